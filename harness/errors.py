@@ -1,0 +1,54 @@
+"""The errors that the harness reports. Each carries the exit code of the command that it ends."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class HarnessError(Exception):
+    """A failure with a message written for the user."""
+
+    exit_code = 1
+
+
+class InputError(HarnessError, ValueError):
+    """A file, an argument or a folder that cannot be used."""
+
+    exit_code = 2
+
+
+class MalformedMoveError(InputError):
+    """Text that is not a move in any position."""
+
+
+class IllegalMoveError(HarnessError, ValueError):
+    """A well-formed move that the rules forbid in this position."""
+
+
+class EngineError(HarnessError):
+    """The engine could not be run, died or hung."""
+
+    exit_code = 3
+
+
+@contextmanager
+def located(where: object) -> Iterator[None]:
+    """Report bad input met in the block, illegal moves included, as bad input at `where`."""
+    try:
+        yield
+    except (InputError, IllegalMoveError) as error:
+        raise InputError(f"{where}: {error}") from None
+
+
+def quoted(text: object, limit: int = 100) -> str:
+    """Outside text made fit for a message: short, on one line, and free of control characters."""
+    shown = str(text)
+    return repr(shown if len(shown) <= limit else shown[:limit] + "...")
+
+
+def suggestion(word: str, choices: Iterable[str], *, otherwise: str | None = None) -> str:
+    """A sentence that offers the choice nearest to `word`, or else `otherwise`, or else every choice."""
+    by_lower = {choice.lower(): choice for choice in choices}
+    if close := get_close_matches(word.lower()[:100], by_lower, n=1, cutoff=0.75):
+        return f"Did you mean {by_lower[close[0]]}?"
+    return otherwise or f"Choose from {', '.join(by_lower.values())}."

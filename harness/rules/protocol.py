@@ -1,0 +1,95 @@
+"""What every referee provides, whatever the game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal, Protocol, TypeVar
+
+
+class Side(StrEnum):
+    """A player. The first mover's colour is always called red, so White is red on an 8x8 board."""
+
+    RED = "red"
+    BLACK = "black"
+
+    @property
+    def other(self) -> "Side":
+        return Side.BLACK if self is Side.RED else Side.RED
+
+
+Actor = Side | Literal["chance"]
+
+
+class Reason(StrEnum):
+    """Why a game ended. Later releases may add reasons."""
+
+    EXTINCTION = "extinction"
+    GENERAL_LOST = "general-lost"
+    BARE_GENERAL = "bare-general"
+    CHECKMATE = "checkmate"
+    STALEMATE = "stalemate"
+    PROGRESS_CLOCK = "progress-clock"
+    REPETITION = "repetition"
+    PERPETUAL_CHECK = "perpetual-check"
+    DEAD_POSITION = "dead-position"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended. A draw has no winner. `caveat` names a rule that could overturn the result."""
+
+    winner: Side | None
+    reason: Reason
+    caveat: str = field(default="", compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return describe_result(self.winner, self.reason)
+
+
+def describe_result(winner: Side | None, reason: str) -> str:
+    """A result in words: `Red wins (extinction)`, `draw (repetition)`."""
+    return f"{winner.title()} wins ({reason})" if winner else f"draw ({reason})"
+
+
+State = TypeVar("State")
+
+
+class Referee(Protocol[State]):
+    """The rules of one game. States never change, and each remembers the history that its rules need.
+
+    Moves are text. A side may act several times running, and chance may act in between.
+    """
+
+    def start(self) -> State:
+        """The state in which a game begins."""
+
+    def turn(self, state: State) -> Actor:
+        """Who acts next."""
+
+    def legal_moves(self, state: State) -> Sequence[str]:
+        """The moves that the actor may make, in a fixed order.
+
+        Like the engine's list, it is empty once the board itself decides the game, and it ignores
+        endings by the clock, by repetition or for want of material. Ask `outcome` for those.
+        """
+
+    def play(self, state: State, move: str) -> State:
+        """The state after `move`, which must come from `legal_moves`."""
+
+    def outcome(self, state: State) -> Outcome | None:
+        """How the game has ended, or None while it goes on."""
+
+    def is_capture(self, state: State, move: str) -> bool:
+        """Whether a legal move takes a piece."""
+
+    def parse_move(self, text: str) -> str:
+        """A move as people type it, in the spelling of `legal_moves`. Raises MalformedMoveError."""
+
+    def parse_fen(self, text: str) -> State:
+        """The state that `text` describes, with no history. Raises InputError if it is impossible."""
+
+    def fen(self, state: State) -> str:
+        """The state's text form."""
+
+    def diagram(self, state: State) -> str:
+        """The board, drawn for a terminal."""
