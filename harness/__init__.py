@@ -1,0 +1,43 @@
+"""A referee for chess variants, and a harness that holds Fairy-Stockfish to it.
+
+The names in `__all__` are the public API, as docs/library.md describes it. Every other module is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from harness.errors import EngineError, HarnessError, IllegalMoveError, InputError, MalformedMoveError
+    from harness.rules.catalog import load_variant
+    from harness.rules.game import Game
+    from harness.rules.protocol import Outcome, Reason, Side
+    from harness.rules.variant import Variant
+
+__all__ = [
+    "EngineError",
+    "Game",
+    "HarnessError",
+    "IllegalMoveError",
+    "InputError",
+    "MalformedMoveError",
+    "Outcome",
+    "Reason",
+    "Side",
+    "Variant",
+    "load_variant",
+]
+
+# Names are imported on first use, so that `harness --help` need not build the move tables.
+_HOMES = ("errors", "rules.protocol", "rules.variant", "rules.catalog", "rules.game")
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__:
+        for home in _HOMES:
+            if hasattr(module := import_module(f"harness.{home}"), name):
+                return getattr(module, name)
+    raise AttributeError(f"module 'harness' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,34 @@
+"""Counts as people write them: 100000, 100k, 1M, 2.5M."""
+
+import re
+from decimal import Decimal
+
+from harness.errors import InputError, quoted
+
+MAX_COUNT = 10**12
+
+_COUNT = re.compile(r"(\d{1,20}(?:\.\d{1,9})?)\s*([km]?)", re.ASCII | re.IGNORECASE)
+_SCALES = {"": 1, "k": 1_000, "m": 1_000_000}
+
+
+def parse_count(text: str, minimum: int = 1, maximum: int = MAX_COUNT) -> int:
+    match = _COUNT.fullmatch(text.strip().replace("_", ""))
+    # 100.000 is a hundred thousand in much of the world, so a point needs a suffix.
+    if not match or ("." in match[1] and not match[2]):
+        raise InputError(f"{quoted(text)} is not a count. Write it like 100000, 100k or 1M.")
+    count = Decimal(match[1]) * _SCALES[match[2].lower()]
+    if count != int(count) or not minimum <= count <= maximum:
+        raise InputError(f"{quoted(text)} must be a whole number from {minimum} to {format_count(maximum)}")
+    return int(count)
+
+
+def format_count(count: int) -> str:
+    """The shortest exact spelling that `parse_count` reads."""
+    for suffix, scale in (("M", 1_000_000), ("k", 1_000)):
+        if count and count % scale == 0:
+            return f"{count // scale}{suffix}"
+    return str(count)
+
+
+def plural(count: int, noun: str, many: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else many or noun + 's'}"

@@ -1,0 +1,91 @@
+"""A game in progress: a referee, and the moves made so far.
+
+>>> game = Game("antixiangqi")
+>>> game.legal_moves()
+['b3b10', 'h3h10']
+>>> game.push("b3b10")
+>>> game.turn, game.outcome()
+(<Side.BLACK: 'black'>, None)
+"""
+
+from typing import Any
+
+from harness.errors import IllegalMoveError
+from harness.rules.catalog import DEFAULT_VARIANT, load_variant
+from harness.rules.lines import Line
+from harness.rules.protocol import Actor, Outcome
+from harness.rules.variant import Variant, referee_for
+
+
+class Game:
+    """A game of `variant`, from its start position or from `fen`. It accepts legal moves only."""
+
+    def __init__(self, variant: Variant | str = DEFAULT_VARIANT, fen: str | None = None) -> None:
+        self.variant = load_variant(variant) if isinstance(variant, str) else variant
+        self.referee = referee_for(self.variant)
+        self.states = [self.referee.start() if fen is None else self.referee.parse_fen(fen)]
+        self.start_fen = self.fen()
+        self._moves: list[str] = []
+
+    @classmethod
+    def from_line(cls, variant: Variant, line: Line) -> "Game":
+        game = cls(variant, line.fen)
+        for move in line.moves:
+            game.push(move)
+        return game
+
+    @property
+    def state(self) -> Any:
+        return self.states[-1]
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The moves made so far, in UCI form."""
+        return tuple(self._moves)
+
+    @property
+    def turn(self) -> Actor:
+        return self.referee.turn(self.state)
+
+    def legal_moves(self) -> list[str]:
+        """The moves on the board, sorted. A draw by the clock or by repetition does not empty the list."""
+        return sorted(self.referee.legal_moves(self.state))
+
+    def outcome(self) -> Outcome | None:
+        """How the game has ended, or None while it goes on."""
+        return self.referee.outcome(self.state)
+
+    def push(self, move: str) -> None:
+        """Make a move. Raises MalformedMoveError or IllegalMoveError, and then changes nothing."""
+        legal = self.referee.legal_moves(self.state)
+        if move not in legal:
+            move = self.referee.parse_move(move)
+        if outcome := self.outcome():
+            raise self._illegal(move, f"The game is over: {outcome}.")
+        if move not in legal:
+            more = " ..." if len(legal) > 12 else ""
+            raise self._illegal(move, f"Legal: {' '.join(sorted(legal)[:12])}{more}")
+        self.states.append(self.referee.play(self.state, move))
+        self._moves.append(move)
+
+    def _illegal(self, move: str, why: str) -> IllegalMoveError:
+        return IllegalMoveError(f"{move} is illegal at ply {len(self._moves) + 1}, in {self.fen()}. {why}")
+
+    def pop(self) -> str:
+        """Take back the last move, and return it."""
+        move = self._moves.pop()
+        self.states.pop()
+        return move
+
+    def fen(self) -> str:
+        return self.referee.fen(self.state)
+
+    def diagram(self) -> str:
+        """The board, drawn in text."""
+        return self.referee.diagram(self.state)
+
+    def line(self) -> Line:
+        return Line(self.start_fen, self.moves)
+
+    def __repr__(self) -> str:
+        return f"Game({self.variant.name!r}, {self.fen()!r})"

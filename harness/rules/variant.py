@@ -1,0 +1,58 @@
+"""A variant as a value that can be stored or sent to a worker, and the referee that it stands for."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from harness.errors import InputError, located, quoted, suggestion
+from harness.rules.ini import parse_ini
+from harness.rules.protocol import Referee
+from harness.rules.xiangqi.referee import XiangqiReferee
+from harness.rules.xiangqi.stanza import BASE, clean_text, clean_values, switches_from
+from harness.rules.xiangqi.switches import Switches
+
+FEWER_PIECES = "fewer-pieces"
+STALL_RULES = ("draw", FEWER_PIECES)
+#: The variants that need no stanza, because the engine has them too.
+BUILT_IN = (BASE,)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A whole rule set. Get one from `load_variant`."""
+
+    name: str
+    #: The cleaned stanza with its parents folded in. It is empty for a built-in variant.
+    stanza: str = ""
+    #: What becomes of a game that stalls: one of STALL_RULES.
+    stall: str = "draw"
+
+    def __str__(self) -> str:
+        return f"{self.name} with the {self.stall} rule" if self.stall == FEWER_PIECES else self.name
+
+
+@lru_cache(maxsize=64)
+def referee_for(variant: Variant) -> Referee[Any]:
+    """The variant's referee. A variant may come from a stored file, so everything in it is checked."""
+    if variant.stall not in STALL_RULES:
+        raise InputError(
+            f"{quoted(variant.stall)} is no stall rule. {suggestion(variant.stall, STALL_RULES)}"
+        )
+    if not variant.stanza and variant.name not in BUILT_IN:
+        raise InputError(f"{quoted(variant.name)} is not built in, and has no stanza")
+    switches = switches_from(stanza_values(variant)) if variant.stanza else Switches()
+    referee = XiangqiReferee(switches, fewer_pieces=variant.stall == FEWER_PIECES)
+    with located("startFen"):
+        referee.parse_fen(switches.start_fen)
+    return referee
+
+
+def stanza_values(variant: Variant) -> dict[str, str]:
+    """The keys and values of the variant's stanza."""
+    if not variant.stanza:
+        return {}
+    stanzas = parse_ini(variant.stanza, "the stored stanza")
+    values = clean_values(entry for stanza in stanzas.values() for entry in stanza.entries)
+    if variant.name not in stanzas or variant.stanza != clean_text(variant.name, values):
+        raise InputError(f"the stored stanza of {quoted(variant.name)} has been edited")
+    return values

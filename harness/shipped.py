@@ -1,0 +1,10 @@
+"""Where the shipped variants.ini, positions/ and sweeps/ are: in the wheel, or at the top of a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+_ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+
+VARIANTS = _ROOT / "variants.ini"
+POSITIONS = _ROOT / "positions"
+PLANS = _ROOT / "sweeps"
