@@ -1,0 +1,1 @@
+"""One UCI process, and its agreement with the referee on one position."""

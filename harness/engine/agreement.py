@@ -1,0 +1,120 @@
+"""Whether the engine and the referee see one position alike."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from harness.engine.uci import Engine
+from harness.errors import HarnessError
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.variant import Variant
+
+Kind = Literal["moves", "result", "board", "illegal-move"]
+
+_HEADLINES: dict[Kind, str] = {
+    "moves": "disagree on the legal moves",
+    "result": "disagree on who wins",
+    "board": "have different boards",
+    "illegal-move": "disagree on the move that the engine chose",
+}
+_XIANGQI_RANKS = 10
+_CLOCK_FIELD = 4
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """A difference at the end of `line`. The variant and `fen` are the referee's."""
+
+    kind: Kind
+    variant: Variant
+    line: Line
+    fen: str
+    only_referee: tuple[str, ...] = ()
+    only_engine: tuple[str, ...] = ()
+    detail: str = ""
+
+    @classmethod
+    def at(
+        cls,
+        game: Game,
+        kind: Kind,
+        detail: str = "",
+        *,
+        only_referee: tuple[str, ...] = (),
+        only_engine: tuple[str, ...] = (),
+    ) -> Self:
+        """A disagreement in the game's present position."""
+        return cls(kind, game.variant, game.line(), game.fen(), only_referee, only_engine, detail)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "variant": self.variant.name,
+            "name": self.line.name,
+            "fen": self.fen,
+            "only_referee": list(self.only_referee),
+            "only_engine": list(self.only_engine),
+            "start": self.line.fen,
+            "moves": list(self.line.moves),
+            "detail": self.detail,
+        }
+
+    def describe(self) -> str:
+        """The board and the difference, for a terminal."""
+        facts = [("Position", self.line.name)] if self.line.name else []
+        facts.append(("FEN", self.fen))
+        if self.line.moves:
+            facts.append(("Start", self.line.fen))
+        facts.append(("History", " ".join(self.line.moves)))
+        if self.only_referee or self.only_engine:
+            facts.append(("Only the referee", " ".join(self.only_referee)))
+            facts.append(("Only the engine", " ".join(self.only_engine)))
+        headline = f"In {self.variant.name}, the referee and the engine {_HEADLINES[self.kind]}."
+        return "\n\n".join(
+            [
+                f"{headline} {self.detail}".rstrip(),
+                Game.from_line(self.variant, self.line).diagram(),
+                "\n".join(f"{label + ':':<18}{text or '(none)'}" for label, text in facts),
+            ]
+        )
+
+
+class DisagreementError(HarnessError):
+    """A disagreement that ends a run, since no result may rest on it."""
+
+    def __init__(self, disagreement: Disagreement) -> None:
+        super().__init__(disagreement)
+        self.disagreement = disagreement
+
+    def __str__(self) -> str:
+        return self.disagreement.describe()
+
+
+def compare(game: Game, engine: Engine) -> Disagreement | None:
+    """Compare the boards, and then the exact sets of legal moves, in the game's present position."""
+    view = engine.view(game.line())
+    if _essentials(view.fen) != _essentials(game.fen()):
+        return Disagreement.at(game, "board", f"The engine has {view.fen}")
+    moves = frozenset(game.legal_moves())
+    if moves == view.moves and not view.doubled:
+        return None
+    return Disagreement.at(
+        game,
+        "moves",
+        f"The engine lists {' '.join(sorted(view.doubled))} more than once." if view.doubled else "",
+        only_referee=tuple(sorted(moves - view.moves)),
+        only_engine=tuple(sorted((view.moves - moves) | view.doubled)),
+    )
+
+
+def require_agreement(game: Game, engine: Engine) -> None:
+    """Raise DisagreementError unless `compare` finds nothing."""
+    if disagreement := compare(game, engine):
+        raise DisagreementError(disagreement)
+
+
+def _essentials(fen: str) -> list[str]:
+    """Placement, side to move and, in xiangqi, the clock. On 8x8, the other fields differ in spelling."""
+    fields = fen.split()
+    is_xiangqi = fen.count("/") == _XIANGQI_RANKS - 1
+    return fields[:2] + (fields[_CLOCK_FIELD : _CLOCK_FIELD + 1] if is_xiangqi else [])

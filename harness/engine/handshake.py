@@ -1,0 +1,79 @@
+"""Setting up a fresh engine process, and proving that it plays the variant."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+
+from harness.engine.process import Process
+from harness.engine.replies import read_fen
+from harness.engine.spec import GET_A_BINARY, EngineSpec
+from harness.engine.stanza import FILE_NAME, Stanza, refuse_ignored_rules
+from harness.errors import EngineError, quoted
+from harness.rules.variant import Variant, referee_for
+
+HASH_MB = 64
+
+
+@dataclass(frozen=True)
+class Greeting:
+    """What the engine says of itself, and its start position for the variant."""
+
+    name: str
+    start_fen: str
+
+
+def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Path) -> Greeting:
+    """Set up `process`, whose working directory is `folder`. The folder is not needed afterwards."""
+    name, known = _introduce(process, spec)
+    process.send("setoption name Threads value 1", f"setoption name Hash value {HASH_MB}")
+    if variant.stanza:
+        stanza = Stanza.parse(variant.stanza).avoiding(known)
+        _require_known(stanza.parent or "chess", known, spec)
+        stanza.write(folder)
+        if spec.path is not None:  # The pinned default engine knows every key that the referee accepts.
+            refuse_ignored_rules(spec, stanza, folder)
+        process.send(f"setoption name VariantPath value {FILE_NAME}")
+        took, start_fen = _select(process, spec, stanza.name)
+    else:
+        # Most built-in variants are not acknowledged, so the board must tell.
+        _require_known(variant.name, known, spec)
+        _, start_fen = _select(process, spec, variant.name)
+        referee = referee_for(variant)
+        took = start_fen.split()[:2] == referee.fen(referee.start()).split()[:2]
+    if not took:
+        raise EngineError(
+            f"Cannot use {spec}: it did not take the variant {variant.name}, "
+            f"and starts from {quoted(start_fen)}. {GET_A_BINARY}"
+        )
+    return Greeting(name, start_fen)
+
+
+def _introduce(process: Process, spec: EngineSpec) -> tuple[str, set[str]]:
+    """The engine's name and its variants. `uci` is sent only once, as a second one resets the variant."""
+    name = "unnamed engine"
+    known: set[str] = set()
+    process.send("uci")
+    for line in takewhile("uciok".__ne__, process.lines(spec.timeout, "reply to `uci`")):
+        if line.startswith("id name "):
+            name = line.removeprefix("id name ")[:100]
+        elif line.startswith("option name UCI_Variant "):
+            known = set(line.split(" var ")[1:])
+    if not known:
+        raise EngineError(f"Cannot use {spec}: {name} is not Fairy-Stockfish. {GET_A_BINARY}")
+    return name, known
+
+
+def _require_known(name: str, known: set[str], spec: EngineSpec) -> None:
+    if name not in known:
+        cause = "it was built without large boards" if name == "xiangqi" else f"it does not know {name}"
+        raise EngineError(f"Cannot use {spec}: {cause}. {GET_A_BINARY}")
+
+
+def _select(process: Process, spec: EngineSpec, name: str) -> tuple[bool, str]:
+    """Choose a variant. Returns whether the engine acknowledged it, and the start position."""
+    process.send(f"setoption name UCI_Variant value {name}", "isready", "position startpos", "d")
+    lines = process.lines(spec.timeout, "reply to the choice of variant")
+    acknowledged = False
+    for line in takewhile("readyok".__ne__, lines):
+        acknowledged |= line.startswith(f"info string variant {name} ")
+    return acknowledged, read_fen(lines)

@@ -1,0 +1,78 @@
+"""The engine's replies, read from a stream of lines. Lines that belong to no reply are skipped."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from harness.engine.process import EngineFailure
+
+_MAX_MOVES = 10_000
+_SQUARE = r"[a-l]\d{1,2}"
+_PERFT_ROW = re.compile(rf"((?:{_SQUARE}|\+?[A-Z]@){_SQUARE}[a-z+-]?): (\d{{1,20}})")
+_PERFT_TOTAL = re.compile(r"Nodes searched: (\d{1,20})")
+_SCORED_INFO = re.compile(r"info depth (\d{1,9}) (?:.* )?score ((?:cp|mate) -?\d{1,9})\b")
+
+
+@dataclass(frozen=True)
+class View:
+    """A position as the engine sees it. `doubled` holds any moves that it listed more than once."""
+
+    fen: str
+    moves: frozenset[str]
+    doubled: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Search:
+    """The engine's choice, unchecked. `score` is for the side to move: `cp 12` or `mate -3`."""
+
+    move: str | None
+    score: str | None = None
+    depth: int | None = None
+
+
+def read_ready(lines: Iterator[str]) -> None:
+    """Skip to the reply to `isready`, so that nothing earlier passes for the next reply."""
+    next(line for line in lines if line == "readyok")
+
+
+def read_fen(lines: Iterator[str]) -> str:
+    """The reply to `d`."""
+    return next(line for line in lines if line.startswith("Fen: ")).removeprefix("Fen: ")
+
+
+def read_view(lines: Iterator[str]) -> View:
+    """The replies to `d` and `go perft 1`."""
+    fen = read_fen(lines)
+    counts, _ = _read_divide(lines)
+    return View(fen, frozenset(counts), frozenset(move for move, count in counts.items() if count > 1))
+
+
+def read_perft(lines: Iterator[str]) -> dict[str, int]:
+    """The reply to `go perft`, sorted by move."""
+    counts, total = _read_divide(lines)
+    if counts.total() != total:
+        raise EngineFailure(f"gave perft counts that add up to {counts.total()}, but a total of {total}.")
+    return dict(sorted(counts.items()))
+
+
+def read_search(lines: Iterator[str]) -> Search:
+    """The reply to `go nodes`, with the last score before `bestmove`."""
+    score = depth = None
+    while (words := (line := next(lines)).split(maxsplit=2))[:1] != ["bestmove"]:
+        if info := _SCORED_INFO.match(line):
+            depth, score = int(info[1]), info[2]
+    if words[1:2] in ([], ["(none)"]):
+        return Search(None)  # The score is `mate 0` for a win and a loss alike.
+    return Search(words[1], score, depth)
+
+
+def _read_divide(lines: Iterator[str]) -> tuple[Counter[str], int]:
+    counts: Counter[str] = Counter()
+    while not (total := _PERFT_TOTAL.fullmatch(line := next(lines))):
+        if row := _PERFT_ROW.fullmatch(line):
+            counts[row[1]] += int(row[2])
+            if len(counts) > _MAX_MOVES:
+                raise EngineFailure(f"listed more than {_MAX_MOVES} moves in one position.")
+    return counts, int(total[1])

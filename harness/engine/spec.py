@@ -1,0 +1,81 @@
+"""Which engine to run, and how long to wait for it."""
+
+import math
+import shutil
+import sys
+from dataclasses import dataclass
+from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.util import find_spec
+from pathlib import Path
+
+from harness.errors import EngineError, InputError, quoted
+
+GET_A_BINARY = (
+    "Get a largeboards build from https://github.com/fairy-stockfish/Fairy-Stockfish/releases "
+    "and name it with --engine or HARNESS_ENGINE."
+)
+
+# The work that earns one more `timeout`. The engine does each in a second or two.
+SEARCH_NODES_PER_TIMEOUT = 300_000
+PERFT_NODES_PER_TIMEOUT = 30_000_000
+# A perft's size is unknown beforehand, so it is estimated from a wide tree. Deeper ones wait as long.
+PERFT_BRANCHING = 50
+PERFT_DEPTH_CAP = 12
+
+
+@dataclass(frozen=True)
+class EngineSpec:
+    """An engine: a path, a name on PATH, or None for the one inside pyffish.
+
+    `timeout` is the wait in seconds for a reply that takes no thought. Other waits scale from it.
+    """
+
+    path: str | None = None
+    timeout: float = 30.0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.timeout < math.inf:
+            raise InputError(f"The engine timeout must be a positive number of seconds, not {self.timeout}.")
+
+    def __str__(self) -> str:
+        return "the engine inside pyffish" if self.path is None else f"the engine {quoted(self.path, 200)}"
+
+    def command(self) -> list[str]:
+        """The command that starts the engine, from any working directory."""
+        if self.path is None:
+            return [sys.executable, "-I", "-S", str(Path(__file__).with_name("host.py")), _shared_object()]
+        if found := shutil.which(self.path):
+            return [str(Path(found).absolute())]
+        raise EngineError(f"Cannot run {self}: {_why_not_runnable(Path(self.path))}")
+
+    def search_seconds(self, nodes: int) -> float:
+        return self.timeout * (1 + nodes / SEARCH_NODES_PER_TIMEOUT)
+
+    def perft_seconds(self, depth: int) -> float:
+        nodes = math.pow(PERFT_BRANCHING, min(depth, PERFT_DEPTH_CAP))
+        return self.timeout * (1 + nodes / PERFT_NODES_PER_TIMEOUT)
+
+
+def _why_not_runnable(path: Path) -> str:
+    try:
+        if path.is_dir():
+            return "it is a folder. Name the binary itself."
+        if path.exists() and len(path.parts) == 1:
+            return f"it is not on PATH. For the file in this folder, write ./{path}."
+        if path.exists():
+            return "it is not executable. Try chmod +x."
+    except OSError as error:
+        return f"{error.strerror}."
+    return "there is no such file, and no such program on PATH. Check --engine and HARNESS_ENGINE."
+
+
+def _shared_object() -> str:
+    """Find pyffish's compiled module without loading it into this process."""
+    if sys.platform == "win32":
+        raise EngineError(f"On Windows, pyffish does not include the engine. {GET_A_BINARY}")
+    package = find_spec("pyffish")
+    for folder in (package and package.submodule_search_locations) or ():
+        for suffix in EXTENSION_SUFFIXES:
+            if (path := Path(folder, f"_pyffish{suffix}")).is_file():
+                return str(path.absolute())
+    raise EngineError(f"The default engine needs pyffish 0.0.90, which is not installed. {GET_A_BINARY}")

@@ -1,0 +1,88 @@
+"""A variant's stanza as one engine will read it: under a free name, and with no rule ignored."""
+
+import logging
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from harness.engine.process import Process
+from harness.engine.spec import GET_A_BINARY, EngineSpec
+from harness.errors import InputError
+
+log = logging.getLogger(__name__)
+
+# Relative, because the engine splits a path at colons and collapses its spaces.
+FILE_NAME = "variant.ini"
+
+_PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
+_COMPLAINT = re.compile(r"Invalid option: (\w+)|(\w+) - Invalid value .*")
+
+# Settings that switch off a rule which an engine that lacks the key never applies.
+_INERT = {
+    "blastImmuneTypes": "-",
+    "blastOnCapture": "false",
+    "chasingRule": "none",
+    "extinctionPseudoRoyal": "false",
+    "stalematePieceCount": "false",
+}
+
+
+@dataclass(frozen=True)
+class Stanza:
+    """One cleaned, flattened stanza, whose parent is built into the engine."""
+
+    name: str
+    parent: str
+    settings: dict[str, str]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        header, *lines = text.strip().splitlines()
+        name, _, parent = header.strip("[]").partition(":")
+        pairs = (line.partition("=") for line in lines if line)
+        return cls(name, parent, {key.strip(): value.strip() for key, _, value in pairs})
+
+    def __str__(self) -> str:
+        header = f"[{self.name}:{self.parent}]" if self.parent else f"[{self.name}]"
+        return "\n".join([header, *(f"{key} = {value}" for key, value in self.settings.items()), ""])
+
+    def avoiding(self, taken: Collection[str]) -> Self:
+        """The same rules under a plain name that is not taken. The engine keeps a name's first meaning."""
+        name = self.name if _PLAIN_NAME.fullmatch(self.name) else "custom"
+        while name in taken:
+            name = f"harness-{name}"
+        return replace(self, name=name)
+
+    def write(self, folder: Path) -> None:
+        (folder / FILE_NAME).write_bytes(str(self).encode())
+
+
+def refuse_ignored_rules(spec: EngineSpec, stanza: Stanza, folder: Path) -> None:
+    """Run the engine's `check` on the stanza written in `folder`. Loading it would complain of nothing."""
+    parsed = False
+    unknown: set[str] = set()
+    with Process([*spec.command(), "check", FILE_NAME], folder, merge_stderr=True) as process:
+        process.send("quit")  # For a wrapper script that drops its arguments.
+        for line in process.lines(spec.timeout, "verdict on the stanza", until_exit=True):
+            parsed |= line == f"Parsing variant: {stanza.name}"
+            if (complaint := _COMPLAINT.fullmatch(line)) and (key := complaint[1] or complaint[2]):
+                unknown |= {key} & stanza.settings.keys()
+    if not parsed:
+        log.warning("Cannot tell whether %s knows every rule: it ignores the arguments `check FILE`.", spec)
+    ignored = [
+        f"{key} = {value}"
+        for key, value in stanza.settings.items()
+        if key in unknown and not _changes_nothing(key, value)
+    ]
+    if ignored:
+        raise InputError(
+            f"Cannot play {stanza.name} with {spec}: it does not know {', '.join(ignored)}, "
+            f"and would play by other rules. Use the default engine or a newer binary. {GET_A_BINARY}"
+        )
+
+
+def _changes_nothing(key: str, value: str) -> bool:
+    # Release 11.1 objects to a region of `-`, yet reads it as intended.
+    return value == ("-" if key.startswith("mobilityRegion") else _INERT.get(key))

@@ -1,0 +1,72 @@
+"""What is asked of an engine before a run: that it plays for the referee's goal, and who it is."""
+
+import hashlib
+from dataclasses import dataclass, replace
+
+from harness.engine.agreement import Disagreement, DisagreementError, require_agreement
+from harness.engine.spec import EngineSpec
+from harness.engine.uci import Engine, Search
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.sampling import closing_lines
+from harness.rules.variant import Variant
+
+GOAL_NODES = 1000
+
+# Run folders record the fingerprint, so a change to these makes every engine a stranger to them.
+FINGERPRINT_PLIES = 8
+FINGERPRINT_NODES = 2000
+
+
+@dataclass(frozen=True)
+class EngineIdentity:
+    """`name` holds the day of compilation, so only `fingerprint` tells whether two engines are alike."""
+
+    name: str
+    fingerprint: str
+
+
+def vet(spec: EngineSpec, variant: Variant) -> EngineIdentity:
+    """Start the engine, check its goal and identify it."""
+    with Engine(spec, variant) as engine:
+        check_goal(engine, variant)
+        return identify(engine)
+
+
+def check_goal(engine: Engine, variant: Variant) -> None:
+    """Raise DisagreementError unless the engine scores each kind of ending for the referee's winner.
+
+    A finished position gets `mate 0` whoever has won, so the search starts one ply earlier.
+    """
+    variant = replace(variant, stall="draw")  # No engine knows the other stall rule.
+    for line in closing_lines(variant):
+        game = Game.from_line(variant, replace(line, moves=line.moves[:-1]))
+        require_agreement(game, engine)
+        mover, move = game.turn, line.moves[-1]
+        score = engine.search(game.line(), GOAL_NODES, only=move).score
+        game.push(move)
+        require_agreement(game, engine)
+        outcome = game.outcome()
+        if outcome and outcome.winner and _mover_wins(score) != (outcome.winner == mover):
+            detail = (
+                f"For the referee, {outcome}. "
+                f"The engine scores the last move, {move}, as {score or 'nothing'} for {mover.title()}."
+            )
+            raise DisagreementError(Disagreement.at(game, "result", detail))
+
+
+def identify(engine: Engine) -> EngineIdentity:
+    """Digest a few small searches in the engine's variant. Builds that search alike get one fingerprint."""
+    line = Line(engine.start_fen)
+    searches: list[Search] = []
+    while len(searches) < FINGERPRINT_PLIES and (moves := engine.view(line).moves):
+        searches.append(engine.search(line, FINGERPRINT_NODES))
+        line = replace(line, moves=(*line.moves, min(moves)))
+    text = "\n".join(f"{search.move} {search.score} {search.depth}" for search in searches)
+    return EngineIdentity(engine.name, hashlib.sha256(text.encode()).hexdigest()[:16])
+
+
+def _mover_wins(score: str | None) -> bool | None:
+    """None for anything short of a mate score: an engine that sees the game end has no doubt."""
+    unit, _, value = (score or "").partition(" ")
+    return int(value) > 0 if unit == "mate" else None
