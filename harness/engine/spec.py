@@ -1,6 +1,7 @@
 """Which engine to run, and how long to wait for it."""
 
 import math
+import os
 import shutil
 import sys
 from dataclasses import dataclass
@@ -60,7 +61,7 @@ def _why_not_runnable(path: Path) -> str:
     try:
         if path.is_dir():
             return "it is a folder. Name the binary itself."
-        if path.exists() and len(path.parts) == 1:
+        if os.access(path, os.X_OK):
             return f"it is not on PATH. For the file in this folder, write ./{path}."
         if path.exists():
             return "it is not executable. Try chmod +x."
