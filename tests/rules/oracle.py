@@ -1,0 +1,20 @@
+"""The shipped variants, and pyffish set up to play them."""
+
+from functools import cache
+
+import pyffish
+
+from harness.rules.catalog import load_variant
+from harness.rules.variant import Variant
+
+SHIPPED = ("antixiangqi", "codrusxiangqi", "losersxiangqi", "freexiangqi", "plainxiangqi")
+
+
+@cache
+def taught_to_pyffish(name: str) -> Variant:
+    """The variant, once pyffish knows it. A name that pyffish does not know would crash the process."""
+    variant = load_variant(name)
+    if name not in pyffish.variants():
+        pyffish.load_variant_config(variant.stanza)
+    assert name in pyffish.variants()
+    return variant
