@@ -1,0 +1,73 @@
+"""What holds of every position and every input."""
+
+from random import Random
+
+import pyffish
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harness.counts import MAX_COUNT, format_count, parse_count
+from harness.errors import InputError
+from harness.rules.game import Game
+from harness.rules.linefile import parse_line
+from harness.rules.sampling import closing_lines, random_game
+from harness.rules.variant import referee_for
+from harness.rules.xiangqi.board import mirror_move
+from harness.rules.xiangqi.fen import START_FEN
+from harness.rules.xiangqi.placement import random_placement
+from tests.rules.oracle import SHIPPED, taught_to_pyffish
+
+variants = st.sampled_from(SHIPPED).map(taught_to_pyffish)
+
+
+@st.composite
+def games(draw):
+    """A few random moves from a random placement."""
+    variant, rng = draw(variants), Random(draw(st.integers(0, 2**32)))
+    referee = referee_for(variant)
+    fen = referee.fen(random_placement(referee, rng, rng.randint(2, 30)))
+    return random_game(variant, rng, fen, plies=rng.randint(0, 20))
+
+
+@given(games())
+def test_pyffish_has_the_same_moves_and_board(game):
+    question = (game.variant.name, game.start_fen, list(game.moves))
+    assert game.legal_moves() == sorted(pyffish.legal_moves(*question))
+    assert game.fen() == pyffish.get_fen(*question)
+
+
+@given(games())
+def test_a_game_and_its_last_position_survive_being_written(game):
+    assert parse_line(str(game.line()), game.variant) == game.line()
+    again = Game(game.variant, game.fen())
+    assert (again.fen(), again.legal_moves()) == (game.fen(), game.legal_moves())
+
+
+@given(games())
+def test_the_rules_are_the_same_in_a_mirror(game):
+    board, rest = game.fen().split(" ", 1)
+    mirrored = Game(game.variant, "/".join(rank[::-1] for rank in board.split("/")) + f" {rest}")
+    assert mirrored.legal_moves() == sorted(map(mirror_move, game.legal_moves()))
+
+
+@given(variants, st.integers(0, len(START_FEN)), st.integers(0, 3), st.text(max_size=3))
+def test_a_damaged_fen_is_refused_in_one_line_or_read_as_a_possible_position(variant, at, cut, typo):
+    try:
+        fen = Game(variant, START_FEN[:at] + typo + START_FEN[at + cut :]).fen()
+    except InputError as error:
+        assert "FEN" in str(error) and str(error).isprintable()
+    else:
+        assert Game(variant, fen).fen() == fen
+
+
+@given(st.integers(1, 10**6), st.sampled_from([1, 1000, MAX_COUNT // 10**6]))
+def test_a_count_survives_being_written(digits, scale):
+    assert parse_count(format_count(digits * scale)) == digits * scale
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_each_closing_line_ends_with_a_winner(name):
+    variant = taught_to_pyffish(name)
+    endings = [Game.from_line(variant, line).outcome() for line in closing_lines(variant)]
+    assert endings and all(ending and ending.winner for ending in endings)
