@@ -22,6 +22,14 @@ def parse_count(text: str, minimum: int = 1, maximum: int = MAX_COUNT) -> int:
     return int(count)
 
 
+def parse_counts(text: str, minimum: int = 1) -> tuple[int, ...]:
+    """Counts with commas between them."""
+    parts = [part.strip() for part in text.split(",")]
+    if any(re.fullmatch(r"0\d\d", part) for part in parts[1:]):
+        raise InputError(f"commas separate the counts in {quoted(text)}. Write each like 100000, 100k or 1M.")
+    return tuple(parse_count(part, minimum) for part in parts)
+
+
 def format_count(count: int) -> str:
     """The shortest exact spelling that `parse_count` reads."""
     for suffix, scale in (("M", 1_000_000), ("k", 1_000)):

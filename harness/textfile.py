@@ -31,9 +31,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def read_text(path: Path, limit: int) -> str:
-    """The file's text with plain newlines, from UTF-8, UTF-16 or UTF-32, or failing those Windows-1252."""
-    return decode(read_bytes(path, limit), path)
+def read_text(path: Path, limit: int, *, padded: bool = False) -> str:
+    """The file's text with plain newlines, from UTF-8, UTF-16 or UTF-32, or failing those Windows-1252.
+
+    A `padded` file may end in the zeros that a power cut leaves in place of its last write.
+    """
+    data = read_bytes(path, limit)
+    return decode(data.rstrip(b"\0") if padded and b"\0" not in data[:4] else data, path)
 
 
 def decode(data: bytes, source: object) -> str:
@@ -45,3 +49,8 @@ def decode(data: bytes, source: object) -> str:
     if "\0" in text:
         raise InputError(f"{source} is not a text file. Save it as UTF-8.")
     return _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str) -> str:
+    """Text from a file with its control characters blanked, so that a terminal only shows it."""
+    return "".join(char if char.isprintable() else " " for char in text)

@@ -48,7 +48,8 @@ class Disagreement:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "kind": self.kind,
+            "kind": "result" if self.kind == "result" else "moves",
+            "check": self.kind,
             "variant": self.variant.name,
             "name": self.line.name,
             "fen": self.fen,
@@ -110,6 +111,13 @@ def compare(game: Game, engine: Engine) -> Disagreement | None:
 def require_agreement(game: Game, engine: Engine) -> None:
     """Raise DisagreementError unless `compare` finds nothing."""
     if disagreement := compare(game, engine):
+        raise DisagreementError(disagreement)
+
+
+def require_agreement_on_board(game: Game, engine: Engine) -> None:
+    """Raise DisagreementError unless the engine has reached the game's position, whatever moves it sees."""
+    disagreement = compare(game, engine)
+    if disagreement and disagreement.kind == "board":
         raise DisagreementError(disagreement)
 
 

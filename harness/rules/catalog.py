@@ -1,7 +1,8 @@
 """Finding a variant by name, among the shipped stanzas, a user's own and the built-in variants."""
 
 from collections.abc import Mapping
-from os import PathLike
+from dataclasses import replace
+from os import PathLike, fspath
 from pathlib import Path
 
 from harness import shipped
@@ -21,7 +22,9 @@ def load_variant(
 
     With `stall="fewer-pieces"`, a game that stalls goes to the side with fewer pieces.
     """
-    return Catalog(read_ini(Path(ini)) if ini is not None else {}).load(name, stall)
+    if ini is None:
+        return Catalog({}).load(name, stall)
+    return replace(Catalog(read_ini(Path(ini))).load(name, stall), ini=fspath(ini))
 
 
 class Catalog:

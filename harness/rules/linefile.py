@@ -13,7 +13,7 @@ from harness.errors import InputError, located
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
-from harness.textfile import MEGABYTE, read_text
+from harness.textfile import MEGABYTE, printable, read_text
 
 MAX_FILE_BYTES = 64 * MEGABYTE
 MAX_ENTRY_LENGTH = 50_000
@@ -25,16 +25,21 @@ _MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+")
 
 def read_lines(path: Path, variant: Variant) -> list[Line]:
     """The file's entries, each checked by the referee and spelled as the referee spells it."""
+    lines = parse_lines(read_text(path, MAX_FILE_BYTES), path, variant)
+    if not lines:
+        raise InputError(f"{path} has no entries. Write a FEN, moves, or `FEN moves ...` on each line.")
+    return lines
+
+
+def parse_lines(content: str, path: Path, variant: Variant) -> list[Line]:
     lines = []
-    for number, raw in enumerate(read_text(path, MAX_FILE_BYTES).split("\n"), 1):
+    for number, raw in enumerate(content.split("\n"), 1):
         if text := raw.partition("#")[0].strip():
             with located(f"{path}, line {number}"):
                 name, _, entry = text.rpartition(":")
                 if not entry.strip():
                     raise InputError("a name needs a FEN or moves after it, on the same line")
-                lines.append(replace(parse_line(entry, variant), name=_printable(name)))
-    if not lines:
-        raise InputError(f"{path} has no entries. Write a FEN, moves, or `FEN moves ...` on each line.")
+                lines.append(replace(parse_line(entry, variant), name=" ".join(printable(name).split())))
     return lines
 
 
@@ -53,7 +58,3 @@ def parse_line(text: str, variant: Variant) -> Line:
 
 def format_lines(lines: Iterable[Line]) -> str:
     return "".join(f"{line.name}: {line}\n" if line.name else f"{line}\n" for line in lines)
-
-
-def _printable(name: str) -> str:
-    return " ".join("".join(char if char.isprintable() else " " for char in name).split())

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Literal, Protocol, TypeVar
 
 
@@ -12,7 +13,7 @@ class Side(StrEnum):
     RED = "red"
     BLACK = "black"
 
-    @property
+    @cached_property
     def other(self) -> "Side":
         return Side.BLACK if self is Side.RED else Side.RED
 

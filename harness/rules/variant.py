@@ -1,6 +1,6 @@
 """A variant as a value that can be stored or sent to a worker, and the referee that it stands for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -26,6 +26,8 @@ class Variant:
     stanza: str = ""
     #: What becomes of a game that stalls: one of STALL_RULES.
     stall: str = "draw"
+    #: The user's file that it was loaded with. It serves messages, and is never stored.
+    ini: str | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.name} with the {self.stall} rule" if self.stall == FEWER_PIECES else self.name

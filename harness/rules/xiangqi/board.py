@@ -40,7 +40,7 @@ _MOVE = re.compile(r"([a-i](?:10|[1-9]))-?([a-i](?:10|[1-9]))")
 
 
 def letter(side: Side, kind: str) -> str:
-    return kind.upper() if side is Side.RED else kind
+    return kind.upper() if side == "red" else kind
 
 
 def owner(piece: str) -> Side:

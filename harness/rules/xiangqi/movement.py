@@ -58,15 +58,20 @@ def _ray(origin: int, direction: Offset) -> Iterator[int]:
         square = shifted(square, *direction)
 
 
-def _around(square: int, offsets: tuple[Offset, ...]) -> frozenset[int]:
-    return frozenset(near for offset in offsets if (near := shifted(square, *offset)) is not None)
+def _sight(origin: int, direction: Offset) -> tuple[slice, list[int]]:
+    squares = list(_ray(origin, direction))
+    step = squares[0] - origin
+    stop = squares[-1] + step
+    return slice(squares[0], stop if stop >= 0 else None, step), squares
 
 
 _ALL = sorted(EVERYWHERE)
 #: For each square, its four straight lines outward, as (square, text of the move there).
 RAYS = [[[(to, NAMES[at] + NAMES[to]) for to in _ray(at, way)] for way in STRAIGHT] for at in _ALL]
-CORNERS = [_around(square, DIAGONAL) for square in _ALL]
-NEIGHBOURS = [_around(square, DIAGONAL + STRAIGHT) for square in _ALL]
+#: The same lines, as (the slice of the board that reads along one, its squares).
+SIGHTS = [[_sight(at, way) for way in STRAIGHT if shifted(at, *way) is not None] for at in _ALL]
+NEIGHBOURS = [[near for way in STRAIGHT + DIAGONAL if (near := shifted(at, *way)) is not None] for at in _ALL]
+_SNIPERS = {side: [letter(side, kind) for kind in (CHARIOT, CANNON, GENERAL)] for side in Side}
 
 
 class Movement:
@@ -148,31 +153,33 @@ class Movement:
         for origin, piece, gate in self._leaps_onto[enemy][square]:
             if board[origin] == piece and (gate is None or board[gate] == EMPTY):
                 return True
-        chariot, cannon, general = letter(enemy, CHARIOT), letter(enemy, CANNON), letter(enemy, GENERAL)
-        for ray in RAYS[square]:
-            seen = [board[at] for at, _ in ray if board[at] != EMPTY]
-            if not seen:
-                continue
-            if seen[0] == general and self._switches.flying_general:
+        chariot, cannon, general = _SNIPERS[enemy]
+        for sight, _ in SIGHTS[square]:
+            seen = board[sight].replace(EMPTY, "")
+            if seen[:1] == general and self._switches.flying_general:
                 return True
-            if seen[0] == chariot and square in self._switches.region(chariot):
+            if seen[:1] == chariot and square in self._switches.region(chariot):
                 return True
-            if seen[1:2] == [cannon] and square in self._switches.region(cannon):
+            if seen[1:2] == cannon and square in self._switches.region(cannon):
                 return True
         return False
 
     def delicate_squares(self, board: str, side: Side) -> set[int]:
         """Where a move must start or end if it is to expose a general that is now safe.
 
-        These are the general's own square, its corners (the leg of any horse, and the eye of any
-        elephant, that aims at it), and each line from it that holds a chariot, cannon or general of the enemy.
+        These are the general's own square, the leg or eye of a piece that aims at it, and each line
+        on which one piece more or less would give a chariot, cannon or general a shot.
         """
         square = board.find(letter(side, GENERAL))
         if square < 0:
             return set()
-        snipers = [letter(side.other, kind) for kind in (CHARIOT, CANNON, GENERAL)]
-        delicate = {square, *CORNERS[square]}
-        for ray in RAYS[square]:
-            if any(board[at] in snipers for at, _ in ray):
-                delicate.update(at for at, _ in ray)
+        enemy, delicate = side.other, {square}
+        for origin, piece, gate in self._leaps_onto[enemy][square]:
+            if board[origin] == piece and gate is not None:
+                delicate.add(gate)
+        chariot, cannon, general = _SNIPERS[enemy]
+        for sight, squares in SIGHTS[square]:
+            seen = board[sight].replace(EMPTY, "")
+            if seen[1:2] in (chariot, general) or cannon in seen[:3]:
+                delicate.update(squares)
         return delicate

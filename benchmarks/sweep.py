@@ -1,0 +1,40 @@
+"""`harness sweep` on two cores against a plain serial loop: python -m benchmarks.sweep [NEW_RUN_FOLDER]"""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.common import harness, report, timed
+from harness.analysis.chain import walk_chain
+from harness.engine.spec import EngineSpec
+from harness.engine.uci import Engine
+from harness.rules.catalog import load_variant
+from harness.rules.game import Game
+
+NODES = 100_000
+
+
+def plain_loop() -> list[list[str]]:
+    """One engine, every move searched in full, nothing compared and nothing stored."""
+    variant = load_variant("antixiangqi")
+    games = [Game.from_line(variant, line) for line in walk_chain(variant).openings()]
+    with Engine(EngineSpec(), variant) as engine:
+        for game in games:
+            while not game.outcome():
+                game.push(engine.search(game.line(), NODES).move or "")
+    return [list(game.moves) for game in games]
+
+
+def main(out: Path) -> bool:
+    if out.exists():
+        sys.exit(f"{out} exists, and a resumed sweep would measure nothing")
+    sweep, ours = timed(lambda: harness("sweep", "--nodes", NODES, "--jobs", 2, "--out", out))
+    games, plain = timed(plain_loop)
+    identical = games == [game["moves"] for game in sweep["games"]]
+    print(f"plain loop {plain:.0f} s, sweep {ours:.0f} s; {len(games)} games, identical: {identical}")
+    return report("times as fast", plain / ours, at_least=2.0) and identical
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        sys.exit(not main(Path(sys.argv[1]) if sys.argv[1:] else Path(scratch, "run")))

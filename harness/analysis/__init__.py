@@ -1,0 +1,1 @@
+"""The opening chain, sweeps and self-play: what the games say about a rule set."""

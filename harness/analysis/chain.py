@@ -1,0 +1,113 @@
+"""The opening chain: the tree of compulsory captures from the start.
+
+>>> from harness import load_variant
+>>> chain = walk_chain(load_variant("losersxiangqi"))
+>>> len(chain.nodes), len(chain.endpoints), len(chain.distinct_endpoints)
+(95, 32, 16)
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from harness.errors import InputError
+from harness.rules.lines import Line
+from harness.rules.protocol import Outcome, Side
+from harness.rules.variant import Variant, referee_for
+from harness.rules.xiangqi.board import FILES, MOVES, mirror_move, rows
+from harness.rules.xiangqi.referee import XiangqiReferee
+
+MAX_CHAIN_POSITIONS = 100_000
+
+Opening = tuple[str, ...]
+
+
+class NoChainError(InputError):
+    """The variant has no chain that can be walked, so its openings must come from the user."""
+
+
+@dataclass(eq=False)
+class Node:
+    opening: Opening
+    fen: str
+    turn: Side
+    outcome: Outcome | None
+    #: The same line seen in the mirror is the one that sweeps and proofs take.
+    mirror: bool
+    children: list["Node"] = field(default_factory=list)
+
+    @property
+    def twin(self) -> Opening:
+        """The opening that stands for this one: itself, or its mirror image."""
+        return tuple(map(mirror_move, self.opening)) if self.mirror else self.opening
+
+
+@dataclass(frozen=True)
+class Chain:
+    variant: Variant
+    #: Depth first, so that a node comes before its children.
+    nodes: list[Node]
+
+    @property
+    def root(self) -> Node:
+        return self.nodes[0]
+
+    @cached_property
+    def endpoints(self) -> list[Node]:
+        return [node for node in self.nodes if not node.children]
+
+    @cached_property
+    def distinct_endpoints(self) -> list[Node]:
+        """The endpoints without mirror images. An endpoint's number is its place in this list."""
+        return [node for node in self.endpoints if not node.mirror]
+
+    @cached_property
+    def numbers(self) -> dict[Opening, int]:
+        return {node.opening: number for number, node in enumerate(self.distinct_endpoints)}
+
+    def openings(self) -> list[Line]:
+        return [Line(self.root.fen, node.opening) for node in self.distinct_endpoints]
+
+
+def walk_chain(variant: Variant) -> Chain:
+    referee = referee_for(variant)
+    symmetric = isinstance(referee, XiangqiReferee) and _is_symmetric(referee)
+    nodes: list[Node] = []
+    stack: list[tuple[Node | None, Opening, Any]] = [(None, (), referee.start())]
+    while stack:
+        parent, opening, state = stack.pop()
+        mirror = symmetric and tuple(map(mirror_move, opening)) < opening
+        node = Node(opening, referee.fen(state), Side(referee.turn(state)), referee.outcome(state), mirror)
+        nodes.append(node)
+        if parent:
+            parent.children.append(node)
+        if len(nodes) > MAX_CHAIN_POSITIONS:
+            raise NoChainError(
+                f"the opening chain of {variant.name} passes the limit of {MAX_CHAIN_POSITIONS:,} positions. "
+                "Choose the openings yourself with --openings FILE."
+            )
+        moves = () if node.outcome else referee.legal_moves(state)
+        if all(referee.is_capture(state, move) for move in moves):
+            for move in sorted(moves, key=_order, reverse=True):
+                stack.append((node, (*opening, move), referee.play(state, move)))
+    if len(nodes) == 1:
+        raise NoChainError(
+            f"{variant.name} has no opening chain, since no capture is compulsory at the start. "
+            "Choose the openings yourself with --openings FILE."
+        )
+    return Chain(variant, nodes)
+
+
+def _order(move: str) -> tuple[int, int]:
+    """Stored runs number the endpoints in this order, which is also the published study's."""
+    origin, target = MOVES[move]
+    return origin, -target
+
+
+def _is_symmetric(referee: XiangqiReferee) -> bool:
+    """Whether the start position and every region look the same in a mirror."""
+    return all(row == row[::-1] for row in rows(referee.start().board)) and all(
+        square + FILES - 1 - 2 * (square % FILES) in region
+        for region in referee.switches.regions.values()
+        for square in region
+    )

@@ -1,0 +1,1 @@
+"""Players, the one game loop, and the workers that run it."""

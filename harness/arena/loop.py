@@ -1,0 +1,57 @@
+"""The one game loop: players propose, and the referee decides."""
+
+from dataclasses import dataclass
+from random import Random
+
+from harness.arena.players import Player
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.protocol import Side
+from harness.rules.variant import Variant
+from harness.store.records import GameRecord
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A game to be played. It alone decides the result, wherever and whenever the game is played."""
+
+    id: int
+    variant: Variant
+    opening: Line
+    red: Player
+    black: Player
+    seed: int = 0
+
+
+def play_game(fixture: Fixture) -> GameRecord:
+    """Play to the end. Each player confirms every position, from the first of the opening to the last."""
+    game = Game(fixture.variant, fixture.opening.fen)
+    seats = {Side.RED: fixture.red, Side.BLACK: fixture.black}
+    players = list(dict.fromkeys(seats.values()))
+    rng = Random(f"{fixture.seed} {fixture.id} players")
+    book = iter(fixture.opening.moves)
+    searches = []
+    for player in players:
+        player.begin(game)
+    while True:
+        for player in players:
+            player.confirm(game)
+        if outcome := game.outcome():
+            break
+        move = next(book, None)
+        if move is None:
+            move, evaluation = seats[Side(game.turn)].choose(game, rng)
+            if evaluation:
+                searches.append(evaluation)
+        game.push(move)
+    return GameRecord(
+        id=fixture.id,
+        start=game.start_fen,
+        players={side.value: player.name for side, player in seats.items()},
+        opening=fixture.opening.moves,
+        moves=game.moves,
+        winner=outcome.winner,
+        reason=outcome.reason,
+        searches=tuple(searches),
+        name=fixture.opening.name,
+    )

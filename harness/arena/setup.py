@@ -1,0 +1,23 @@
+"""What a command works with: the rules, the engine, the workers and the place for its results."""
+
+from dataclasses import dataclass, field
+
+from harness.arena.engines import VettedEngine
+from harness.arena.workers import LocalWorkers, Workers
+from harness.engine.spec import EngineSpec
+from harness.engine.vetting import vet
+from harness.rules.variant import Variant
+from harness.store.folders import Destination
+
+
+@dataclass(frozen=True)
+class Setup:
+    variant: Variant
+    engine: EngineSpec = field(default_factory=EngineSpec)
+    workers: Workers = field(default_factory=lambda: LocalWorkers(1))
+    destination: Destination = field(default_factory=Destination)
+    seed: int = 0
+
+    def vetted_engine(self) -> VettedEngine:
+        """The engine, once it has shown that it plays this variant, and for the referee's goal."""
+        return VettedEngine(self.engine, vet(self.engine, self.variant))

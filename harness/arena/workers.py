@@ -1,0 +1,99 @@
+"""Running independent tasks side by side."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import islice
+from multiprocessing.connection import Connection
+from typing import Protocol, TypeVar
+
+from harness.arena.engines import close_engines
+from harness.errors import EngineError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+class Workers(Protocol):
+    def run(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+        """Each task's result, as it is ready. An error, or closing the generator, stops the others."""
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class LocalWorkers:
+    """Processes on this machine. With one job, the work is done in this very process."""
+
+    jobs: int
+
+    def run(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+        if self.jobs == 1:
+            try:
+                yield from map(work, tasks)
+            finally:
+                close_engines()
+            return
+        # Workers watch the lifeline, and exit at once when this process closes its end or dies.
+        context = multiprocessing.get_context("spawn")
+        lifeline, held_end = context.Pipe(duplex=False)
+        pool = ProcessPoolExecutor(self.jobs, context, initializer=_become_worker, initargs=(lifeline,))
+        try:
+            yield from as_ready(pool, work, tasks, window=2 * self.jobs)
+        except BrokenProcessPool:
+            raise EngineError(
+                "a worker process was killed, perhaps for want of memory. "
+                "Finished work is saved: run the command again, with fewer --jobs if need be."
+            ) from None
+        finally:
+            held_end.close()
+            pool.shutdown(cancel_futures=True)
+            lifeline.close()
+
+
+def as_ready(
+    executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], window: int
+) -> Iterator[Result]:
+    """Keep `window` tasks in flight. When one fails, those that have finished are still handed over."""
+    waiting = iter(tasks)
+    running: set[Future[Result]] = set()
+    while True:
+        for task in islice(waiting, window - len(running)):
+            with _interrupts_held():
+                running.add(executor.submit(work, task))
+        if not running:
+            return
+        done, running = wait(running, return_when=FIRST_COMPLETED)
+        for future in sorted(done, key=lambda future: future.exception() is not None):
+            yield future.result()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Delay Ctrl-C. A worker started meanwhile is deaf to it from birth, and so prints no traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _become_worker(lifeline: Connection) -> None:
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,23 @@
+"""The command line. A command imports what it needs when it runs, so that --help stays quick."""
+
+import click
+
+from harness.cli import games, rules, studies
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="fairy-harness")
+def main() -> None:
+    """Test a chess variant's rules against Fairy-Stockfish, and learn whether it is a game.
+
+    Start with `harness study quick`.
+
+    \b
+    Exit codes: 0 done; 1 a disagreement, an illegal move or a wrong result;
+    2 bad input; 3 the engine could not be run, died or hung; 130 interrupted.
+    """
+
+
+for module in (rules, games, studies):
+    for command in module.COMMANDS:
+        main.add_command(command)

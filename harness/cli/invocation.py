@@ -1,0 +1,111 @@
+"""One run of a command: its shared options, its output and its exit code."""
+
+import functools
+import json
+import logging
+import shlex
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from harness.errors import HarnessError
+
+if TYPE_CHECKING:
+    from harness.arena.setup import Setup
+    from harness.engine.agreement import Disagreement
+    from harness.plans.steps import Result, Step
+    from harness.store.sources import RuleChoice
+
+INTERRUPTED = 130
+
+
+@dataclass(frozen=True)
+class Invocation:
+    variant: str | None = None
+    ini: Path | None = None
+    stall: str | None = None
+    engine: str | None = None
+    engine_timeout: float = 30.0
+    jobs: int | None = None
+    seed: int | None = None
+    out: Path | None = None
+    as_json: bool = False
+
+    def rules(self) -> "RuleChoice":
+        from harness.store.sources import RuleChoice
+
+        return RuleChoice(self.variant, self.ini, self.stall)
+
+    def setup(self, *, with_rules: bool = True) -> "Setup":
+        """Without `with_rules`, the rule options are left for the command to apply to what it reads."""
+        from harness.arena.setup import Setup
+        from harness.arena.workers import LocalWorkers, all_cores
+        from harness.engine.spec import EngineSpec
+        from harness.rules.catalog import load_variant
+        from harness.store.folders import Destination
+
+        return Setup(
+            self.rules().variant() if with_rules else load_variant(),
+            EngineSpec(self.engine or None, self.engine_timeout),
+            LocalWorkers(self.jobs or all_cores()),
+            Destination(exact=self.out),
+            self.seed or 0,
+        )
+
+    def run(self, step: "Step", *, with_rules: bool = True) -> None:
+        self.finish(step.run(self.setup(with_rules=with_rules)))
+
+    def finish(self, result: "Result") -> None:
+        click.echo(json.dumps(result.to_json()) if self.as_json else result.text)
+        if result.disagreements:
+            click.echo(f"\n{self.how_to_reproduce(result.disagreements[0])}", err=True)
+        if result.folder:
+            click.echo(f"\nThe results are in {result.folder}", err=self.as_json)
+        if result.failed:
+            sys.exit(1)
+
+    def how_to_reproduce(self, disagreement: "Disagreement") -> str:
+        """A diff of the one position. Only a search can repeat a bad move, so that takes the same command."""
+        if disagreement.kind == "illegal-move":
+            words = sys.argv[1:]
+        else:
+            words = ["diff", "--variant", disagreement.variant.name, "--fen", str(disagreement.line)]
+            words += ["--ini", disagreement.variant.ini] if disagreement.variant.ini else []
+        if self.engine and "--engine" not in words:
+            words += ["--engine", self.engine]
+        return f"To reproduce it:\n  {shlex.join(['harness', *words])}"
+
+    def fail(self, error: HarnessError) -> None:
+        from harness.engine.agreement import DisagreementError
+
+        found = [error.disagreement] if isinstance(error, DisagreementError) else []
+        click.echo("\n\n".join([f"Error: {error}", *map(self.how_to_reproduce, found)]), err=True)
+        if self.as_json:
+            click.echo(json.dumps({"error": str(error), "disagreements": [each.to_json() for each in found]}))
+        sys.exit(error.exit_code)
+
+
+def invoked(command: Callable[..., None]) -> Callable[..., None]:
+    """Hand the shared options to `command` as one Invocation, and turn its errors into exit codes."""
+
+    @functools.wraps(command)
+    def invoke(**options: Any) -> None:
+        shared = {
+            field.name: options.pop(field.name) for field in fields(Invocation) if field.name in options
+        }
+        invocation = Invocation(**shared)
+        logging.basicConfig(format="%(message)s", force=True)
+        logging.getLogger("harness").setLevel(logging.INFO)
+        try:
+            command(invocation, **options)
+        except HarnessError as error:
+            invocation.fail(error)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted. Finished work is saved, and the same command resumes it.", err=True)
+            sys.exit(INTERRUPTED)
+
+    return invoke

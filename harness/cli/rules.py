@@ -1,0 +1,85 @@
+"""Commands about the rules themselves."""
+
+from pathlib import Path
+
+import click
+
+from harness.cli import options
+from harness.cli.invocation import Invocation, invoked
+
+MAX_DEPTH = 64
+
+
+@click.command()
+@click.option(
+    "--positions",
+    type=options.FILE,
+    metavar="FILE",
+    help="Your own positions.  [default: 209 for the variant]",
+)
+@click.option("--fen", metavar="'FEN [moves ...]'", help="Just this position.")
+@options.together(options.rules, options.engine, options.jobs, options.seed, options.as_json)
+@invoked
+def diff(invocation: Invocation, positions: Path | None, fen: str | None) -> None:
+    """Compare the referee's legal moves with the engine's."""
+    from harness.plans.steps.diff import DiffStep
+
+    invocation.run(DiffStep(positions, fen))
+
+
+@click.command()
+@click.argument("depth", type=options.count(1, MAX_DEPTH))
+@click.option(
+    "--fen", default="startpos", metavar="'FEN [moves ...]'", help="Count from here.  [default: the start]"
+)
+@click.option(
+    "--with",
+    "counter",
+    type=click.Choice(["referee", "engine"]),
+    default="referee",
+    show_default=True,
+    help="Who counts.",
+)
+@options.together(options.rules, options.engine, options.as_json)
+@invoked
+def perft(invocation: Invocation, depth: int, fen: str, counter: str) -> None:
+    """Count the lines of play DEPTH plies long, by first move."""
+    from harness.plans.steps.perft import PerftStep
+
+    invocation.run(PerftStep(depth, fen, counter))
+
+
+@click.command()
+@options.together(options.rules, options.as_json)
+@invoked
+def endpoints(invocation: Invocation) -> None:
+    """Walk the chain of compulsory captures from the start."""
+    from harness.plans.steps.endpoints import EndpointsStep
+
+    invocation.run(EndpointsStep())
+
+
+@click.command()
+@click.argument("file", type=options.FILE, required=False)
+@click.option(
+    "--count", type=options.count(1, 100_000), default=209, show_default=True, help="Entries in all."
+)
+@options.together(options.rules, options.seed)
+@invoked
+def positions(invocation: Invocation, file: Path | None, count: int) -> None:
+    """Sample positions from random play.
+
+    They are printed, or added to FILE. Its own entries stay, and its earlier samples are replaced.
+    """
+    from harness.diff.positions import topped_up
+    from harness.store.disk import write_whole
+
+    setup = invocation.setup()
+    text = topped_up(file if file and file.exists() else None, setup.variant, setup.seed, count)
+    if file:
+        write_whole(file, text)
+    else:
+        click.echo(text, nl=False)
+
+
+COMMANDS = (diff, perft, endpoints, positions)

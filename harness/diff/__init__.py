@@ -1,0 +1,1 @@
+"""Differential testing: the referee against the engine."""

@@ -1,0 +1,54 @@
+"""The standard set of positions for a variant."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from harness import shipped
+from harness.rules.catalog import Catalog
+from harness.rules.linefile import MAX_FILE_BYTES, format_lines, parse_lines, read_lines
+from harness.rules.lines import Line
+from harness.rules.sampling import random_game
+from harness.rules.variant import Variant
+from harness.textfile import read_text
+
+SET_SIZE = 209
+SAMPLES_PER_GAME = 4
+SAMPLES_HEADING = "# Sampled from random play by `harness positions`"
+
+
+def standard_positions(variant: Variant, seed: int) -> list[Line]:
+    """The shipped file if it was written for these very rules, and otherwise positions from the seed."""
+    path, catalog = shipped.POSITIONS / f"{variant.name}.txt", Catalog({})
+    if (
+        variant.name in catalog.names()
+        and catalog.load(variant.name).stanza == variant.stanza
+        and path.exists()
+    ):
+        return read_lines(path, variant)
+    return sample_positions(variant, seed, SET_SIZE)
+
+
+def sample_positions(variant: Variant, seed: int, count: int, known: Sequence[Line] = ()) -> list[Line]:
+    """Different positions from random games. Each keeps the move that led to it, which tests the move too."""
+    rng = Random(f"{seed} positions")
+    lines = dict.fromkeys(known)
+    # A tiny game may not have `count` positions, so the number of games is bounded.
+    for _ in range(20 * count):
+        game = random_game(variant, rng)
+        moves, fens = game.moves, [game.referee.fen(state) for state in game.states]
+        plies = [*rng.sample(range(len(moves)), min(len(moves), SAMPLES_PER_GAME - 1)), len(moves) - 1]
+        lines.update(dict.fromkeys(Line(fens[ply], moves[ply : ply + 1]) for ply in plies))
+        if len(lines) >= len(known) + count:
+            break
+    return list(lines)[len(known) :][:count]
+
+
+def topped_up(path: Path | None, variant: Variant, seed: int, size: int) -> str:
+    """A position file of `size` entries: what `path` holds above its samples, and then fresh samples."""
+    kept, named = "", []
+    if path:
+        kept = read_text(path, MAX_FILE_BYTES).partition(SAMPLES_HEADING)[0].rstrip() + "\n\n"
+        named = parse_lines(kept, path, variant)
+    samples = sample_positions(variant, seed, max(size - len(named), 0), named)
+    return f"{kept.lstrip()}{SAMPLES_HEADING}, seed {seed}.\n{format_lines(samples)}"

@@ -1,0 +1,1 @@
+"""The steps that commands and YAML plans both run, and the plans themselves."""

@@ -1,0 +1,76 @@
+"""Lists of games, and one game in full."""
+
+import textwrap
+from collections.abc import Sequence
+
+from harness.analysis.tally import Tally, endings
+from harness.counts import plural
+from harness.notation.san import numbered
+from harness.report.text.table import paragraphs, table
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.variant import Variant
+from harness.store.records import GameRecord
+from harness.textfile import printable
+
+WIDTH = 100
+OPENING_WIDTH = 48
+
+
+def opening_text(variant: Variant, line: Line) -> str:
+    """The opening's name, or else its moves in SAN, after its FEN if it has one of its own."""
+    if line.name:
+        return line.name
+    game = Game.from_line(variant, line)
+    own_start = game.start_fen != Game(variant).start_fen
+    return " ".join(filter(None, [game.start_fen * own_start, numbered(game)])) or "(the start)"
+
+
+def clipped(text: str, width: int = OPENING_WIDTH) -> str:
+    """Openings begin alike and differ at the end, so the end is kept."""
+    return text if len(text) <= width else "... " + text[4 - width :].partition(" ")[2]
+
+
+def game_list(variant: Variant, games: Sequence[GameRecord]) -> str:
+    return table(
+        ["Game", "Players", "Plies", "Result", "Opening"],
+        (
+            [
+                game.id,
+                _players(game),
+                len(game.moves),
+                game.result,
+                clipped(opening_text(variant, game.opening_line)),
+            ]
+            for game in games
+        ),
+    )
+
+
+def _players(game: GameRecord) -> str:
+    return " v ".join(dict.fromkeys(game.players.values()))
+
+
+def totals(games: Sequence[GameRecord]) -> str:
+    tally = Tally.of(games)
+    reasons = ", ".join(f"{reason} {count:,}" for reason, count in endings(games).items())
+    counts = f"Red {tally.red:,}, Black {tally.black:,}, {plural(tally.draws, 'draw')}"
+    return f"{counts}. Endings: {reasons or 'none'}."
+
+
+def wrapped(text: str) -> str:
+    return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def one_game(record: GameRecord, game: Game, ply: int) -> str:
+    """The moves in SAN, and the board after `ply` plies."""
+    state, outcome = game.states[ply], game.outcome()
+    length = plural(len(game.moves), "ply", "plies")
+    return paragraphs(
+        printable(f"Game {record.id}: {_players(record)}, {length}, {record.result}"),
+        wrapped(numbered(game)),
+        f"Note: {outcome.caveat}." if outcome and outcome.caveat else "",
+        f"After ply {ply} ({game.moves[ply - 1]}):" if ply else "Before the first move:",
+        game.referee.diagram(state),
+        game.referee.fen(state),
+    )

@@ -1,0 +1,28 @@
+"""Plain tables."""
+
+from collections.abc import Iterable, Sequence
+
+from harness.textfile import printable
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Columns of numbers are set to the right, and the others to the left."""
+    body = [list(row) for row in rows]
+    numeric = [any(isinstance(row[column], int) for row in body) for column in range(len(headings))]
+    cells = [list(headings), *([_cell(value) for value in row] for row in body)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.rjust(width) if right else cell.ljust(width)
+            for cell, width, right in zip(row, widths, numeric, strict=True)
+        ).rstrip()
+        for row in cells
+    )
+
+
+def _cell(value: object) -> str:
+    return f"{value:,}" if isinstance(value, int) else printable(str(value))
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))

@@ -1,0 +1,1 @@
+"""Run folders and game records, ours and published."""

@@ -1,0 +1,103 @@
+"""Run folders: where one goes, claiming it for writing, and reading it back."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from harness.errors import InputError
+from harness.rules.variant import FEWER_PIECES
+from harness.store.disk import PARTIAL_SUFFIX, write_json, writing
+from harness.store.header import HEADER_FILE, RunHeader, read_header
+from harness.store.journal import read_journal
+from harness.store.records import GameRecord
+
+RUNS = Path("runs")
+GAMES_FILE = "games.jsonl"
+SUMMARY_FILE = "summary.txt"
+LOCK_FILE = ".lock"
+#: How many levels below a folder its runs are looked for.
+MAX_DEPTH = 3
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where a run goes: to `exact` if that is set, or else to a folder of its own below `parent`."""
+
+    exact: Path | None = None
+    parent: Path = RUNS
+    #: End the folder's name with a digest of the settings, so that other settings start afresh.
+    digest: bool = True
+
+    def folder(self, header: RunHeader, detail: str = "") -> Path:
+        if self.exact:
+            return self.exact
+        variant = header.variant
+        stall = FEWER_PIECES if variant.stall == FEWER_PIECES else ""
+        parts = (header.command, variant.name, stall, detail, header.digest() if self.digest else "")
+        return self.parent / "-".join(filter(None, parts))
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Hold the folder against other writers. The system lets go of it however the process ends."""
+    lock = FileLock(folder / LOCK_FILE, timeout=0)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"another process is writing {folder}. Wait for it, or choose another --out."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def claimed(folder: Path, header: RunHeader) -> Iterator[None]:
+    """Start the run in `folder`, or resume it there."""
+    with writing(folder):
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"{folder} is a file, but --out must name a folder")
+        if not (folder / HEADER_FILE).exists() and any(map(_is_content, folder.glob("*"))):
+            raise InputError(f"{folder} holds other files and is not a run folder. Choose another --out.")
+    with locked(folder):
+        if not (folder / HEADER_FILE).exists():
+            write_json(folder / HEADER_FILE, header.to_json())
+        elif differences := read_header(folder).differences(header):
+            raise InputError(f"{folder} holds another run: {'; '.join(differences)}. Choose another --out.")
+        yield
+
+
+def _is_content(path: Path) -> bool:
+    return not path.name.startswith(".") and path.suffix != PARTIAL_SUFFIX
+
+
+def read_games(path: Path) -> list[GameRecord]:
+    """The games of a games.jsonl file, in order of id."""
+    games = read_journal(path, GameRecord.from_json)
+    for id_, count in Counter(game.id for game in games).items():
+        if count > 1:
+            raise InputError(f"{path}: game {id_} is there {count} times. Delete the extra lines.")
+    return sorted(games, key=lambda game: game.id)
+
+
+def stored_games(folder: Path) -> list[GameRecord]:
+    return read_games(folder / GAMES_FILE) if (folder / GAMES_FILE).exists() else []
+
+
+def find_runs(folder: Path) -> list[Path]:
+    """The folder itself if it is a run, or else the runs below it."""
+    if (folder / HEADER_FILE).exists():
+        return [folder]
+    patterns = ("*/" * depth + HEADER_FILE for depth in range(1, MAX_DEPTH + 1))
+    runs = sorted(path.parent for pattern in patterns for path in folder.glob(pattern))
+    if not runs:
+        raise InputError(f"{folder} is not a run folder and holds none: there is no {HEADER_FILE}")
+    return runs

@@ -1,0 +1,102 @@
+"""run.json: everything that a run's results depend on."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from harness.engine.vetting import EngineIdentity
+from harness.errors import located, quoted
+from harness.rules.variant import Variant, referee_for, stanza_values
+from harness.store.shapes import check_format, optional, read_object, required
+
+FORMAT = 1
+HEADER_FILE = "run.json"
+
+
+@dataclass(frozen=True)
+class RunHeader:
+    command: str
+    variant: Variant
+    #: The command's arguments in normal form, as JSON values.
+    settings: dict[str, Any]
+    engines: tuple[EngineIdentity, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "command": self.command,
+            "variant": variant_to_json(self.variant),
+            "settings": self.settings,
+            "engines": [asdict(engine) for engine in self.engines],
+        }
+
+    def digest(self) -> str:
+        """Equal for runs that give the same results. An engine counts by how it searches, not by its name."""
+        identity = {**self.to_json(), "format": None, "engines": self._fingerprints()}
+        return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:8]
+
+    def _fingerprints(self) -> list[str]:
+        return [engine.fingerprint for engine in self.engines]
+
+    def differences(self, wanted: "RunHeader") -> list[str]:
+        """How this stored run differs from the one wanted, in words."""
+        if self.command != wanted.command:
+            return [_difference("the command", self.command, wanted.command)]
+        found = rule_differences(self.variant, wanted.variant) + _differences(self.settings, wanted.settings)
+        # A fingerprint depends on the rules, so it says nothing of the engine where they differ.
+        if self.variant.stanza == wanted.variant.stanza and self._fingerprints() != wanted._fingerprints():
+            there, here = ([str(engine.name) for engine in run.engines] for run in (self, wanted))
+            found.append(f"the engine searches differently ({quoted(there)} there, {quoted(here)} here)")
+        return found
+
+
+def variant_to_json(variant: Variant) -> dict[str, Any]:
+    return {"name": variant.name, "stanza": variant.stanza, "stall": variant.stall}
+
+
+def variant_from_json(data: Any) -> Variant:
+    variant = Variant(*(required(data, key, str) for key in ("name", "stanza", "stall")))
+    referee_for(variant)
+    return variant
+
+
+def rule_differences(there: Variant, here: Variant) -> list[str]:
+    if there.name != here.name:
+        return [_difference("the variant", there.name, here.name)]
+    return _differences(*({"stall": variant.stall, **stanza_values(variant)} for variant in (there, here)))
+
+
+def _differences(there: dict[str, Any], here: dict[str, Any]) -> list[str]:
+    keys = dict.fromkeys([*there, *here])
+    return [
+        _difference(key, there.get(key), here.get(key)) for key in keys if there.get(key) != here.get(key)
+    ]
+
+
+def _difference(what: str, there: object, here: object) -> str:
+    if isinstance(there, list) and isinstance(here, list):
+        index, (old, new) = next(
+            pair for pair in enumerate(zip_longest(there, here)) if pair[1][0] != pair[1][1]
+        )
+        return _difference(f"entry {index + 1} of {what}", old, new)
+    shown = ["not set" if value is None else quoted(value, 200) for value in (there, here)]
+    return f"{what} is {shown[0]} there and {shown[1]} here"
+
+
+def read_header(folder: Path) -> RunHeader:
+    path = folder / HEADER_FILE
+    data = read_object(path)
+    with located(path):
+        check_format(data, FORMAT)
+        return RunHeader(
+            required(data, "command", str),
+            variant_from_json(required(data, "variant", dict)),
+            required(data, "settings", dict),
+            tuple(
+                EngineIdentity(required(engine, "name", str), required(engine, "fingerprint", str))
+                for engine in optional(data, "engines", list) or ()
+            ),
+        )

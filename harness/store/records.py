@@ -1,0 +1,91 @@
+"""One finished game, as a line of games.jsonl holds it."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from harness.errors import HarnessError, IllegalMoveError, InputError, quoted
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.protocol import Side, describe_result
+from harness.rules.variant import Variant
+from harness.store.shapes import optional, required, side, words
+
+#: The reason of a game that stops before the rules end it. It is no draw.
+UNFINISHED = "unfinished"
+
+
+class WrongResultError(HarnessError):
+    """A stored game whose recorded result is not the referee's."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """What the engine thought as it chose the move of ply `ply`, counted from 1, from the mover's side."""
+
+    ply: int
+    score: str | None
+    depth: int | None
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    id: int
+    start: str
+    #: The player of each side, by colour.
+    players: dict[str, str]
+    opening: tuple[str, ...]
+    #: The whole game, opening included.
+    moves: tuple[str, ...]
+    winner: Side | None
+    reason: str
+    searches: tuple[Evaluation, ...] = ()
+    name: str = ""
+
+    @property
+    def opening_line(self) -> Line:
+        return Line(self.start, self.opening, self.name)
+
+    @property
+    def result(self) -> str:
+        return UNFINISHED if self.reason == UNFINISHED else describe_result(self.winner, self.reason)
+
+    def to_json(self) -> dict[str, Any]:
+        return {**vars(self), "searches": [asdict(search) for search in self.searches]}
+
+    @classmethod
+    def from_json(cls, data: Any) -> "GameRecord":
+        players = required(data, "players", dict)
+        return cls(
+            id=required(data, "id", int),
+            start=required(data, "start", str),
+            players={colour.value: required(players, colour, str) for colour in Side},
+            opening=words(data, "opening"),
+            moves=words(data, "moves"),
+            winner=side(data, "winner"),
+            reason=required(data, "reason", str),
+            searches=tuple(
+                Evaluation(
+                    required(row, "ply", int), optional(row, "score", str), optional(row, "depth", int)
+                )
+                for row in optional(data, "searches", list) or ()
+            ),
+            name=optional(data, "name", str) or "",
+        )
+
+
+def replay(record: GameRecord, variant: Variant) -> Game:
+    """The game played through by the referee. Fails on an illegal move or a wrong recorded result."""
+    try:
+        game = Game.from_line(variant, Line(record.start, record.moves))
+    except (IllegalMoveError, InputError) as error:
+        raise type(error)(f"game {record.id}: {error}") from None
+    if record.moves[: len(record.opening)] != record.opening:
+        raise WrongResultError(f"game {record.id}: its moves do not begin with its opening")
+    outcome = game.outcome()
+    found = (outcome.winner, outcome.reason) if outcome else (None, UNFINISHED)
+    if found != (record.winner, record.reason):
+        raise WrongResultError(
+            f"game {record.id}: the record says {quoted(record.result)}, "
+            f"but the referee finds {outcome or 'that the game goes on'} in {game.fen()}"
+        )
+    return game

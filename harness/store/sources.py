@@ -1,0 +1,63 @@
+"""Stored games wherever they are: a run folder, a folder of runs, games.jsonl, or a published sweep."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.errors import InputError, located
+from harness.rules.catalog import load_variant
+from harness.rules.variant import Variant
+from harness.store.folders import find_runs, read_games, stored_games
+from harness.store.header import HEADER_FILE, read_header
+from harness.store.published import published_games, published_variant
+from harness.store.records import GameRecord
+from harness.store.shapes import read_object
+
+
+@dataclass(frozen=True)
+class Collection:
+    """Games played under one rule set."""
+
+    path: Path
+    variant: Variant
+    games: list[GameRecord]
+
+
+@dataclass(frozen=True)
+class RuleChoice:
+    """What the user has said about the rules. Whatever is left unsaid comes from the stored games."""
+
+    name: str | None = None
+    ini: Path | None = None
+    stall: str | None = None
+
+    def variant(self, stored: Callable[[], Variant] = load_variant) -> Variant:
+        if self.name:
+            return load_variant(self.name, self.ini, self.stall or "draw")
+        variant = stored()
+        if self.ini:
+            variant = load_variant(variant.name, self.ini, variant.stall)
+        return replace(variant, stall=self.stall or variant.stall)
+
+
+def read_collections(path: Path, choice: RuleChoice) -> list[Collection]:
+    if not path.exists():
+        raise InputError(f"there is no file or folder {path}")
+    if path.is_dir() or path.name == HEADER_FILE:
+        runs = find_runs(path if path.is_dir() else path.parent)
+        return [Collection(run, _run_variant(run, choice), stored_games(run)) for run in runs]
+    if path.suffix.lower() == ".jsonl":
+        in_run = (path.parent / HEADER_FILE).exists()
+        variant = _run_variant(path.parent, choice) if in_run else choice.variant()
+        return [Collection(path, variant, read_games(path))]
+    data = read_object(path)
+    with located(path):
+        return [Collection(path, choice.variant(lambda: published_variant(data)), published_games(data))]
+
+
+def _run_variant(folder: Path, choice: RuleChoice) -> Variant:
+    """A run's own stanza answers to its name, so `--variant mine` needs no --ini."""
+    stored = read_header(folder).variant
+    if choice.name == stored.name:
+        choice = replace(choice, name=None)
+    return choice.variant(lambda: stored)
