@@ -1,5 +1,7 @@
 """Standard algebraic notation on the xiangqi board, as Fairy-Stockfish writes it.
 
+An 8x8 referee writes its own SAN, with python-chess.
+
 Every piece has a letter, the soldier too. The horse is H and the elephant E, though a FEN has n and b.
 
 >>> game = Game("antixiangqi")
@@ -8,6 +10,8 @@ Every piece has a letter, the soldier too. The horse is H and the elephant E, th
 >>> numbered(game)
 '1. Cxb10 Cxh1'
 """
+
+from typing import Any
 
 from harness.rules.game import Game
 from harness.rules.protocol import Referee, Side
@@ -18,10 +22,10 @@ from harness.rules.xiangqi.referee import XiangqiReferee
 _LETTERS = {HORSE: "H", ELEPHANT: "E"}
 
 
-def san(referee: Referee[Position], state: Position, move: str) -> str:
+def san(referee: Referee[Any], state: Any, move: str) -> str:
     """A legal move in SAN: `Cxb10`, `Che3`, `A10e9`, `Rd8+`."""
     if not isinstance(referee, XiangqiReferee):
-        raise TypeError(f"SAN is written for the xiangqi board only, not for {type(referee).__name__}")
+        return _own_san(referee, state, move)
     origin, target = MOVES[move]
     kind = state.board[origin].lower()
     return (
@@ -43,6 +47,16 @@ def numbered(game: Game) -> str:
             words.append(f"{state.fullmove}...")
         words.append(san(game.referee, state, move))
     return " ".join(words)
+
+
+def _own_san(referee: object, state: Any, move: str) -> str:
+    from harness.rules.chessboard.referee import ChessReferee  # python-chess is slow to import.
+
+    if not isinstance(referee, ChessReferee):
+        raise TypeError(
+            f"SAN is written for the xiangqi and 8x8 boards only, not for {type(referee).__name__}"
+        )
+    return referee.san(state, move)
 
 
 def _origin_hint(referee: XiangqiReferee, state: Position, origin: int, target: int) -> str:

@@ -20,6 +20,10 @@ class Side(StrEnum):
 
 Actor = Side | Literal["chance"]
 
+DRAW: Literal["draw"] = "draw"
+#: A result in one word: the winner, or a draw. None stands for not over, or not known.
+Value = Side | Literal["draw"] | None
+
 
 class Reason(StrEnum):
     """Why a game ended. Later releases may add reasons."""
@@ -33,6 +37,11 @@ class Reason(StrEnum):
     REPETITION = "repetition"
     PERPETUAL_CHECK = "perpetual-check"
     DEAD_POSITION = "dead-position"
+    INSUFFICIENT_MATERIAL = "insufficient-material"
+    KING_EXPLODED = "king-exploded"
+    THIRD_CHECK = "third-check"
+    KING_ON_HILL = "king-on-hill"
+    RACE = "race"
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,10 @@ class Outcome:
     winner: Side | None
     reason: Reason
     caveat: str = field(default="", compare=False, repr=False)
+
+    @property
+    def value(self) -> Side | Literal["draw"]:
+        return self.winner or DRAW
 
     def __str__(self) -> str:
         return describe_result(self.winner, self.reason)

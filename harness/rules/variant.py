@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from harness.errors import InputError, located, quoted, suggestion
+from harness.rules.chessboard.names import NAMES as CHESS_VARIANTS
 from harness.rules.ini import parse_ini
 from harness.rules.protocol import Referee
 from harness.rules.xiangqi.referee import XiangqiReferee
@@ -14,7 +15,7 @@ from harness.rules.xiangqi.switches import Switches
 FEWER_PIECES = "fewer-pieces"
 STALL_RULES = ("draw", FEWER_PIECES)
 #: The variants that need no stanza, because the engine has them too.
-BUILT_IN = (BASE,)
+BUILT_IN = (BASE, *CHESS_VARIANTS)
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Variant:
     #: The user's file that it was loaded with. It serves messages, and is never stored.
     ini: str | None = field(default=None, compare=False, repr=False)
 
+    @property
+    def is_8x8(self) -> bool:
+        """A stanza is always for the xiangqi board, even if it bears the name of an 8x8 variant."""
+        return not self.stanza and self.name in CHESS_VARIANTS
+
     def __str__(self) -> str:
         return f"{self.name} with the {self.stall} rule" if self.stall == FEWER_PIECES else self.name
 
@@ -42,11 +48,23 @@ def referee_for(variant: Variant) -> Referee[Any]:
         )
     if not variant.stanza and variant.name not in BUILT_IN:
         raise InputError(f"{quoted(variant.name)} is not built in, and has no stanza")
+    if variant.is_8x8:
+        return _chess_referee(variant)
     switches = switches_from(stanza_values(variant)) if variant.stanza else Switches()
     referee = XiangqiReferee(switches, fewer_pieces=variant.stall == FEWER_PIECES)
     with located("startFen"):
         referee.parse_fen(switches.start_fen)
     return referee
+
+
+def _chess_referee(variant: Variant) -> Referee[Any]:
+    if variant.stall == FEWER_PIECES:
+        raise InputError(
+            f"--stall {FEWER_PIECES} is for the xiangqi board, not for {variant.name}. Leave it out."
+        )
+    from harness.rules.chessboard.referee import ChessReferee  # python-chess is slow to import.
+
+    return ChessReferee(variant.name)
 
 
 def stanza_values(variant: Variant) -> dict[str, str]:
