@@ -29,4 +29,5 @@ def measure(name: str) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not all([measure(name) for name in Catalog({}).stanzas]))
+    met = [measure(name) for name in Catalog({}).stanzas]
+    sys.exit(not all(met))

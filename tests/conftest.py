@@ -1,4 +1,4 @@
-"""Settings for the whole suite: the `--slow` switch, and Hypothesis runs that repeat exactly."""
+"""Settings for the whole suite: the `--slow` switch, repeatable Hypothesis runs and a scratch folder."""
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -27,3 +27,10 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             if item.get_closest_marker("slow"):
                 item.add_marker(pytest.mark.skip(reason="slow: run with --slow"))
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    """Every test runs in an empty folder, with the default engine."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("HARNESS_ENGINE", raising=False)

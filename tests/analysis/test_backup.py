@@ -1,0 +1,52 @@
+"""Backing values up through the chain. Expected figures are from brianhliou/anti-xiangqi, CC BY 4.0."""
+
+import pytest
+
+from harness import Side, load_variant
+from harness.analysis.backup import back_up, survivors
+from harness.analysis.chain import walk_chain
+from harness.analysis.sweep import Sweep
+from harness.analysis.tally import Tally
+from harness.arena.runs import Run
+from harness.store.folders import stored_games
+from harness.store.header import read_header
+from tests.cli import REPORTS
+
+
+def committed(variant):
+    folder = REPORTS / variant / "sweep-100k"
+    header = read_header(folder)
+    assert header.variant == load_variant(variant)
+    return Sweep(Run(folder, header, stored_games(folder)), walk_chain(header.variant))
+
+
+@pytest.mark.parametrize(
+    ("variant", "tally", "value"),
+    [
+        ("antixiangqi", (53, 17, 13), "draw"),
+        ("codrusxiangqi", (15, 10, 3), "draw"),
+        ("losersxiangqi", (7, 6, 3), "black"),
+    ],
+)
+def test_the_committed_sweeps_give_the_published_verdicts(variant, tally, value):
+    sweep = committed(variant)
+    assert (Tally.of(sweep.run.games), sweep.value) == (Tally(*tally), value)
+
+
+def test_two_endpoints_survive_in_antixiangqi():
+    sweep = committed("antixiangqi")
+    assert [" ".join(node.opening) for node in survivors(sweep.chain, sweep.values)] == [
+        "b3b10 h8h1 i1h1 a10b10",
+        "b3b10 h8h1 b10d10 e10d10 i1h1",
+    ]
+
+
+def test_one_winning_capture_settles_a_fork_and_anything_less_does_not():
+    chain = walk_chain(load_variant("antixiangqi"))
+    [fork] = [node for node in chain.nodes if node.opening == ("b3b10", "h8h1")]
+    [twin] = [node for node in chain.nodes if node.opening == ("h3h10", "b8b1")]
+    endpoint = ("b3b10", "h8h1", "i1h1", "a10b10")
+    assert fork.turn is Side.RED
+    won = back_up(chain, {endpoint: Side.RED})
+    assert (won[fork], won[twin], won[chain.root]) == (Side.RED, Side.RED, None)
+    assert back_up(chain, {endpoint: "draw"})[fork] is None
