@@ -7,13 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from harness.diff.own_rules import Rules
+    from harness.engine.agreement import Disagreement
     from harness.errors import EngineError, HarnessError, IllegalMoveError, InputError, MalformedMoveError
     from harness.rules.catalog import load_variant
     from harness.rules.game import Game
     from harness.rules.protocol import Outcome, Reason, Side
     from harness.rules.variant import Variant
+    from harness.testing import DiffReport, assert_agrees, check_rules
 
 __all__ = [
+    "DiffReport",
+    "Disagreement",
     "EngineError",
     "Game",
     "HarnessError",
@@ -22,13 +27,16 @@ __all__ = [
     "MalformedMoveError",
     "Outcome",
     "Reason",
+    "Rules",
     "Side",
     "Variant",
+    "assert_agrees",
+    "check_rules",
     "load_variant",
 ]
 
 # Names are imported on first use, so that `harness --help` need not build the move tables.
-_HOMES = ("errors", "rules.protocol", "rules.variant", "rules.catalog", "rules.game")
+_HOMES = ("errors", "rules.protocol", "rules.variant", "rules.catalog", "rules.game", "testing")
 
 
 def __getattr__(name: str) -> object:

@@ -1,15 +1,9 @@
 """Backing endpoint values up through the chain, by minimax."""
 
 from collections.abc import Mapping
-from typing import Literal
 
 from harness.analysis.chain import Chain, Node, Opening
-from harness.rules.protocol import Side
-
-DRAW: Literal["draw"] = "draw"
-
-#: Who wins with best play. None stands for not known.
-Value = Side | Literal["draw"] | None
+from harness.rules.protocol import DRAW, Side, Value
 
 
 def back_up(chain: Chain, endpoints: Mapping[Opening, Value]) -> dict[Node, Value]:
@@ -19,7 +13,7 @@ def back_up(chain: Chain, endpoints: Mapping[Opening, Value]) -> dict[Node, Valu
         if node.children:
             values[node] = _best(node.turn, [values[child] for child in node.children])
         elif node.outcome:
-            values[node] = node.outcome.winner or DRAW
+            values[node] = node.outcome.value
         else:
             values[node] = endpoints.get(node.twin)
     return values

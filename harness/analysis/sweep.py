@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from harness.analysis.backup import DRAW, Value, back_up
+from harness.analysis.backup import back_up
 from harness.analysis.chain import Chain, Node, walk_chain
 from harness.arena.loop import Fixture
 from harness.arena.players import EnginePlayer
@@ -13,6 +13,7 @@ from harness.arena.setup import Setup
 from harness.counts import format_count
 from harness.errors import InputError
 from harness.rules.lines import Line
+from harness.rules.protocol import DRAW, Value
 from harness.store.header import RunHeader
 
 #: The `openings` setting of a run over the chain.

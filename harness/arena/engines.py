@@ -1,7 +1,10 @@
 """The engines that a worker keeps running from one task to the next."""
 
 import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
 
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
@@ -18,26 +21,39 @@ class VettedEngine:
     identity: EngineIdentity
 
 
-class _Running(threading.local):
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+Running = TypeVar("Running", bound=Closable)
+
+
+class _Kept(threading.local):
     def __init__(self) -> None:
-        self.engines: dict[tuple[EngineSpec, Variant], Engine] = {}
+        self.processes: dict[Hashable, Any] = {}
+        self.blocks = 0
 
 
-_running = _Running()
+_kept = _Kept()
 #: Enough for two players and a witness. Each engine takes about 200 MB.
 MAX_RUNNING = 3
 
 
+def kept_running(key: Hashable, start: Callable[[], Running]) -> Running:
+    """This thread's process for `key`, started if need be. The one used longest ago makes room."""
+    processes = _kept.processes
+    process: Running | None = processes.pop(key, None)
+    if process is None:
+        if len(processes) >= MAX_RUNNING:
+            processes.pop(next(iter(processes))).close()
+        process = start()
+    processes[key] = process
+    return process
+
+
 def running_engine(spec: EngineSpec, variant: Variant, identity: EngineIdentity | None = None) -> Engine:
-    """This thread's engine for the variant, started if need be. It must search as `identity` does."""
-    engines, key = _running.engines, (spec, variant)
-    engine = engines.pop(key, None)
-    if engine is None:
-        if len(engines) >= MAX_RUNNING:
-            engines.pop(next(iter(engines))).close()
-        engine = _start(spec, variant, identity)
-    engines[key] = engine
-    return engine
+    """This thread's engine for the variant. It must search as `identity` does."""
+    return kept_running((spec, variant, identity), lambda: _start(spec, variant, identity))
 
 
 def _start(spec: EngineSpec, variant: Variant, identity: EngineIdentity | None) -> Engine:
@@ -54,6 +70,13 @@ def _start(spec: EngineSpec, variant: Variant, identity: EngineIdentity | None) 
     return engine
 
 
-def close_engines() -> None:
-    while _running.engines:
-        _running.engines.popitem()[1].close()
+@contextmanager
+def engines_kept() -> Iterator[None]:
+    """Close this thread's processes when the outermost such block ends."""
+    _kept.blocks += 1
+    try:
+        yield
+    finally:
+        _kept.blocks -= 1
+        while not _kept.blocks and _kept.processes:
+            _kept.processes.popitem()[1].close()

@@ -7,13 +7,14 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from multiprocessing.connection import Connection
 from typing import Protocol, TypeVar
 
-from harness.arena.engines import close_engines
+from harness.arena.engines import engines_kept
 from harness.errors import EngineError
 
 Task = TypeVar("Task")
@@ -37,10 +38,8 @@ class LocalWorkers:
 
     def run(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
         if self.jobs == 1:
-            try:
+            with engines_kept():
                 yield from map(work, tasks)
-            finally:
-                close_engines()
             return
         # Workers watch the lifeline, and exit at once when this process closes its end or dies.
         context = multiprocessing.get_context("spawn")
@@ -57,6 +56,24 @@ class LocalWorkers:
             held_end.close()
             pool.shutdown(cancel_futures=True)
             lifeline.close()
+
+
+def in_order(
+    workers: Workers, work: Callable[[Task], Result], tasks: Iterable[Task]
+) -> Generator[Result, None, None]:
+    """The results in the order of their tasks, so that stopping early does not depend on timing."""
+    early: dict[int, Result] = {}
+    due = 0
+    with closing(workers.run(partial(_numbered, work), enumerate(tasks))) as results:
+        for number, result in results:
+            early[number] = result
+            while due in early:
+                yield early.pop(due)
+                due += 1
+
+
+def _numbered(work: Callable[[Task], Result], task: tuple[int, Task]) -> tuple[int, Result]:
+    return task[0], work(task[1])
 
 
 def as_ready(

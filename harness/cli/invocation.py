@@ -34,6 +34,8 @@ class Invocation:
     seed: int | None = None
     out: Path | None = None
     as_json: bool = False
+    #: The options that put others in the referee's or the engine's place, for a command that repeats a case.
+    parties: tuple[str, ...] = ()
 
     def rules(self) -> "RuleChoice":
         from harness.store.sources import RuleChoice
@@ -69,11 +71,11 @@ class Invocation:
             sys.exit(1)
 
     def how_to_reproduce(self, disagreement: "Disagreement") -> str:
-        """A diff of the one position. Only a search can repeat a bad move, so that takes the same command."""
-        if disagreement.kind == "illegal-move":
+        """A diff of the one position. A bad move or a bad count takes the same command again."""
+        if disagreement.kind in ("illegal-move", "perft"):
             words = sys.argv[1:]
         else:
-            words = ["diff", "--variant", disagreement.variant.name, "--fen", str(disagreement.line)]
+            words = ["diff", "--variant", disagreement.variant.name, "--fen", str(disagreement.line), *self.parties]
             words += ["--ini", disagreement.variant.ini] if disagreement.variant.ini else []
         if self.engine and "--engine" not in words:
             words += ["--engine", self.engine]

@@ -1,6 +1,8 @@
 """Commands about the rules themselves."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -18,13 +20,48 @@ MAX_DEPTH = 64
     help="Your own positions.  [default: 209 for the variant]",
 )
 @click.option("--fen", metavar="'FEN [moves ...]'", help="Just this position.")
-@options.together(options.rules, options.engine, options.jobs, options.seed, options.as_json)
+@click.option(
+    "--fuzz",
+    type=options.count(),
+    default=0,
+    help="This many seeded positions, steered toward rare situations.",
+)
+@click.option(
+    "--depth",
+    type=options.count(1, MAX_DEPTH),
+    default=1,
+    help="Compare perft to this depth, and descend to the cause.",
+)
+@click.option("--referee", metavar="MODULE:NAME", help="Test your own Python rules in the referee's place.")
+@click.option(
+    "--against", metavar="PATH", help="Test a program that answers `go perft`, in the engine's place."
+)
+@click.option(
+    "--engine-ini", type=options.FILE, metavar="FILE", help="Give the engine its stanza from this file."
+)
+@click.option(
+    "--shrink/--no-shrink", default=True, show_default=True, help="Cut each case down to its fewest pieces."
+)
+@click.option(
+    "--limit",
+    type=options.count(1, 100_000),
+    default=250,
+    show_default=True,
+    help="Stop at this many disagreements.",
+)
+@options.run
 @invoked
-def diff(invocation: Invocation, positions: Path | None, fen: str | None) -> None:
-    """Compare the referee's legal moves with the engine's."""
+def diff(invocation: Invocation, **settings: Any) -> None:
+    """Compare the referee's moves and results with the engine's."""
     from harness.plans.steps.diff import DiffStep
 
-    invocation.run(DiffStep(positions, fen))
+    flags = [
+        word
+        for name in ("referee", "against", "engine_ini")
+        if settings[name]
+        for word in (f"--{name.replace('_', '-')}", str(settings[name]))
+    ]
+    replace(invocation, parties=tuple(flags)).run(DiffStep(**settings))
 
 
 @click.command()

@@ -1,34 +1,101 @@
-"""Comparing the referee with the engine over a list of positions."""
+"""A whole differential test: given positions, fuzzed ones, and the engine's goal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 
-from harness.arena.setup import Setup
-from harness.engine.agreement import Disagreement, DisagreementError, compare
+from harness.arena.engines import engines_kept
+from harness.arena.progress import progress_bar
+from harness.arena.workers import LocalWorkers, Workers, in_order
+from harness.diff.batches import Batch, Evidence, Finding, examine
+from harness.diff.examiner import Examiner, Parties
+from harness.engine.agreement import DisagreementError
 from harness.engine.uci import Engine
 from harness.engine.vetting import check_goal
-from harness.rules.game import Game
 from harness.rules.lines import Line
-from harness.rules.variant import Variant
+
+DEFAULT_LIMIT = 250
+#: Each batch has a seed of its own, so its size is part of what a seed means.
+FUZZ_BATCH = 1000
+LINES_BATCH = 500
+DEEP_BATCH = 10
+
+
+@dataclass(frozen=True)
+class Scope:
+    lines: Sequence[Line] = ()
+    fuzz: int = 0
+    seed: int = 0
+    depth: int = 1
+    shrinking: bool = True
+    #: Stop at this many disagreements.
+    limit: int = DEFAULT_LIMIT
+
+    @property
+    def size(self) -> int:
+        return len(self.lines) + self.fuzz
 
 
 @dataclass(frozen=True)
 class Diff:
-    variant: Variant
+    parties: Parties
+    scope: Scope
+    referee_name: str
     engine_name: str
-    positions: int
-    disagreements: list[Disagreement]
+    endings_compared: bool
+    evidence: Evidence
+
+    def groups(self) -> dict[str, list[Finding]]:
+        """Like with like, the largest group first, and in each group the smallest case first."""
+        groups: dict[str, list[Finding]] = {}
+        for finding in sorted(self.evidence.findings, key=_size):
+            groups.setdefault(finding.likeness, []).append(finding)
+        return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
 
-def run_diff(setup: Setup, lines: Sequence[Line]) -> Diff:
-    found = []
-    with Engine(setup.engine, setup.variant) as engine:
-        for line in lines:
-            if disagreement := compare(Game.from_line(setup.variant, line), engine):
-                found.append(replace(disagreement, line=line))
-        try:
-            if not found:
-                check_goal(engine, setup.variant)
-        except DisagreementError as error:
-            found.append(error.disagreement)
-        return Diff(setup.variant, engine.name, len(lines), found)
+def _size(finding: Finding) -> tuple[int, int]:
+    return sum(map(str.isalpha, finding.shrunk.fen.split()[0])), len(finding.shrunk.line.moves)
+
+
+def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Diff:
+    """Batches are read in order, so the result does not depend on the workers."""
+    examiner, evidence = Examiner(parties), Evidence()
+    # Starting workers takes longer than a little work does.
+    small = scope.size <= LINES_BATCH and scope.depth == 1
+    with engines_kept():
+        engine = examiner.engine
+        with (
+            progress_bar("diff", "position", scope.size, done=scope.size * small) as bar,
+            closing(
+                in_order(LocalWorkers(1) if small else workers, examine, _batches(parties, scope))
+            ) as results,
+        ):
+            for result in results:
+                evidence.add(result)
+                bar.update(result.positions)
+                if len(evidence.findings) >= scope.limit:
+                    break
+        del evidence.findings[scope.limit :]
+        if isinstance(engine, Engine) and not examiner.own and not evidence.findings:
+            evidence.findings += _goal_findings(engine, parties)
+    referee_name = examiner.own.name if examiner.own else "the built-in referee"
+    return Diff(parties, scope, referee_name, engine.name, examiner.judges_endings, evidence)
+
+
+def _batches(parties: Parties, scope: Scope) -> Iterator[Batch]:
+    empty = Batch(parties, scope.depth, scope.shrinking, scope.limit)
+    size = LINES_BATCH if scope.depth == 1 else DEEP_BATCH
+    for start in range(0, len(scope.lines), size):
+        yield replace(empty, lines=tuple(scope.lines[start : start + size]))
+    size = FUZZ_BATCH if scope.depth == 1 else FUZZ_BATCH // 10
+    for start in range(0, scope.fuzz, size):
+        yield replace(empty, seed=f"{scope.seed} {start}", size=min(size, scope.fuzz - start))
+
+
+def _goal_findings(engine: Engine, parties: Parties) -> list[Finding]:
+    """pyffish has judged the endings, but only a search shows what this very engine plays for."""
+    try:
+        check_goal(engine, parties.variant)
+    except DisagreementError as error:
+        return [Finding(error.disagreement, error.disagreement, "The engine plays for another goal.")]
+    return []

@@ -1,19 +1,22 @@
 """Whether the engine and the referee see one position alike."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
-from harness.engine.uci import Engine
+from harness.engine.uci import Engine, View
 from harness.errors import HarnessError
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
 
-Kind = Literal["moves", "result", "board", "illegal-move"]
+Kind = Literal["moves", "result", "board", "illegal-move", "perft"]
 
 _HEADLINES: dict[Kind, str] = {
     "moves": "disagree on the legal moves",
-    "result": "disagree on who wins",
+    "result": "disagree on who wins, or on whether the game is over",
+    "perft": "count different numbers of lines",
     "board": "have different boards",
     "illegal-move": "disagree on the move that the engine chose",
 }
@@ -46,6 +49,9 @@ class Disagreement:
         """A disagreement in the game's present position."""
         return cls(kind, game.variant, game.line(), game.fen(), only_referee, only_engine, detail)
 
+    def named(self, name: str) -> Self:
+        return replace(self, line=replace(self.line, name=name))
+
     def to_json(self) -> dict[str, Any]:
         return {
             "kind": "result" if self.kind == "result" else "moves",
@@ -74,7 +80,7 @@ class Disagreement:
         return "\n\n".join(
             [
                 f"{headline} {self.detail}".rstrip(),
-                Game.from_line(self.variant, self.line).diagram(),
+                Game(self.variant, self.fen).diagram(),
                 "\n".join(f"{label + ':':<18}{text or '(none)'}" for label, text in facts),
             ]
         )
@@ -93,18 +99,27 @@ class DisagreementError(HarnessError):
 
 def compare(game: Game, engine: Engine) -> Disagreement | None:
     """Compare the boards, and then the exact sets of legal moves, in the game's present position."""
-    view = engine.view(game.line())
+    return difference(game, game.referee.legal_moves(game.state), engine.view(game.line()))
+
+
+def difference(game: Game, listed: Sequence[str], view: View) -> Disagreement | None:
+    """What tells the engine's view from the game's board and the moves that a referee has `listed`."""
     if _essentials(view.fen) != _essentials(game.fen()):
         return Disagreement.at(game, "board", f"The engine has {view.fen}")
-    moves = frozenset(game.legal_moves())
-    if moves == view.moves and not view.doubled:
+    moves = frozenset(listed)
+    if moves == view.moves and len(moves) == len(listed) and not view.doubled:
         return None
+    doubled = {"referee": frozenset(Counter(listed) - Counter(moves)), "engine": view.doubled}
     return Disagreement.at(
         game,
         "moves",
-        f"The engine lists {' '.join(sorted(view.doubled))} more than once." if view.doubled else "",
-        only_referee=tuple(sorted(moves - view.moves)),
-        only_engine=tuple(sorted((view.moves - moves) | view.doubled)),
+        " ".join(
+            f"The {who} lists {' '.join(sorted(twice))} more than once."
+            for who, twice in doubled.items()
+            if twice
+        ),
+        only_referee=tuple(sorted((moves - view.moves) | doubled["referee"])),
+        only_engine=tuple(sorted((view.moves - moves) | doubled["engine"])),
     )
 
 

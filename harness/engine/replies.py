@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from harness.engine.process import EngineFailure
 
-_MAX_MOVES = 10_000
+MAX_MOVES = 10_000
 _SQUARE = r"[a-l]\d{1,2}"
-_PERFT_ROW = re.compile(rf"((?:{_SQUARE}|\+?[A-Z]@){_SQUARE}[a-z+-]?): (\d{{1,20}})")
+MOVE = rf"(?:{_SQUARE}|\+?[A-Z]@){_SQUARE}[a-z+-]?"
+_PERFT_ROW = re.compile(rf"({MOVE}): (\d{{1,20}})")
 _PERFT_TOTAL = re.compile(r"Nodes searched: (\d{1,20})")
 _SCORED_INFO = re.compile(r"info depth (\d{1,9}) (?:.* )?score ((?:cp|mate) -?\d{1,9})\b")
 
@@ -21,6 +22,11 @@ class View:
     fen: str
     moves: frozenset[str]
     doubled: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, fen: str, counts: Mapping[str, int]) -> "View":
+        """From the rows of `go perft 1`."""
+        return cls(fen, frozenset(counts), frozenset(move for move, count in counts.items() if count > 1))
 
 
 @dataclass(frozen=True)
@@ -45,8 +51,7 @@ def read_fen(lines: Iterator[str]) -> str:
 def read_view(lines: Iterator[str]) -> View:
     """The replies to `d` and `go perft 1`."""
     fen = read_fen(lines)
-    counts, _ = _read_divide(lines)
-    return View(fen, frozenset(counts), frozenset(move for move, count in counts.items() if count > 1))
+    return View.of(fen, _read_divide(lines)[0])
 
 
 def read_perft(lines: Iterator[str]) -> dict[str, int]:
@@ -73,6 +78,6 @@ def _read_divide(lines: Iterator[str]) -> tuple[Counter[str], int]:
     while not (total := _PERFT_TOTAL.fullmatch(line := next(lines))):
         if row := _PERFT_ROW.fullmatch(line):
             counts[row[1]] += int(row[2])
-            if len(counts) > _MAX_MOVES:
-                raise EngineFailure(f"listed more than {_MAX_MOVES} moves in one position.")
+            if len(counts) > MAX_MOVES:
+                raise EngineFailure(f"listed more than {MAX_MOVES} moves in one position.")
     return counts, int(total[1])

@@ -49,7 +49,7 @@ def path(item: Item) -> Path:
 
 
 _SETTINGS: list[tuple[type[Step], dict[str, Reader]]] = [
-    (DiffStep, {"positions": path}),
+    (DiffStep, {"positions": path, "depth": count(), "fuzz": count(), "engine_ini": path}),
     (EndpointsStep, {}),
     (SweepStep, {"nodes": count(), "openings": path, "only": counts(0)}),
     (SelfplayStep, {"nodes": counts(), "keep_hash": flag}),

@@ -18,18 +18,24 @@ from harness.rules.variant import Variant, referee_for
 
 
 class Game:
-    """A game of `variant`, from its start position or from `fen`. It accepts legal moves only."""
+    """A game of `variant`, from its start position or from `fen`. It accepts legal moves only.
 
-    def __init__(self, variant: Variant | str = DEFAULT_VARIANT, fen: str | None = None) -> None:
+    With `play_on`, it accepts them after a draw by the clock or repetition too, as perft does.
+    """
+
+    def __init__(
+        self, variant: Variant | str = DEFAULT_VARIANT, fen: str | None = None, *, play_on: bool = False
+    ) -> None:
         self.variant = load_variant(variant) if isinstance(variant, str) else variant
         self.referee = referee_for(self.variant)
         self.states = [self.referee.start() if fen is None else self.referee.parse_fen(fen)]
         self.start_fen = self.fen()
         self._moves: list[str] = []
+        self._play_on = play_on
 
     @classmethod
-    def from_line(cls, variant: Variant, line: Line) -> "Game":
-        game = cls(variant, line.fen)
+    def from_line(cls, variant: Variant, line: Line, *, play_on: bool = False) -> "Game":
+        game = cls(variant, line.fen, play_on=play_on)
         for move in line.moves:
             game.push(move)
         return game
@@ -60,7 +66,7 @@ class Game:
         legal = self.referee.legal_moves(self.state)
         if move not in legal:
             move = self.referee.parse_move(move)
-        if outcome := self.outcome():
+        if not (self._play_on and legal) and (outcome := self.outcome()):
             raise self._illegal(move, f"The game is over: {outcome}.")
         if move not in legal:
             more = " ..." if len(legal) > 12 else ""
@@ -84,7 +90,12 @@ class Game:
         """The board, drawn in text."""
         return self.referee.diagram(self.state)
 
-    def line(self) -> Line:
+    def line(self, last: int | None = None) -> Line:
+        """The whole game, or just its `last` plies."""
+        if last is not None and last < len(self._moves):
+            return Line(
+                self.referee.fen(self.states[-last - 1]), tuple(self._moves[len(self._moves) - last :])
+            )
         return Line(self.start_fen, self.moves)
 
     def __repr__(self) -> str:

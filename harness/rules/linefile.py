@@ -23,15 +23,15 @@ _MOVES_WORD = re.compile(r"\bmoves\b", re.IGNORECASE)
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+")
 
 
-def read_lines(path: Path, variant: Variant) -> list[Line]:
+def read_lines(path: Path, variant: Variant, *, play_on: bool = False) -> list[Line]:
     """The file's entries, each checked by the referee and spelled as the referee spells it."""
-    lines = parse_lines(read_text(path, MAX_FILE_BYTES), path, variant)
+    lines = parse_lines(read_text(path, MAX_FILE_BYTES), path, variant, play_on=play_on)
     if not lines:
         raise InputError(f"{path} has no entries. Write a FEN, moves, or `FEN moves ...` on each line.")
     return lines
 
 
-def parse_lines(content: str, path: Path, variant: Variant) -> list[Line]:
+def parse_lines(content: str, path: Path, variant: Variant, *, play_on: bool = False) -> list[Line]:
     lines = []
     for number, raw in enumerate(content.split("\n"), 1):
         if text := raw.partition("#")[0].strip():
@@ -39,18 +39,22 @@ def parse_lines(content: str, path: Path, variant: Variant) -> list[Line]:
                 name, _, entry = text.rpartition(":")
                 if not entry.strip():
                     raise InputError("a name needs a FEN or moves after it, on the same line")
-                lines.append(replace(parse_line(entry, variant), name=" ".join(printable(name).split())))
+                lines.append(
+                    replace(
+                        parse_line(entry, variant, play_on=play_on), name=" ".join(printable(name).split())
+                    )
+                )
     return lines
 
 
-def parse_line(text: str, variant: Variant) -> Line:
+def parse_line(text: str, variant: Variant, *, play_on: bool = False) -> Line:
     """One entry, without its name."""
     if len(text) > MAX_ENTRY_LENGTH:
         raise InputError(f"the entry is longer than the limit of {MAX_ENTRY_LENGTH:,} characters")
     text = _UCI_PREFIX.sub("", text.strip().strip('"'), count=1)
     head, *tail = _MOVES_WORD.split(text, maxsplit=1)
     fen, moves = (head, "".join(tail)) if "/" in head else (None, " ".join([head, *tail]))
-    game = Game(variant, fen)
+    game = Game(variant, fen, play_on=play_on)
     for move in _MOVE_NUMBER.sub(" ", moves).replace(",", " ").split():
         game.push(move)
     return game.line()

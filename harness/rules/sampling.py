@@ -3,6 +3,7 @@
 from collections import defaultdict
 from random import Random
 
+from harness.rules.chessboard.closings import CLOSINGS
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Reason
@@ -23,11 +24,17 @@ def random_game(variant: Variant, rng: Random, fen: str | None = None, plies: in
 
 def closing_lines(variant: Variant, each: int = 2) -> list[Line]:
     """A few one-move lines that end the game with a winner on the board, for each ending that turns up."""
+    if variant.is_8x8:
+        return list(CLOSINGS[variant.name])
     referee, rng = referee_for(variant), Random(0)
     games = [random_game(variant, rng, plies=300) for _ in range(6)]
     if isinstance(referee, XiangqiReferee):
-        starts = (referee.fen(random_placement(referee, rng, rng.randint(1, 6))) for _ in range(120))
-        games += [random_game(variant, rng, fen, plies=24) for fen in starts]
+        least = referee.switches.extinction_count + 1
+        for _ in range(200):
+            position = random_placement(
+                referee, rng, (least + rng.randrange(6), least + rng.randrange(2)), 0.9
+            )
+            games += _ended_at_once(Game(variant, referee.fen(position)))
     found: defaultdict[Reason, list[Line]] = defaultdict(list)
     for game in games:
         outcome = game.outcome()
@@ -37,3 +44,13 @@ def closing_lines(variant: Variant, each: int = 2) -> list[Line]:
             fen = " ".join([*game.fen().split()[:-2], "0", "1"])
             found[outcome.reason].append(Line(fen, (move,)))
     return [line for lines in found.values() for line in lines[:each]]
+
+
+def _ended_at_once(game: Game) -> list[Game]:
+    """The game after a move that leaves no reply, if it has such a move."""
+    referee, state = game.referee, game.state
+    for move in referee.legal_moves(state):
+        if not referee.legal_moves(referee.play(state, move)):
+            game.push(move)
+            return [game]
+    return []

@@ -13,7 +13,7 @@ from harness.arena.runs import Run
 from harness.arena.setup import Setup
 from harness.plans.steps import Result, Step
 from harness.plans.steps.replay import game_json
-from harness.report.text.games import game_list
+from harness.report.text.games import caveat_notes, game_list
 from harness.report.text.sweep import engine_caveat, sweep_text
 from harness.report.text.table import paragraphs
 from harness.rules.linefile import read_lines
@@ -22,12 +22,14 @@ from harness.store.records import replay
 
 def run_json(run: Run) -> dict[str, Any]:
     variant = run.header.variant
+    games = [game_json(game, replay(game, variant)) for game in run.games]
+    notes = list(filter(None, [engine_caveat(variant)])) if run.header.engines else []
     return {
         "variant": variant.name,
         "stall": variant.stall,
         **asdict(Tally.of(run.games)),
-        "notes": list(filter(None, [engine_caveat(variant)])) if run.header.engines else [],
-        "games": [game_json(game, replay(game, variant)) for game in run.games],
+        "notes": notes + caveat_notes(game["caveat"] for game in games),
+        "games": games,
     }
 
 

@@ -8,7 +8,7 @@ from harness.arena.setup import Setup
 from harness.counts import plural
 from harness.errors import HarnessError, InputError
 from harness.plans.steps import Result, Step
-from harness.report.text.games import game_list, one_game, totals
+from harness.report.text.games import caveat_notes, game_list, one_game, totals
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.store.records import GameRecord, replay
@@ -54,7 +54,10 @@ class ReplayStep(Step):
             return self._show(*self._chosen(collections))
         games = [game_json(record, _replay(each, record)) for each in collections for record in each.games]
         verdict = f"{plural(count, 'game')} replayed: every move is legal, and every result is right."
-        return Result({"games": games}, paragraphs(_listing(collections), verdict))
+        notes = caveat_notes(game["caveat"] for game in games)
+        all_listed = len(collections) == 1 and count <= MAX_LISTED
+        text = paragraphs(_listing(collections), verdict, *([] if all_listed else notes))
+        return Result({"games": games, "notes": notes}, text)
 
     def _chosen(self, collections: list[Collection]) -> tuple[Collection, GameRecord]:
         holders = [collection for collection in collections if collection.games]

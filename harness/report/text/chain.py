@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
-from harness.analysis.backup import DRAW, Value, survivors
+from harness.analysis.backup import survivors
 from harness.analysis.chain import Chain, Node
 from harness.counts import plural
 from harness.notation.san import numbered
@@ -11,6 +11,7 @@ from harness.report.text.games import opening_text, wrapped
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.lines import Line
+from harness.rules.protocol import DRAW, Value
 
 
 def value_text(value: Value) -> str:

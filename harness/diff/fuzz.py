@@ -1,0 +1,96 @@
+"""An endless seeded stream of positions, steered toward the situations that it has met least."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from random import Random
+
+from harness.diff.boards import board_for
+from harness.rules.game import Game
+from harness.rules.variant import Variant
+
+FROM_THE_START, FROM_A_PLACEMENT = "games", "placements"
+#: The share of positions that come from whole games.
+GAME_SHARE = 0.35
+#: Of this many random placements, the one with the rarest situation is used.
+CANDIDATES = 3
+MAX_GAME_PLIES = 300
+
+Style = Callable[[Game, Random], str]
+_SQUARES = re.compile(r"([a-i]\d+)([a-i]\d+)")
+
+
+def _at_random(game: Game, rng: Random) -> str:
+    return rng.choice(game.referee.legal_moves(game.state))
+
+
+def _pressing(game: Game, rng: Random) -> str:
+    """Of a few moves, the one that leaves the fewest replies. This finds checks, mates and stalemates."""
+    referee, moves = game.referee, game.referee.legal_moves(game.state)
+    tried = rng.sample(moves, min(len(moves), 6))
+    return min(tried, key=lambda move: len(referee.legal_moves(referee.play(game.state, move))))
+
+
+def _shuffling(game: Game, rng: Random) -> str:
+    """Mostly the last move taken back. This finds repetitions and perpetual checks."""
+    if len(game.moves) >= 2 and (last := _SQUARES.fullmatch(game.moves[-2])):
+        back = last[2] + last[1]
+        if back in game.referee.legal_moves(game.state) and rng.random() < (
+            0.9 if len(game.moves) > 2 else 0.5
+        ):
+            return back
+    return _pressing(game, rng)
+
+
+#: How play goes on from a placement: (style, plies, weight).
+_CONTINUATIONS: list[tuple[Style, int, int]] = [
+    (_at_random, 0, 6),
+    (_at_random, 8, 8),
+    (_pressing, 5, 5),
+    (_shuffling, 24, 1),
+]
+
+
+class Fuzzer:
+    def __init__(self, variant: Variant, seed: str) -> None:
+        self._variant, self._board, self._rng = variant, board_for(variant), Random(seed)
+        #: How many of the positions handed out so far showed each situation, and came from each source.
+        self.situations: Counter[str] = Counter()
+        self.sources: Counter[str] = Counter()
+
+    def positions(self) -> Iterator[Game]:
+        """Games, each at a position that the stream has not shown before. A game moves on afterwards."""
+        seen: set[str] = set()
+        rng, stale = self._rng, False
+        style: Style
+        while True:
+            known = len(seen)
+            if not stale and self.sources[FROM_THE_START] < GAME_SHARE * known:
+                source, game, style, plies = FROM_THE_START, Game(self._variant), _at_random, MAX_GAME_PLIES
+            else:
+                [(style, plies, _)] = rng.choices(_CONTINUATIONS, [weight for *_, weight in _CONTINUATIONS])
+                source, game = FROM_A_PLACEMENT, self._placement()
+            while True:
+                # A variant may have very few positions, so after a barren round they may come again.
+                if (fen := game.fen()) not in seen or stale:
+                    seen.add(fen)
+                    self.sources[source] += 1
+                    self.situations.update(self._situations(game))
+                    yield game
+                if game.outcome() or len(game.states) > plies:
+                    break
+                game.push(style(game, rng))
+            stale = len(seen) == known
+
+    def _placement(self) -> Game:
+        def rarity(game: Game) -> float:
+            return min((self.situations[name] for name in self._situations(game)), default=float("inf"))
+
+        # One round in two is left unsteered, so that plain positions get their share.
+        count = self._rng.choice((1, CANDIDATES))
+        games = [Game(self._variant, self._board.placement(self._rng)) for _ in range(count)]
+        return min(games, key=rarity) if count > 1 else games[0]
+
+    def _situations(self, game: Game) -> list[str]:
+        outcome = game.outcome()
+        return [*self._board.situations_in(game), *([outcome.reason.value] if outcome else [])]

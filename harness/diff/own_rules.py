@@ -1,0 +1,123 @@
+"""A user's own rules, written in Python, behind the small public protocol."""
+
+import contextlib
+import importlib
+import inspect
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, Protocol
+
+from harness.errors import InputError, quoted, suggestion
+from harness.rules.protocol import DRAW, Outcome, Side, Value
+
+MAX_MOVES = 10_000
+_VALUES: dict[str, Value] = {"red": Side.RED, "white": Side.RED, "black": Side.BLACK, DRAW: DRAW}
+
+
+class Rules(Protocol):
+    """What `check_rules` and `harness diff --referee` test.
+
+    An object may also have `outcome(fen)`, or `outcome(fen, history)` to be given the earlier FENs, oldest
+    first. It returns "red", "black", "draw", or None while the game goes on.
+    """
+
+    def legal_moves(self, fen: str) -> Iterable[str]:
+        """The legal moves in UCI form. There are none after a win, but a draw does not matter."""
+
+
+class OwnRules:
+    """Calls the user's code. Whatever goes wrong in there is reported with its name and the position."""
+
+    def __init__(self, source: Any, name: str) -> None:
+        self.name = name
+        with _guarded(self.name, "as it was created"):
+            rules: Any = source() if inspect.isclass(source) else source
+        self._moves: Callable[[str], Any] = getattr(rules, "legal_moves", rules)
+        if not callable(self._moves):
+            raise InputError(
+                f"the referee {name} needs a method legal_moves(fen), or must be such a function"
+            )
+        self._outcome: Callable[..., Any] | None = getattr(rules, "outcome", None)
+        self.judges_endings = callable(self._outcome)
+        self.knows_history = (
+            callable(self._outcome) and "history" in inspect.signature(self._outcome).parameters
+        )
+
+    def legal_moves(self, fen: str) -> list[str]:
+        with _guarded(self.name, f"in legal_moves, at {fen}"):
+            answer = self._moves(fen)
+            is_list = isinstance(answer, Iterable) and not isinstance(answer, str | bytes)
+            moves = [str(move) for move in islice(answer, MAX_MOVES + 1)] if is_list else None
+        if moves is None or len(moves) > MAX_MOVES:
+            raise InputError(
+                f"the referee {self.name} gave {quoted(answer)} as the moves at {fen}. "
+                "Return a list of UCI moves."
+            )
+        return moves
+
+    def outcome(self, fen: str, history: list[str]) -> Value:
+        with _guarded(self.name, f"in outcome, at {fen}"):
+            extra = {"history": history} if self.knows_history else {}
+            answer = self._outcome(fen, **extra) if self._outcome else None
+        if isinstance(answer, Outcome):
+            return answer.value
+        if answer is not None and str(answer).lower() not in _VALUES:
+            raise InputError(
+                f"the referee {self.name} gave {quoted(answer)} as the outcome at {fen}. "
+                'Return "red", "black", "draw" or None.'
+            )
+        return None if answer is None else _VALUES[str(answer).lower()]
+
+
+@contextmanager
+def _guarded(name: str, when: str) -> Iterator[None]:
+    """Also sends the code's prints to stderr, since stdout may be carrying JSON."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except (Exception, SystemExit) as error:
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_theirs(frame.filename)]
+        trace = "".join([*traceback.format_list(frames[-5:]), *traceback.format_exception_only(error)])
+        raise InputError(f"the referee {name} failed {when}\n{trace.rstrip()}") from error
+
+
+def _is_theirs(filename: str) -> bool:
+    return not filename.startswith("<frozen") and filename not in (
+        __file__,
+        contextlib.__file__,
+        importlib.__file__,
+    )
+
+
+def own_rules(source: object) -> OwnRules:
+    """`source` is the rules themselves, or their address as `package.module:Name` or `file.py:Name`."""
+    if isinstance(source, str):
+        return _load(source, Path.cwd())
+    return OwnRules(source, getattr(source, "__qualname__", type(source).__qualname__))
+
+
+@cache
+def _load(address: str, folder: Path) -> OwnRules:
+    home, _, name = address.rpartition(":")
+    if not home or not name:
+        raise InputError(f"write --referee as package.module:Name or file.py:Name, not {quoted(address)}")
+    if home.endswith(".py"):
+        if not Path(home).is_file():
+            raise InputError(f"there is no file {home} for --referee")
+        folder, home = Path(home).absolute().parent, Path(home).stem
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
+    with _guarded(address, "as it was imported"):
+        importlib.invalidate_caches()
+        module = importlib.import_module(home)
+    if not hasattr(module, name):
+        names = [each for each in vars(module) if not each.startswith("_")]
+        raise InputError(
+            f"{getattr(module, '__file__', home)} has no {quoted(name)}. {suggestion(name, names)}"
+        )
+    return OwnRules(getattr(module, name), address)

@@ -1,0 +1,80 @@
+"""Cutting a disagreement down to the fewest pieces that still show it."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from harness.diff.examiner import Examiner
+from harness.engine.agreement import Disagreement
+from harness.errors import IllegalMoveError, InputError
+from harness.rules.game import Game
+from harness.rules.lines import Line
+
+#: With no more pieces than this, every subset of them is tried. With more, they go one or two at a time.
+EXHAUSTIVE = 7
+
+
+def shrink(examiner: Examiner, found: Disagreement) -> Disagreement:
+    """Drop history, pieces and counters for as long as the same disagreement remains."""
+    if found.kind == "perft":
+        return found
+    tried = {found.line}
+    while True:
+        for line in _simpler(examiner, examiner.game(found.line)):
+            if line not in tried:
+                tried.add(line)
+                if smaller := _shows_the_same(examiner, line, found):
+                    found = smaller
+                    break
+        else:
+            return found
+
+
+def _simpler(examiner: Examiner, game: Game) -> Iterator[Line]:
+    board, line = examiner.board, game.line()
+    yield from (game.line(last) for last in range(len(line.moves)))
+    pieces = board.pieces(line.fen)
+    if len(pieces) > EXHAUSTIVE:
+        # Whole quarters first, which saves most of the questions on a full board.
+        yield from (Line(board.without(line.fen, pieces[start::4]), line.moves) for start in range(4))
+    for count in range(1, len(pieces) if len(pieces) <= EXHAUSTIVE else 3):
+        yield from (Line(board.without(line.fen, gone), line.moves) for gone in combinations(pieces, count))
+    *position, clock, _ = line.fen.split()
+    yield from (Line(" ".join([*position, each, "1"]), line.moves) for each in ("0", clock))
+
+
+def _shows_the_same(examiner: Examiner, line: Line, found: Disagreement) -> Disagreement | None:
+    try:
+        game = examiner.game(line)
+    except (InputError, IllegalMoveError):
+        return None
+    again: object = examiner.moves(game)
+    if found.kind == "result":
+        again = None if again else examiner.ending(game)
+    if not isinstance(again, Disagreement) or again.kind != found.kind or again.line == found.line:
+        return None
+    if found.only_referee or found.only_engine:
+        same = {*found.only_referee} & {*again.only_referee} or {*found.only_engine} & {*again.only_engine}
+        return again if same else None
+    return again if found.kind != "result" or again.detail == found.detail else None
+
+
+def likeness(examiner: Examiner, found: Disagreement) -> str:
+    """A few words that are the same for disagreements of one cause, as far as that can be told."""
+    if found.kind == "result":
+        return found.detail
+    if found.kind == "board":
+        return "The boards differ after a move."
+    if found.kind == "perft":
+        return "The perft counts differ, but no move sets do."
+    sorts = {
+        (party, examiner.board.describe_move(found.fen, move))
+        for party, moves in (("referee", found.only_referee), ("engine", found.only_engine))
+        for move in moves
+    }
+    # Where captures are compulsory, one wrong capture hides or frees every quiet move as well.
+    sorts = {sort for sort in sorts if sort[1].endswith("capture")} or sorts
+    parts = []
+    for party in ("referee", "engine"):
+        if kinds := sorted(kind for who, kind in sorts if who == party):
+            parts.append(f"Only the {party} has: {', '.join(kinds)}.")
+    return " ".join(parts)

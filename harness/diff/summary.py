@@ -1,0 +1,65 @@
+"""A differential test's result as JSON, and as a position file."""
+
+from typing import Any
+
+from harness.diff.batches import ENDING_SAMPLE
+from harness.diff.boards import board_for
+from harness.diff.compare import Diff
+from harness.rules.linefile import format_lines
+from harness.rules.lines import Line
+
+
+def situation_counts(diff: Diff) -> dict[str, int]:
+    """Every situation that the variant allows, with how often fuzzing reached it."""
+    possible = board_for(diff.parties.variant).situations if diff.scope.fuzz else {}
+    return dict.fromkeys(possible, 0) | diff.evidence.situations
+
+
+def convention_rows(diff: Diff) -> list[dict[str, Any]]:
+    evidence = diff.evidence
+    return [
+        {
+            "name": convention.name,
+            "count": evidence.conventions[convention.name],
+            "description": convention.description,
+            "example": str(evidence.examples[convention.name]),
+        }
+        for convention in board_for(diff.parties.variant).conventions
+        if convention.name in evidence.conventions
+    ]
+
+
+def diff_json(diff: Diff) -> dict[str, Any]:
+    evidence, situations = diff.evidence, situation_counts(diff)
+    return {
+        "variant": diff.parties.variant.name,
+        "referee": diff.referee_name,
+        "engine": diff.engine_name,
+        "positions": evidence.positions,
+        "complete": evidence.positions == diff.scope.size and len(evidence.findings) < diff.scope.limit,
+        "depth": diff.scope.depth,
+        "seed": diff.scope.seed,
+        "endings": {"judge": "pyffish", "compared": evidence.endings, "sample": ENDING_SAMPLE},
+        "sources": dict(evidence.sources),
+        "situations": situations,
+        "never_reached": [name for name, count in situations.items() if not count],
+        "conventions": convention_rows(diff),
+        "groups": [{"group": words, "count": len(group)} for words, group in diff.groups().items()],
+        "disagreements": [
+            {**finding.shrunk.to_json(), "group": finding.likeness, "found": finding.found.to_json()}
+            for finding in evidence.findings
+        ],
+    }
+
+
+def regression_text(diff: Diff, existing: str) -> str:
+    """A position file of the shrunk cases, by group, added to those that `existing` holds."""
+    held = {row.rpartition(": ")[2] for row in existing.splitlines()}
+    parts = [
+        existing or f"# Disagreements in {diff.parties.variant.name}. Check them again with --positions.\n"
+    ]
+    for words, group in diff.groups().items():
+        lines: dict[Line, None] = dict.fromkeys(finding.shrunk.line for finding in group)
+        if fresh := [line for line in lines if str(line) not in held]:
+            parts.append(f"\n# {' '.join(words.split())}\n{format_lines(fresh)}")
+    return "".join(parts)
