@@ -27,8 +27,8 @@ _PIECE_OR_GAP = re.compile(r"[pnbrqkPNBRQK]~?|[1-8]")
 
 
 def format_fen(board: chess.Board) -> str:
-    """The en passant square is written only if the capture is legal, and `~` only in crazyhouse."""
-    return board.fen(promoted=isinstance(board, CrazyhouseBoard))
+    """As the engine writes it: `~` only in crazyhouse, and an en passant square even for a pinned pawn."""
+    return board.fen(en_passant="xfen", promoted=isinstance(board, CrazyhouseBoard))
 
 
 def parse_fen(text: str, rules: Rules) -> chess.Board:

@@ -103,15 +103,17 @@ class ChessReferee:
             raise InputError(f"malformed FEN {quoted(text)}: {error}") from None
         if causes := faults(board, self.rules):
             raise InputError(f"impossible FEN {quoted(text)}: {'; '.join(causes)}")
-        if not board.has_legal_en_passant():
-            board.ep_square = None
         return Position(board)
 
     def fen(self, state: Position) -> str:
         return format_fen(state.board)
 
     def san(self, state: Position, move: str) -> str:
-        return state.board.san(self.moves(state)[move])
+        """As in xiangqi, an ending without a check has no mark. python-chess gives even a losing move `#`."""
+        text = state.board.san(self.moves(state)[move])
+        if text.endswith("#") and not self.play(state, move).board.is_check():
+            return text.removesuffix("#")
+        return text
 
     def diagram(self, state: Position) -> str:
         board = state.board

@@ -1,0 +1,258 @@
+"""The 8x8 referee, and each place where python-chess alone would part from the engine."""
+
+import subprocess
+import sys
+from random import Random
+
+import pytest
+
+from harness.diff.boards.chessboard import ChessBoard
+from harness.engine.endings import EndingJudge, Ruling
+from harness.errors import IllegalMoveError, InputError, MalformedMoveError
+from harness.notation.san import numbered
+from harness.rules.catalog import load_variant
+from harness.rules.chessboard.names import NAMES
+from harness.rules.game import Game
+from harness.rules.linefile import parse_line
+from harness.rules.sampling import closing_lines
+
+ARMIES = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
+CASTLE = "4k3/8/8/8/8/8/8/4K2R w K - 0 1"
+SHUFFLE = "g1f3 g8f6 f3g1 f6g8 "
+PINNED_EN_PASSANT = "3k4/8/8/8/3p4/8/4P3/K2R4 w - - 0 1 moves e2e4 "
+
+
+def play(name, entry):
+    variant = load_variant(name)
+    return Game.from_line(variant, parse_line(entry, variant))
+
+
+@pytest.mark.parametrize(
+    ("name", "entry", "result"),
+    [
+        ("chess", "f2f3 e7e5 g2g4 d8h4", "Black wins (checkmate)"),
+        ("chess", "k7/2Q5/8/8/8/8/8/K7 b", "draw (stalemate)"),
+        ("chess", "k7/8/8/8/8/8/8/KB6 b", "draw (insufficient-material)"),
+        ("chess", "1r6/3k4/6B1/8/8/8/8/K7 w - - 0 111", "None"),
+        ("chess", "4k3/8/8/8/8/8/8/R3K3 w - - 99 80", "None"),
+        ("chess", "4k3/8/8/8/8/8/8/R3K3 w - - 99 80 moves a1a2", "draw (progress-clock)"),
+        ("chess", SHUFFLE + "g1f3 g8f6 f3g1", "None"),
+        ("chess", SHUFFLE * 2, "draw (repetition)"),
+        ("chess", CASTLE + " moves " + "h1h2 e8e7 h2h1 e7e8 " * 2, "None"),
+        ("antichess", "r7/8/8/8/8/8/8/R7 w moves a1a8", "Black wins (extinction)"),
+        ("antichess", "8/2N5/8/8/8/8/7n/8 w - - 0 40", "None"),
+        ("giveaway", "8/8/p7/p7/P7/8/8/8 b", "Black wins (stalemate)"),
+        ("suicide", "8/8/p7/p7/P7/8/8/8 b", "Red wins (stalemate)"),
+        ("suicide", "8/8/8/p7/P7/8/8/8 b", "draw (stalemate)"),
+        ("atomic", "3qk3/8/8/8/8/8/8/3RK3 w moves d1d8", "Red wins (king-exploded)"),
+        ("atomic", "k7/1Q6/8/8/8/8/8/K7 b - - 100 80", "Red wins (checkmate)"),
+        ("crazyhouse", "4k3/8/8/8/8/8/8/R3K3[N] w - - 150 80", "None"),
+        ("horde", "r3k3/8/8/8/8/8/P7/8 b moves a8a2", "Black wins (extinction)"),
+        ("horde", "8/8/5N2/8/8/k7/8/8 b - - 0 185", "None"),
+        ("3check", "4k3/8/8/8/8/8/8/R3K3 w - - 1+3 0 1 moves a1a8", "Red wins (third-check)"),
+        ("3check", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1 +1+2 moves a1a8", "None"),
+        ("kingofthehill", "4k3/8/8/8/8/4K3/8/8 w moves e3e4", "Red wins (king-on-hill)"),
+        ("racingkings", "8/k6K/8/8/8/8/8/8 w moves h7h8", "None"),
+        ("racingkings", "8/k6K/8/8/8/8/8/8 w moves h7h8 a7a8", "draw (race)"),
+        ("racingkings", "8/k6K/8/8/8/8/8/8 w moves h7h8 a7a6", "Red wins (race)"),
+    ],
+)
+def test_endings(name, entry, result):
+    assert str(play(name, entry).outcome()) == result
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_closing_lines_are_wins_that_leave_no_moves(name):
+    variant = load_variant(name)
+    games = [Game.from_line(variant, line) for line in closing_lines(variant)]
+    assert games
+    assert all(game.outcome().winner and not game.legal_moves() for game in games)
+    assert games[0].referee.rules.goal in {None, *(game.outcome().reason for game in games)}
+
+
+def test_a_draw_leaves_the_moves_listed():
+    assert len(play("chess", SHUFFLE * 2).legal_moves()) == 20
+
+
+def test_only_giveaway_castles_among_the_losing_games():
+    assert "e1g1" in Game("giveaway", CASTLE).legal_moves()
+    for name in ("antichess", "suicide"):
+        assert Game(name).fen() == f"{ARMIES} w - - 0 1"
+        with pytest.raises(InputError, match=f"{name} has no castling"):
+            Game(name, CASTLE)
+
+
+def test_a_second_king_in_giveaway_leaves_castling_alone():
+    game = play("giveaway", "8/P7/8/2p5/8/8/8/4K2R w K - 0 1 moves a7a8k c5c4")
+    assert game.fen() == "K7/8/8/8/2p5/8/8/4K2R w K - 0 2"
+    for each in (game, Game("giveaway", game.fen())):
+        each.push("a8a7")
+        each.push("c4c3")
+        assert "e1g1" in each.legal_moves()
+
+
+def test_castling_is_not_written_as_taking_the_rook():
+    with pytest.raises(IllegalMoveError, match="e1g1"):
+        Game("chess", CASTLE).push("e1h1")
+
+
+def test_the_en_passant_square_is_written_only_when_a_pawn_attacks_it():
+    pinned = play("chess", PINNED_EN_PASSANT)
+    assert pinned.fen().split()[3] == "e3"
+    assert "d4e3" not in pinned.legal_moves()
+    assert play("chess", "e2e4 a7a6 e4e5 d7d5").fen().split()[3] == "d6"
+    assert Game("chess", "4k3/8/8/8/4P3/8/8/4K3 b - e3 0 1").fen().split()[3] == "-"
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "written"),
+    [
+        ("chess", ARMIES, f"{ARMIES} w - - 0 1"),
+        ("crazyhouse", "4k3/8/8/8/8/8/8/Q~3K3/pNQ b", "4k3/8/8/8/8/8/8/Q~3K3[QNp] b - - 0 1"),
+        ("crazyhouse", f"{ARMIES} w KQkq - 0 1", f"{ARMIES}[] w KQkq - 0 1"),
+        ("3check", f"{ARMIES} w KQkq - 0 1 +2+0", f"{ARMIES} w KQkq - 1+3 0 1"),
+        ("giveaway", "K~7/8/8/8/8/8/p7/4K2R w K", "K7/8/8/8/8/8/p7/4K2R w K - 0 1"),
+    ],
+)
+def test_fens_are_respelled(name, typed, written):
+    assert Game(name, typed).fen() == written
+
+
+@pytest.mark.parametrize(
+    ("name", "fen", "cause"),
+    [
+        ("chess", "", "has 8 ranks, but this one has 1"),
+        ("chess", Game().fen(), "has 8 ranks, but this one has 10"),
+        ("chess", "4k3/8/8/8/8/8/8/4K2C w", "rank 1 has 'C'"),
+        ("chess", "4k3/8/8/8/8/8/7/4K3 w", "rank 2, '7', does not have 8 squares"),
+        ("chess", f"{ARMIES} r", "side to move"),
+        ("chess", f"{ARMIES} w HAha", "castling field"),
+        ("chess", f"{ARMIES} w - e9", "en passant field"),
+        ("chess", f"{ARMIES} w - - -1 1", "two counters"),
+        ("chess", f"{ARMIES}[Q] w", "only crazyhouse has pockets"),
+        ("chess", "4k3/8/8/8/8/8/8/4K3 w K", "right K needs its king on e1 and its rook on h1"),
+        ("chess", "4k3/8/8/8/8/8/8/4K3 w - e6", "en passant square e6"),
+        ("chess", "8/8/8/3pP3/8/k7/8/4K2r w - d6", "en passant square d6"),
+        ("chess", "4k3/8/8/8/8/8/8/4RK2 w", "Black is in check, with White to move"),
+        (
+            "chess",
+            "P7/8/8/8/8/8/8/KK6 w",
+            "one king, not 2; Black must .* not 0; a white pawn cannot stand on a8",
+        ),
+        ("3check", f"{ARMIES} w KQkq - 0 1", r"python-chess assumes 3\+3, and the engine 1\+1"),
+        ("3check", f"{ARMIES} w KQkq - 0+3 0 1", "White has given three checks"),
+        ("antichess", "8/8/8/8/8/8/8/R7 w", "Black has no pieces"),
+        ("atomic", "8/8/8/8/8/8/8/K7 w", "Black must have one king"),
+        ("crazyhouse", f"{ARMIES}[K] w", "a pocket holds 'K'"),
+        ("crazyhouse", f"{ARMIES}[{'Q' * 33}] w", "more pieces than squares"),
+        ("crazyhouse", "4k3/8/8/8/8/8/P~7/4K3 w", "a2 cannot be a promoted piece"),
+        ("horde", "4k3/8/8/8/8/8/8/4K3 w", "White must have no king"),
+        ("kingofthehill", "4k3/8/8/8/4K3/8/8/8 w", "White's king is on the hill"),
+        ("racingkings", "8/8/8/8/8/8/P7/k6K w", "has no pawns"),
+        ("racingkings", "8/8/8/8/8/8/8/kr5K w", "allows no checks"),
+        ("racingkings", "k7/8/8/8/8/8/8/7K b", "finished the race"),
+    ],
+)
+def test_bad_fens_are_refused_with_the_cause(name, fen, cause):
+    with pytest.raises(InputError, match=cause):
+        Game(name, fen)
+
+
+def test_moves_as_people_type_them():
+    game = play("crazyhouse", "8/P5k1/8/8/8/8/8/4K2R[Pn] b K moves n@A3 E1-G1 g7g6 a7a8=Q")
+    assert game.moves == ("N@a3", "e1g1", "g7g6", "a7a8q")
+    assert numbered(game) == "1... N@a3 2. O-O Kg6 3. a8=Q"
+    assert game.diagram().endswith("a b c d e f g h\n    In hand: P")
+    with pytest.raises(MalformedMoveError, match="N@f3"):
+        game.push("Nf3")
+
+
+def test_only_a_check_is_marked_as_ending_the_game():
+    assert numbered(play("antichess", "r7/8/8/8/8/8/8/R7 w moves a1a8")) == "1. Rxa8"
+    assert numbered(play("3check", "4k3/8/8/8/8/8/8/R3K3 w - - 1+3 0 1 moves a1a8")) == "1. Ra8#"
+
+
+def test_a_state_keeps_only_the_past_that_can_recur():
+    game = play("chess", SHUFFLE + "e2e4 g8f6")
+    assert [len(list(state.history())) for state in game.states] == [1, 2, 3, 4, 5, 1, 2]
+    assert game.referee.fen(game.states[0]) == game.start_fen
+    assert not any(state.board.move_stack for state in game.states)
+
+
+@pytest.mark.parametrize(
+    ("alias", "name"), [("three-check", "3check"), ("King of the Hill", "kingofthehill")]
+)
+def test_aliases(alias, name):
+    assert load_variant(alias) == load_variant(name)
+
+
+def test_xiangqi_does_not_import_python_chess():
+    code = "import sys, harness.notation.san as san; san.Game(); print('chess' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "entry", "convention"),
+    [
+        ("atomic", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "insufficient-material"),
+        ("antichess", "8/2b5/8/8/8/8/8/7B b - - 0 85", "insufficient-material"),
+        ("crazyhouse", "4k3/8/8/8/8/8/8/4K3[N] w - - 0 1", "insufficient-material"),
+        ("atomic", "k7/1Q6/8/8/8/8/8/K7 b - - 100 80", "ending-on-the-clock"),
+        ("chess", PINNED_EN_PASSANT + "d8d7 a1a2 d7d8 a2a1 " * 2, "unusable-en-passant"),
+        ("crazyhouse", "4k3/8/8/8/8/8/8/R3K3[N] w - - 150 80", "crazyhouse-clock"),
+        (
+            "crazyhouse",
+            "7k/8/8/8/8/8/8/RR~2K3[] w moves a1a2 h8h7 b1a1 h7g7 a2b2 g7g8 b2b1 g8h8 e1e2 h8h7 e2e1 h7h8",
+            "promoted-lookalike",
+        ),
+    ],
+)
+def test_each_known_difference_is_real_and_has_one_name(name, entry, convention):
+    game = play(name, entry)
+    judge = EndingJudge(game.variant, timeout=60)
+    try:
+        ruling = judge.rule(game.line(), game.turn)
+    finally:
+        judge.close()
+    conventions = ChessBoard(game.variant).conventions
+    assert [each.name for each in conventions if each.explains(game, ruling)] == [convention]
+    assert not any(each.explains(game, Ruling(game.turn, None)) for each in conventions)
+
+
+@pytest.mark.parametrize(
+    ("name", "entry", "ruling"),
+    [
+        ("chess", SHUFFLE * 2, Ruling(None, None)),
+        ("crazyhouse", "4k3/8/8/8/8/8/8/R3K3[N] w - - 120 80 moves N@c3", Ruling(None, "draw")),
+    ],
+)
+def test_conventions_do_not_excuse_a_real_fault(name, entry, ruling):
+    game = play(name, entry)
+    assert not any(each.explains(game, ruling) for each in ChessBoard(game.variant).conventions)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_placements_stand_and_show_only_listed_situations(name):
+    variant, rng = load_variant(name), Random(0)
+    board, seen = ChessBoard(variant), set()
+    for _ in range(200):
+        game = Game(variant, fen := board.placement(rng))
+        assert game.fen() == fen
+        seen.update(board.situations_in(game), [outcome.reason] if (outcome := game.outcome()) else [])
+    assert seen <= set(board.situations)
+    assert len(seen) > len(board.situations) / 2
+
+
+def test_removing_pieces_takes_away_what_depended_on_them():
+    board = ChessBoard(load_variant("crazyhouse"))
+    fen = "4k3/8/8/3pP3/8/8/8/R3K2R[Qn] w KQ d6 0 1"
+    assert board.pieces(fen) == [0, 7, 35, 36, 64, 65]
+    assert board.without(fen, [7, 35, 64]) == "4k3/8/8/4P3/8/8/8/R3K3[n] w Q - 0 1"
+    assert [board.describe_move(fen, move) for move in ("e1g1", "e5d6", "Q@a3", "a1a2", "b1b2", "z")] == [
+        "castling",
+        "en passant",
+        "queen drop",
+        "rook move",
+        "move from an empty square",
+        "malformed move",
+    ]
