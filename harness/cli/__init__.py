@@ -2,7 +2,7 @@
 
 import click
 
-from harness.cli import games, rules, studies
+from harness.cli import games, rules, studies, variants
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -18,6 +18,6 @@ def main() -> None:
     """
 
 
-for module in (rules, games, studies):
+for module in (rules, games, studies, variants):
     for command in module.COMMANDS:
         main.add_command(command)

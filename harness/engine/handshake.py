@@ -8,7 +8,7 @@ from harness.engine.process import Process
 from harness.engine.replies import read_fen
 from harness.engine.spec import GET_A_BINARY, EngineSpec
 from harness.engine.stanza import FILE_NAME, Stanza, refuse_ignored_rules
-from harness.errors import EngineError, quoted
+from harness.errors import EngineError, InputError, quoted
 from harness.rules.variant import Variant, referee_for
 
 HASH_MB = 64
@@ -30,7 +30,8 @@ def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Pa
         stanza = Stanza.parse(variant.stanza).avoiding(known)
         _require_known(stanza.parent or "chess", known, spec)
         stanza.write(folder)
-        if spec.path is not None:  # The pinned default engine knows every key that the referee accepts.
+        # The pinned default engine knows every key that the referee accepts.
+        if spec.path is not None or not _refereed(variant):
             refuse_ignored_rules(spec, stanza, folder)
         process.send(f"setoption name VariantPath value {FILE_NAME}")
         took, start_fen = _select(process, spec, stanza.name)
@@ -46,6 +47,15 @@ def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Pa
             f"and starts from {quoted(start_fen)}. {GET_A_BINARY}"
         )
     return Greeting(name, start_fen)
+
+
+def _refereed(variant: Variant) -> bool:
+    """Whether the referee accepts the stanza. One that is meant for the engine alone may hold anything."""
+    try:
+        referee_for(variant)
+    except InputError:
+        return False
+    return True
 
 
 def _introduce(process: Process, spec: EngineSpec) -> tuple[str, set[str]]:

@@ -9,7 +9,8 @@ from typing import Self
 
 from harness.engine.process import Process
 from harness.engine.spec import GET_A_BINARY, EngineSpec
-from harness.errors import InputError
+from harness.errors import InputError, suggestion
+from harness.rules.xiangqi.keys import READERS
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +19,7 @@ FILE_NAME = "variant.ini"
 
 _PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _COMPLAINT = re.compile(r"Invalid option: (\w+)|(\w+) - Invalid value .*")
+_OBJECTION = re.compile(r"\w+ - (Invalid (letter|piece)|Missing Betza|Ambiguous).*|Can not use kings with .*")
 
 # Settings that switch off a rule which an engine that lacks the key never applies.
 _INERT = {
@@ -63,26 +65,38 @@ def refuse_ignored_rules(spec: EngineSpec, stanza: Stanza, folder: Path) -> None
     """Run the engine's `check` on the stanza written in `folder`. Loading it would complain of nothing."""
     parsed = False
     unknown: set[str] = set()
+    objections: list[str] = []
     with Process([*spec.command(), "check", FILE_NAME], folder, merge_stderr=True) as process:
         process.send("quit")  # For a wrapper script that drops its arguments.
         for line in process.lines(spec.timeout, "verdict on the stanza", until_exit=True):
             parsed |= line == f"Parsing variant: {stanza.name}"
             if (complaint := _COMPLAINT.fullmatch(line)) and (key := complaint[1] or complaint[2]):
                 unknown |= {key} & stanza.settings.keys()
+            elif _OBJECTION.fullmatch(line) and not line.startswith("pieceToCharTable"):
+                objections.append(line.rstrip("."))
     if not parsed:
         log.warning("Cannot tell whether %s knows every rule: it ignores the arguments `check FILE`.", spec)
-    ignored = [
-        f"{key} = {value}"
+    ignored = {
+        key: f"{key} = {value}"
         for key, value in stanza.settings.items()
         if key in unknown and not _changes_nothing(key, value)
-    ]
+    }
     if ignored:
         raise InputError(
-            f"Cannot play {stanza.name} with {spec}: it does not know {', '.join(ignored)}, "
-            f"and would play by other rules. Use the default engine or a newer binary. {GET_A_BINARY}"
+            f"Cannot play {stanza.name} with {spec}: it does not know {', '.join(ignored.values())}, "
+            f"and would play by other rules. {_remedy(spec, ignored)}"
         )
+    if objections:
+        raise InputError(f"Cannot play {stanza.name} with {spec}, which says: {'; '.join(objections)}.")
+
+
+def _remedy(spec: EngineSpec, keys: Collection[str]) -> str:
+    spelling = "Check the spelling of the key and its value."
+    if strange := [key for key in keys if key not in READERS]:
+        return suggestion(strange[0], READERS, otherwise=spelling)
+    return spelling if spec.path is None else f"Use the default engine or a newer binary. {GET_A_BINARY}"
 
 
 def _changes_nothing(key: str, value: str) -> bool:
     # Release 11.1 objects to a region of `-`, yet reads it as intended.
-    return value == ("-" if key.startswith("mobilityRegion") else _INERT.get(key))
+    return value == ("-" if key in READERS and key.startswith("mobilityRegion") else _INERT.get(key))

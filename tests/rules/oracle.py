@@ -7,7 +7,12 @@ import pyffish
 from harness.rules.catalog import load_variant
 from harness.rules.variant import Variant
 
-SHIPPED = ("antixiangqi", "codrusxiangqi", "losersxiangqi", "freexiangqi", "plainxiangqi")
+MAIN = ("antixiangqi", "codrusxiangqi", "losersxiangqi", "freexiangqi", "plainxiangqi")
+EXAMPLES = tuple(
+    f"{name}xiangqi" for name in ("horde", "river", "suicide", "norepeat", "perpetual", "atomic")
+)
+#: The variants on the xiangqi board that have a file in positions/.
+SHIPPED = (*MAIN, *EXAMPLES, "xiangqi")
 
 
 @cache

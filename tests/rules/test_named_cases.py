@@ -25,10 +25,13 @@ def read_expectations():
     for row in Path(__file__).with_name("named_cases.txt").read_text().splitlines():
         if row and not row.startswith("#"):
             name, variants, moves, *ending = row.split(" | ")
-            red = (moves, "".join(ending))
+            stated = (moves, "".join(ending))
+            cases = {f"red-{name}": stated, f"black-{name}": tuple(map(colours_exchanged, stated))}
+            if name.startswith(("red-", "black-")):
+                cases = {name: stated}
             for variant in variants.split():
-                table[f"{variant}xiangqi", f"red-{name}"] = red
-                table[f"{variant}xiangqi", f"black-{name}"] = tuple(map(colours_exchanged, red))
+                for case, expected in cases.items():
+                    table[variant.removesuffix("xiangqi") + "xiangqi", case] = expected
     return table
 
 
@@ -39,6 +42,10 @@ EXPECTED = read_expectations()
 def named_lines(variant):
     lines = read_lines(shipped.POSITIONS / f"{variant}.txt", taught_to_pyffish(variant))
     return [line for line in lines if line.name]
+
+
+def winner_by(value, turn):
+    return None if value == 0 else turn if value > 0 else turn.other
 
 
 def game_of(variant, name):
@@ -81,8 +88,8 @@ def test_pyffish_agrees_on_moves_and_endings(variant):
         outcome = game.outcome()
         if not game.legal_moves():
             value = pyffish.game_result(*question)
-            assert value and outcome.winner is (game.turn if value > 0 else game.turn.other), line.name
+            assert outcome.winner is winner_by(value, game.turn), line.name
         elif line.moves:
             over, value = pyffish.is_optional_game_end(*question)
             assert over == bool(outcome), line.name
-            assert not over or value == 0, line.name
+            assert not over or outcome.winner is winner_by(value, game.turn), line.name

@@ -26,7 +26,7 @@ def games(draw):
     """A few random moves from a random placement."""
     variant, rng = draw(variants), Random(draw(st.integers(0, 2**32)))
     referee = referee_for(variant)
-    fen = referee.fen(random_placement(referee, rng, rng.randint(2, 30)))
+    fen = referee.fen(random_placement(referee, rng, (rng.randint(1, 15), rng.randint(1, 15))))
     return random_game(variant, rng, fen, plies=rng.randint(0, 20))
 
 

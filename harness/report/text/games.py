@@ -1,7 +1,8 @@
 """Lists of games, and one game in full."""
 
 import textwrap
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from harness.analysis.tally import Tally, endings
 from harness.counts import plural
@@ -10,7 +11,7 @@ from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
-from harness.store.records import GameRecord
+from harness.store.records import GameRecord, replay
 from harness.textfile import printable
 
 WIDTH = 100
@@ -32,19 +33,29 @@ def clipped(text: str, width: int = OPENING_WIDTH) -> str:
 
 
 def game_list(variant: Variant, games: Sequence[GameRecord]) -> str:
-    return table(
+    """A result that some rule could overturn is starred, and a note below the table names the rule."""
+    outcomes = [replay(game, variant).outcome() for game in games]
+    caveats = [outcome.caveat if outcome else "" for outcome in outcomes]
+    listing = table(
         ["Game", "Players", "Plies", "Result", "Opening"],
         (
             [
                 game.id,
                 _players(game),
                 len(game.moves),
-                game.result,
+                f"{game.result} *" if caveat else game.result,
                 clipped(opening_text(variant, game.opening_line)),
             ]
-            for game in games
+            for game, caveat in zip(games, caveats, strict=True)
         ),
     )
+    return paragraphs(listing, *(wrapped(f"* {note}") for note in caveat_notes(caveats)))
+
+
+def caveat_notes(caveats: Iterable[str | None]) -> list[str]:
+    """A sentence for each different caveat among those of some games."""
+    counts = Counter(filter(None, caveats))
+    return [f"In {plural(count, 'game')}, {caveat}." for caveat, count in counts.items()]
 
 
 def _players(game: GameRecord) -> str:

@@ -75,7 +75,7 @@ def _kinds(*extra: str) -> Reader:
     return read
 
 
-def _region(text: str) -> str:
+def read_region(text: str) -> str:
     words = _words(text)
     if words == [NOTHING]:
         return NOTHING
@@ -109,7 +109,7 @@ READERS: dict[str, Reader] = {
         NOTHING, why="Any letter makes the general move like a chess king. Leave the key out, or write -."
     ),
     "wazir": _one_of("k", NOTHING, why="A wazir can only stand in for the general: write k, with king = -."),
-    **{region_key(side, piece): _region for piece in ENGINE_PIECES for side in Side},
+    **{region_key(side, piece): read_region for piece in ENGINE_PIECES for side in Side},
     "startFen": lambda text: format_fen(parse_fen(text)),
     "flyingGeneral": _boolean,
     "mustCapture": _boolean,

@@ -13,7 +13,7 @@ from harness.rules.xiangqi.fen import Position, format_fen, parse_fen
 from harness.rules.xiangqi.movement import Movement
 from harness.rules.xiangqi.switches import ALL_PIECES, Switches, Value
 
-CHASING_CAVEAT = "the engine's chasing rule, which the referee does not apply, could change this result"
+CHASING_CAVEAT = "the engine's chasing rule, which the referee does not apply, could change the result"
 
 
 class XiangqiReferee:
@@ -112,7 +112,9 @@ class XiangqiReferee:
 
     def _stalled(self, state: Position, reason: Reason, value: Value = Value.DRAW) -> Outcome:
         winner = _smaller_army(state) if self._fewer_pieces else value.winner(state.turn)
-        return Outcome(winner, reason, CHASING_CAVEAT if self.switches.chasing else "")
+        # The chasing rule awards some repetitions, and it also holds back the clock for checks.
+        in_doubt = self.switches.chasing and reason is not Reason.DEAD_POSITION
+        return Outcome(winner, reason, CHASING_CAVEAT if in_doubt else "")
 
     def _repetition(self, state: Position) -> Outcome | None:
         cycle = self._repeated_stretch(state)

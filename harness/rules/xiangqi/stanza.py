@@ -58,8 +58,8 @@ def clean_values(entries: Iterable[Entry]) -> dict[str, str]:
     return {key: values[key] for key in READERS if key in values}
 
 
-def clean_text(name: str, values: Mapping[str, str]) -> str:
-    return f"[{name}:{BASE}]\n" + "".join(f"{key} = {value}\n" for key, value in values.items())
+def clean_text(name: str, values: Mapping[str, str], root: str = BASE) -> str:
+    return f"[{name}:{root}]\n" + "".join(f"{key} = {value}\n" for key, value in values.items())
 
 
 def switches_from(values: Mapping[str, str]) -> Switches:

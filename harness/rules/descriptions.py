@@ -1,0 +1,63 @@
+"""Every variant in a catalog, with its rules in words and what is wrong with it."""
+
+from dataclasses import dataclass, field
+
+from harness.errors import InputError
+from harness.rules.catalog import Catalog
+from harness.rules.variant import Variant, referee_for
+from harness.rules.xiangqi.referee import XiangqiReferee
+from harness.rules.xiangqi.words import describe
+
+_ANTICHESS = "Captures are compulsory, the king is an ordinary piece, and a side with no piece left wins."
+#: The rules of the variants on the 8x8 board, which have no stanza to read them from.
+_EIGHT_BY_EIGHT = {
+    "chess": ["Orthodox chess."],
+    "antichess": [_ANTICHESS, "So does a side with no move.", "There is no castling."],
+    "giveaway": [_ANTICHESS, "So does a side with no move.", "Castling is allowed."],
+    "suicide": [_ANTICHESS, "At a stalemate the side with fewer pieces wins.", "There is no castling."],
+    "atomic": [
+        "A capture also removes the capturer and the pieces around, except pawns.",
+        "A side wins by mate, or by blowing up the other king.",
+    ],
+    "crazyhouse": ["Chess in which a captured piece changes sides, and may be dropped in place of a move."],
+    "horde": ["Red (White) has 36 pawns and no king, and wins by mate.", "Black wins by taking them all."],
+    "3check": ["Chess in which giving a third check also wins."],
+    "kingofthehill": ["Chess in which bringing the king to d4, e4, d5 or e5 also wins."],
+    "racingkings": [
+        "No move may give check, and the first king on the eighth rank wins.",
+        "It is a draw if Black's arrives on the very next move.",
+    ],
+}
+
+
+@dataclass(frozen=True)
+class Description:
+    name: str
+    #: `built-in`, `shipped` or `own`.
+    source: str
+    parent: str | None
+    rules: list[str] = field(default_factory=list)
+    #: The cleaned stanza, as the engine gets it.
+    stanza: str | None = None
+    warnings: list[str] = field(default_factory=list)
+    #: Why the stanza cannot be loaded.
+    error: str | None = None
+
+
+def description(catalog: Catalog, name: str) -> Description:
+    """Raises InputError only for a name that is not defined. A faulty stanza gets an `error`."""
+    if name not in catalog.stanzas:
+        return Description(name, "built-in", None, _in_words(catalog.load(name)))
+    source, parent = "own" if catalog.is_own(name) else "shipped", catalog.stanzas[name].parent
+    try:
+        variant = catalog.load(name)
+    except InputError as error:
+        return Description(name, source, parent, error=str(error))
+    return Description(name, source, parent, _in_words(variant), variant.stanza, catalog.warnings(name))
+
+
+def _in_words(variant: Variant) -> list[str]:
+    referee = referee_for(variant)
+    if isinstance(referee, XiangqiReferee):
+        return describe(referee.switches)
+    return _EIGHT_BY_EIGHT[variant.name]
