@@ -1,6 +1,7 @@
 """What a command works with: the rules, the engine, the workers and the place for its results."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from harness.arena.engines import VettedEngine
 from harness.arena.workers import LocalWorkers, Workers
@@ -8,6 +9,8 @@ from harness.engine.spec import EngineSpec
 from harness.engine.vetting import vet
 from harness.rules.variant import Variant
 from harness.store.folders import Destination
+
+_vet_once = lru_cache(maxsize=32)(vet)
 
 
 @dataclass(frozen=True)
@@ -20,4 +23,4 @@ class Setup:
 
     def vetted_engine(self) -> VettedEngine:
         """The engine, once it has shown that it plays this variant, and for the referee's goal."""
-        return VettedEngine(self.engine, vet(self.engine, self.variant))
+        return VettedEngine(self.engine, _vet_once(self.engine, self.variant))

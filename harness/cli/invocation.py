@@ -71,7 +71,7 @@ class Invocation:
             sys.exit(1)
 
     def how_to_reproduce(self, disagreement: "Disagreement") -> str:
-        """A diff of the one position. A bad move or a bad count takes the same command again."""
+        """A diff of the one position, or for a bad move or count, the same command again."""
         if disagreement.kind in ("illegal-move", "perft"):
             words = sys.argv[1:]
         else:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 from harness.diff.boards.protocol import Convention
 from harness.diff.descent import descend
-from harness.diff.examiner import Examiner, Parties
+from harness.diff.examiner import Examiner, Parties, Question
 from harness.diff.fuzz import Fuzzer
 from harness.diff.shrink import likeness, shrink
 from harness.engine.agreement import Disagreement
@@ -16,6 +17,8 @@ from harness.rules.lines import Line
 
 #: Of the fuzzed positions that are neither ended nor nearly drawn, one in so many has its ending compared.
 ENDING_SAMPLE = 100
+#: Positions sent to the engine at once.
+CHUNK = 100
 
 
 @dataclass(frozen=True)
@@ -62,32 +65,53 @@ class Evidence:
         self.examples = later.examples | self.examples
 
 
+class _Case(NamedTuple):
+    line: Line
+    question: Question
+    ending_due: bool
+
+
 def examine(batch: Batch) -> Evidence:
     examiner, evidence = Examiner(batch.parties), Evidence()
-    cases: Iterator[tuple[Game, str]] = ((examiner.game(line), line.name) for line in batch.lines)
+    cases: Iterator[_Case] = (
+        _Case(line, examiner.question(examiner.game(line)), True) for line in batch.lines
+    )
     if batch.size:
         fuzzer = Fuzzer(batch.parties.variant, batch.seed)
         evidence.situations, evidence.sources = fuzzer.situations, fuzzer.sources
-        cases = ((game, "") for game in islice(fuzzer.positions(), batch.size))
-    for game, name in cases:
+        cases = _fuzzed(examiner, islice(fuzzer.positions(), batch.size))
+    for case, agreed in _screened(examiner, cases):
         evidence.positions += 1
-        found = examiner.moves(game)
-        if not found and examiner.judges_endings and (batch.lines or _is_due(examiner, game, evidence)):
-            found = _compare_ending(examiner, game, evidence)
-        if found := found or descend(
-            examiner, examiner.game(game.line()) if batch.depth > 1 else game, batch.depth
-        ):
-            found = found.named(name)
-            shrunk = shrink(examiner, found).named(name) if batch.shrinking else found
-            evidence.findings.append(Finding(shrunk, found, likeness(examiner, shrunk)))
+        ending_due = case.ending_due and examiner.judges_endings
+        if agreed and not ending_due and batch.depth == 1:
+            continue
+        game = examiner.game(case.line)
+        if not agreed:
+            found = examiner.moves(game) or Disagreement.at(game, "perft", "Asked again, they agree.")
+        else:
+            found = _compare_ending(examiner, game, evidence) if ending_due else None
+        if found := found or descend(examiner, game, batch.depth):
+            shrunk = shrink(examiner, found) if batch.shrinking else found
+            name = case.line.name
+            evidence.findings.append(
+                Finding(shrunk.named(name), found.named(name), likeness(examiner, shrunk))
+            )
             if len(evidence.findings) >= batch.limit:
                 break
     return evidence
 
 
-def _is_due(examiner: Examiner, game: Game, evidence: Evidence) -> bool:
-    sampled = evidence.positions % ENDING_SAMPLE == 0
-    return sampled or game.outcome() is not None or examiner.board.nearly_drawn(game)
+def _fuzzed(examiner: Examiner, games: Iterator[Game]) -> Iterator[_Case]:
+    for number, game in enumerate(games, 1):
+        due = number % ENDING_SAMPLE == 0 or game.outcome() is not None or examiner.board.nearly_drawn(game)
+        question = examiner.question(game)
+        line = game.line(max(examiner.board.history_needed(game.state), 1)) if due else question.line
+        yield _Case(line, question, due)
+
+
+def _screened(examiner: Examiner, cases: Iterator[_Case]) -> Iterator[tuple[_Case, bool]]:
+    while chunk := list(islice(cases, CHUNK)):
+        yield from zip(chunk, examiner.screen([case.question for case in chunk]), strict=True)
 
 
 def _compare_ending(examiner: Examiner, game: Game, evidence: Evidence) -> Disagreement | None:

@@ -1,12 +1,14 @@
 """Putting one position to both parties."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from harness.arena.engines import kept_running, running_engine
 from harness.diff.boards import board_for
 from harness.diff.boards.protocol import Convention
 from harness.diff.own_rules import own_rules
-from harness.engine.agreement import Disagreement, difference
+from harness.engine.agreement import Disagreement, agrees, difference
 from harness.engine.endings import EndingJudge
 from harness.engine.process import EngineFailure
 from harness.engine.program import PerftProgram
@@ -31,6 +33,15 @@ class Parties:
     rules: object = None
     #: A program in the engine's place.
     program: str | None = None
+
+
+class Question(NamedTuple):
+    """A position for the engine, with the referee's answer."""
+
+    #: The engine plays the last move itself, which tests our referee's board too.
+    line: Line
+    fen: str
+    moves: Sequence[str]
 
 
 class Examiner:
@@ -62,14 +73,24 @@ class Examiner:
             else engine.perft(game.fen(), depth)
         )
 
-    def moves(self, game: Game) -> Disagreement | None:
-        """Compare the move sets. The engine plays the last move itself, which tests our board too."""
+    def question(self, game: Game) -> Question:
+        return Question(game.line(0 if self.own else 1), game.fen(), self.referee_moves(game))
+
+    def _views(self, questions: Sequence[Question]) -> list[View]:
         engine = self.engine
         if isinstance(engine, Engine):
-            view = engine.view(game.line(0 if self.own else 1))
-        else:
-            view = View.of(game.fen(), engine.perft(game.fen(), 1))
-        found = difference(game, self.referee_moves(game), view)
+            return engine.views([question.line for question in questions])
+        return [View.of(question.fen, engine.perft(question.fen, 1)) for question in questions]
+
+    def screen(self, questions: Sequence[Question]) -> list[bool]:
+        """For each question, whether the parties agree. This is the quick way to compare many positions."""
+        views = self._views(questions)
+        return [agrees(asked.fen, asked.moves, view) for asked, view in zip(questions, views, strict=True)]
+
+    def moves(self, game: Game) -> Disagreement | None:
+        """Compare the move sets in one position."""
+        question = self.question(game)
+        found = difference(game, question.moves, self._views([question])[0])
         if found and found.kind == "board":
             return self._earlier_fault(game) or found
         return found

@@ -24,10 +24,10 @@ def _at_random(game: Game, rng: Random) -> str:
     return rng.choice(game.referee.legal_moves(game.state))
 
 
-def _pressing(game: Game, rng: Random) -> str:
+def _pressing(game: Game, rng: Random, tries: int = 6) -> str:
     """Of a few moves, the one that leaves the fewest replies. This finds checks, mates and stalemates."""
     referee, moves = game.referee, game.referee.legal_moves(game.state)
-    tried = rng.sample(moves, min(len(moves), 6))
+    tried = rng.sample(moves, min(len(moves), tries))
     return min(tried, key=lambda move: len(referee.legal_moves(referee.play(game.state, move))))
 
 
@@ -36,10 +36,10 @@ def _shuffling(game: Game, rng: Random) -> str:
     if len(game.moves) >= 2 and (last := _SQUARES.fullmatch(game.moves[-2])):
         back = last[2] + last[1]
         if back in game.referee.legal_moves(game.state) and rng.random() < (
-            0.9 if len(game.moves) > 2 else 0.5
+            0.9 if len(game.moves) > 2 else 0.3
         ):
             return back
-    return _pressing(game, rng)
+    return _pressing(game, rng, tries=30)
 
 
 #: How play goes on from a placement: (style, plies, weight).

@@ -65,7 +65,7 @@ def likeness(examiner: Examiner, found: Disagreement) -> str:
     if found.kind == "board":
         return "The boards differ after a move."
     if found.kind == "perft":
-        return "The perft counts differ, but no move sets do."
+        return "The counts differ, but no move sets do."
     sorts = {
         (party, examiner.board.describe_move(found.fen, move))
         for party, moves in (("referee", found.only_referee), ("engine", found.only_engine))

@@ -104,11 +104,11 @@ def compare(game: Game, engine: Engine) -> Disagreement | None:
 
 def difference(game: Game, listed: Sequence[str], view: View) -> Disagreement | None:
     """What tells the engine's view from the game's board and the moves that a referee has `listed`."""
+    if agrees(game.fen(), listed, view):
+        return None
     if _essentials(view.fen) != _essentials(game.fen()):
         return Disagreement.at(game, "board", f"The engine has {view.fen}")
     moves = frozenset(listed)
-    if moves == view.moves and len(moves) == len(listed) and not view.doubled:
-        return None
     doubled = {"referee": frozenset(Counter(listed) - Counter(moves)), "engine": view.doubled}
     return Disagreement.at(
         game,
@@ -121,6 +121,12 @@ def difference(game: Game, listed: Sequence[str], view: View) -> Disagreement | 
         only_referee=tuple(sorted((moves - view.moves) | doubled["referee"])),
         only_engine=tuple(sorted((view.moves - moves) | doubled["engine"])),
     )
+
+
+def agrees(fen: str, listed: Sequence[str], view: View) -> bool:
+    """Whether `difference` would find nothing."""
+    same_moves = len(listed) == len(view.moves) and view.moves == set(listed) and not view.doubled
+    return same_moves and (fen == view.fen or _essentials(fen) == _essentials(view.fen))
 
 
 def require_agreement(game: Game, engine: Engine) -> None:

@@ -48,10 +48,25 @@ def read_fen(lines: Iterator[str]) -> str:
     return next(line for line in lines if line.startswith("Fen: ")).removeprefix("Fen: ")
 
 
-def read_view(lines: Iterator[str]) -> View:
-    """The replies to `d` and `go perft 1`."""
-    fen = read_fen(lines)
-    return View.of(fen, _read_divide(lines)[0])
+def read_views(lines: Iterator[str], count: int) -> list[View]:
+    """The replies to `count` pairs of `d` and `go perft 1`.
+
+    A perft runs in the background, so the next board may be printed in the middle of it.
+    """
+    fens: list[str] = []
+
+    def without_boards() -> Iterator[str]:
+        for line in lines:
+            if line.startswith("Fen: "):
+                fens.append(line.removeprefix("Fen: "))
+            elif fens and not line.startswith(("|", "+-")):
+                yield line
+
+    rows = without_boards()
+    divides = [_read_divide(rows)[0] for _ in range(count)]
+    if len(fens) != count:
+        raise EngineFailure(f"printed {len(fens)} boards for {count} positions.")
+    return list(map(View.of, fens, divides))
 
 
 def read_perft(lines: Iterator[str]) -> dict[str, int]:
@@ -75,9 +90,11 @@ def read_search(lines: Iterator[str]) -> Search:
 
 def _read_divide(lines: Iterator[str]) -> tuple[Counter[str], int]:
     counts: Counter[str] = Counter()
-    while not (total := _PERFT_TOTAL.fullmatch(line := next(lines))):
+    for line in lines:
         if row := _PERFT_ROW.fullmatch(line):
-            counts[row[1]] += int(row[2])
+            counts[row[1]] = counts.get(row[1], 0) + int(row[2])
             if len(counts) > MAX_MOVES:
                 raise EngineFailure(f"listed more than {MAX_MOVES} moves in one position.")
-    return counts, int(total[1])
+        elif total := _PERFT_TOTAL.fullmatch(line):
+            return counts, int(total[1])
+    raise EngineFailure("gave no perft total.")

@@ -7,14 +7,14 @@ with Engine(EngineSpec(), variant) as engine:
 import logging
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self, TypeVar
 
 from harness.engine.handshake import shake_hands
 from harness.engine.process import EngineFailure, Process
-from harness.engine.replies import Search, View, read_perft, read_ready, read_search, read_view
+from harness.engine.replies import Search, View, read_perft, read_ready, read_search, read_views
 from harness.engine.spec import EngineSpec
 from harness.errors import EngineError, InputError, quoted
 from harness.rules.lines import Line
@@ -66,11 +66,15 @@ class Engine:
 
     def view(self, line: Line) -> View:
         """The engine's board and legal moves at the end of `line`."""
-        position = _position(line)
+        return self.views([line])[0]
 
-        def request(process: Process) -> View:
-            process.send(position, "d", "go perft 1")
-            return read_view(process.lines(self.spec.timeout, "list of moves"))
+    def views(self, lines: Sequence[Line]) -> list[View]:
+        """The same for many lines. Asking for all at once is about twice as fast."""
+        commands = [command for line in lines for command in (_position(line), "d", "go perft 1")]
+
+        def request(process: Process) -> list[View]:
+            process.send(*commands)
+            return read_views(process.lines(self.spec.timeout, "list of moves"), len(lines))
 
         return self._ask(request)
 

@@ -16,7 +16,7 @@ MAX_COUNTER = 9999
 
 _SYNONYMS = str.maketrans("heHE", "nbNB")
 _SIDES = {**dict.fromkeys(("w", "r", "white", "red"), Side.RED), **dict.fromkeys(("b", "black"), Side.BLACK)}
-_GAP = re.compile(r"\.+")
+_GAPS = [(EMPTY * length, str(length)) for length in range(FILES, 0, -1)]
 
 
 @dataclass(slots=True, eq=False)
@@ -34,7 +34,9 @@ class Position:
 
 
 def format_fen(position: Position) -> str:
-    placement = _GAP.sub(lambda gap: str(len(gap[0])), "/".join(rows(position.board)))
+    placement = "/".join(rows(position.board))
+    for gap, digit in _GAPS:
+        placement = placement.replace(gap, digit)
     side = "w" if position.turn is Side.RED else "b"
     return f"{placement} {side} - - {position.clock} {position.fullmove}"
 
