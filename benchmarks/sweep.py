@@ -1,6 +1,7 @@
 """`harness sweep` on two cores against a plain serial loop: python -m benchmarks.sweep [NEW_RUN_FOLDER]"""
 
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,23 +15,30 @@ from harness.rules.game import Game
 NODES = 100_000
 
 
-def plain_loop() -> list[list[str]]:
-    """One engine, every move searched in full, nothing compared and nothing stored."""
+def plain_loop() -> tuple[list[list[str]], float]:
+    """One engine, every move searched in full, nothing compared and nothing stored.
+
+    Also returns the seconds that went on forced moves.
+    """
     variant = load_variant("antixiangqi")
     games = [Game.from_line(variant, line) for line in walk_chain(variant).openings()]
+    forced = 0.0
     with Engine(EngineSpec(), variant) as engine:
         for game in games:
             while not game.outcome():
-                game.push(engine.search(game.line(), NODES).move or "")
-    return [list(game.moves) for game in games]
+                search, seconds = timed(partial(engine.search, game.line(), NODES))
+                forced += seconds * (len(game.legal_moves()) == 1)
+                game.push(search.move or "")
+    return [list(game.moves) for game in games], forced
 
 
 def main(out: Path) -> bool:
     if out.exists():
         sys.exit(f"{out} exists, and a resumed sweep would measure nothing")
     sweep, ours = timed(lambda: harness("sweep", "--nodes", NODES, "--jobs", 2, "--out", out))
-    games, plain = timed(plain_loop)
+    (games, forced), plain = timed(plain_loop)
     identical = games == [game["moves"] for game in sweep["games"]]
+    print(f"forced moves are {forced / plain:.0%} of the loop, so the limit is {2 * plain / (plain - forced):.2f}")
     print(f"plain loop {plain:.0f} s, sweep {ours:.0f} s; {len(games)} games, identical: {identical}")
     return report("times as fast", plain / ours, at_least=2.0) and identical
 

@@ -50,12 +50,12 @@ def test_a_replaced_stanza_does_not_use_the_shipped_positions():
 def test_a_disagreement_is_shown_with_a_command_that_reproduces_it(tmp_path):
     engine = scripted_engine(tmp_path, "missing-move").path
     positions = write("mine.txt", "after the first capture: b3b10\n")
-    result = run("diff", "--positions", positions, "--engine", engine, code=1)
+    result = run("diff", "--positions", positions, "--engine", engine, "--no-shrink", code=1)
     assert "after the first capture" in result.stdout
     assert "a b c d e f g h i" in result.stdout
     [again] = run_json(*shlex.split(result.stderr.splitlines()[-1])[1:], code=1)["disagreements"]
     assert (again["kind"], len(again["only_referee"]), again["only_engine"]) == ("moves", 1, [])
-    assert again["fen"].startswith("rCbakabnr/")
+    assert again["found"]["fen"].startswith("rCbakabnr/")
 
 
 def test_the_opposite_goal_is_a_disagreement(tmp_path):
@@ -151,9 +151,9 @@ def test_bad_input_never_reaches_the_engine(tmp_path, arguments, cause):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, harness.cli\ntry: harness.cli.main(['--help'])\nfinally: print(*sys.modules)"
+    script = "import sys, harness.cli\ntry: harness.cli.main(['--help'])\nfinally: print(*sys.modules, file=sys.stderr)"
     loaded = set(
-        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr.split()
     )
     assert "click" in loaded
     assert not loaded & {"pyffish", "numba", "numpy", "chess", "yaml", "tqdm", "jinja2", "harness.rules"}
