@@ -81,3 +81,9 @@ def check_format(data: dict[str, Any], newest: int) -> int:
     if not 1 <= version <= newest:
         raise InputError(f"format {version} is not one that this release reads. Upgrade fairy-harness.")
     return version
+
+
+def required_side(data: Any, key: str) -> Side:
+    if (found := side(data, key)) is None:
+        raise InputError(f"`{key}` is missing")
+    return found

@@ -45,17 +45,17 @@ def read_collections(path: Path, choice: RuleChoice) -> list[Collection]:
         raise InputError(f"there is no file or folder {path}")
     if path.is_dir() or path.name == HEADER_FILE:
         runs = find_runs(path if path.is_dir() else path.parent)
-        return [Collection(run, _run_variant(run, choice), stored_games(run)) for run in runs]
+        return [Collection(run, run_variant(run, choice), stored_games(run)) for run in runs]
     if path.suffix.lower() == ".jsonl":
         in_run = (path.parent / HEADER_FILE).exists()
-        variant = _run_variant(path.parent, choice) if in_run else choice.variant()
+        variant = run_variant(path.parent, choice) if in_run else choice.variant()
         return [Collection(path, variant, read_games(path))]
     data = read_object(path)
     with located(path):
         return [Collection(path, choice.variant(lambda: published_variant(data)), published_games(data))]
 
 
-def _run_variant(folder: Path, choice: RuleChoice) -> Variant:
+def run_variant(folder: Path, choice: RuleChoice) -> Variant:
     """A run's own stanza answers to its name, so `--variant mine` needs no --ini."""
     stored = read_header(folder).variant
     if choice.name == stored.name:

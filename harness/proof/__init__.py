@@ -1,0 +1,1 @@
+"""Certificates, their formats and their checker. Nothing here uses the solver, so it need not be trusted."""

@@ -1,0 +1,111 @@
+"""The claims of a proof to be found at a path, each with the way to check it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from harness.errors import InputError, located
+from harness.proof import native, published
+from harness.proof.certificate import Certificate
+from harness.proof.checker import InvalidProofError
+from harness.proof.outcomes import PROVEN, ProofOutcome, result_of, stored_outcomes
+from harness.rules.catalog import Catalog
+from harness.rules.variant import Variant
+from harness.store.folders import find_runs
+from harness.store.header import HEADER_FILE, read_header, rule_differences
+from harness.store.published import published_variant
+from harness.store.shapes import optional, required
+from harness.store.sources import RuleChoice, run_variant
+
+
+@dataclass(frozen=True)
+class Claim:
+    label: str
+    #: Reads the certificate, and raises InvalidProofError if it is for something else than is claimed.
+    #: None where the opening is not said to be proven.
+    load: Callable[[], Certificate] | None
+    #: Roughly how long it takes to check.
+    weight: int = 0
+
+
+def find_claims(path: Path, choice: RuleChoice) -> list[Claim]:
+    """`path` is a certificate, a published file, a run folder, or a folder of runs or of certificates."""
+    if not path.is_dir():
+        return _file_claims(path, choice)
+    if not (path / HEADER_FILE).exists() and (files := sorted(path.glob(f"*{native.SUFFIX}"))):
+        return [Claim(str(file), partial(_loose_file, file, choice), file.stat().st_size) for file in files]
+    claims = [claim for run in find_runs(path) for claim in run_claims(run, choice)]
+    if not claims:
+        raise InputError(f"{path} holds no proof run")
+    return claims
+
+
+def run_claims(folder: Path, choice: RuleChoice) -> list[Claim]:
+    outcomes = stored_outcomes(folder)
+    variant = run_variant(folder, choice) if outcomes else read_header(folder).variant
+    return [
+        Claim(
+            str(outcome.certificate_path(folder)),
+            partial(stored_certificate, folder, outcome, variant),
+            outcome.size or 0,
+        )
+        if outcome.proven
+        else Claim(f"{folder}, opening {outcome.id}", None)
+        for outcome in outcomes
+    ]
+
+
+def stored_certificate(folder: Path, outcome: ProofOutcome, variant: Variant) -> Certificate:
+    """The certificate behind a run's outcome, not yet checked."""
+    path = outcome.certificate_path(folder)
+    if not path.exists():
+        raise InvalidProofError("the certificate is missing", [])
+    certificate = _under(variant, native.read_certificate(path))
+    if (certificate.line, certificate.attacker) != (outcome.line, outcome.headline.attacker):
+        raise InvalidProofError("it is for another opening or attacker than the run says", [])
+    return certificate
+
+
+def _file_claims(path: Path, choice: RuleChoice) -> list[Claim]:
+    data = native.read_proof_file(path)
+    with located(path):
+        if "outcomes" not in data:
+            return [Claim(str(path), partial(_loose, native.from_json(data), path, choice))]
+        variant = choice.variant(lambda: published_variant(data))
+        rows = required(data, "outcomes", list)
+        return [_published_claim(path, index, row, variant) for index, row in enumerate(rows)]
+
+
+def _published_claim(path: Path, index: int, row: Any, variant: Variant) -> Claim:
+    with located(f"outcome {index + 1}"):
+        leaf = optional(row, "leaf", int)
+        label = f"{path}, outcome {index + 1}" if leaf is None else f"{path}, leaf {leaf}"
+        if result_of(row) != PROVEN:
+            return Claim(label, None)
+        certificate = published.from_outcome(row, variant)
+        return Claim(label, partial(_under, variant, certificate), certificate.size)
+
+
+def _loose_file(path: Path, choice: RuleChoice) -> Certificate:
+    return _loose(native.read_certificate(path), path, choice)
+
+
+def _loose(certificate: Certificate, path: Path, choice: RuleChoice) -> Certificate:
+    """A certificate on its own may bring new rules, but may not pass them off under a shipped name."""
+    own, catalog = certificate.variant, Catalog({})
+    run = path.absolute().parent.parent
+    if (run / HEADER_FILE).exists():
+        return _under(run_variant(run, choice), certificate)
+    if choice.name == own.name:
+        choice = replace(choice, name=None)
+    return _under(
+        choice.variant(lambda: catalog.load(own.name) if own.name in catalog.names() else own), certificate
+    )
+
+
+def _under(variant: Variant, certificate: Certificate) -> Certificate:
+    if differences := rule_differences(certificate.variant, variant):
+        raise InvalidProofError(f"it was made under other rules: {'; '.join(differences)}", [])
+    return certificate

@@ -1,0 +1,87 @@
+"""Our own certificate format: JSON, usually compressed with gzip.
+
+Each node is one string of links. `b1c3:7` leads to node 7, and a bare `b1c3` ends the game.
+"""
+
+import gzip
+import io
+import json
+import re
+import zlib
+from pathlib import Path
+from typing import Any
+
+from harness.errors import InputError, located, quoted
+from harness.proof.certificate import MAX_MOVES, Certificate, Link
+from harness.rules.lines import Line
+from harness.store.header import variant_from_json, variant_to_json
+from harness.store.shapes import check_format, parse_object, required, required_side, words
+from harness.textfile import MEGABYTE, decode, read_bytes
+
+FORMAT = 1
+KIND = "fairy-harness certificate"
+SUFFIX = ".json.gz"
+MAX_BYTES = 128 * MEGABYTE
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_LINK = re.compile(r"([^:]{1,20})(?::([0-9]{1,9}))?")
+
+
+def to_bytes(certificate: Certificate) -> bytes:
+    """The same certificate always gives the same bytes."""
+    data = {
+        "kind": KIND,
+        "format": FORMAT,
+        "variant": variant_to_json(certificate.variant),
+        "start": certificate.line.fen,
+        "opening": certificate.line.moves,
+        "attacker": certificate.attacker,
+        "nodes": [
+            " ".join(move if node is None else f"{move}:{node}" for move, node in links)
+            for links in certificate.nodes
+        ],
+    }
+    return gzip.compress(json.dumps(data, indent=0).encode(), mtime=0)
+
+
+def read_proof_file(path: Path) -> dict[str, Any]:
+    """The JSON object in a file of either format, compressed or not."""
+    content = read_bytes(path, MAX_BYTES)
+    with located(path):
+        if content.startswith(_GZIP_MAGIC):
+            try:
+                content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
+            except (OSError, EOFError, zlib.error):
+                raise InputError("the compressed data is damaged, or cut short") from None
+            if len(content) > MAX_BYTES:
+                raise InputError(f"it unpacks to more than the limit of {MAX_BYTES // MEGABYTE} MB")
+        return parse_object(decode(content, "it"))
+
+
+def from_json(data: dict[str, Any]) -> Certificate:
+    if data.get("kind") != KIND:
+        raise InputError("this is neither one of our certificates nor a published file with `outcomes`")
+    check_format(data, FORMAT)
+    nodes = required(data, "nodes", list)
+    if not all(isinstance(node, str) for node in nodes):
+        raise InputError("`nodes` must be a list of text")
+    if sum(node.count(" ") + 1 for node in nodes) > MAX_MOVES:
+        raise InputError(f"it has more than the limit of {MAX_MOVES:,} moves")
+    return Certificate(
+        variant_from_json(required(data, "variant", dict)),
+        Line(required(data, "start", str), words(data, "opening")),
+        required_side(data, "attacker"),
+        [[_link(word, number) for word in node.split(" ") if word] for number, node in enumerate(nodes)],
+    )
+
+
+def read_certificate(path: Path) -> Certificate:
+    data = read_proof_file(path)
+    with located(path):
+        return from_json(data)
+
+
+def _link(word: str, number: int) -> Link:
+    if not (match := _LINK.fullmatch(word)):
+        raise InputError(f"node {number} has {quoted(word)}, which is not like b1c3 or b1c3:7")
+    return match[1], int(match[2]) if match[2] else None

@@ -1,0 +1,84 @@
+"""The published study's format, in which a proof is a nested tree and shares nothing."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from harness.errors import InputError
+from harness.proof.certificate import MAX_MOVES, Certificate, Link
+from harness.rules.catalog import load_variant
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.variant import Variant
+from harness.rules.xiangqi.fen import START_FEN
+from harness.store.published import FLAVOURS
+from harness.store.shapes import optional, required, required_side, words
+
+#: The most moves that one exported file may hold, once shared nodes are written out in full.
+MAX_EXPORT_MOVES = 2_000_000
+
+
+def from_outcome(outcome: Any, variant: Variant) -> Certificate:
+    """The certificate of an outcome that says `proven`. With no `proof`, the game is said to be over."""
+    proof = optional(outcome, "proof", dict)
+    waiting = [children] if proof is not None and (children := required(proof, "children", list)) else []
+    nodes: list[list[Link]] = []
+    for children in waiting:
+        nodes.append([])
+        for child in children:
+            if replies := optional(child, "replies", list):
+                waiting.append(replies)
+            nodes[-1].append((required(child, "move", str), len(waiting) - 1 if replies else None))
+        if len(waiting) > MAX_MOVES:
+            raise InputError(f"the proof has more than the limit of {MAX_MOVES:,} moves")
+    return Certificate(
+        variant, Line(START_FEN, words(outcome, "opening")), required_side(outcome, "attacker"), nodes
+    )
+
+
+def rules_list(variant: Variant, lines: Sequence[Line]) -> list[str]:
+    """The `rules` of a file that holds these lines. Refuses what the format cannot say."""
+    flavours = [flavour for flavour, name in FLAVOURS.items() if load_variant(name) == variant]
+    if not flavours:
+        raise InputError(
+            f"the published format holds only the shipped {', '.join(FLAVOURS.values())}. Drop --export."
+        )
+    if any(line.fen != START_FEN for line in lines):
+        raise InputError("the published format holds only openings from the start position. Drop --export.")
+    return [f"flavour={flavours[0]}", *["facing=file"] * (flavours[0] == "losers")]
+
+
+def export_text(head: dict[str, Any], outcomes: Sequence[tuple[dict[str, Any], Certificate | None]]) -> str:
+    """A whole file: `head`, and each outcome's fields with its proof. Trees are too deep for `json.dumps`."""
+    room, rows = MAX_EXPORT_MOVES, []
+    for fields, certificate in outcomes:
+        if not certificate or not certificate.nodes:
+            rows.append(json.dumps(fields))
+            continue
+        pieces = list(islice(_tree_text(certificate), 2 * room + 1))
+        room -= len(pieces) // 2
+        if len(pieces) % 2:
+            raise InputError(
+                f"written as trees, the proofs pass the export limit of {MAX_EXPORT_MOVES:,} moves at leaf "
+                f"{fields['leaf']}. They are saved in the run folder. Choose fewer with --only."
+            )
+        turn = Game.from_line(certificate.variant, certificate.line).turn
+        to_move = "attacker" if turn == certificate.attacker else "defender"
+        start = json.dumps({**fields, "proofSize": len(pieces) // 2 + 1})[:-1]
+        rows.append(f'{start}, "proof": {{"toMove": "{to_move}", "children": [{"".join(pieces)}]}}}}')
+    return json.dumps(head)[:-1] + ', "outcomes": [\n' + ",\n".join(rows) + "\n]}\n"
+
+
+def _tree_text(certificate: Certificate) -> Iterator[str]:
+    """Two pieces for each move: one that opens its object, and one that closes it."""
+    stack = [enumerate(certificate.nodes[0])]
+    while stack:
+        if entry := next(stack[-1], None):
+            index, (move, node) = entry
+            yield f'{"," if index else ""}{{"move":"{move}","replies":['
+            stack.append(enumerate(() if node is None else certificate.nodes[node]))
+        else:
+            stack.pop()
+            if stack:
+                yield "]}"

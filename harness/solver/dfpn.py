@@ -1,0 +1,237 @@
+"""Depth-first proof-number search, with a 1+ε threshold.
+
+The whole state lives in four arrays, so the search can stop after any number of nodes and go on later.
+`frames` is the path from the root. `pool` holds the root at index 0, and then each frame's children.
+
+Repetition needs no tracking within the search. Whoever can win can do so without repeating a position,
+and `prover` cuts the loops out of a proof. Only positions that the opening has used up are barred.
+"""
+
+import numpy as np
+
+from harness.solver.jit import Array, Record, compiled, inlined
+from harness.solver.layout import ADVISOR, ARMY, ELEPHANT, GENERAL, LOSS, MAX_MOVES, POSITION, WIN
+from harness.solver.movegen import final_result, generate, key_after, make, mobility, unmake
+from harness.solver.table import INFINITE, expect, look_up, store
+
+MAX_DEPTH = 400
+POOL_SIZE = 64 * MAX_DEPTH + MAX_MOVES
+MAX_BARRED = 1000
+#: A defender who is free to choose is this many times harder to beat, move for move, than one who must capture.
+FREE_MOVE_WEIGHT = 4
+#: A child is searched until it is worse than the next best by one part in this many: ε = 0.25.
+PATIENCE = 4
+
+NODE = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            "move",  # that leads here
+            "key",
+            "clock",
+            "proof",
+            "disproof",
+            "holds_to",  # the highest clock at which a proof of this node holds
+            "work",
+        )
+    ]
+)
+FRAME = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            "node",  # its index in the pool
+            "captured",  # by the move that leads here
+            "first",  # its children are pool[first:end]
+            "end",
+            "proof_limit",  # leave the node once either number reaches its limit
+            "disproof_limit",
+            "entered_at",  # the node count then
+        )
+    ]
+)
+SEARCH = np.dtype(
+    [
+        ("position", POSITION),
+        ("attacker", np.int64),
+        ("clock_limit", np.int64),
+        # The index of the top frame, or -1 once the root is settled.
+        ("depth", np.int64),
+        # Positions generated and judged so far.
+        ("nodes", np.int64),
+        # Whether to give up on a line once the defender cannot reach the pieces that the attacker must lose.
+        ("cut_stranded", np.bool_),
+        # Whether a line was given up for any reason but the rules. A failure is then no refutation.
+        ("cut_used", np.bool_),
+        ("barred_count", np.int64),
+        ("barred", np.int64, (MAX_BARRED,)),
+        ("moves", np.int64, (2, MAX_MOVES)),
+    ],
+    align=True,
+)
+
+
+@inlined
+def _settle(node: Record, won: bool) -> None:
+    node.proof, node.disproof = (0, INFINITE) if won else (INFINITE, 0)
+    node.holds_to = INFINITE
+
+
+@inlined
+def _home_pieces(position: Record, side: int) -> int:
+    count: int = (
+        position.count[8 * side + GENERAL]
+        + position.count[8 * side + ADVISOR]
+        + position.count[8 * side + ELEPHANT]
+    )
+    return count
+
+
+@inlined
+def _stranded(rules: Record, position: Record, attacker: int) -> bool:
+    """Whether the attacker must lose a piece that stays at home, and the defender has nothing to send there.
+
+    This overlooks a win by stalemate.
+    """
+    defender = attacker ^ 1
+    if position.count[8 * defender + ARMY] > _home_pieces(position, defender):
+        return False
+    for kind in range(8):
+        left = _home_pieces(position, attacker) if kind == ARMY else position.count[8 * attacker + kind]
+        floor = rules.floor[8 * attacker + kind]
+        if floor >= 0 and (left <= floor or kind > ELEPHANT):
+            return False
+    return True
+
+
+@inlined
+def _is_barred(search: Record, key: int) -> bool:
+    barred = False
+    for index in range(search.barred_count):
+        barred |= search.barred[index] == key
+    return barred
+
+
+@compiled
+def _estimate(rules: Record, search: Record, node: Record) -> None:
+    """First numbers for the present position, from its mobility."""
+    position = search.position
+    count, compelled = mobility(rules, position, search.moves[1])
+    attacking = position.turn == search.attacker
+    if count == 0:
+        _settle(node, final_result(rules, position) == (WIN if attacking else LOSS))
+    elif node.clock >= search.clock_limit or _is_barred(search, node.key):
+        _settle(node, False)
+    elif search.cut_stranded and _stranded(rules, position, search.attacker):
+        search.cut_used = True
+        _settle(node, False)
+    elif attacking:
+        node.proof, node.disproof = 1, count
+    else:
+        node.proof, node.disproof = count if compelled else FREE_MOVE_WEIGHT * count, 1
+
+
+@compiled
+def _expand(rules: Record, search: Record, frame: Record, pool: Array, table: Array) -> None:
+    """List and judge the children of the present position, up to one that settles it."""
+    position, clock = search.position, pool[frame.node].clock
+    frame.end = frame.first + generate(rules, position, search.moves[0])
+    for index in range(frame.first, frame.end):
+        child, move = pool[index], search.moves[0, index - frame.first]
+        child.move, child.key, child.work = move, key_after(position, move), 0
+        child.clock = 0 if position.board[move & 127] else clock + 1
+        expect(table, child.key)
+    attacking = position.turn == search.attacker
+    for index in range(frame.first, frame.end):
+        child = pool[index]
+        search.nodes += 1
+        if not look_up(table, child):
+            captured = make(rules, position, child.move)
+            _estimate(rules, search, child)
+            unmake(rules, position, child.move, captured)
+        if (child.proof if attacking else child.disproof) == 0:
+            frame.end = index + 1
+            break
+
+
+@compiled
+def _gather(search: Record, frame: Record, pool: Array) -> tuple[int, int]:
+    """Work out the frame's numbers from its children's.
+
+    The mover needs one child, and the other side needs them all. Returns the index of the mover's most
+    promising child, and the number of the next best.
+    """
+    node, attacking = pool[frame.node], search.position.turn == search.attacker
+    best, least, second, total = frame.first, INFINITE, INFINITE, 0
+    holds_to = search.clock_limit - 1
+    for index in range(frame.first, frame.end):
+        child = pool[index]
+        mine, theirs = (child.proof, child.disproof) if attacking else (child.disproof, child.proof)
+        total += theirs
+        if mine < least:
+            best, least, second = index, mine, least
+        elif mine < second:
+            second = mine
+        if child.proof == 0 and child.clock:
+            holds_to = min(holds_to, child.holds_to - 1)
+    total = min(total, INFINITE - 1) if least else INFINITE
+    node.proof, node.disproof = (least, total) if attacking else (total, least)
+    node.holds_to = holds_to
+    return best, second
+
+
+@compiled
+def _descend(
+    rules: Record, search: Record, frames: Array, pool: Array, table: Array, best: int, second: int
+) -> None:
+    frame, child = frames[search.depth], pool[best]
+    if search.depth + 1 == MAX_DEPTH or frame.end + MAX_MOVES > POOL_SIZE:
+        search.cut_used = True
+        _settle(child, False)
+        return
+    node, below = pool[frame.node], frames[search.depth + 1]
+    rival = second + second // PATIENCE + 1
+    if search.position.turn == search.attacker:
+        below.proof_limit = min(frame.proof_limit, rival)
+        below.disproof_limit = frame.disproof_limit - node.disproof + child.disproof
+    else:
+        below.proof_limit = frame.proof_limit - node.proof + child.proof
+        below.disproof_limit = min(frame.disproof_limit, rival)
+    below.node, below.first, below.entered_at = best, frame.end, search.nodes
+    below.captured = make(rules, search.position, child.move)
+    search.depth += 1
+    _expand(rules, search, below, pool, table)
+
+
+@compiled
+def begin(rules: Record, search: Record, frames: Array, pool: Array, table: Array, clock: int) -> None:
+    """Make the present position the root. The game must be going on there."""
+    root, frame = pool[0], frames[0]
+    root.key, root.clock, root.work = search.position.key, clock, 0
+    frame.node, frame.first, frame.entered_at = 0, 1, search.nodes
+    frame.proof_limit = frame.disproof_limit = INFINITE
+    search.depth = 0
+    _expand(rules, search, frame, pool, table)
+
+
+@compiled
+def advance(rules: Record, search: Record, frames: Array, pool: Array, table: Array, node_limit: int) -> int:
+    """Search until the node count reaches the limit, and return -1, or until the root is settled.
+
+    Then the position is the root's again, and the index of the root's best child is returned.
+    """
+    while True:
+        frame = frames[search.depth]
+        node = pool[frame.node]
+        best, second = _gather(search, frame, pool)
+        if node.proof < frame.proof_limit and node.disproof < frame.disproof_limit:
+            if search.nodes >= node_limit:
+                return -1
+            _descend(rules, search, frames, pool, table, best, second)
+            continue
+        node.work += search.nodes - frame.entered_at
+        store(table, node)
+        search.depth -= 1
+        if search.depth < 0:
+            return best
+        unmake(rules, search.position, node.move, frame.captured)

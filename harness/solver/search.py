@@ -1,0 +1,88 @@
+"""One proof search, driven from Python in slices that are short enough for Ctrl-C."""
+
+from collections import Counter
+
+import numpy as np
+
+from harness.rules.game import Game
+from harness.rules.protocol import Side
+from harness.rules.xiangqi.switches import Value
+from harness.solver import dfpn
+from harness.solver.layout import SIDES, compile_position, compile_rules, solver_switches
+from harness.solver.movegen import generate, make, unmake
+from harness.solver.table import new_table
+
+SLICE = 200_000
+
+
+class Search:
+    """Can `attacker` win? The search has a present position, at first the game's, which `push` and `pop` move."""
+
+    def __init__(self, game: Game, attacker: Side, memory: int, budget: int, *, cut: bool) -> None:
+        switches = solver_switches(game.variant)
+        self._rules = compile_rules(game.variant)
+        self._state = state = np.zeros(1, dfpn.SEARCH)[0]
+        self._pool = np.zeros(dfpn.POOL_SIZE, dfpn.NODE)
+        self._arguments = (
+            self._rules,
+            state,
+            np.zeros(dfpn.MAX_DEPTH, dfpn.FRAME),
+            self._pool,
+            new_table(memory, budget),
+        )
+        state["position"] = compile_position(self._rules, game.state)
+        self._position = state["position"]
+        state["attacker"] = SIDES.index(attacker)
+        # With no clock in the rules, one that no line can reach does just as well.
+        self.clock_limit = state["clock_limit"] = (
+            2 * switches.move_limit or game.state.clock + 2 * dfpn.MAX_DEPTH
+        )
+        state["cut_stranded"] = cut and switches.extinction_value is Value.WIN and switches.guards_stay_home
+        # A side that wins by repetition has a win that the search does not look for.
+        state["cut_used"] = switches.repetition_value is not Value.DRAW
+        earlier = Counter(
+            int(compile_position(self._rules, each)["key"])
+            for each in game.states[-game.state.clock - 1 : -1]
+        )
+        barred = [key for key, count in earlier.items() if count + 1 == switches.repetition_limit]
+        state["barred_count"], state["barred"][: len(barred)] = len(barred), barred
+
+    @property
+    def nodes(self) -> int:
+        return int(self._state["nodes"])
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether every line that failed did so by the rules."""
+        return not self._state["cut_used"]
+
+    @property
+    def key(self) -> int:
+        return int(self._position["key"])
+
+    @property
+    def attacking(self) -> bool:
+        return bool(self._position["turn"] == self._state["attacker"])
+
+    def solve(self, clock: int, budget: int) -> bool | None:
+        """Whether the attacker wins here. None if `budget` more nodes do not tell, which ends the search."""
+        limit = self.nodes + budget
+        dfpn.begin(*self._arguments, clock)
+        while (best := dfpn.advance(*self._arguments, min(self.nodes + SLICE, limit))) < 0:
+            if self.nodes >= limit:
+                return None
+        #: The mover's best move in the position last solved.
+        self.best_move = int(self._pool[best]["move"])
+        return bool(self._pool[0]["proof"] == 0)
+
+    def moves(self) -> list[int]:
+        scratch = self._state["moves"][0]
+        moves: list[int] = scratch[: generate(self._rules, self._position, scratch)].tolist()
+        return moves
+
+    def push(self, move: int) -> int:
+        """Returns the piece captured, or 0."""
+        return make(self._rules, self._position, move)
+
+    def pop(self, move: int, captured: int) -> None:
+        unmake(self._rules, self._position, move, captured)

@@ -1,0 +1,87 @@
+"""The transposition table.
+
+A value depends on the clock, so each entry names the clock that it holds for. A proof holds at that clock
+or any lower one, a disproof at that clock or any higher one, and an estimate at that clock alone. With
+the clock as part of a node, no line can return to a node, and the search needs no check for cycles.
+"""
+
+import numpy as np
+
+from harness.solver.jit import Array, Record, inlined, prefetch
+
+#: A proof or disproof number that can never be met.
+INFINITE = 1 << 30
+BUCKET = 4
+
+ENTRY = np.dtype(
+    [
+        ("key", np.int64),
+        # How many more leaves the attacker must prove, and the defender disprove, by the search's estimate.
+        ("proof", np.int32),
+        ("disproof", np.int32),
+        # Nodes spent below here. The cheapest entry of a bucket makes way.
+        ("work", np.int32),
+        ("clock", np.int32),
+    ],
+    align=True,
+)
+
+
+def new_table(memory: int, budget: int) -> Array:
+    """As large as `memory` bytes allow, and no larger than the budget can fill."""
+    entries = min(memory // ENTRY.itemsize, budget // 4 + 1024)
+    return np.zeros(entries - entries % BUCKET, ENTRY)
+
+
+@inlined
+def _bucket(table: Array, key: int) -> int:
+    return ((key >> 31) * (len(table) // BUCKET) >> 32) * BUCKET
+
+
+@inlined
+def expect(table: Array, key: int) -> None:
+    """Announce a `look_up`, so that the wait for memory overlaps with other work."""
+    prefetch(table[_bucket(table, key)])
+    prefetch(table[_bucket(table, key) + BUCKET - 1])
+
+
+@inlined
+def look_up(table: Array, child: Record) -> bool:
+    """Fill in the child's numbers, if the table knows them for its key and clock."""
+    start, found = _bucket(table, child.key), False
+    for index in range(start, start + BUCKET):
+        entry = table[index]
+        if entry.key != child.key:
+            continue
+        settled = (entry.proof == 0 and child.clock <= entry.clock) or (
+            entry.disproof == 0 and child.clock >= entry.clock
+        )
+        if settled or entry.clock == child.clock:
+            child.proof, child.disproof, child.holds_to, child.work = (
+                entry.proof,
+                entry.disproof,
+                entry.clock,
+                entry.work,
+            )
+            found = True
+        if settled:
+            break
+    return found
+
+
+@inlined
+def store(table: Array, node: Record) -> None:
+    """A proof is stored under the highest clock at which it holds."""
+    start = _bucket(table, node.key)
+    slot = start
+    for index in range(start, start + BUCKET):
+        entry = table[index]
+        if entry.key == node.key and entry.clock == node.clock:
+            slot = index
+            break
+        if entry.work < table[slot].work:
+            slot = index
+    entry = table[slot]
+    entry.key, entry.proof, entry.disproof = node.key, node.proof, node.disproof
+    entry.work = min(node.work, INFINITE)
+    entry.clock = node.holds_to if node.proof == 0 else node.clock
