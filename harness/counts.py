@@ -6,6 +6,8 @@ from decimal import Decimal
 from harness.errors import InputError, quoted
 
 MAX_COUNT = 10**12
+#: The deepest perft that may be asked for.
+MAX_DEPTH = 64
 
 _COUNT = re.compile(r"(\d{1,20}(?:\.\d{1,9})?)\s*([km]?)", re.ASCII | re.IGNORECASE)
 _SCALES = {"": 1, "k": 1_000, "m": 1_000_000}
@@ -28,6 +30,15 @@ def parse_counts(text: str, minimum: int = 1) -> tuple[int, ...]:
     if any(re.fullmatch(r"0\d\d", part) for part in parts[1:]):
         raise InputError(f"commas separate the counts in {quoted(text)}. Write each like 100000, 100k or 1M.")
     return tuple(parse_count(part, minimum) for part in parts)
+
+
+def parse_size(text: str) -> int:
+    """Bytes, from 512M or 1.5G. A bare number is in megabytes."""
+    match = re.fullmatch(r"(\d{1,7}(?:\.\d{1,3})?)\s*(?:([mg])i?b?)?", text.strip().lower(), re.ASCII)
+    size = int(Decimal(match[1]) * (1 << (30 if match[2] == "g" else 20))) if match else 0
+    if not 1 << 20 <= size <= 32 << 30:
+        raise InputError(f"{quoted(text)} is not a size from 1M to 32G")
+    return size
 
 
 def format_count(count: int) -> str:

@@ -10,6 +10,12 @@ class HarnessError(Exception):
 
     exit_code = 1
 
+    def within(self, where: object) -> "HarnessError":
+        """The same failure, said to be at `where`."""
+        error = (InputError if isinstance(self, InputError) else HarnessError)(f"{where}: {self}")
+        error.exit_code = self.exit_code
+        return error
+
 
 class InputError(HarnessError, ValueError):
     """A file, an argument or a folder that cannot be used."""

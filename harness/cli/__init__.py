@@ -2,7 +2,7 @@
 
 import click
 
-from harness.cli import games, rules, studies, variants
+from harness.cli import games, proofs, rules, studies, variants
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -13,11 +13,11 @@ def main() -> None:
     Start with `harness study quick`.
 
     \b
-    Exit codes: 0 done; 1 a disagreement, an illegal move or a wrong result;
+    Exit codes: 0 done; 1 a disagreement, an illegal move or an invalid certificate;
     2 bad input; 3 the engine could not be run, died or hung; 130 interrupted.
     """
 
 
-for module in (rules, games, studies, variants):
+for module in (rules, games, proofs, studies, variants):
     for command in module.COMMANDS:
         main.add_command(command)

@@ -1,6 +1,7 @@
 """Commands that play games, or replay them."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,13 +15,20 @@ from harness.cli.invocation import Invocation, invoked
     "--openings", type=options.FILE, metavar="FILE", help="Your own openings, in place of the endpoints."
 )
 @click.option("--only", type=options.counts(0), help="Just the openings with these numbers, counted from 0.")
+@click.option(
+    "--proofs",
+    type=options.FILE,
+    metavar="DIR",
+    multiple=True,
+    help="Let these runs' proofs overrule the games.",
+)
 @options.run
 @invoked
-def sweep(invocation: Invocation, nodes: int, openings: Path | None, only: tuple[int, ...] | None) -> None:
+def sweep(invocation: Invocation, **settings: Any) -> None:
     """Play one engine game from each endpoint, and back the results up to the start."""
     from harness.plans.steps.games import SweepStep
 
-    invocation.run(SweepStep(nodes, openings, only))
+    invocation.run(SweepStep(**settings))
 
 
 @click.command()

@@ -1,6 +1,5 @@
 """Commands about the rules themselves."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +7,7 @@ import click
 
 from harness.cli import options
 from harness.cli.invocation import Invocation, invoked
-
-MAX_DEPTH = 64
+from harness.counts import MAX_DEPTH
 
 
 @click.command()
@@ -55,13 +53,7 @@ def diff(invocation: Invocation, **settings: Any) -> None:
     """Compare the referee's moves and results with the engine's."""
     from harness.plans.steps.diff import DiffStep
 
-    flags = [
-        word
-        for name in ("referee", "against", "engine_ini")
-        if settings[name]
-        for word in (f"--{name.replace('_', '-')}", str(settings[name]))
-    ]
-    replace(invocation, parties=tuple(flags)).run(DiffStep(**settings))
+    invocation.run(DiffStep(**settings))
 
 
 @click.command()
@@ -72,7 +64,7 @@ def diff(invocation: Invocation, **settings: Any) -> None:
 @click.option(
     "--with",
     "counter",
-    type=click.Choice(["referee", "engine"]),
+    type=click.Choice(["referee", "engine", "solver"]),
     default="referee",
     show_default=True,
     help="Who counts.",

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.errors import InputError
+from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
-from harness.rules.variant import FEWER_PIECES, Variant
+from harness.rules.variant import FEWER_PIECES, Variant, referee_for
 
 #: The most moves that a certificate may hold.
 MAX_MOVES = 5_000_000
@@ -32,6 +33,17 @@ class Certificate:
     def size(self) -> int:
         """The number of moves."""
         return sum(map(len, self.nodes))
+
+    @property
+    def claim(self) -> str:
+        start = referee_for(self.variant).start()
+        from_start = self.line.fen == referee_for(self.variant).fen(start)
+        where = (
+            f"after {' '.join(self.line.moves)}" if from_start and self.line.moves else f"from {self.line}"
+        )
+        catalog = Catalog({})
+        redefined = self.variant.name in catalog.names() and catalog.load(self.variant.name) != self.variant
+        return f"{self.attacker.title()} wins in {'a redefined ' * redefined}{self.variant.name} {where}"
 
 
 def require_provable(variant: Variant) -> None:

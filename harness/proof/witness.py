@@ -14,7 +14,7 @@ CHUNK = 100
 
 
 def check_with_engine(certificate: Certificate, engine: Engine) -> None:
-    """Check as usual. The engine also makes every move, and must reach the same board and list the same moves."""
+    """Check as usual. The engine also makes every move, and must reach the same board and move list."""
     steps = Checker(certificate).walk()
     root = Game.from_line(certificate.variant, certificate.line)
     require_agreement(root, engine)

@@ -14,14 +14,13 @@ from random import Random
 
 import numpy as np
 
-from harness.errors import InputError
 from harness.rules.protocol import Side
-from harness.rules.variant import Variant, referee_for
+from harness.rules.variant import Variant
 from harness.rules.xiangqi.board import NAMES
 from harness.rules.xiangqi.fen import Position
-from harness.rules.xiangqi.referee import XiangqiReferee
-from harness.rules.xiangqi.switches import Switches, Value
+from harness.rules.xiangqi.switches import Value
 from harness.solver.jit import Record
+from harness.solver.support import solver_switches
 
 SQUARES, HALF, FILES, RANKS = 90, 45, 9, 10
 #: A square off the board that is always empty. It stands in for a gate or a general that does not exist.
@@ -143,23 +142,6 @@ def _steps_through_gate(piece: int, origin: int, gate: int) -> list[tuple[int, i
         SOLDIER: [(x, y)] if y == 1 - 2 * side or (crossed and not y) else [],
         HORSE: [(2 * x + y, 2 * y + x), (2 * x - y, 2 * y - x)],
     }.get(kind, [])
-
-
-def solver_switches(variant: Variant) -> Switches:
-    """The variant's switches. Refuses, by name, each rule that the solver does not have."""
-    referee = referee_for(variant)
-    if not isinstance(referee, XiangqiReferee):
-        raise InputError(f"the solver plays on the xiangqi board only, and {variant.name} does not")
-    switches = referee.switches
-    rules = {
-        "blastOnCapture": switches.blast,
-        "stalematePieceCount": switches.stalemate_by_count,
-        "perpetualCheckIllegal": switches.perpetual_check_loses and switches.royal,
-        "chasingRule": switches.chasing,
-    }
-    if unknown := [name for name, in_force in rules.items() if in_force]:
-        raise InputError(f"the solver cannot take {variant.name}: it does not know {' or '.join(unknown)}")
-    return switches
 
 
 @lru_cache(maxsize=8)

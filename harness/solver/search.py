@@ -8,8 +8,9 @@ from harness.rules.game import Game
 from harness.rules.protocol import Side
 from harness.rules.xiangqi.switches import Value
 from harness.solver import dfpn
-from harness.solver.layout import SIDES, compile_position, compile_rules, solver_switches
+from harness.solver.layout import SIDES, compile_position, compile_rules
 from harness.solver.movegen import generate, make, unmake
+from harness.solver.support import solver_switches
 from harness.solver.table import new_table
 
 SLICE = 200_000

@@ -3,21 +3,16 @@
 import pytest
 
 from harness import Side, load_variant
-from harness.analysis.backup import back_up, survivors
+from harness.analysis.backup import back_up
 from harness.analysis.chain import walk_chain
-from harness.analysis.sweep import Sweep
+from harness.analysis.table import gather
 from harness.analysis.tally import Tally
-from harness.arena.runs import Run
 from harness.store.folders import stored_games
-from harness.store.header import read_header
 from tests.cli import REPORTS
 
 
 def committed(variant):
-    folder = REPORTS / variant / "sweep-100k"
-    header = read_header(folder)
-    assert header.variant == load_variant(variant)
-    return Sweep(Run(folder, header, stored_games(folder)), walk_chain(header.variant))
+    return gather(walk_chain(load_variant(variant)), [REPORTS / variant / "sweep-100k"])
 
 
 @pytest.mark.parametrize(
@@ -29,13 +24,12 @@ def committed(variant):
     ],
 )
 def test_the_committed_sweeps_give_the_published_verdicts(variant, tally, value):
-    sweep = committed(variant)
-    assert (Tally.of(sweep.run.games), sweep.value) == (Tally(*tally), value)
+    assert Tally.of(stored_games(REPORTS / variant / "sweep-100k")) == Tally(*tally)
+    assert committed(variant).value == value
 
 
 def test_two_endpoints_survive_in_antixiangqi():
-    sweep = committed("antixiangqi")
-    assert [" ".join(node.opening) for node in survivors(sweep.chain, sweep.values)] == [
+    assert [" ".join(node.opening) for node in committed("antixiangqi").survivors] == [
         "b3b10 h8h1 i1h1 a10b10",
         "b3b10 h8h1 b10d10 e10d10 i1h1",
     ]

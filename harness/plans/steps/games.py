@@ -4,19 +4,20 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.backup import survivors
-from harness.analysis.chain import walk_chain
+from harness.analysis.openings import Openings
 from harness.analysis.selfplay import run_selfplay
-from harness.analysis.sweep import run_sweep, selected
+from harness.analysis.sweep import run_sweep
 from harness.analysis.tally import Tally
 from harness.arena.runs import Run
 from harness.arena.setup import Setup
+from harness.errors import InputError
 from harness.plans.steps import Result, Step
 from harness.plans.steps.replay import game_json
+from harness.plans.steps.table import runs_of, table_json, table_with
 from harness.report.text.games import caveat_notes, game_list
 from harness.report.text.sweep import engine_caveat, sweep_text
 from harness.report.text.table import paragraphs
-from harness.rules.linefile import read_lines
+from harness.store.folders import GAMES_FILE
 from harness.store.records import replay
 
 
@@ -41,25 +42,20 @@ class SweepStep(Step):
     nodes: int
     openings: Path | None = None
     only: tuple[int, ...] | None = None
+    #: Runs whose proofs, and games, join this run's in the table.
+    proofs: tuple[Path, ...] = ()
 
     def check(self, setup: Setup) -> None:
-        variant = setup.variant
-        selected(
-            read_lines(self.openings, variant) if self.openings else walk_chain(variant).openings(), self.only
-        )
+        Openings.of(setup.variant, self.openings).selected(self.only)
+        runs_of(setup.variant, self.proofs)
 
     def run(self, setup: Setup) -> Result:
-        openings = read_lines(self.openings, setup.variant) if self.openings else None
-        sweep = run_sweep(setup, self.nodes, openings, self.only)
-        data = {
-            "nodes": self.nodes,
-            "value": sweep.value,
-            "survivors": [node.opening for node in survivors(sweep.chain, sweep.values)]
-            if sweep.chain
-            else [],
-            **run_json(sweep.run),
-        }
-        return Result(data, sweep_text(sweep), sweep.run.folder).saved()
+        self.check(setup)
+        openings = Openings.of(setup.variant, self.openings)
+        run = run_sweep(setup, self.nodes, openings, self.only)
+        table = table_with(openings.chain, run.folder, self.proofs)
+        data = {"nodes": self.nodes, **table_json(table), **run_json(run)}
+        return Result(data, sweep_text(run, table), run.folder).saved()
 
 
 @dataclass(frozen=True)
@@ -73,7 +69,10 @@ class SelfplayStep(Step):
     def run(self, setup: Setup) -> Result:
         run = run_selfplay(setup, self.nodes, self.keep_hash)
         data = run_json(run)
-        for game, nodes in zip(data["games"], run.header.settings["nodes"], strict=True):
+        budgets = run.header.settings["nodes"]
+        if len(run.games) != len(budgets):
+            raise InputError(f"{run.folder / GAMES_FILE} holds games of another run. Delete their lines.")
+        for game, nodes in zip(data["games"], budgets, strict=True):
             game["nodes"] = nodes
         table = "kept from move to move" if self.keep_hash else "cleared before every move"
         text = paragraphs(

@@ -1,8 +1,12 @@
 """Counting lines of play."""
 
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
+from harness.analysis.proving import compile_solver
 from harness.arena.setup import Setup
 from harness.engine.agreement import require_agreement_on_board
 from harness.engine.uci import Engine
@@ -12,6 +16,7 @@ from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.linefile import parse_line
 from harness.rules.perft import divide
+from harness.solver.support import solver_switches
 
 
 @dataclass(frozen=True)
@@ -25,15 +30,9 @@ class PerftStep(Step):
     def run(self, setup: Setup) -> Result:
         with located("--fen"):
             game = Game.from_line(setup.variant, parse_line(self.fen, setup.variant))
-        if self.counter == "engine":
-            with Engine(setup.engine, setup.variant) as engine:
-                require_agreement_on_board(game, engine)
-                started = time.perf_counter()
-                counts = engine.perft(game.line(), self.depth)
-                seconds = time.perf_counter() - started
-        else:
+        with self._counter(setup, game) as count:
             started = time.perf_counter()
-            counts = divide(game.referee, game.state, self.depth)
+            counts = count(self.depth)
             seconds = time.perf_counter() - started
         counts, nodes = dict(sorted(counts.items())), sum(counts.values())
         data = {"fen": game.fen(), "depth": self.depth, "nodes": nodes, "seconds": seconds, "moves": counts}
@@ -42,3 +41,19 @@ class PerftStep(Step):
             f"perft {self.depth} = {nodes:,}, counted by the {self.counter} in {seconds:.3f} s",
         )
         return Result(data, text)
+
+    @contextmanager
+    def _counter(self, setup: Setup, game: Game) -> Iterator[Callable[[int], dict[str, int]]]:
+        """Ready to count, so that start-up is not timed."""
+        if self.counter == "engine":
+            with Engine(setup.engine, setup.variant) as engine:
+                require_agreement_on_board(game, engine)
+                yield partial(engine.perft, game.line())
+        elif self.counter == "solver":
+            solver_switches(setup.variant)
+            compile_solver()
+            from harness.solver.perft import Counter  # It brings Numba with it.
+
+            yield Counter(game).divide
+        else:
+            yield partial(divide, game.referee, game.state)

@@ -1,11 +1,11 @@
 """The opening chain: its endpoints, and its forks with their values."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 
-from harness.analysis.backup import survivors
 from harness.analysis.chain import Chain, Node
-from harness.counts import plural
+from harness.analysis.table import Table
+from harness.counts import format_count, plural
 from harness.notation.san import numbered
 from harness.report.text.games import opening_text, wrapped
 from harness.report.text.table import paragraphs, table
@@ -35,25 +35,24 @@ def endpoint_list(chain: Chain) -> str:
     return paragraphs(table(["Endpoint", "Ply", "Opening"], rows), wrapped(summary))
 
 
-def fork_table(chain: Chain, values: Mapping[Node, Value], basis: Callable[[Node], str] | None = None) -> str:
+def fork_table(values: Table) -> str:
     """One row for each capture at each fork, indented below the row that leads to that fork."""
-    rows = []
-    for depth, fork, first, last in _branches(chain.root):
+    chain, rows = values.chain, []
+    for depth, fork, first, last in branches(chain.root):
         line = Line(fork.fen, last.opening[len(fork.opening) :])
-        best = values[first] is not None and values[first] == values[fork]
+        value = values.values[first]
         rows.append(
             [
                 "  " * depth + numbered(Game.from_line(chain.variant, line)),
-                value_text(values[first]) + " *" * best,
                 "" if last.children else chain.numbers[last.twin],
-                *([basis(first)] if basis else []),
+                value_text(value) + " *" * (value is not None and value == values.values[fork]),
+                values.basis(first) + " (!)" * (last in values.contradictions),
             ]
         )
-    headings = ["Captures (* keeps the value)", "Value", "Endpoint", *(["Rests on"] if basis else [])]
-    return table(headings, rows)
+    return table(["Captures (* keeps the value)", "Endpoint", "Value", "Rests on"], rows)
 
 
-def _branches(root: Node) -> Iterator[tuple[int, Node, Node, Node]]:
+def branches(root: Node) -> Iterator[tuple[int, Node, Node, Node]]:
     """(depth, fork, a capture there, the next fork or endpoint after it), leaving out mirror images."""
 
     def options(node: Node) -> list[Node]:
@@ -69,12 +68,37 @@ def _branches(root: Node) -> Iterator[tuple[int, Node, Node, Node]]:
         stack.extend((depth + 1, last, child) for child in reversed(options(last)))
 
 
-def survivor_list(chain: Chain, values: Mapping[Node, Value]) -> str:
-    nodes = survivors(chain, values)
-    if not nodes:
-        return ""
-    rows = (
-        [chain.numbers[node.opening], opening_text(chain.variant, Line(chain.root.fen, node.opening))]
-        for node in nodes
+def conclusion(values: Table) -> str:
+    chain = values.chain
+    survivors = [
+        [
+            chain.numbers[node.opening],
+            opening_text(chain.variant, Line(chain.root.fen, node.opening)),
+            values.basis(node),
+        ]
+        for node in values.survivors
+    ]
+    return paragraphs(
+        table(["Endpoint", "Survives best play", "Rests on"], survivors) if survivors else "",
+        "\n".join(f"(!) {contradiction_text(values, node)}" for node in values.contradictions),
+        wrapped(verdict_text(values)),
     )
-    return table(["Endpoint", "Survives best play"], rows)
+
+
+def contradiction_text(values: Table, node: Node) -> str:
+    game = values.games[node.opening]
+    return (
+        f"Endpoint {values.chain.numbers[node.opening]}: a proof that {value_text(values.values[node])} "
+        f"overrules the engine's game at {format_count(game.nodes)} nodes ({value_text(game.value)})."
+    )
+
+
+def verdict_text(values: Table) -> str:
+    root, endpoints = values.chain.root, values.chain.distinct_endpoints
+    if values.value is None:
+        known = sum(values.values[node] is not None for node in endpoints)
+        return f"{known} of the {len(endpoints)} endpoints have a value, too few to settle the start."
+    verdict = f"Backed up to the start: {value_text(values.value)}."
+    if values.proven[root]:
+        return f"{verdict} This is proven."
+    return f"{verdict} Engine games are evidence and no proof, and this rests on the {values.basis(root)}."

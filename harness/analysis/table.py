@@ -1,0 +1,117 @@
+"""The chain's table: a value for every position, and what that value rests on."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from harness.analysis.backup import back_up, survivors
+from harness.analysis.chain import Chain, Node, Opening
+from harness.counts import format_count
+from harness.errors import HarnessError, located
+from harness.proof.checker import check
+from harness.proof.claims import stored_certificate
+from harness.proof.outcomes import stored_outcomes
+from harness.rules.lines import Line
+from harness.rules.protocol import DRAW, Side, Value
+from harness.store.folders import stored_games
+from harness.store.header import read_header
+from harness.store.records import UNFINISHED, replay
+from harness.store.shapes import required
+
+#: In a set of grounds, the place of a proof. The others are the budgets of engine games.
+PROOF = 0
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How an engine game from an endpoint ended, and its budget."""
+
+    value: Value
+    nodes: int
+
+
+@dataclass(frozen=True)
+class Table:
+    chain: Chain
+    #: For each endpoint, the game at the highest budget.
+    games: Mapping[Opening, Verdict]
+    #: The winners of the endpoints that have a checked certificate.
+    proofs: Mapping[Opening, Side]
+
+    @cached_property
+    def values(self) -> dict[Node, Value]:
+        """A proof overrules a game."""
+        return back_up(self.chain, {**{end: game.value for end, game in self.games.items()}, **self.proofs})
+
+    @cached_property
+    def proven(self) -> dict[Node, Value]:
+        """The values that proofs alone decide. A game that is over at its endpoint needs no other."""
+        return back_up(self.chain, self.proofs)
+
+    @property
+    def value(self) -> Value:
+        return self.values[self.chain.root]
+
+    @property
+    def survivors(self) -> list[Node]:
+        return survivors(self.chain, self.values)
+
+    @property
+    def contradictions(self) -> list[Node]:
+        """The endpoints whose proof says otherwise than their game."""
+        both = self.proofs.keys() & self.games.keys()
+        ends = (node for node in self.chain.distinct_endpoints if node.opening in both)
+        return [node for node in ends if self.proofs[node.opening] != self.games[node.opening].value]
+
+    @cached_property
+    def _grounds(self) -> dict[Node, frozenset[int]]:
+        grounds: dict[Node, frozenset[int]] = {}
+        for node in reversed(self.chain.nodes):
+            if self.proven[node] or not self.values[node]:
+                grounds[node] = frozenset([PROOF] if self.proven[node] else [])
+            elif not node.children:
+                grounds[node] = frozenset([self.games[node.twin].nodes])
+            elif self.values[node] == node.turn:
+                # One winning capture is enough, so the best-founded one speaks for the fork.
+                winning = (grounds[child] for child in node.children if self.values[child] == node.turn)
+                grounds[node] = max(winning, key=lambda each: min(each - {PROOF}))
+            else:
+                grounds[node] = frozenset().union(*(grounds[child] for child in node.children))
+        return grounds
+
+    def basis(self, node: Node) -> str:
+        """What the node's value rests on, in a few words. Nothing if it has none."""
+        if self.proven[node]:
+            return "the rules" if node.outcome else "proof"
+        budgets = ", ".join(map(format_count, sorted(self._grounds[node] - {PROOF})))
+        return budgets and f"engine at {budgets}" + ", and proofs" * (PROOF in self._grounds[node])
+
+
+def gather(chain: Chain, runs: Iterable[Path]) -> Table:
+    """The table from those runs that were made under the chain's rules.
+
+    Nothing stored is taken on trust: games are refereed again, and certificates are checked.
+    """
+    games: dict[Opening, Verdict] = {}
+    proofs: dict[Opening, Side] = {}
+    endpoints: set[Line] = set(chain.openings())
+    for folder in runs:
+        header = read_header(folder)
+        if header.variant != chain.variant:
+            continue
+        with located(folder):
+            nodes = required(header.settings, "nodes", int) if header.command == "sweep" else 0
+        try:
+            for game in stored_games(folder) if nodes else ():
+                stronger = game.opening not in games or games[game.opening].nodes < nodes
+                if game.opening_line in endpoints and game.reason != UNFINISHED and stronger:
+                    replay(game, chain.variant)
+                    games[game.opening] = Verdict(game.winner or DRAW, nodes)
+            for outcome in stored_outcomes(folder):
+                if outcome.proven and outcome.line in endpoints and outcome.line.moves not in proofs:
+                    check(stored_certificate(folder, outcome, chain.variant))
+                    proofs[outcome.line.moves] = outcome.headline.attacker
+        except HarnessError as error:
+            raise error.within(folder) from None
+    return Table(chain, games, proofs)

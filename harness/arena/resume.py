@@ -1,0 +1,60 @@
+"""Working through tasks into a journal, so that the work can be stopped and resumed at any moment."""
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from harness.arena.progress import progress_bar
+from harness.arena.workers import Workers
+from harness.counts import plural
+from harness.store.journal import append_to_journal, rewrite_journal
+
+log = logging.getLogger(__name__)
+
+
+class Numbered(Protocol):
+    @property
+    def id(self) -> int: ...
+
+
+class Storable(Numbered, Protocol):
+    def to_json(self) -> dict[str, Any]: ...
+
+
+Task = TypeVar("Task", bound=Numbered)
+Entry = TypeVar("Entry", bound=Storable)
+Result = TypeVar("Result")
+
+
+def complete_journal(
+    path: Path,
+    stored: Sequence[Entry],
+    tasks: Sequence[Task],
+    work: Callable[[Task], Result],
+    keep: Callable[[Result], Entry],
+    workers: Workers,
+    unit: str,
+) -> list[Entry]:
+    """Do the tasks that are not `stored`, starting them in the order given. Returns every entry, by id.
+
+    `work` runs on a worker, and `keep` makes its result into the journal's entry here.
+    """
+    entries = {entry.id: entry for entry in stored}
+    rewrite_journal(path, (entry.to_json() for entry in entries.values()))
+    todo = [task for task in tasks if task.id not in entries]
+    if entries:
+        log.info("%s holds %s; %d to go", path.parent, plural(len(entries), unit), len(todo))
+    with (
+        progress_bar(path.parent.name, unit, len(tasks), len(tasks) - len(todo)) as bar,
+        closing(workers.run(work, todo)) as results,
+    ):
+        for entry in map(keep, results):
+            append_to_journal(path, [entry.to_json()])
+            entries[entry.id] = entry
+            bar.update()
+    # Tasks end in any order. Sorted, the file is the same however many workers did them.
+    ordered = [entries[id_] for id_ in sorted(entries)]
+    rewrite_journal(path, (entry.to_json() for entry in ordered))
+    return ordered

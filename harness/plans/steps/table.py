@@ -1,0 +1,82 @@
+"""The chain's table, from the games and proofs of any number of runs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from harness.analysis.chain import Chain, walk_chain
+from harness.analysis.table import Table, gather
+from harness.arena.setup import Setup
+from harness.errors import InputError
+from harness.plans.steps import Result, Step
+from harness.report.text.chain import conclusion, fork_table
+from harness.report.text.table import paragraphs
+from harness.rules.catalog import load_variant
+from harness.rules.variant import Variant
+from harness.store.folders import find_runs
+from harness.store.header import read_header
+from harness.store.sources import RuleChoice
+
+
+def runs_of(variant: Variant, paths: Iterable[Path]) -> list[Path]:
+    """The runs at these paths that were made under these rules. Each path must have one."""
+    runs = []
+    for path in paths:
+        found = [run for run in find_runs(path) if read_header(run).variant == variant]
+        if not found:
+            raise InputError(
+                f"{path} holds no run under the rules of {variant}. Check --variant, --ini and --stall."
+            )
+        runs += found
+    return runs
+
+
+def table_with(chain: Chain | None, folder: Path, others: Iterable[Path]) -> Table | None:
+    """The table from a run's own folder and those that the user has added."""
+    return gather(chain, [folder, *runs_of(chain.variant, others)]) if chain else None
+
+
+def table_json(table: Table | None) -> dict[str, Any]:
+    if table is None:
+        return {"value": None, "proven": False, "basis": "", "survivors": [], "contradictions": []}
+    return {
+        "value": table.value,
+        "proven": table.proven[table.chain.root] is not None,
+        "basis": table.basis(table.chain.root),
+        "survivors": [node.opening for node in table.survivors],
+        "contradictions": [node.opening for node in table.contradictions],
+    }
+
+
+@dataclass(frozen=True)
+class TableStep(Step):
+    name = "table"
+
+    paths: tuple[Path, ...]
+    rules: RuleChoice = field(default_factory=RuleChoice)
+
+    def _variant(self) -> Variant:
+        """The runs' own rules, if they all have the same."""
+        stored = {read_header(run).variant for path in self.paths for run in find_runs(path)}
+        named = {variant for variant in stored if self.rules.name in (None, variant.name)}
+        if len(named) == 1:
+            return replace(self.rules, name=None).variant(named.pop)
+        return self.rules.variant(load_variant)
+
+    def run(self, setup: Setup) -> Result:
+        variant = self._variant()
+        table = gather(walk_chain(variant), runs_of(variant, self.paths))
+        rows = [
+            {
+                "opening": node.opening,
+                "endpoint": table.chain.numbers.get(node.opening),
+                "value": table.values[node],
+                "proven": table.proven[node] is not None,
+                "basis": table.basis(node),
+            }
+            for node in table.chain.nodes
+            if not node.mirror
+        ]
+        text = paragraphs(f"The opening chain of {variant}", fork_table(table), conclusion(table))
+        return Result({"variant": variant.name, **table_json(table), "positions": rows}, text)

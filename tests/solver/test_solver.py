@@ -1,0 +1,161 @@
+"""The solver against the referee, and against brute force."""
+
+from collections import Counter
+from functools import cache
+from itertools import islice
+from random import Random
+
+import numpy as np
+import pytest
+
+from harness import Game, Side, load_variant
+from harness.diff.fuzz import Fuzzer
+from harness.diff.positions import standard_positions
+from harness.rules.variant import referee_for
+from harness.rules.xiangqi.board import MOVES
+from harness.rules.xiangqi.fen import Position
+from harness.rules.xiangqi.placement import random_placement
+from harness.solver import layout, movegen, perft
+from harness.solver.prover import prove
+from tests.cli import write
+from tests.rules.oracle import MAIN
+
+MEMORY = 1 << 24
+
+
+def own(parent, *lines):
+    return load_variant("mine", write("my.ini", "\n".join([f"[mine:{parent}]", *lines])))
+
+
+@pytest.mark.parametrize("name", [*MAIN, "riverxiangqi", "hordexiangqi"])
+def test_moves_and_endings_equal_the_referees(name):
+    variant = load_variant(name)
+    rules, moves = layout.compile_rules(variant), np.zeros(layout.MAX_MOVES, np.int64)
+    listed = (Game.from_line(variant, line, play_on=True) for line in standard_positions(variant, 0))
+    for games in (listed, islice(Fuzzer(variant, "solver").positions(), 2000)):
+        for game in games:
+            position = layout.compile_position(rules, game.state)
+            before = position.tobytes()
+            found = moves[: movegen.generate(rules, position, moves)].tolist()
+            assert sorted(map(layout.move_text, found)) == game.legal_moves(), game.fen()
+            assert movegen.mobility(rules, position, moves)[0] == len(found)
+            if not found:
+                winner = {1: game.turn, 0: None, -1: game.turn.other}[movegen.final_result(rules, position)]
+                assert winner == game.outcome().winner, game.fen()
+            for move in found[:1]:
+                captured = movegen.make(rules, position, move)
+                after = layout.compile_position(rules, game.referee.play(game.state, layout.move_text(move)))
+                assert all(
+                    np.array_equal(position[field], after[field]) for field in ("key", "board", "extinct")
+                )
+                movegen.unmake(rules, position, move, captured)
+            assert position.tobytes() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "depth", "nodes"),
+    [
+        ("antixiangqi", 1, 2),
+        ("antixiangqi", 7, 89410),
+        ("losersxiangqi", 7, 89494),
+        ("plainxiangqi", 4, 3290240),
+    ],
+)
+def test_perft(name, depth, nodes):
+    assert sum(perft.Counter(Game(name)).divide(depth).values()) == nodes
+
+
+def brute_force(game):
+    """The winner by plain minimax on the referee. The clock is too short for a repetition."""
+    referee = game.referee
+
+    @cache
+    def winner(board, turn, clock):
+        state = Position(board, turn, clock)
+        if outcome := referee.outcome(state):
+            return outcome.winner
+        results = set()
+        for move in referee.legal_moves(state):
+            after = referee.play(state, move)
+            results.add(winner(after.board, after.turn, after.clock))
+            if turn in results:
+                return turn
+        return None if None in results else turn.other
+
+    return winner(game.state.board, game.turn, game.state.clock)
+
+
+@pytest.mark.parametrize("parent", MAIN)
+def test_verdicts_equal_brute_force(parent):
+    variant, rng, seen = own(parent, "nMoveRule = 2"), Random(0), Counter()
+    referee = referee_for(variant)
+    least = referee.switches.extinction_count + 1
+    for _ in range(60):
+        sizes = least + rng.randrange(2), least + rng.randrange(2) + 2 * (parent == "plainxiangqi")
+        state = random_placement(referee, rng, sizes, huddle=0.7)
+        game = Game(variant, referee.fen(Position(state.board, state.turn, rng.randrange(3))))
+        winner = brute_force(game)
+        for attacker in Side:
+            result = prove(game, attacker, 1_000_000, MEMORY)[0].result
+            assert result == ("proven" if attacker is winner else "refuted"), game.fen()
+            seen[result] += 1
+    assert min(seen["proven"], seen["refuted"]) >= 2
+
+
+#: Red gives the chariot away with one quiet move.
+ONE_QUIET_MOVE = "3k5/r8/9/9/9/9/9/9/8R/9 w - - {} 40"
+
+
+@pytest.mark.parametrize(("clock", "result"), [(0, "proven"), (58, "proven"), (59, "refuted")])
+def test_the_clock_decides(clock, result):
+    assert (
+        prove(Game("antixiangqi", ONE_QUIET_MOVE.format(clock)), Side.RED, 100_000, MEMORY)[0].result
+        == result
+    )
+
+
+def test_verdicts_equal_brute_force_where_the_opening_has_used_positions_up():
+    """Here the brute force keeps each line's whole history, and a second occurrence is a draw."""
+    variant, rng = own("antixiangqi", "nFoldRule = 2", "nMoveRule = 3"), Random(1)
+    referee, changed = referee_for(variant), 0
+
+    def wins(state, side):
+        if outcome := referee.outcome(state):
+            return outcome.winner is side
+        results = (wins(referee.play(state, move), side) for move in referee.legal_moves(state))
+        return any(results) if state.turn is side else all(results)
+
+    for _ in range(400):
+        game = Game(variant, referee.fen(random_placement(referee, rng, (1, 1), huddle=0.9)))
+        while len(game.moves) < 3 and not game.outcome():
+            back = [
+                m for m in game.legal_moves() if game.moves[1:] and MOVES[m] == MOVES[game.moves[0]][::-1]
+            ]
+            game.push(rng.choice(back or game.legal_moves()))
+        for side in Side:
+            won = wins(game.state, side)
+            changed += won != wins(referee.parse_fen(game.fen()), side)
+            assert prove(game, side, 20_000, MEMORY)[0].result == ("proven" if won else "refuted"), (
+                game.line()
+            )
+    assert changed
+
+
+def test_a_budget_that_runs_out_is_no_verdict():
+    game = Game("antixiangqi")
+    attempt, certificate = prove(game, Side.RED, 10_000, MEMORY)
+    assert (attempt.result, certificate) == ("unknown", None)
+    assert 10_000 <= attempt.nodes < 11_000
+
+
+def test_a_win_by_stalemate_is_found_although_the_defender_has_only_home_pieces():
+    """Red's elephant has no square to go to."""
+    variant = own("antixiangqi", "mobilityRegionWhiteElephant = a1", "nMoveRule = 2")
+    assert prove(Game(variant, "3k5/9/9/9/9/9/9/9/9/B8 b"), Side.RED, 10_000, MEMORY)[0].result == "proven"
+
+
+def test_a_tiny_table_still_gives_a_checked_proof():
+    game = Game("antixiangqi")
+    for move in ["b3b10", "h8h1", "b10d10", "h1f1", "d10f10", "f1i1", "f10h10", "i10h10"]:
+        game.push(move)
+    assert prove(game, Side.RED, 5_000_000, 24 * 256)[0].result == "proven"
