@@ -15,6 +15,7 @@ from harness.plans.steps.diff import DiffStep
 from harness.report.text.diff import diff_text
 from harness.rules.catalog import DEFAULT_VARIANT, load_variant
 from harness.rules.variant import Variant
+from harness.textfile import printable_lines
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,10 @@ def check_rules(
     engine: str | PathLike[str] | None = None,
 ) -> DiffReport:
     """Compare `rules` with the engine as `harness diff` does, in this process, and write nothing."""
-    if fuzz < 0 or depth < 1 or limit < 1:
-        raise InputError("fuzz must be at least 0, and depth and limit at least 1")
+    if rules is None:
+        raise InputError("there are no rules to check: give an object with a method legal_moves(fen)")
+    if fuzz < 0 or limit < 1:
+        raise InputError("fuzz must be at least 0, and limit at least 1")
     setup = Setup(
         load_variant(variant) if isinstance(variant, str) else variant,
         EngineSpec(None if engine is None else str(engine)),
@@ -48,7 +51,7 @@ def check_rules(
     path = None if positions is None else Path(positions)
     diff = DiffStep(path, depth=depth, fuzz=fuzz, referee=rules, limit=limit).compare(setup)
     shrunk = [finding.shrunk for finding in diff.evidence.findings]
-    return DiffReport(diff.evidence.positions, shrunk, diff_text(diff))
+    return DiffReport(diff.evidence.positions, shrunk, printable_lines(diff_text(diff)))
 
 
 def assert_agrees(

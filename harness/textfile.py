@@ -53,4 +53,9 @@ def decode(data: bytes, source: object) -> str:
 
 def printable(text: str) -> str:
     """Text from a file with its control characters blanked, so that a terminal only shows it."""
-    return "".join(char if char.isprintable() else " " for char in text)
+    return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+
+
+def printable_lines(text: str) -> str:
+    """The same for text of several lines."""
+    return "\n".join(map(printable, text.split("\n")))

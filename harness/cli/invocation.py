@@ -1,6 +1,7 @@
 """One run of a command: its shared options, its output and its exit code."""
 
 import functools
+import io
 import json
 import logging
 import shlex
@@ -12,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from harness.errors import HarnessError
+from harness.errors import HarnessError, InputError
+from harness.textfile import printable_lines
 
 if TYPE_CHECKING:
     from harness.arena.setup import Setup
@@ -21,6 +23,16 @@ if TYPE_CHECKING:
     from harness.store.sources import RuleChoice
 
 INTERRUPTED = 130
+
+
+def show(text: str, *, err: bool = False) -> None:
+    """Print text that may quote a file or a user's code, with no control character left in it."""
+    click.echo(printable_lines(text), err=err)
+
+
+class _PrintableFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable_lines(super().format(record))
 
 
 @dataclass(frozen=True)
@@ -34,8 +46,6 @@ class Invocation:
     seed: int | None = None
     out: Path | None = None
     as_json: bool = False
-    #: The options that put others in the referee's or the engine's place, for a command that repeats a case.
-    parties: tuple[str, ...] = ()
 
     def rules(self) -> "RuleChoice":
         from harness.store.sources import RuleChoice
@@ -62,20 +72,27 @@ class Invocation:
         self.finish(step.run(self.setup(with_rules=with_rules)))
 
     def finish(self, result: "Result") -> None:
-        click.echo(json.dumps(result.to_json()) if self.as_json else result.text)
+        show(json.dumps(result.to_json()) if self.as_json else result.text)
         if result.disagreements:
-            click.echo(f"\n{self.how_to_reproduce(result.disagreements[0])}", err=True)
+            show(f"\n{self.how_to_reproduce(result.disagreements[0], result.parties)}", err=True)
         if result.folder:
-            click.echo(f"\nThe results are in {result.folder}", err=self.as_json)
+            show(f"\nThe results are in {result.folder}", err=self.as_json)
         if result.failed:
             sys.exit(1)
 
-    def how_to_reproduce(self, disagreement: "Disagreement") -> str:
+    def how_to_reproduce(self, disagreement: "Disagreement", parties: tuple[str, ...] = ()) -> str:
         """A diff of the one position, or for a bad move or count, the same command again."""
         if disagreement.kind in ("illegal-move", "perft"):
             words = sys.argv[1:]
         else:
-            words = ["diff", "--variant", disagreement.variant.name, "--fen", str(disagreement.line), *self.parties]
+            words = [
+                "diff",
+                "--variant",
+                disagreement.variant.name,
+                "--fen",
+                str(disagreement.line),
+                *parties,
+            ]
             words += ["--ini", disagreement.variant.ini] if disagreement.variant.ini else []
         if self.engine and "--engine" not in words:
             words += ["--engine", self.engine]
@@ -85,7 +102,7 @@ class Invocation:
         from harness.engine.agreement import DisagreementError
 
         found = [error.disagreement] if isinstance(error, DisagreementError) else []
-        click.echo("\n\n".join([f"Error: {error}", *map(self.how_to_reproduce, found)]), err=True)
+        show("\n\n".join([f"Error: {error}", *map(self.how_to_reproduce, found)]), err=True)
         if self.as_json:
             click.echo(json.dumps({"error": str(error), "disagreements": [each.to_json() for each in found]}))
         sys.exit(error.exit_code)
@@ -100,14 +117,27 @@ def invoked(command: Callable[..., None]) -> Callable[..., None]:
             field.name: options.pop(field.name) for field in fields(Invocation) if field.name in options
         }
         invocation = Invocation(**shared)
-        logging.basicConfig(format="%(message)s", force=True)
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a letter of some name.
+            sys.stdout.reconfigure(errors="replace")
+        handler = logging.StreamHandler()
+        handler.setFormatter(_PrintableFormatter())
+        logging.basicConfig(handlers=[handler], force=True)
         logging.getLogger("harness").setLevel(logging.INFO)
         try:
             command(invocation, **options)
         except HarnessError as error:
             invocation.fail(error)
+        except OSError as error:
+            if error.filename is None:
+                raise
+            invocation.fail(InputError(f"cannot use {error.filename}: {error.strerror}"))
         except KeyboardInterrupt:
-            click.echo("\nInterrupted. Finished work is saved, and the same command resumes it.", err=True)
+            # The diff writes its folder only at the end.
+            resumes = "out" in shared and command.__name__ != "diff"
+            show(
+                "\nInterrupted." + resumes * " Finished work is saved, and the same command resumes it.",
+                err=True,
+            )
             sys.exit(INTERRUPTED)
 
     return invoke

@@ -86,6 +86,7 @@ def examine(batch: Batch) -> Evidence:
         if agreed and not ending_due and batch.depth == 1:
             continue
         game = examiner.game(case.line)
+        found: Disagreement | None
         if not agreed:
             found = examiner.moves(game) or Disagreement.at(game, "perft", "Asked again, they agree.")
         else:

@@ -8,8 +8,10 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
+from importlib.machinery import SourceFileLoader
 from itertools import islice
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Protocol
 
 from harness.errors import InputError, quoted, suggestion
@@ -44,9 +46,7 @@ class OwnRules:
             )
         self._outcome: Callable[..., Any] | None = getattr(rules, "outcome", None)
         self.judges_endings = callable(self._outcome)
-        self.knows_history = (
-            callable(self._outcome) and "history" in inspect.signature(self._outcome).parameters
-        )
+        self.knows_history = callable(self._outcome) and _takes_history(self._outcome)
 
     def legal_moves(self, fen: str) -> list[str]:
         with _guarded(self.name, f"in legal_moves, at {fen}"):
@@ -72,6 +72,13 @@ class OwnRules:
                 'Return "red", "black", "draw" or None.'
             )
         return None if answer is None else _VALUES[str(answer).lower()]
+
+
+def _takes_history(outcome: Callable[..., Any]) -> bool:
+    try:
+        return "history" in inspect.signature(outcome).parameters
+    except ValueError:  # Compiled code need not have a signature.
+        return False
 
 
 @contextmanager
@@ -101,20 +108,30 @@ def own_rules(source: object) -> OwnRules:
     return OwnRules(source, getattr(source, "__qualname__", type(source).__qualname__))
 
 
+def _import_file(file: Path) -> ModuleType:
+    """This very file, even if its name is no module's name, or is that of a module already loaded."""
+    is_free = file.stem.isidentifier() and file.stem not in sys.modules
+    name = file.stem if is_free else f"_own_rules_{len(sys.modules)}"
+    loader = SourceFileLoader(name, str(file))
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(file)
+    loader.exec_module(module)
+    return module
+
+
 @cache
 def _load(address: str, folder: Path) -> OwnRules:
     home, _, name = address.rpartition(":")
     if not home or not name:
         raise InputError(f"write --referee as package.module:Name or file.py:Name, not {quoted(address)}")
-    if home.endswith(".py"):
-        if not Path(home).is_file():
-            raise InputError(f"there is no file {home} for --referee")
-        folder, home = Path(home).absolute().parent, Path(home).stem
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
+    file = folder / home if home.endswith(".py") else None
+    if file and not file.is_file():
+        raise InputError(f"there is no file {home} for --referee")
+    if str(root := file.parent if file else folder) not in sys.path:
+        sys.path.insert(0, str(root))
     with _guarded(address, "as it was imported"):
         importlib.invalidate_caches()
-        module = importlib.import_module(home)
+        module = _import_file(file) if file else importlib.import_module(home)
     if not hasattr(module, name):
         names = [each for each in vars(module) if not each.startswith("_")]
         raise InputError(

@@ -13,6 +13,9 @@ from harness.rules.variant import Variant, referee_for
 
 HASH_MB = 64
 
+#: Each engine command with a stanza that it has passed. The check costs a second start of the engine.
+_checked: set[tuple[str, ...]] = set()
+
 
 @dataclass(frozen=True)
 class Greeting:
@@ -31,8 +34,10 @@ def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Pa
         _require_known(stanza.parent or "chess", known, spec)
         stanza.write(folder)
         # The pinned default engine knows every key that the referee accepts.
-        if spec.path is not None or not _refereed(variant):
+        pair = (*spec.command(), str(stanza))
+        if pair not in _checked and (spec.path is not None or not _refereed(variant)):
             refuse_ignored_rules(spec, stanza, folder)
+            _checked.add(pair)
         process.send(f"setoption name VariantPath value {FILE_NAME}")
         took, start_fen = _select(process, spec, stanza.name)
     else:

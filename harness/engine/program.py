@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from harness.engine.process import EngineFailure, Process
 from harness.engine.replies import MAX_MOVES, MOVE, read_ready
-from harness.engine.spec import EngineSpec
+from harness.engine.spec import EngineSpec, runnable
 from harness.engine.stanza import FILE_NAME, Stanza
 from harness.errors import EngineError, InputError, quoted
 from harness.rules.variant import Variant
@@ -22,7 +22,7 @@ _ROW = re.compile(rf"({MOVE})\s*[:\s]\s*(\d{{1,20}})")
 _TOTAL = re.compile(r"(?:nodes(?: searched)?|total(?: nodes)?)\s*:?\s*(\d{1,20})", re.IGNORECASE)
 
 
-def program_command(text: str, timeout: float) -> list[str]:
+def program_command(text: str) -> list[str]:
     """A path, or a command line. A Python file runs under this interpreter."""
     try:
         first, *rest = [text] if os.access(text, os.F_OK) else shlex.split(text)
@@ -30,7 +30,7 @@ def program_command(text: str, timeout: float) -> list[str]:
         raise InputError(f"--against needs a path or a command line, not {quoted(text)}") from None
     if first.endswith(".py") and Path(first).is_file():
         return [sys.executable, "-u", first, *rest]
-    return [*EngineSpec(first, timeout).command(), *rest]
+    return [runnable(first, f"the program {quoted(first, 200)}", "--against"), *rest]
 
 
 class PerftProgram:
@@ -38,7 +38,7 @@ class PerftProgram:
         self.name = text
         self._spec = EngineSpec(text, timeout)
         try:
-            self._process = Process(program_command(text, timeout), Path.cwd())
+            self._process = Process(program_command(text), Path.cwd())
         except OSError as error:
             raise EngineError(f"Cannot run the program {quoted(text, 200)}: {error.strerror}") from None
         with self._asking("at start-up"):

@@ -45,9 +45,7 @@ class EngineSpec:
         """The command that starts the engine, from any working directory."""
         if self.path is None:
             return [sys.executable, "-I", "-S", str(Path(__file__).with_name("host.py")), _shared_object()]
-        if found := shutil.which(self.path):
-            return [str(Path(found).absolute())]
-        raise EngineError(f"Cannot run {self}: {_why_not_runnable(Path(self.path))}")
+        return [runnable(self.path, str(self), "--engine and HARNESS_ENGINE")]
 
     def search_seconds(self, nodes: int) -> float:
         return self.timeout * (1 + nodes / SEARCH_NODES_PER_TIMEOUT)
@@ -57,7 +55,14 @@ class EngineSpec:
         return self.timeout * (1 + nodes / PERFT_NODES_PER_TIMEOUT)
 
 
-def _why_not_runnable(path: Path) -> str:
+def runnable(path: str, what: str, options: str) -> str:
+    """The absolute path of a program that the user has named with `options`."""
+    if found := shutil.which(path):
+        return str(Path(found).absolute())
+    raise EngineError(f"Cannot run {what}: {_why_not_runnable(Path(path), options)}")
+
+
+def _why_not_runnable(path: Path, options: str) -> str:
     try:
         if path.is_dir():
             return "it is a folder. Name the binary itself."
@@ -67,7 +72,7 @@ def _why_not_runnable(path: Path) -> str:
             return "it is not executable. Try chmod +x."
     except OSError as error:
         return f"{error.strerror}."
-    return "there is no such file, and no such program on PATH. Check --engine and HARNESS_ENGINE."
+    return f"there is no such file, and no such program on PATH. Check {options}."
 
 
 def _shared_object() -> str:

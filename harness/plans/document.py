@@ -1,5 +1,6 @@
 """YAML read as nodes that remember their lines. Nothing is ever constructed from a tag."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,8 @@ from harness.textfile import MEGABYTE, read_text
 
 MAX_PLAN_BYTES = MEGABYTE
 MAX_NESTING = 10
+#: YAML's escapes can spell these, but no path can hold them.
+_UNUSABLE = re.compile("[\0\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Item:
     def text(self) -> str:
         if not self.is_scalar or not self.node.value:
             raise self.error("expected a single value here")
+        if _UNUSABLE.search(self.node.value):
+            raise self.error(f"{quoted(self.node.value)} holds an escape that is no character of a text")
         return str(self.node.value)
 
     def sequence(self) -> list["Item"]:
@@ -65,7 +70,7 @@ class Item:
 
 
 def read_document(path: Path) -> Item:
-    text = read_text(path, MAX_PLAN_BYTES)
+    text = read_text(path, MAX_PLAN_BYTES).replace("\N{NO-BREAK SPACE}", " ")  # As copied from a web page.
     # YAML refuses a tab at the end of a line, where it cannot mean anything.
     text = "\n".join(line.rstrip() for line in text.split("\n"))
     try:

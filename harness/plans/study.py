@@ -1,7 +1,7 @@
 """Running a plan."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.arena.setup import Setup
@@ -19,6 +19,7 @@ class Study:
     #: The engine and the workers. Each step brings its own variant and seed.
     setup: Setup
     out: Path | None = None
+    _owners: dict[str, str] = field(default_factory=dict, init=False)
 
     @property
     def folder(self) -> Path:
@@ -62,5 +63,5 @@ class Study:
             played |= planned.step.needs_gate
 
     def _setup_for(self, planned: PlannedStep) -> Setup:
-        destination = Destination(parent=self.folder, digest=self.out is None)
+        destination = Destination(parent=self.folder, digest=self.out is None, owners=self._owners)
         return replace(self.setup, variant=planned.variant, seed=planned.seed, destination=destination)

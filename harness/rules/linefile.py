@@ -51,7 +51,9 @@ def parse_line(text: str, variant: Variant, *, play_on: bool = False) -> Line:
     """One entry, without its name."""
     if len(text) > MAX_ENTRY_LENGTH:
         raise InputError(f"the entry is longer than the limit of {MAX_ENTRY_LENGTH:,} characters")
-    text = _UCI_PREFIX.sub("", text.strip().strip('"'), count=1)
+    if not (text := text.strip().strip('"').strip()):
+        raise InputError("the entry is empty. Write a FEN, moves, or `startpos`.")
+    text = _UCI_PREFIX.sub("", text, count=1)
     head, *tail = _MOVES_WORD.split(text, maxsplit=1)
     fen, moves = (head, "".join(tail)) if "/" in head else (None, " ".join([head, *tail]))
     game = Game(variant, fen, play_on=play_on)

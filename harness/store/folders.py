@@ -1,19 +1,18 @@
 """Run folders: where one goes, claiming it for writing, and reading it back."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from harness.errors import InputError
+from harness.errors import InputError, located
 from harness.rules.variant import FEWER_PIECES
 from harness.store.disk import PARTIAL_SUFFIX, write_json, writing
 from harness.store.header import HEADER_FILE, RunHeader, read_header
 from harness.store.journal import read_journal
-from harness.store.records import GameRecord
+from harness.store.records import GameRecord, distinct
 
 RUNS = Path("runs")
 GAMES_FILE = "games.jsonl"
@@ -31,14 +30,17 @@ class Destination:
     parent: Path = RUNS
     #: End the folder's name with a digest of the settings, so that other settings start afresh.
     digest: bool = True
+    #: The digest of the first run to get each plain name. Another run that wants the name keeps its digest.
+    owners: dict[str, str] = field(default_factory=dict, compare=False)
 
     def folder(self, header: RunHeader, detail: str = "") -> Path:
         if self.exact:
             return self.exact
         variant = header.variant
         stall = FEWER_PIECES if variant.stall == FEWER_PIECES else ""
-        parts = (header.command, variant.name, stall, detail, header.digest() if self.digest else "")
-        return self.parent / "-".join(filter(None, parts))
+        name, digest = "-".join(filter(None, (header.command, variant.name, stall, detail))), header.digest()
+        plain = not self.digest and self.owners.setdefault(name, digest) == digest
+        return self.parent / (name if plain else f"{name}-{digest}")
 
 
 @contextmanager
@@ -82,10 +84,8 @@ def _is_content(path: Path) -> bool:
 def read_games(path: Path) -> list[GameRecord]:
     """The games of a games.jsonl file, in order of id."""
     games = read_journal(path, GameRecord.from_json)
-    for id_, count in Counter(game.id for game in games).items():
-        if count > 1:
-            raise InputError(f"{path}: game {id_} is there {count} times. Delete the extra lines.")
-    return sorted(games, key=lambda game: game.id)
+    with located(path):
+        return sorted(distinct(games), key=lambda game: game.id)
 
 
 def stored_games(folder: Path) -> list[GameRecord]:

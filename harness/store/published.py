@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from harness.counts import format_count
 from harness.errors import InputError, located, quoted
 from harness.rules.catalog import load_variant
 from harness.rules.variant import FEWER_PIECES, Variant
 from harness.rules.xiangqi.fen import START_FEN
-from harness.store.records import GameRecord
+from harness.store.records import GameRecord, distinct
 from harness.store.shapes import optional, required, side, words
 
 #: The study's flavours, and our names for them.
@@ -33,7 +34,7 @@ def published_variant(data: dict[str, Any]) -> Variant:
 def published_games(data: dict[str, Any]) -> list[GameRecord]:
     """The games of a sweep file. Each takes its `leaf` number as its id."""
     nodes = optional(data, "nodes", int)
-    player = f"engine:{nodes}" if nodes else "engine"
+    player = f"engine:{format_count(nodes)}" if nodes else "engine"
     games = []
     for index, row in enumerate(required(data, "rows", list)):
         with located(f"row {index + 1}"):
@@ -51,4 +52,4 @@ def published_games(data: dict[str, Any]) -> list[GameRecord]:
                     reason=required(row, "reason", str),
                 )
             )
-    return games
+    return distinct(games)

@@ -1,5 +1,6 @@
 """One finished game, as a line of games.jsonl holds it."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -71,6 +72,14 @@ class GameRecord:
             ),
             name=optional(data, "name", str) or "",
         )
+
+
+def distinct(games: list[GameRecord]) -> list[GameRecord]:
+    """The same games, unless two have one id, which would count a result twice."""
+    for id_, count in Counter(game.id for game in games).items():
+        if count > 1:
+            raise InputError(f"game {id_} is there {count} times. Keep one, or give each its own number.")
+    return games
 
 
 def replay(record: GameRecord, variant: Variant) -> Game:

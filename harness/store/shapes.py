@@ -20,9 +20,15 @@ _WORDS: dict[type, str] = {
 }
 
 
+def _number(text: str) -> int | float:
+    """JSON has one kind of number, and some tools write 2 as 2.0."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
 def parse_object(text: str) -> dict[str, Any]:
     try:
-        data = json.loads(text)
+        data = json.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:
         place = (
             f"line {error.lineno}, column {error.colno}" if "\n" in text.strip() else f"column {error.colno}"

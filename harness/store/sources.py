@@ -1,17 +1,21 @@
-"""Stored games wherever they are: a run folder, a folder of runs, games.jsonl, or a published sweep."""
+"""Stored games wherever they are: run folders, games.jsonl, a file of one game, or a published sweep."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.errors import InputError, located
 from harness.rules.catalog import load_variant
+from harness.rules.ini import read_ini
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs, read_games, stored_games
 from harness.store.header import HEADER_FILE, read_header
 from harness.store.published import published_games, published_variant
 from harness.store.records import GameRecord
 from harness.store.shapes import read_object
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,9 @@ class RuleChoice:
             return load_variant(self.name, self.ini, self.stall or "draw")
         variant = stored()
         if self.ini:
+            if (own := read_ini(self.ini)) and variant.name not in own:
+                note = "Note: the variant is %s, which %s does not define. For its own, add --variant %s."
+                log.warning(note, variant.name, self.ini, list(own)[-1])
             variant = load_variant(variant.name, self.ini, variant.stall)
         return replace(variant, stall=self.stall or variant.stall)
 
@@ -52,6 +59,8 @@ def read_collections(path: Path, choice: RuleChoice) -> list[Collection]:
         return [Collection(path, variant, read_games(path))]
     data = read_object(path)
     with located(path):
+        if "rows" not in data and "moves" in data:
+            return [Collection(path, choice.variant(), [GameRecord.from_json(data)])]
         return [Collection(path, choice.variant(lambda: published_variant(data)), published_games(data))]
 
 

@@ -8,6 +8,7 @@ from harness.arena.setup import Setup
 from harness.engine.agreement import Disagreement
 from harness.store.disk import write_whole
 from harness.store.folders import SUMMARY_FILE
+from harness.textfile import printable_lines
 
 
 @dataclass(frozen=True)
@@ -19,11 +20,13 @@ class Result:
     folder: Path | None = None
     failed: bool = False
     disagreements: list[Disagreement] = field(default_factory=list)
+    #: The options that put others in the referee's or the engine's place, for a command that repeats a case.
+    parties: tuple[str, ...] = ()
 
     def saved(self) -> "Result":
         """Keep a copy of the text in the run folder."""
         if self.folder:
-            write_whole(self.folder / SUMMARY_FILE, self.text + "\n")
+            write_whole(self.folder / SUMMARY_FILE, printable_lines(self.text) + "\n")
         return self
 
     def to_json(self) -> dict[str, Any]:

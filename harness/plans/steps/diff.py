@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.arena.setup import Setup
+from harness.counts import MAX_DEPTH
 from harness.diff.compare import DEFAULT_LIMIT, Diff, Scope, run_diff
 from harness.diff.examiner import Parties
 from harness.diff.positions import standard_positions
@@ -52,6 +53,8 @@ class DiffStep(Step):
         return [] if self.fuzz else standard_positions(setup.variant, setup.seed)
 
     def _prepared(self, setup: Setup) -> tuple[Parties, Scope]:
+        if not 1 <= self.depth <= MAX_DEPTH:
+            raise InputError(f"depth must be from 1 to {MAX_DEPTH}, not {self.depth}")
         # Neither the engine nor pyffish knows the other stall rule, so there is nothing to compare it with.
         variant = engine_variant = replace(setup.variant, stall="draw")
         if self.engine_ini:
@@ -98,7 +101,11 @@ class DiffStep(Step):
 
     def _result(self, diff: Diff) -> Result:
         smallest = [group[0].shrunk for group in diff.groups().values()]
-        return Result(diff_json(diff), diff_text(diff), failed=bool(smallest), disagreements=smallest)
+        options = {"--referee": self.referee, "--against": self.against, "--engine-ini": self.engine_ini}
+        parties = tuple(word for flag, value in options.items() if value for word in (flag, str(value)))
+        return Result(
+            diff_json(diff), diff_text(diff), failed=bool(smallest), disagreements=smallest, parties=parties
+        )
 
     def _saved(self, diff: Diff, folder: Path) -> Result:
         result = replace(self._result(diff), folder=folder).saved()

@@ -50,6 +50,8 @@ class ReplayStep(Step):
             raise InputError("there is nothing to replay: give a path")
         collections = read_collections(self.path, self.rules)
         count = sum(len(collection.games) for collection in collections)
+        if not count:
+            raise InputError(f"{self.path} holds no games")
         if self.game is not None or self.ply is not None or count == 1:
             return self._show(*self._chosen(collections))
         games = [game_json(record, _replay(each, record)) for each in collections for record in each.games]
@@ -63,12 +65,12 @@ class ReplayStep(Step):
         holders = [collection for collection in collections if collection.games]
         if len(holders) > 1:
             raise InputError(f"{self.path} holds several runs. Name one, such as {holders[0].path}.")
-        everything = holders[0].games if holders else []
+        everything = holders[0].games
         games = [game for game in everything if self.game in (None, game.id)]
         if len(games) != 1:
             ids = ", ".join(str(game.id) for game in everything[:20]) + ", ..." * (len(everything) > 20)
             problem = "choose a game with --game" if games else f"there is no game {self.game}"
-            raise InputError(f"{self.path}: {problem}. It holds {ids or 'none'}.")
+            raise InputError(f"{self.path}: {problem}. It holds {ids}.")
         return holders[0], games[0]
 
     def _show(self, collection: Collection, record: GameRecord) -> Result:
@@ -94,4 +96,4 @@ def _listing(collections: list[Collection]) -> str:
         )
     variant, games = collections[0].variant, collections[0].games
     more = f"... and {len(games) - MAX_LISTED:,} more, which --json lists" if len(games) > MAX_LISTED else ""
-    return paragraphs(game_list(variant, games[:MAX_LISTED]) if games else "", more, totals(games))
+    return paragraphs(game_list(variant, games[:MAX_LISTED]), more, totals(games))

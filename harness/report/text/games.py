@@ -1,5 +1,6 @@
 """Lists of games, and one game in full."""
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -73,13 +74,19 @@ def wrapped(text: str) -> str:
     return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
+def _wrapped_moves(text: str) -> str:
+    """A move number stays on the line of its move."""
+    glue = "\N{NO-BREAK SPACE}"
+    return wrapped(re.sub(r"(?<=\.) ", glue, text)).replace(glue, " ")
+
+
 def one_game(record: GameRecord, game: Game, ply: int) -> str:
     """The moves in SAN, and the board after `ply` plies."""
     state, outcome = game.states[ply], game.outcome()
     length = plural(len(game.moves), "ply", "plies")
     return paragraphs(
         printable(f"Game {record.id}: {_players(record)}, {length}, {record.result}"),
-        wrapped(numbered(game)),
+        _wrapped_moves(numbered(game)),
         f"Note: {outcome.caveat}." if outcome and outcome.caveat else "",
         f"After ply {ply} ({game.moves[ply - 1]}):" if ply else "Before the first move:",
         game.referee.diagram(state),
