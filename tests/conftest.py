@@ -3,6 +3,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from harness.arena.engines import engines_kept
+
 settings.register_profile(
     "repeatable",
     derandomize=True,
@@ -27,6 +29,13 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             if item.get_closest_marker("slow"):
                 item.add_marker(pytest.mark.skip(reason="slow: run with --slow"))
+
+
+@pytest.fixture(scope="module")
+def shared_engines():
+    """Keep engines running from one command to the next, since starting one costs more than most tests."""
+    with engines_kept():
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -34,7 +34,9 @@ def test_perft(counter):
 
 def test_a_sweep_of_openings_is_stored_and_replayed_in_san():
     path = write("openings.txt", "Scholar: e2e4 e7e5 f1c4 b8c6 d1h5 g8f6\n")
-    result = run_json("sweep", "--variant", "three-check", "--nodes", 500, "--openings", path, "--out", "run")
+    result = run_json(
+        "sweep", "--variant", "three-check", "--nodes", 500, "--openings", path, "--out", "run", "--jobs", 1
+    )
     assert (result["variant"], result["red"], result["value"]) == ("3check", 1, None)
     shown = run("replay", "run").stdout
     assert "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#" in shown
@@ -44,7 +46,9 @@ def test_a_sweep_of_openings_is_stored_and_replayed_in_san():
 
 
 def test_selfplay_reaches_an_ending():
-    (game,) = run_json("selfplay", "--variant", "antichess", "--nodes", 100, "--out", "run")["games"]
+    (game,) = run_json("selfplay", "--variant", "antichess", "--nodes", 100, "--out", "run", "--jobs", 1)[
+        "games"
+    ]
     assert game["reason"] in {"extinction", "stalemate"}
     assert run_json("replay", "run")["games"][0]["fen"] == game["fen"]
 

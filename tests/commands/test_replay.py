@@ -2,12 +2,13 @@
 
 import csv
 import json
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.cli import REPORTS, journal, outside_file, refused, run, run_json, write
+from tests.cli import REPORTS, journal, outside_file, refused, run, run_json, spawn, write
 
 SWEEP = REPORTS / "antixiangqi/sweep-100k"
 
@@ -29,6 +30,7 @@ def test_games_are_listed_printed_and_drawn():
     assert "Red 53, Black 17, 13 draws" in run("replay", SWEEP).stdout
     shown = run("replay", SWEEP, "--game", 1, "--ply", 1).stdout
     assert "1. Cxb10 Cxh1 2. Cxd10" in shown
+    assert "\n8. Rxb1" in run("replay", SWEEP, "--game", 2).stdout
     assert "10  r C b a k a b n r" in shown
     [game] = run_json("replay", SWEEP / "games.jsonl", "--game", 1)["games"]
     assert (game["plies"], game["winner"], game["reason"]) == (38, "red", "extinction")
@@ -36,8 +38,29 @@ def test_games_are_listed_printed_and_drawn():
 
 
 def test_the_published_format_is_read():
-    [game] = run_json("replay", published())["games"]
+    [game] = run_json("replay", published(leaf=2.0))["games"]
     assert (game["id"], game["plies"], game["winner"]) == (2, 31, "black")
+
+
+def test_a_file_of_one_game_is_read():
+    path = write("game.json", json.dumps(journal(SWEEP)[2], indent=2))
+    assert run_json("replay", path)["games"][0]["plies"] == 31
+
+
+def test_a_name_that_the_terminal_cannot_encode_is_no_error():
+    path = write(
+        "games.jsonl", "".join(json.dumps({**game, "name": "中炮"}) + "\n" for game in journal(SWEEP)[:2])
+    )
+    with spawn("replay", path, env={**os.environ, "PYTHONIOENCODING": "cp1252"}) as process:
+        listing, _ = process.communicate(timeout=60)
+    assert process.returncode == 0
+    assert "??" in listing
+
+
+def test_a_published_game_is_not_counted_twice():
+    path = published()
+    write(path, json.dumps({"rows": json.loads(path.read_text())["rows"] * 2}))
+    assert "game 2 is there 2 times" in refused("replay", path)
 
 
 @pytest.mark.parametrize(
@@ -63,10 +86,12 @@ def test_a_wrong_record_fails(changes, cause):
         ('{"rows": [', "not valid JSON"),
         ('{"rows": ' + "[" * 100_000, "nested"),
         ("[]", "JSON object"),
+        ('{"rows": []}', "holds no games"),
+        ('{"nodes": 1.5, "rows": []}', "`nodes` must be a whole number"),
         ('{"rows": [{"leaf": 1}]}', "row 1: `moves` is missing"),
         ('{"rules": ["cannons=fly"], "rows": []}', "'cannons=fly' is unknown"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_broken_file_is_bad_input(content, cause):
     assert cause in refused("replay", write("exits.json", content))
@@ -74,6 +99,7 @@ def test_a_broken_file_is_bad_input(content, cause):
 
 def test_what_is_not_there_is_named():
     assert "no file or folder" in refused("replay", "absent")
+    assert "too long" in refused("replay", "x" * 300)
     assert "not a run folder" in refused("replay", ".")
     assert "there is no game 99" in refused("replay", SWEEP, "--game", 99)
     assert "game 1 has 38" in refused("replay", SWEEP, "--game", 1, "--ply", 39)

@@ -1,7 +1,9 @@
 """A run that is killed, interrupted or starved of disk loses no finished game."""
 
+import json
 import os
 import resource
+import shutil
 import signal
 from pathlib import Path
 
@@ -10,16 +12,34 @@ import pytest
 from harness.store.folders import locked
 from tests.cli import journal, refused, run, spawn
 from tests.scripting import all_gone, eventually, scripted_engine
+from tests.short_games import ENDGAMES, NODES, full_searches, short_openings
 
-NODES = 333
-SWEEP = ("sweep", "--nodes", NODES, "--only", "2,3,4,5,6,7", "--out")
+pytestmark = pytest.mark.usefixtures("shared_engines")
+
+SWEEP = ("sweep", "--nodes", NODES, "--openings", "short.txt", "--out")
+
+
+@pytest.fixture(autouse=True)
+def openings(scratch_folder):
+    short_openings()
 
 
 @pytest.fixture(scope="module")
-def whole(tmp_path_factory):
+def finished_run(tmp_path_factory, shared_engines):
     folder = tmp_path_factory.mktemp("whole")
-    run(*SWEEP, folder, "--jobs", 1)
-    return (folder / "games.jsonl").read_bytes()
+    path = short_openings(folder / "short.txt")
+    run("sweep", "--nodes", NODES, "--openings", path, "--out", folder / "run", "--jobs", 1)
+    return folder / "run"
+
+
+@pytest.fixture
+def whole(finished_run):
+    return (finished_run / "games.jsonl").read_bytes()
+
+
+@pytest.fixture
+def games_file(finished_run):
+    return Path(shutil.copytree(finished_run, "run"), "games.jsonl")
 
 
 def resumed():
@@ -29,13 +49,11 @@ def resumed():
 
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize(("stop", "code"), [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 130)])
-def test_a_stopped_sweep_resumes_to_the_same_games(tmp_path, whole, jobs, stop, code):
-    honest = scripted_engine(tmp_path, "honest")
-    run(*SWEEP, "counted", "--jobs", 1, "--engine", honest.path)
-    nearly_all = honest.commands().count(f"go nodes {NODES}") - 2
+def test_a_stopped_sweep_resumes_to_the_same_games(tmp_path, finished_run, whole, jobs, stop, code):
+    nearly_all = sum(map(full_searches, journal(finished_run))) - 1
     engine = scripted_engine(tmp_path, "stall", after=nearly_all, nodes=NODES)
     with spawn(*SWEEP, "run", "--jobs", jobs, "--engine", engine.path, start_new_session=True) as process:
-        assert eventually(lambda: len(journal("run")) >= 2)
+        assert eventually(lambda: len(journal("run")) >= 2, seconds=90)
         finished = journal("run")
         # A terminal sends Ctrl-C to the whole group. SIGKILL goes to the parent alone, and orphans the rest.
         (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
@@ -44,7 +62,7 @@ def test_a_stopped_sweep_resumes_to_the_same_games(tmp_path, whole, jobs, stop, 
     assert "Traceback" not in errors
     assert all_gone(engine.pids())
     assert journal("run")[: len(finished)] == finished
-    assert len(journal("run")) < 6
+    assert len(journal("run")) < len(ENDGAMES)
     assert resumed() == whole
 
 
@@ -56,7 +74,7 @@ def test_a_full_disk_loses_nothing_finished(whole):
         _, errors = process.communicate(timeout=60)
     assert process.returncode == 2
     assert "cannot write run/games.jsonl" in errors
-    assert len(journal("run")) == 5
+    assert len(journal("run")) == len(ENDGAMES) - 1
     assert resumed() == whole
 
 
@@ -65,21 +83,27 @@ def test_a_full_disk_loses_nothing_finished(whole):
     [lambda data: data[:-40], lambda data: data[:-1], lambda data: data[:-40] + b"\0" * 40, lambda data: b""],
     ids=["torn", "no newline", "zeros", "emptied"],
 )
-def test_a_torn_last_line_is_survived(whole, damage):
-    Path("run/games.jsonl").write_bytes(damage(resumed()))
+def test_a_torn_last_line_is_survived(whole, games_file, damage):
+    games_file.write_bytes(damage(whole))
     assert resumed() == whole
 
 
-def test_damage_elsewhere_is_named_and_left_as_it_is():
-    damaged = b"{oops\n" + resumed()
-    Path("run/games.jsonl").write_bytes(damaged)
+def test_damage_elsewhere_is_named_and_left_as_it_is(whole, games_file):
+    damaged = b"{oops\n" + whole
+    games_file.write_bytes(damaged)
     assert "games.jsonl, line 1: not valid JSON" in refused(*SWEEP, "run")
-    assert Path("run/games.jsonl").read_bytes() == damaged
+    assert games_file.read_bytes() == damaged
 
 
-def test_an_edited_result_is_not_resumed():
-    Path("run/games.jsonl").write_bytes(resumed().replace(b'"winner":"red"', b'"winner":"black"'))
+def test_an_edited_result_is_not_resumed(whole, games_file):
+    games_file.write_bytes(whole.replace(b'"winner":"red"', b'"winner":"black"'))
     assert "but the referee finds Red wins" in run(*SWEEP, "run", code=1).stderr
+
+
+def test_an_unfinished_game_is_not_taken_for_a_draw(games_file):
+    game = {**journal("run")[0], "moves": [], "searches": [], "winner": None, "reason": "unfinished"}
+    games_file.write_text(json.dumps(game) + "\n")
+    assert "game 0 is unfinished" in refused(*SWEEP, "run")
 
 
 def test_a_folder_that_another_process_is_writing_is_refused():

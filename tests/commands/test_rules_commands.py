@@ -7,7 +7,8 @@ from collections import Counter
 
 import pytest
 
-from harness import shipped
+from harness import load_variant, shipped
+from harness.diff.positions import sample_positions, standard_positions
 from tests.cli import refused, run, run_json, write
 from tests.rules.oracle import SHIPPED
 from tests.scripting import old_engine, scripted_engine
@@ -32,8 +33,14 @@ def test_the_seeded_command_gives_the_shipped_samples(variant):
     copy = write("copy.txt", original)
     run("positions", copy, "--variant", variant)
     assert copy.read_text() == original
-    run("positions", copy, "--variant", variant, "--seed", 1)
-    assert copy.read_text() != original
+
+
+def test_another_seed_gives_other_samples():
+    first, second = (
+        run("positions", "--count", 4, "--seed", seed).stdout.splitlines()[1:] for seed in (0, 1)
+    )
+    assert len(first) == len(second) == 4
+    assert first != second
 
 
 def test_a_stanza_saved_on_windows_gets_generated_positions():
@@ -44,7 +51,8 @@ def test_a_stanza_saved_on_windows_gets_generated_positions():
 
 def test_a_replaced_stanza_does_not_use_the_shipped_positions():
     ini = write("my.ini", "[antixiangqi:plainxiangqi]\n")
-    assert run_json("diff", "--ini", ini)["disagreements"] == []
+    variant = load_variant(ini=ini)
+    assert standard_positions(variant, 0) == sample_positions(variant, 0, 209)
 
 
 def test_a_disagreement_is_shown_with_a_command_that_reproduces_it(tmp_path):
@@ -59,7 +67,9 @@ def test_a_disagreement_is_shown_with_a_command_that_reproduces_it(tmp_path):
 
 
 def test_the_opposite_goal_is_a_disagreement(tmp_path):
-    result = run_json("diff", "--engine", scripted_engine(tmp_path, "opposite-goal").path, code=1)
+    result = run_json(
+        "diff", "--fen", "startpos", "--engine", scripted_engine(tmp_path, "opposite-goal").path, code=1
+    )
     assert {found["kind"] for found in result["disagreements"]} == {"result"}
 
 
@@ -150,8 +160,22 @@ def test_bad_input_never_reaches_the_engine(tmp_path, arguments, cause):
     assert not (tmp_path / "runs").exists()
 
 
+def test_an_ini_that_has_no_effect_is_pointed_out():
+    ini = write("my.ini", "[mine:antixiangqi]\n")
+    assert "add --variant mine" in run("perft", 1, "--ini", ini).stderr
+    assert run("perft", 1, "--ini", ini, "--variant", "mine").stderr == ""
+
+
+def test_an_empty_fen_is_not_the_start():
+    assert "--fen: the entry is empty" in refused("perft", 1, "--fen", "")
+
+
 def test_help_imports_nothing_heavy():
-    script = "import sys, harness.cli\ntry: harness.cli.main(['--help'])\nfinally: print(*sys.modules, file=sys.stderr)"
+    script = (
+        "import sys, harness.cli\n"
+        "try: harness.cli.main(['--help'])\n"
+        "finally: print(*sys.modules, file=sys.stderr)"
+    )
     loaded = set(
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr.split()
     )

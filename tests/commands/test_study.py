@@ -9,9 +9,13 @@ from harness.plans.plan import find_plan, read_plan
 from harness.store.sources import RuleChoice
 from tests.cli import refused, run, run_json, write
 from tests.scripting import scripted_engine
+from tests.short_games import ENDGAMES, NODES, short_openings
+
+pytestmark = pytest.mark.usefixtures("shared_engines")
 
 PLAN = """\
-variant: codrusxiangqi
+variant: brief
+ini: my.ini
 steps:
   - sweep:
       nodes: 100
@@ -23,7 +27,8 @@ steps:
 
 @pytest.fixture
 def plan():
-    write("plans/openings.txt", "b3b10 h8h1 b10d10\n")
+    write("plans/my.ini", f"[brief:antixiangqi]\nnMoveRule = 4\nstartFen = {ENDGAMES[0]}\n")
+    short_openings("plans/openings.txt", 1)
     return write("plans/mine.yaml", PLAN)
 
 
@@ -36,15 +41,33 @@ def test_the_diff_runs_first_and_a_second_run_plays_nothing(tmp_path, plan):
     assert not {"go nodes 100", "go nodes 50"} & set(engine.commands())
 
 
-def test_a_failed_diff_stops_the_study(tmp_path, plan):
+def test_a_failed_diff_stops_the_study(tmp_path):
+    write("start.txt", "startpos\n")
+    plan = write("p.yaml", "steps:\n- sweep: {nodes: 100}\n- diff: {positions: start.txt}\n")
     result = run("study", plan, "--engine", scripted_engine(tmp_path, "extra-move").path, code=1)
     assert "== sweep" not in result.stdout
-    assert not Path("runs").exists()
+    assert [path.name.split("-")[0] for path in Path("runs/study-p").iterdir()] == ["diff"]
+
+
+def test_the_command_that_repeats_a_failed_diff_names_the_engines_stanza():
+    write("engine.ini", "[antixiangqi:antixiangqi]\nmustCapture = false\n")
+    write("start.txt", "startpos\n")
+    plan = write("p.yaml", "steps:\n- diff: {engine_ini: engine.ini, positions: start.txt}\n")
+    assert "--engine-ini engine.ini" in run("study", plan, code=1).stderr
+
+
+def test_like_steps_get_a_folder_each_below_out():
+    write("start.txt", "startpos\n")
+    sweeps = (f"- sweep: {{nodes: {NODES}, openings: {short_openings(f'{n}.txt', n)}}}\n" for n in (1, 2))
+    plan = write("p.yaml", "steps:\n- diff: {positions: start.txt}\n" + "".join(sweeps))
+    _, first, second = run_json("study", plan, "--out", "out", "--jobs", 1)["steps"]
+    assert first["folder"] == f"out/sweep-antixiangqi-{NODES}-openings" != second["folder"]
+    assert (len(first["games"]), len(second["games"])) == (1, 2)
 
 
 def test_a_plan_saved_on_windows_is_the_same_plan(plan):
     clean = read_plan(plan, RuleChoice())
-    write(plan, "\ufeff" + PLAN.replace("\n", " \t\r\n").replace("keep_hash: true", "keep-hash: True"))
+    write(plan, "\ufeff" + PLAN.replace("\n", " \t\r\n").replace("keep_hash: true", "keep-hash:\xa0True"))
     assert read_plan(plan, RuleChoice()) == clean
 
 
@@ -76,9 +99,12 @@ def test_a_shipped_plan_is_found_by_name_and_reads(path):
         ("steps:\n\t- diff", "line 2: not valid YAML"),
         ("title: nothing to do", "needs `steps`"),
         ("", "is empty"),
+        ("steps:\n- diff: {depth: 1M}", "line 2: depth must be from 1 to 64"),
+        ('steps:\n- diff: {positions: "a\\0b"}', "line 2: 'a\\x00b' holds an escape"),
+        ('steps:\n- diff: {positions: "\\e[2J"}', "line 2: cannot read  [2J"),
         ("steps: " + "[" * 5000, "nested past"),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_a_wrong_plan_is_refused_before_any_work(tmp_path, text, cause):
     engine = scripted_engine(tmp_path, "honest")

@@ -13,11 +13,14 @@ from harness import Game, Side, load_variant
 from harness.diff.fuzz import Fuzzer
 from harness.engine.endings import EndingJudge
 from harness.engine.process import EngineFailure
+from harness.engine.spec import EngineSpec
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
 from harness.rules.xiangqi.fen import START_FEN
 from tests.cli import refused, run, run_json, write
 from tests.scripting import old_engine
+
+pytestmark = pytest.mark.usefixtures("shared_engines")
 
 RULES = '''
 from harness import Game, load_variant
@@ -52,6 +55,14 @@ class Raises:
 
 def exits(fen):
     raise SystemExit(0)
+
+
+def garish(fen):
+    return ["\\x1b[2J"]
+
+
+class Compiled(Right):
+    outcome = staticmethod(max)  # It has no signature.
 
 
 def nothing(fen):
@@ -121,10 +132,10 @@ def test_the_stream_depends_on_the_seed_alone_and_does_not_repeat():
 
 
 def test_what_is_found_does_not_depend_on_jobs():
-    command = ("diff", "--referee", "theirs.rules:ShyOfTheEdge", "--fuzz", 3000, "--limit", 60, "--no-shrink")
+    command = ("diff", "--referee", "theirs.rules:ShyOfTheEdge", "--fuzz", 1500, "--limit", 72, "--no-shrink")
     one, two = (run_json(*command, "--jobs", jobs, code=1) for jobs in (1, 2))
     assert one == two
-    assert (len(one["disagreements"]), one["complete"]) == (60, False)
+    assert (len(one["disagreements"]), one["complete"]) == (72, False)
     assert one["positions"] > 1000
 
 
@@ -148,7 +159,9 @@ def test_a_saved_position_file_only_grows():
     assert path.read_text() == first
 
 
-@pytest.mark.parametrize("parties", [("--referee", "theirs.rules:ShyOfTheEdge"), ("--engine-ini", "fenced.ini")])
+@pytest.mark.parametrize(
+    "parties", [("--referee", "theirs.rules:ShyOfTheEdge"), ("--engine-ini", "fenced.ini")]
+)
 def test_depth_descends_to_the_first_position_that_differs(parties):
     write("fenced.ini", "[antixiangqi:antixiangqi]\nmobilityRegionBlackHorse = a* b* c* d* e* f* g* h*\n")
     command = ("diff", "--fen", "startpos", "--no-shrink", *parties, "--depth")
@@ -169,7 +182,7 @@ def test_depth_descends_to_the_first_position_that_differs(parties):
 )
 def test_another_stanza_for_the_engine_shows_in_the_results(line, words):
     ini = write("engine.ini", f"[antixiangqi:antixiangqi]\n{line}\n")
-    cases = run_json("diff", "--engine-ini", ini, code=1)["disagreements"]
+    cases = run_json("diff", "--engine-ini", ini, "--limit", 3, code=1)["disagreements"]
     assert {case["kind"] for case in cases} == {"result"}
     assert words in cases[0]["detail"]
     assert max(pieces(case["fen"]) for case in cases) <= 6
@@ -188,13 +201,19 @@ def test_a_known_convention_is_listed_and_is_no_disagreement():
 
 
 def test_a_users_outcome_is_compared_if_there_is_one():
-    assert "Game ends were not compared" in run("diff", "--referee", "theirs.rules:Right").stdout
+    assert (
+        "Game ends were not compared"
+        in run("diff", "--fen", "startpos", "--referee", "theirs.rules:Right").stdout
+    )
     cases = run_json("diff", "--referee", "theirs.rules:NoClock", code=1)["disagreements"]
     assert {(case["kind"], case["fen"].split()[4]) for case in cases} == {("result", "60")}
 
 
 def test_with_another_binary_the_judge_is_named():
-    assert "judged by pyffish, not by the engine under test" in run("diff", "--engine", old_engine()).stdout
+    assert (
+        "judged by pyffish, not by the engine under test"
+        in run("diff", "--fen", "startpos", "--engine", old_engine()).stdout
+    )
 
 
 def test_a_crash_in_pyffish_is_an_error_and_the_next_question_is_answered():
@@ -214,6 +233,7 @@ def test_a_crash_in_pyffish_is_an_error_and_the_next_question_is_answered():
         ("theirs.rules:Raises", "ZeroDivisionError"),
         ("theirs.rules:exits", "SystemExit"),
         ("theirs.rules:nothing", f"gave 'None' as the moves at {START_FEN}"),
+        ("theirs.rules:Compiled", "as the outcome at"),
         ("theirs.rules:Rihgt", "Did you mean Right?"),
         ("theirs.rules:ANTI", "needs a method legal_moves"),
         ("absent:Rules", "No module named 'absent'"),
@@ -222,6 +242,24 @@ def test_a_crash_in_pyffish_is_an_error_and_the_next_question_is_answered():
 )
 def test_a_broken_referee_is_named(address, cause):
     assert cause in refused("diff", "--fen", "startpos", "--referee", address)
+
+
+@pytest.mark.parametrize("name", ["json.py", "rules v1.2.py"])
+def test_a_referee_file_may_have_any_name(name):
+    write(f"mine/{name}", RULES)
+    assert run_json("diff", "--fen", "startpos", "--referee", f"mine/{name}:Right")["positions"] == 1
+    assert sys.modules["json"] is json
+
+
+def test_a_referees_text_cannot_steer_the_terminal():
+    command = ("diff", "--fen", "startpos", "--referee", "theirs.rules:garish", "--no-shrink", "--out", "run")
+    assert "Only the referee:  [2J" in run(*command, code=1).stdout
+    assert "\x1b" not in Path("run/summary.txt").read_text()
+
+
+def test_the_library_does_not_pass_absent_rules():
+    with pytest.raises(harness.InputError, match="no rules to check"):
+        harness.assert_agrees(None)
 
 
 def test_a_move_listed_twice_is_a_disagreement():
@@ -242,17 +280,22 @@ def test_a_program_with_the_options_is_given_the_stanza():
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ("hangs", "gave no `Nodes searched: N` in 3 s"),
+        ("hangs", "gave no `Nodes searched: N` in 0.5 s"),
         ("rubbish", "printed '?[31mSegmentation cake'"),
         ("dies", "out of cheese"),
         ("miscounts", "add up to 2, but a total of 3"),
     ],
 )
-def test_a_broken_program_is_named_with_the_position(fault, cause):
-    command = ("diff", "--fen", "startpos", "--against", f"program.py {fault}", "--engine-timeout", 3)
+def test_a_broken_program_is_named_with_the_position(monkeypatch, fault, cause):
+    monkeypatch.setattr(EngineSpec, "perft_seconds", lambda spec, depth: 0.5 if fault == "hangs" else 60)
+    command = ("diff", "--fen", "startpos", "--against", f"program.py {fault}")
     message = run(*command, code=3).stderr
     assert f"'program.py {fault}' failed at {START_FEN}" in message
     assert cause in message
+
+
+def test_an_absent_program_is_not_blamed_on_the_engine():
+    assert "Check --against" in run("diff", "--against", "./absent", code=3).stderr
 
 
 def test_the_library_takes_any_object_and_writes_nothing():

@@ -7,6 +7,8 @@ import pytest
 import harness
 from tests.diff.mutants import MUTANTS, SOUND
 
+pytestmark = pytest.mark.usefixtures("shared_engines")
+
 MOST_PIECES = 6
 
 
@@ -19,7 +21,9 @@ def test_the_sound_referee_passes(variant):
     assert not harness.check_rules(SOUND[variant](), variant).disagreements
 
 
-@pytest.mark.parametrize("mutant", MUTANTS, ids=lambda mutant: mutant.name)
+@pytest.mark.parametrize(
+    "mutant", sorted(MUTANTS, key=lambda mutant: mutant.variant), ids=lambda mutant: mutant.name
+)
 def test_a_mutant_is_caught_and_shrunk(mutant):
     referee = mutant.referee()
     if mutant.kind == "moves":  # The move lists alone must give it away.

@@ -11,7 +11,8 @@ from harness.engine.vetting import check_goal, identify, vet
 from harness.rules.catalog import load_variant
 from tests.scripting import old_engine, scripted_engine
 
-VARIANTS = ["antixiangqi", "codrusxiangqi", "losersxiangqi", "freexiangqi", "plainxiangqi", "xiangqi"]
+# antixiangqi passes in the tests of the fingerprint.
+VARIANTS = ["codrusxiangqi", "losersxiangqi", "freexiangqi", "plainxiangqi", "xiangqi"]
 
 
 @pytest.mark.parametrize("name", VARIANTS)
