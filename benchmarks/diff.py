@@ -54,7 +54,9 @@ def against_pyffish(name: str) -> bool:
 def fuzz(positions: int, jobs: int, out: str | None = None) -> float:
     """Positions a second, start-up included."""
     with TemporaryDirectory() as folder:
-        _, seconds = timed(lambda: harness("diff", "--fuzz", positions, "--jobs", jobs, "--out", out or folder))
+        _, seconds = timed(
+            lambda: harness("diff", "--fuzz", positions, "--jobs", jobs, "--out", out or folder)
+        )
     return positions / seconds
 
 
