@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
 from harness.engine.spec import EngineSpec
@@ -37,6 +37,8 @@ class _Kept(threading.local):
 _kept = _Kept()
 #: Enough for two players and a witness. Each engine takes about 200 MB.
 MAX_RUNNING = 3
+#: On a cluster's worker, its own binary by the path of the engine that it replaces.
+stand_ins: dict[str | None, str] = {}
 
 
 def kept_running(key: Hashable, start: Callable[[], Running]) -> Running:
@@ -57,7 +59,7 @@ def running_engine(spec: EngineSpec, variant: Variant, identity: EngineIdentity 
 
 
 def _start(spec: EngineSpec, variant: Variant, identity: EngineIdentity | None) -> Engine:
-    engine = Engine(spec, variant)
+    engine = Engine(replace(spec, path=stand_ins.get(spec.path, spec.path)), variant)
     try:
         if identity and identify(engine).fingerprint != identity.fingerprint:
             raise EngineError(

@@ -25,6 +25,9 @@ class Workers(Protocol):
     def run(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
         """Each task's result, as it is ready. An error, or closing the generator, stops the others."""
 
+    def local(self) -> "LocalWorkers":
+        """The workers for tasks that need this machine's files."""
+
 
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -35,6 +38,9 @@ class LocalWorkers:
     """Processes on this machine. With one job, the work is done in this very process."""
 
     jobs: int
+
+    def local(self) -> "LocalWorkers":
+        return self
 
     def run(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
         if self.jobs == 1:
@@ -56,6 +62,10 @@ class LocalWorkers:
             held_end.close()
             pool.shutdown(cancel_futures=True)
             lifeline.close()
+
+
+def is_remote(workers: Workers) -> bool:
+    return workers.local() is not workers
 
 
 def in_order(
