@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 from benchmarks.common import harness, report, timed
 
-#: The antixiangqi endpoints that the 100k sweep leaves drawn, and the two wins that are far harder than the rest.
+#: The antixiangqi endpoints that the 100k sweep leaves drawn, and two wins far harder than the rest.
 HARD = {0, 15, 24, 28, 31, 33, 35, 43, 45, 50, 52, 62, 70, 75, 81}
 ENDPOINTS = 83
 

@@ -38,9 +38,7 @@ def main(out: Path) -> bool:
     sweep, ours = timed(lambda: harness("sweep", "--nodes", NODES, "--jobs", 2, "--out", out))
     (games, forced), plain = timed(plain_loop)
     identical = games == [game["moves"] for game in sweep["games"]]
-    print(
-        f"forced moves are {forced / plain:.0%} of the loop, so the limit is {2 * plain / (plain - forced):.2f}"
-    )
+    print(f"forced moves are {forced / plain:.0%} of the loop, which allows {2 / (1 - forced / plain):.2f}")
     print(f"plain loop {plain:.0f} s, sweep {ours:.0f} s; {len(games)} games, identical: {identical}")
     return report("times as fast", plain / ours, at_least=2.0) and identical
 

@@ -8,6 +8,8 @@ from harness.errors import InputError, quoted
 MAX_COUNT = 10**12
 #: The deepest perft that may be asked for.
 MAX_DEPTH = 64
+MAX_GAMES = 100_000
+MAX_OPENING_PLIES = 200
 
 _COUNT = re.compile(r"(\d{1,20}(?:\.\d{1,9})?)\s*([km]?)", re.ASCII | re.IGNORECASE)
 _SCALES = {"": 1, "k": 1_000, "m": 1_000_000}

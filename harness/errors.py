@@ -23,6 +23,17 @@ class InputError(HarnessError, ValueError):
     exit_code = 2
 
 
+class UnsupportedError(InputError):
+    """Something that this variant cannot do. A command fails with it, and a plan skips the step."""
+
+    def __init__(self, reason: str, remedy: str = "") -> None:
+        super().__init__(reason, remedy)
+        self.reason, self.remedy = reason, remedy
+
+    def __str__(self) -> str:
+        return f"{self.reason}. {self.remedy}".rstrip()
+
+
 class MalformedMoveError(InputError):
     """Text that is not a move in any position."""
 

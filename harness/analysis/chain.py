@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from harness.errors import InputError
+from harness.errors import UnsupportedError
 from harness.rules.lines import Line
 from harness.rules.protocol import Outcome, Side
 from harness.rules.variant import Variant, referee_for
@@ -19,11 +19,9 @@ from harness.rules.xiangqi.referee import XiangqiReferee
 
 MAX_CHAIN_POSITIONS = 100_000
 
+_REMEDY = "Choose the openings yourself with --openings FILE."
+
 Opening = tuple[str, ...]
-
-
-class NoChainError(InputError):
-    """The variant has no chain that can be walked, so its openings must come from the user."""
 
 
 @dataclass(eq=False)
@@ -82,18 +80,17 @@ def walk_chain(variant: Variant) -> Chain:
         if parent:
             parent.children.append(node)
         if len(nodes) > MAX_CHAIN_POSITIONS:
-            raise NoChainError(
-                f"the opening chain of {variant.name} passes the limit of {MAX_CHAIN_POSITIONS:,} positions. "
-                "Choose the openings yourself with --openings FILE."
+            raise UnsupportedError(
+                f"the opening chain of {variant.name} passes the limit of {MAX_CHAIN_POSITIONS:,} positions",
+                _REMEDY,
             )
         moves = () if node.outcome else referee.legal_moves(state)
         if all(referee.is_capture(state, move) for move in moves):
             for move in sorted(moves, key=_order, reverse=True):
                 stack.append((node, (*opening, move), referee.play(state, move)))
     if len(nodes) == 1:
-        raise NoChainError(
-            f"{variant.name} has no opening chain, since no capture is compulsory at the start. "
-            "Choose the openings yourself with --openings FILE."
+        raise UnsupportedError(
+            f"{variant.name} has no opening chain, since no capture is compulsory at the start", _REMEDY
         )
     return Chain(variant, nodes)
 

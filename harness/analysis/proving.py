@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.analysis.openings import Openings
 from harness.arena.resume import complete_journal
 from harness.arena.setup import Setup
-from harness.arena.workers import LocalWorkers
+from harness.arena.workers import LocalWorkers, is_remote
 from harness.counts import format_count
 from harness.errors import InputError
 from harness.proof import native
@@ -117,7 +117,8 @@ def run_proofs(
 
     with claimed(folder, header):
         stored = [each for each in stored_outcomes(folder) if _still_stands(each, folder, openings.lines)]
-        if {problem.id for problem in problems} - {outcome.id for outcome in stored}:
+        unsolved = {problem.id for problem in problems} - {outcome.id for outcome in stored}
+        if unsolved and not is_remote(setup.workers):
             compile_solver()
         outcomes = complete_journal(
             folder / OUTCOMES_FILE, stored, problems, solve, keep, setup.workers, "opening"

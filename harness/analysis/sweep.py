@@ -19,6 +19,6 @@ def run_sweep(setup: Setup, nodes: int, openings: Openings, only: Collection[int
     )
     fixtures = [Fixture(number, setup.variant, line, player, player) for number, line in chosen.items()]
     # A short opening leaves the most pieces and the longest game, which should not be the last to start.
-    fixtures.sort(key=lambda fixture: len(fixture.opening.moves))
+    fixtures.sort(key=lambda fixture: len(chosen[fixture.id].moves))
     folder = setup.destination.folder(header, format_count(nodes) + openings.folder_suffix)
     return play_run(folder, header, fixtures, setup.workers)

@@ -9,9 +9,7 @@ from harness.analysis.backup import back_up, survivors
 from harness.analysis.chain import Chain, Node, Opening
 from harness.counts import format_count
 from harness.errors import HarnessError, located
-from harness.proof.checker import check
-from harness.proof.claims import stored_certificate
-from harness.proof.outcomes import stored_outcomes
+from harness.proof.claims import checked_outcomes
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
 from harness.store.folders import stored_games
@@ -108,10 +106,10 @@ def gather(chain: Chain, runs: Iterable[Path]) -> Table:
                 if game.opening_line in endpoints and game.reason != UNFINISHED and stronger:
                     replay(game, chain.variant)
                     games[game.opening] = Verdict(game.winner or DRAW, nodes)
-            for outcome in stored_outcomes(folder):
-                if outcome.proven and outcome.line in endpoints and outcome.line.moves not in proofs:
-                    check(stored_certificate(folder, outcome, chain.variant))
-                    proofs[outcome.line.moves] = outcome.headline.attacker
         except HarnessError as error:
             raise error.within(folder) from None
+        for outcome in checked_outcomes(
+            folder, chain.variant, lambda line: line in endpoints and line.moves not in proofs
+        ):
+            proofs[outcome.line.moves] = outcome.headline.attacker
     return Table(chain, games, proofs)

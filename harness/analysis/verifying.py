@@ -54,7 +54,7 @@ def verify_claims(
     with (
         progress_bar("verify", "proof", len(order), done=len(order) * small) as bar,
         closing(
-            in_order(LocalWorkers(1) if small else workers, partial(_verify, witness), in_time())
+            in_order(LocalWorkers(1) if small else workers.local(), partial(_verify, witness), in_time())
         ) as verified,
     ):
         for index, result in zip(order, verified, strict=False):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
+from harness.arena.books import BalancedOpening
 from harness.arena.players import Player
 from harness.rules.game import Game
 from harness.rules.lines import Line
@@ -17,7 +18,7 @@ class Fixture:
 
     id: int
     variant: Variant
-    opening: Line
+    opening: Line | BalancedOpening
     red: Player
     black: Player
     seed: int = 0
@@ -25,11 +26,12 @@ class Fixture:
 
 def play_game(fixture: Fixture) -> GameRecord:
     """Play to the end. Each player confirms every position, from the first of the opening to the last."""
-    game = Game(fixture.variant, fixture.opening.fen)
-    seats = {Side.RED: fixture.red, Side.BLACK: fixture.black}
+    opening = fixture.opening if isinstance(fixture.opening, Line) else fixture.opening.find(fixture.variant)
+    game = Game(fixture.variant, opening.fen)
+    seats: dict[str, Player] = {Side.RED: fixture.red, Side.BLACK: fixture.black}
     players = list(dict.fromkeys(seats.values()))
     rng = Random(f"{fixture.seed} {fixture.id} players")
-    book = iter(fixture.opening.moves)
+    book = iter(opening.moves)
     searches = []
     for player in players:
         player.begin(game)
@@ -40,18 +42,18 @@ def play_game(fixture: Fixture) -> GameRecord:
             break
         move = next(book, None)
         if move is None:
-            move, evaluation = seats[Side(game.turn)].choose(game, rng)
+            move, evaluation = seats[game.turn].choose(game, rng)
             if evaluation:
                 searches.append(evaluation)
         game.push(move)
     return GameRecord(
         id=fixture.id,
         start=game.start_fen,
-        players={side.value: player.name for side, player in seats.items()},
-        opening=fixture.opening.moves,
+        players={str(side): player.name for side, player in seats.items()},
+        opening=opening.moves,
         moves=game.moves,
         winner=outcome.winner,
         reason=outcome.reason,
         searches=tuple(searches),
-        name=fixture.opening.name,
+        name=opening.name,
     )

@@ -29,15 +29,32 @@ class Player(Protocol):
 
 
 @dataclass(frozen=True)
+class RandomPlayer:
+    """Every legal move is as likely as any other."""
+
+    name: str = "random"
+
+    def begin(self, game: Game) -> None:
+        pass
+
+    def confirm(self, game: Game) -> None:
+        pass
+
+    def choose(self, game: Game, rng: Random) -> tuple[str, None]:
+        return rng.choice(game.referee.legal_moves(game.state)), None
+
+
+@dataclass(frozen=True)
 class EnginePlayer:
     engine: VettedEngine
     nodes: int
     #: Clear the table only between games, and search forced moves in full, since they fill it too.
     keep_hash: bool = False
+    label: str = ""
 
     @property
     def name(self) -> str:
-        return f"engine:{format_count(self.nodes)}"
+        return self.label or f"engine:{format_count(self.nodes)}"
 
     def _process(self, game: Game) -> Engine:
         return running_engine(self.engine.spec, game.variant, self.engine.identity)

@@ -1,7 +1,7 @@
 """Working through tasks into a journal, so that the work can be stopped and resumed at any moment."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 from harness.arena.progress import progress_bar
 from harness.arena.workers import Workers
 from harness.counts import plural
-from harness.store.journal import append_to_journal, rewrite_journal
+from harness.store.journal import appender, rewrite_journal
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +27,9 @@ Task = TypeVar("Task", bound=Numbered)
 Entry = TypeVar("Entry", bound=Storable)
 Result = TypeVar("Result")
 
+#: Given the entries so far by id: the number of leading ones that make the rest needless, if some do.
+Enough = Callable[[Mapping[int, Entry]], int | None]
+
 
 def complete_journal(
     path: Path,
@@ -36,6 +39,7 @@ def complete_journal(
     keep: Callable[[Result], Entry],
     workers: Workers,
     unit: str,
+    enough: Enough[Entry] | None = None,
 ) -> list[Entry]:
     """Do the tasks that are not `stored`, starting them in the order given. Returns every entry, by id.
 
@@ -43,7 +47,8 @@ def complete_journal(
     """
     entries = {entry.id: entry for entry in stored}
     rewrite_journal(path, (entry.to_json() for entry in entries.values()))
-    todo = [task for task in tasks if task.id not in entries]
+    append, cut = appender(path), enough and enough(entries)
+    todo = [] if cut else [task for task in tasks if task.id not in entries]
     if entries:
         log.info("%s holds %s; %d to go", path.parent, plural(len(entries), unit), len(todo))
     with (
@@ -51,10 +56,12 @@ def complete_journal(
         closing(workers.run(work, todo)) as results,
     ):
         for entry in map(keep, results):
-            append_to_journal(path, [entry.to_json()])
+            append(entry.to_json())
             entries[entry.id] = entry
             bar.update()
-    # Tasks end in any order. Sorted, the file is the same however many workers did them.
-    ordered = [entries[id_] for id_ in sorted(entries)]
+            if cut := enough and enough(entries):
+                break
+    # Tasks end in any order. Sorted and cut, the file is the same however many workers did them.
+    ordered = [entries[id_] for id_ in sorted(entries) if not cut or id_ < cut]
     rewrite_journal(path, (entry.to_json() for entry in ordered))
     return ordered

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.arena.loop import Fixture, play_game
-from harness.arena.resume import complete_journal
+from harness.arena.resume import Enough, complete_journal
 from harness.arena.workers import Workers
 from harness.errors import HarnessError, InputError
+from harness.rules.lines import Line
 from harness.store.folders import GAMES_FILE, claimed, stored_games
 from harness.store.header import RunHeader
 from harness.store.records import UNFINISHED, GameRecord, replay
@@ -21,13 +22,21 @@ class Run:
     games: list[GameRecord]
 
 
-def play_run(folder: Path, header: RunHeader, fixtures: Sequence[Fixture], workers: Workers) -> Run:
+def play_run(
+    folder: Path,
+    header: RunHeader,
+    fixtures: Sequence[Fixture],
+    workers: Workers,
+    enough: Enough[GameRecord] | None = None,
+) -> Run:
     """Play the fixtures that the folder does not hold yet, starting them in the order given."""
     path = folder / GAMES_FILE
     with claimed(folder, header):
         stored = stored_games(folder)
         _check_stored(path, header, stored, fixtures)
-        games = complete_journal(path, stored, fixtures, play_game, lambda game: game, workers, "game")
+        games = complete_journal(
+            path, stored, fixtures, play_game, lambda game: game, workers, "game", enough
+        )
     return Run(folder, header, games)
 
 
@@ -35,7 +44,7 @@ def _check_stored(
     path: Path, header: RunHeader, games: list[GameRecord], fixtures: Sequence[Fixture]
 ) -> None:
     """A stored game counts only if it is the game that its id stands for, and the referee accepts it."""
-    openings = {fixture.id: fixture.opening for fixture in fixtures}
+    openings = {fixture.id: fixture.opening for fixture in fixtures if isinstance(fixture.opening, Line)}
     for game in games:
         try:
             replay(game, header.variant)

@@ -7,6 +7,8 @@ import click
 
 from harness.cli import options
 from harness.cli.invocation import Invocation, invoked
+from harness.counts import MAX_GAMES, MAX_OPENING_PLIES
+from harness.errors import InputError, located
 
 
 @click.command()
@@ -22,10 +24,13 @@ from harness.cli.invocation import Invocation, invoked
     multiple=True,
     help="Let these runs' proofs overrule the games.",
 )
+@click.option("--open-only", is_flag=True, help="Play only the openings that --proofs leaves open.")
 @options.run
 @invoked
 def sweep(invocation: Invocation, **settings: Any) -> None:
     """Play one engine game from each endpoint, and back the results up to the start."""
+    if settings["open_only"] and not settings["proofs"]:
+        raise InputError("--open-only needs --proofs DIR")
     from harness.plans.steps.games import SweepStep
 
     invocation.run(SweepStep(**settings))
@@ -62,4 +67,42 @@ def replay(invocation: Invocation, path: Path, game: int | None, ply: int | None
     invocation.run(ReplayStep(path, game, ply, invocation.rules()), with_rules=False)
 
 
-COMMANDS = (sweep, selfplay, replay)
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option(
+    "--games", type=options.count(1, MAX_GAMES), help="Games in all.  [default: 20; with --sprt, up to 2000]"
+)
+@click.option(
+    "--opening-plies",
+    type=options.count(0, MAX_OPENING_PLIES),
+    help="Open each pair with this many random plies.",
+)
+@click.option(
+    "--openings", type=options.FILE, metavar="FILE", help="Open each pair with the next entry of this file."
+)
+@click.option(
+    "--sprt",
+    metavar="[ELO0,ELO1]",
+    is_flag=False,
+    flag_value="0,50",
+    help="Stop once A's lead is shown to be one or the other.  [0,50]",
+)
+@options.run
+@invoked
+def match(invocation: Invocation, a: str, b: str, sprt: str | None, **settings: Any) -> None:
+    """Play A against B, with seats swapped in each pair of games.
+
+    A player is random, engine:NODES or engine:NODES:PATH. Two engines get random openings that a short
+    search finds level, unless told otherwise. Other players begin at the start position.
+    """
+    from harness.analysis.scoring import Sprt
+    from harness.arena.entrants import Entrant
+    from harness.plans.steps.matches import MatchStep
+
+    with located("--sprt"):
+        test = None if sprt is None else Sprt.parse(sprt)
+    invocation.run(MatchStep(Entrant.parse(a), Entrant.parse(b), sprt=test, **settings))
+
+
+COMMANDS = (sweep, selfplay, match, replay)

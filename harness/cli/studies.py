@@ -1,6 +1,5 @@
 """Commands that work on whole studies."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -10,28 +9,46 @@ from harness.cli.invocation import Invocation, invoked, show
 
 
 @click.command()
-@click.argument("file", type=options.FILE)
+@click.argument("file", type=options.FILE, default="default")
+@click.option("--dry-run", is_flag=True, help="Print the steps and an estimate of the time, and run nothing.")
 @options.run
 @invoked
-def study(invocation: Invocation, file: Path) -> None:
+def study(invocation: Invocation, file: Path, dry_run: bool) -> None:
     """Run a YAML plan of steps, with the diff first as a gate.
 
-    FILE is a path, or the name of a shipped plan such as quick, 100k, 1M or 5M.
+    FILE is a path, or the name of a shipped plan such as quick, 100k, ladder or repairs. With none, a plan
+    of a few minutes tells whether --variant is a game.
     """
+    from harness.arena.workers import all_cores
+    from harness.plans import overview
     from harness.plans.plan import find_plan, read_plan
     from harness.plans.study import Study
 
     plan = read_plan(find_plan(file), invocation.rules(), invocation.seed)
     study = Study(plan, invocation.setup(with_rules=False), invocation.out)
-    steps, results = [], []
+    if dry_run:
+        return invocation.finish(overview.dry_run(study, invocation.jobs or all_cores()))
+    done = []
     for planned, result in study.run():
         show(f"== {planned.step.name} ==\n\n{result.text}\n", err=invocation.as_json)
-        steps.append({"step": planned.step.name, **result.to_json()})
-        results.append(result)
-    last = results[-1]
-    text = "The study stopped at a step that failed." if last.failed else "The study is complete."
-    folder = study.folder if any(result.folder for result in results) else None
-    invocation.finish(replace(last, data={"title": plan.title, "steps": steps}, text=text, folder=folder))
+        done.append((planned, result))
+    return invocation.finish(overview.findings(study, done))
 
 
-COMMANDS = (study,)
+@click.command()
+@click.argument("a", type=options.FILE)
+@click.argument("b", type=options.FILE)
+@options.together(options.rules, options.as_json)
+@invoked
+def compare(invocation: Invocation, a: Path, b: Path) -> None:
+    """List the openings whose winner differs between two runs.
+
+    Each is a run folder of games or proofs, or a sweep in the published format. With --stall, both are
+    scored under that rule.
+    """
+    from harness.plans.steps.compare import CompareStep
+
+    invocation.run(CompareStep(a, b, invocation.rules()), with_rules=False)
+
+
+COMMANDS = (study, compare)

@@ -25,6 +25,8 @@ class PlannedStep:
     variant: Variant
     seed: int
     where: str
+    #: Why the variant cannot take this step, if it cannot.
+    skipped: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,13 +56,14 @@ def read_plan(path: Path, rules: RuleChoice, seed: int | None = None) -> Plan:
         raise root.error(f"a plan needs `steps`, a list of 1 to {MAX_STEPS} steps")
     overridden = {"variant": rules.name, "ini": rules.ini, "stall": rules.stall, "seed": seed}
     inherited = {key: top[key] for key in _CONTEXT if key in top and overridden[key] is None}
-    steps = [_read_step(item, inherited, rules, seed or 0) for item in items]
+    steps = [step for item in items for step in _read_step(item, inherited, rules, seed or 0)]
     return Plan(path.stem, top["title"].text() if "title" in top else path.stem, steps)
 
 
-def _read_step(item: Item, inherited: dict[str, Item], rules: RuleChoice, seed: int) -> PlannedStep:
+def _read_step(item: Item, inherited: dict[str, Item], rules: RuleChoice, seed: int) -> list[PlannedStep]:
     if item.is_scalar:
-        (kind, readers), settings = schema.STEPS[item.word(schema.STEPS, "step")], {}
+        name, settings = item.word(schema.STEPS, "step"), {}
+        kind, readers = schema.STEPS[name]
     else:
         members = item.mapping(schema.STEPS, "step")
         if len(members) != 1:
@@ -70,12 +73,17 @@ def _read_step(item: Item, inherited: dict[str, Item], rules: RuleChoice, seed: 
         settings = body.mapping((*readers, *_CONTEXT), f"setting of {name}")
     for key, parameter in inspect.signature(kind).parameters.items():
         if parameter.default is parameter.empty and key not in settings:
-            raise item.error(f"{kind.name} needs `{key}`")
-    step = kind(**{key: readers[key](value) for key, value in settings.items() if key in readers})
+            raise item.error(f"{name} needs `{key}`")
+    values = {key: readers[key](value) for key, value in settings.items() if key in readers}
+    with located(item.where):
+        made = kind(**values)
     context = inherited | settings
     if "seed" in context:
         seed = schema.count(0)(context["seed"])
-    return PlannedStep(step, _variant(context, rules), seed, item.where)
+    variant = _variant(context, rules)
+    return [
+        PlannedStep(step, variant, seed, item.where) for step in (made if isinstance(made, list) else [made])
+    ]
 
 
 def _variant(context: dict[str, Item], rules: RuleChoice) -> Variant:

@@ -1,39 +1,53 @@
 """The steps that a plan may list, and how to read each one's settings."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from harness.counts import parse_count, parse_counts
+from harness.analysis.scoring import Sprt
+from harness.arena.entrants import Entrant
+from harness.counts import (
+    MAX_COUNT,
+    MAX_DEPTH,
+    MAX_GAMES,
+    MAX_OPENING_PLIES,
+    parse_count,
+    parse_counts,
+    parse_size,
+)
 from harness.errors import located, quoted
 from harness.plans.document import Item
 from harness.plans.steps import Step
 from harness.plans.steps.diff import DiffStep
 from harness.plans.steps.endpoints import EndpointsStep
 from harness.plans.steps.games import SelfplayStep, SweepStep
+from harness.plans.steps.matches import MatchStep, ladder, random_play
+from harness.plans.steps.proofs import ProveStep
 from harness.plans.steps.replay import ReplayStep
+from harness.plans.steps.table import TableStep
 
 Reader = Callable[[Item], Any]
 
 
-def count(minimum: int = 1) -> Reader:
-    def read(item: Item) -> int:
-        text = item.text()
+def parsed(parse: Callable[[str], Any], *, many: bool = False) -> Reader:
+    """Read as on the command line. With `many`, a list stands for its members with commas between."""
+
+    def read(item: Item) -> Any:
+        text = ",".join(member.text() for member in item.sequence()) if many else item.text()
         with located(item.where):
-            return parse_count(text, minimum)
+            return parse(text)
 
     return read
+
+
+def count(minimum: int = 1, maximum: int = MAX_COUNT) -> Reader:
+    return parsed(partial(parse_count, minimum=minimum, maximum=maximum))
 
 
 def counts(minimum: int = 1) -> Reader:
-    """A list, or one value with commas as on the command line."""
-
-    def read(item: Item) -> tuple[int, ...]:
-        text = ",".join(member.text() for member in item.sequence())
-        with located(item.where):
-            return parse_counts(text, minimum)
-
-    return read
+    return parsed(partial(parse_counts, minimum=minimum), many=True)
 
 
 def flag(item: Item) -> bool:
@@ -48,11 +62,48 @@ def path(item: Item) -> Path:
     return item.path.parent / item.text()
 
 
-_SETTINGS: list[tuple[type[Step], dict[str, Reader]]] = [
-    (DiffStep, {"positions": path, "depth": count(), "fuzz": count(), "engine_ini": path}),
-    (EndpointsStep, {}),
-    (SweepStep, {"nodes": count(), "openings": path, "only": counts(0)}),
-    (SelfplayStep, {"nodes": counts(), "keep_hash": flag}),
-    (ReplayStep, {"path": path, "game": count(0), "ply": count(0)}),
-]
-STEPS = {step.name: (step, readers) for step, readers in _SETTINGS}
+def player(item: Item) -> Entrant:
+    entrant: Entrant = parsed(Entrant.parse)(item)
+    beside_the_plan = (
+        entrant.path and "/" in entrant.path and str((item.path.parent / entrant.path).absolute())
+    )
+    return replace(entrant, path=beside_the_plan or entrant.path)
+
+
+_GAMES, _PLIES = count(1, MAX_GAMES), count(0, MAX_OPENING_PLIES)
+
+#: For each name: what makes the step, or the steps, and a reader for each of its settings.
+STEPS: dict[str, tuple[Callable[..., Step | list[Step]], dict[str, Reader]]] = {
+    "diff": (
+        DiffStep,
+        {"positions": path, "depth": count(1, MAX_DEPTH), "fuzz": count(), "engine_ini": path},
+    ),
+    "endpoints": (EndpointsStep, {}),
+    "random_play": (random_play, {"games": _GAMES}),
+    "ladder": (ladder, {"nodes": counts(), "games": _GAMES, "opening_plies": _PLIES}),
+    "match": (
+        MatchStep,
+        {
+            "a": player,
+            "b": player,
+            "games": _GAMES,
+            "openings": path,
+            "opening_plies": _PLIES,
+            "sprt": parsed(Sprt.parse, many=True),
+        },
+    ),
+    "prove": (
+        ProveStep,
+        {
+            "budget": count(),
+            "memory": parsed(parse_size),
+            "openings": path,
+            "only": counts(0),
+            "attacker": lambda item: item.word(("red", "black"), "side"),
+        },
+    ),
+    "sweep": (SweepStep, {"nodes": count(), "openings": path, "only": counts(0), "open_only": flag}),
+    "selfplay": (SelfplayStep, {"nodes": counts(), "keep_hash": flag}),
+    "table": (TableStep, {}),
+    "replay": (ReplayStep, {"path": path, "game": count(0), "ply": count(0)}),
+}

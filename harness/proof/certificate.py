@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.errors import InputError
+from harness.errors import UnsupportedError
 from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
@@ -48,6 +48,6 @@ class Certificate:
 
 def require_provable(variant: Variant) -> None:
     if variant.is_8x8:
-        raise InputError(f"proofs are for the xiangqi board, and {variant.name} is not played on it")
+        raise UnsupportedError(f"proofs are for the xiangqi board, and {variant.name} is not played on it")
     if variant.stall == FEWER_PIECES:
-        raise InputError(f"neither the solver nor the checker knows --stall {FEWER_PIECES}")
+        raise UnsupportedError(f"neither the solver nor the checker knows --stall {FEWER_PIECES}")

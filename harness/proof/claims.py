@@ -1,6 +1,6 @@
 """The claims of a proof to be found at a path, each with the way to check it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -9,9 +9,10 @@ from typing import Any
 from harness.errors import InputError, located
 from harness.proof import native, published
 from harness.proof.certificate import Certificate
-from harness.proof.checker import InvalidProofError
+from harness.proof.checker import InvalidProofError, check
 from harness.proof.outcomes import PROVEN, ProofOutcome, result_of, stored_outcomes
 from harness.rules.catalog import Catalog
+from harness.rules.lines import Line
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs
 from harness.store.header import HEADER_FILE, read_header, rule_differences
@@ -66,6 +67,19 @@ def stored_certificate(folder: Path, outcome: ProofOutcome, variant: Variant) ->
     if (certificate.line, certificate.attacker) != (outcome.line, outcome.headline.attacker):
         raise InvalidProofError("it is for another opening or attacker than the run says", [])
     return certificate
+
+
+def checked_outcomes(
+    folder: Path, variant: Variant, wanted: Callable[[Line], bool] = bool
+) -> Iterator[ProofOutcome]:
+    """A run's proven outcomes, each once its certificate has passed the checker."""
+    for outcome in stored_outcomes(folder):
+        if outcome.proven and wanted(outcome.line):
+            try:
+                check(stored_certificate(folder, outcome, variant))
+            except InvalidProofError as error:
+                raise error.within(outcome.certificate_path(folder)) from None
+            yield outcome
 
 
 def _file_claims(path: Path, choice: RuleChoice) -> list[Claim]:

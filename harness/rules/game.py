@@ -32,6 +32,8 @@ class Game:
         self.start_fen = self.fen()
         self._moves: list[str] = []
         self._play_on = play_on
+        #: Empty until the present position has been judged.
+        self._outcome: tuple[Outcome | None, ...] = ()
 
     @classmethod
     def from_line(cls, variant: Variant, line: Line, *, play_on: bool = False) -> "Game":
@@ -59,11 +61,14 @@ class Game:
 
     def outcome(self) -> Outcome | None:
         """How the game has ended, or None while it goes on."""
-        return self.referee.outcome(self.state)
+        if not self._outcome:
+            self._outcome = (self.referee.outcome(self.states[-1]),)
+        return self._outcome[0]
 
     def push(self, move: str) -> None:
         """Make a move. Raises MalformedMoveError or IllegalMoveError, and then changes nothing."""
-        legal = self.referee.legal_moves(self.state)
+        state = self.states[-1]
+        legal = self.referee.legal_moves(state)
         if move not in legal:
             move = self.referee.parse_move(move)
         if not (self._play_on and legal) and (outcome := self.outcome()):
@@ -71,8 +76,9 @@ class Game:
         if move not in legal:
             more = " ..." if len(legal) > 12 else ""
             raise self._illegal(move, f"Legal: {' '.join(sorted(legal)[:12])}{more}")
-        self.states.append(self.referee.play(self.state, move))
+        self.states.append(self.referee.play(state, move))
         self._moves.append(move)
+        self._outcome = ()
 
     def _illegal(self, move: str, why: str) -> IllegalMoveError:
         return IllegalMoveError(f"{move} is illegal at ply {len(self._moves) + 1}, in {self.fen()}. {why}")
@@ -81,6 +87,7 @@ class Game:
         """Take back the last move, and return it."""
         move = self._moves.pop()
         self.states.pop()
+        self._outcome = ()
         return move
 
     def fen(self) -> str:

@@ -2,7 +2,9 @@
 
 import json
 import logging
+import math
 import os
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +13,8 @@ from harness.errors import InputError, located
 from harness.store.disk import write_whole, writing
 from harness.store.shapes import MAX_JSON_BYTES, parse_object
 from harness.textfile import read_text
+
+SYNC_INTERVAL = 0.25
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -47,12 +51,23 @@ def rewrite_journal(path: Path, entries: Iterable[dict[str, Any]]) -> None:
             write_whole(path, content)
 
 
-def append_to_journal(path: Path, entries: Iterable[dict[str, Any]]) -> None:
-    """Add entries, and return once they are on the disk."""
-    with writing(path), path.open("ab") as file:
-        file.write(_encoded(entries))
-        file.flush()
-        os.fsync(file.fileno())
+def appender(path: Path) -> Callable[[dict[str, Any]], None]:
+    """A function that adds an entry, which is then safe from the death of this process.
+
+    It is safe from a power cut too, unless it comes within SYNC_INTERVAL seconds of one that is.
+    """
+    synced = -math.inf
+
+    def append(entry: dict[str, Any]) -> None:
+        nonlocal synced
+        with writing(path), path.open("ab") as file:
+            file.write(_encoded([entry]))
+            if time.monotonic() - synced > SYNC_INTERVAL:
+                file.flush()
+                os.fsync(file.fileno())
+                synced = time.monotonic()
+
+    return append
 
 
 def _encoded(entries: Iterable[dict[str, Any]]) -> bytes:

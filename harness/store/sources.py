@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from operator import ne
 from pathlib import Path
 
 from harness.errors import InputError, located
@@ -13,6 +14,7 @@ from harness.store.folders import find_runs, read_games, stored_games
 from harness.store.header import HEADER_FILE, read_header
 from harness.store.published import published_games, published_variant
 from harness.store.records import GameRecord
+from harness.store.rescore import rescored
 from harness.store.shapes import read_object
 
 log = logging.getLogger(__name__)
@@ -25,6 +27,8 @@ class Collection:
     path: Path
     variant: Variant
     games: list[GameRecord]
+    #: How many of them were stored with another result, under the other stall rule.
+    rescored: int = 0
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,17 @@ class RuleChoice:
 
 
 def read_collections(path: Path, choice: RuleChoice) -> list[Collection]:
+    """With a stall rule chosen, games played under the other one are scored again."""
+    collections = _as_stored(path, choice)
+    return list(map(_rescored, collections)) if choice.stall else collections
+
+
+def _rescored(collection: Collection) -> Collection:
+    games = [rescored(game, collection.variant) for game in collection.games]
+    return replace(collection, games=games, rescored=sum(map(ne, games, collection.games)))
+
+
+def _as_stored(path: Path, choice: RuleChoice) -> list[Collection]:
     if not path.exists():
         raise InputError(f"there is no file or folder {path}")
     if path.is_dir() or path.name == HEADER_FILE:

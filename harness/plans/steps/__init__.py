@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from harness.arena.setup import Setup
 from harness.engine.agreement import Disagreement
+from harness.rules.variant import Variant
 from harness.store.disk import write_whole
 from harness.store.folders import SUMMARY_FILE
 from harness.textfile import printable_lines
@@ -22,6 +23,8 @@ class Result:
     disagreements: list[Disagreement] = field(default_factory=list)
     #: The options that put others in the referee's or the engine's place, for a command that repeats a case.
     parties: tuple[str, ...] = ()
+    #: The finding in a sentence or two, for a study's summary.
+    headline: str = ""
 
     def saved(self) -> "Result":
         """Keep a copy of the text in the run folder."""
@@ -33,8 +36,33 @@ class Result:
         return {**self.data, "folder": str(self.folder)} if self.folder else self.data
 
 
+@dataclass(frozen=True)
+class Earlier:
+    """A study's folder, and the runs that its steps have made so far."""
+
+    folder: Path
+    runs: list[tuple["Step", Variant, Path]] = field(default_factory=list)
+
+    def folders(self, variant: Variant, *steps: str) -> tuple[Path, ...]:
+        return tuple(folder for step, rules, folder in self.runs if rules == variant and step.name in steps)
+
+
 class Step:
     name: ClassVar[str]
+    plays_games: ClassVar[bool] = False
+
+    @property
+    def most_jobs(self) -> int | None:
+        """How many workers it can keep busy, if they are few."""
+        return None
+
+    def outline(self, setup: Setup) -> tuple[str, float]:
+        """What it will do in a few words, and roughly how many seconds that takes on one core."""
+        return "", 0.0
+
+    def after(self, earlier: Earlier, variant: Variant) -> "Step":
+        """The step as it runs in a study, where it can build on earlier ones."""
+        return self
 
     @property
     def needs_gate(self) -> bool:

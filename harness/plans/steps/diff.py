@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from harness.arena.setup import Setup
-from harness.counts import MAX_DEPTH
+from harness.counts import MAX_DEPTH, plural
 from harness.diff.compare import DEFAULT_LIMIT, Diff, Scope, run_diff
 from harness.diff.examiner import Parties
 from harness.diff.positions import standard_positions
 from harness.diff.summary import diff_json, regression_text
 from harness.errors import InputError, located
+from harness.plans import estimates
 from harness.plans.steps import Result, Step
 from harness.report.text.diff import diff_text
 from harness.rules.catalog import Catalog
@@ -67,6 +68,12 @@ class DiffStep(Step):
     def check(self, setup: Setup) -> None:
         self._prepared(setup)
 
+    def outline(self, setup: Setup) -> tuple[str, float]:
+        size = self._prepared(setup)[1].size
+        return plural(size, "position"), size * 30 ** max(
+            self.depth - 2, 0
+        ) / estimates.FUZZED_POSITIONS_PER_SECOND
+
     def compare(self, setup: Setup) -> Diff:
         return run_diff(*self._prepared(setup), setup.workers)
 
@@ -100,11 +107,18 @@ class DiffStep(Step):
         return RunHeader("diff", parties.variant, settings)
 
     def _result(self, diff: Diff) -> Result:
+        found, size = len(diff.evidence.findings), diff.evidence.positions
+        headline = f"{plural(found, 'disagreement')} with the engine in {plural(size, 'position')}."
         smallest = [group[0].shrunk for group in diff.groups().values()]
         options = {"--referee": self.referee, "--against": self.against, "--engine-ini": self.engine_ini}
         parties = tuple(word for flag, value in options.items() if value for word in (flag, str(value)))
         return Result(
-            diff_json(diff), diff_text(diff), failed=bool(smallest), disagreements=smallest, parties=parties
+            diff_json(diff),
+            diff_text(diff),
+            failed=bool(smallest),
+            headline=headline,
+            disagreements=smallest,
+            parties=parties,
         )
 
     def _saved(self, diff: Diff, folder: Path) -> Result:

@@ -1,6 +1,6 @@
 """The steps that play engine games."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,18 @@ from harness.analysis.sweep import run_sweep
 from harness.analysis.tally import Tally
 from harness.arena.runs import Run
 from harness.arena.setup import Setup
+from harness.counts import format_count, plural
 from harness.errors import InputError
-from harness.plans.steps import Result, Step
+from harness.plans import estimates
+from harness.plans.steps import Earlier, Result, Step
 from harness.plans.steps.replay import game_json
 from harness.plans.steps.table import runs_of, table_json, table_with
-from harness.report.text.games import caveat_notes, game_list
+from harness.proof.claims import checked_outcomes
+from harness.report.text.chain import verdict_text
+from harness.report.text.games import caveat_notes, game_list, totals
 from harness.report.text.sweep import engine_caveat, sweep_text
 from harness.report.text.table import paragraphs
+from harness.rules.variant import Variant
 from harness.store.folders import GAMES_FILE
 from harness.store.records import replay
 
@@ -37,34 +42,69 @@ def run_json(run: Run) -> dict[str, Any]:
 @dataclass(frozen=True)
 class SweepStep(Step):
     name = "sweep"
-    needs_gate = True
+    needs_gate = plays_games = True
 
     nodes: int
     openings: Path | None = None
     only: tuple[int, ...] | None = None
     #: Runs whose proofs, and games, join this run's in the table.
     proofs: tuple[Path, ...] = ()
+    #: Play only the openings that those runs leave unproven.
+    open_only: bool = False
 
     def check(self, setup: Setup) -> None:
         Openings.of(setup.variant, self.openings).selected(self.only)
         runs_of(setup.variant, self.proofs)
 
+    @property
+    def most_jobs(self) -> int | None:
+        return len(self.only) if self.only else None
+
+    def outline(self, setup: Setup) -> tuple[str, float]:
+        count = len(Openings.of(setup.variant, self.openings).selected(self.only))
+        # A few chosen endpoints are likely to be the drawn ones, whose games are long.
+        searches = (
+            estimates.SEARCHES_IN_A_LONG_GAME
+            if self.only or self.openings
+            else estimates.SEARCHES_FROM_AN_ENDPOINT
+        )
+        words = f"{'up to ' * self.open_only}{plural(count, 'game')} at {format_count(self.nodes)} nodes"
+        return words, estimates.searching(count * searches, self.nodes)
+
+    def after(self, earlier: Earlier, variant: Variant) -> Step:
+        return replace(self, proofs=earlier.folders(variant, "prove"))
+
     def run(self, setup: Setup) -> Result:
-        self.check(setup)
-        openings = Openings.of(setup.variant, self.openings)
-        run = run_sweep(setup, self.nodes, openings, self.only)
+        openings, variant = Openings.of(setup.variant, self.openings), setup.variant
+        chosen, others = openings.selected(self.only), runs_of(variant, self.proofs)
+        if self.open_only:
+            proven = {outcome.line for folder in others for outcome in checked_outcomes(folder, variant)}
+            chosen = {number: line for number, line in chosen.items() if line not in proven}
+        run = run_sweep(setup, self.nodes, openings, chosen)
         table = table_with(openings.chain, run.folder, self.proofs)
         data = {"nodes": self.nodes, **table_json(table), **run_json(run)}
-        return Result(data, sweep_text(run, table), run.folder).saved()
+        headline = (
+            f"At {format_count(self.nodes)} nodes: {totals(run.games)} {verdict_text(table) if table else ''}"
+        )
+        return Result(data, sweep_text(run, table), run.folder, headline=headline.rstrip()).saved()
 
 
 @dataclass(frozen=True)
 class SelfplayStep(Step):
     name = "selfplay"
-    needs_gate = True
+    needs_gate = plays_games = True
 
     nodes: tuple[int, ...]
     keep_hash: bool = False
+
+    @property
+    def most_jobs(self) -> int:
+        """The game at the highest budget takes the longest."""
+        return round(sum(self.nodes) / max(self.nodes))
+
+    def outline(self, setup: Setup) -> tuple[str, float]:
+        words = f"a game at {', '.join(map(format_count, self.nodes))} nodes"
+        return words, estimates.searching(estimates.SEARCHES_IN_A_LONG_GAME, sum(self.nodes))
 
     def run(self, setup: Setup) -> Result:
         run = run_selfplay(setup, self.nodes, self.keep_hash)
@@ -80,4 +120,7 @@ class SelfplayStep(Step):
             game_list(setup.variant, run.games),
             engine_caveat(setup.variant),
         )
-        return Result(data, text, run.folder).saved()
+        results = (
+            f"{game.result} at {format_count(nodes)}" for game, nodes in zip(run.games, budgets, strict=True)
+        )
+        return Result(data, text, run.folder, headline=f"From the start: {'; '.join(results)}.").saved()

@@ -15,12 +15,13 @@ from harness.analysis.proving import (
 )
 from harness.analysis.verifying import INVALID, STATUSES, verify_claims
 from harness.arena.setup import Setup
-from harness.errors import HarnessError, InputError, located
+from harness.counts import format_count, plural
+from harness.errors import InputError, located
+from harness.plans import estimates
 from harness.plans.steps import Result, Step
 from harness.plans.steps.table import runs_of, table_json, table_with
-from harness.proof.checker import check
-from harness.proof.claims import find_claims, stored_certificate
-from harness.proof.outcomes import RESULTS
+from harness.proof.claims import checked_outcomes, find_claims, stored_certificate
+from harness.proof.outcomes import PROVEN, RESULTS
 from harness.proof.published import export_text, rules_list
 from harness.report.text.chain import conclusion, fork_table
 from harness.report.text.proofs import proof_run_text, verification_text
@@ -61,6 +62,14 @@ class ProveStep(Step):
         if self.export:
             rules_list(setup.variant, openings.lines)
 
+    def outline(self, setup: Setup) -> tuple[str, float]:
+        count = len(self._openings(setup).selected(self.only))
+        nodes = 2 * count * estimates.UNSOLVED_SHARE * self.budget
+        return (
+            f"{plural(count, 'opening')}, {format_count(self.budget)} nodes a search",
+            nodes / estimates.SOLVER_NODES_PER_SECOND,
+        )
+
     def run(self, setup: Setup) -> Result:
         self.check(setup)
         openings = self._openings(setup)
@@ -68,7 +77,8 @@ class ProveStep(Step):
         run = run_proofs(setup, openings, effort, self.only)
         table = table_with(openings.chain, run.folder, self.sweep)
         if table is None:
-            _check_all(run)
+            # A resumed run's certificates have lain on the disk, where anyone could have changed them.
+            list(checked_outcomes(run.folder, setup.variant))
         results = Counter(outcome.headline.result for outcome in run.outcomes)
         data = {
             "variant": setup.variant.name,
@@ -83,20 +93,15 @@ class ProveStep(Step):
             proof_run_text(run),
             conclusion(table) if table and whole else "",
         )
-        result = Result(data, text, run.folder).saved()
+        result = Result(
+            data,
+            text,
+            run.folder,
+            headline=f"{results[PROVEN]} of {len(run.outcomes)} openings are proven wins.",
+        ).saved()
         if self.export:
             write_whole(self.export, _exported(run))
         return result
-
-
-def _check_all(run: ProofRun) -> None:
-    """A resumed run's certificates have lain on the disk, where anyone could have changed them."""
-    for outcome in run.outcomes:
-        try:
-            if outcome.proven:
-                check(stored_certificate(run.folder, outcome, run.header.variant))
-        except HarnessError as error:
-            raise error.within(outcome.certificate_path(run.folder)) from None
 
 
 def _exported(run: ProofRun) -> str:

@@ -1,16 +1,18 @@
 """Re-refereeing stored games, with no engine."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from harness.analysis.tally import Tally
 from harness.arena.setup import Setup
 from harness.counts import plural
-from harness.errors import HarnessError, InputError
-from harness.plans.steps import Result, Step
+from harness.errors import HarnessError, InputError, UnsupportedError
+from harness.plans.steps import Earlier, Result, Step
 from harness.report.text.games import caveat_notes, game_list, one_game, totals
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
+from harness.rules.variant import Variant
 from harness.store.records import GameRecord, replay
 from harness.store.sources import Collection, RuleChoice, read_collections
 
@@ -45,6 +47,12 @@ class ReplayStep(Step):
     ply: int | None = None
     rules: RuleChoice = field(default_factory=RuleChoice)
 
+    def after(self, earlier: Earlier, variant: Variant) -> Step:
+        played = [folder for step, _, folder in earlier.runs if step.plays_games]
+        if not (self.path or played):
+            raise UnsupportedError("no earlier step has played games")
+        return replace(self, path=self.path or played[-1])
+
     def run(self, setup: Setup) -> Result:
         if self.path is None:
             raise InputError("there is nothing to replay: give a path")
@@ -56,10 +64,15 @@ class ReplayStep(Step):
             return self._show(*self._chosen(collections))
         games = [game_json(record, _replay(each, record)) for each in collections for record in each.games]
         verdict = f"{plural(count, 'game')} replayed: every move is legal, and every result is right."
+        if changed := sum(each.rescored for each in collections):
+            verdict += f" Scored again under --stall {self.rules.stall}, {changed:,} changed."
         notes = caveat_notes(game["caveat"] for game in games)
+        records = [record for each in collections for record in each.games]
         all_listed = len(collections) == 1 and count <= MAX_LISTED
         text = paragraphs(_listing(collections), verdict, *([] if all_listed else notes))
-        return Result({"games": games, "notes": notes}, text)
+        return Result(
+            {**asdict(Tally.of(records)), "rescored": changed, "games": games, "notes": notes}, text
+        )
 
     def _chosen(self, collections: list[Collection]) -> tuple[Collection, GameRecord]:
         holders = [collection for collection in collections if collection.games]

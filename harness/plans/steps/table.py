@@ -8,9 +8,9 @@ from typing import Any
 from harness.analysis.chain import Chain, walk_chain
 from harness.analysis.table import Table, gather
 from harness.arena.setup import Setup
-from harness.errors import InputError
-from harness.plans.steps import Result, Step
-from harness.report.text.chain import conclusion, fork_table
+from harness.errors import InputError, UnsupportedError
+from harness.plans.steps import Earlier, Result, Step
+from harness.report.text.chain import conclusion, fork_table, verdict_text
 from harness.report.text.table import paragraphs
 from harness.rules.catalog import load_variant
 from harness.rules.variant import Variant
@@ -53,8 +53,17 @@ def table_json(table: Table | None) -> dict[str, Any]:
 class TableStep(Step):
     name = "table"
 
-    paths: tuple[Path, ...]
+    #: In a plan, the earlier sweeps and proofs of the step's variant.
+    paths: tuple[Path, ...] = ()
     rules: RuleChoice = field(default_factory=RuleChoice)
+
+    def check(self, setup: Setup) -> None:
+        walk_chain(setup.variant)
+
+    def after(self, earlier: Earlier, variant: Variant) -> Step:
+        if not (paths := earlier.folders(variant, "sweep", "prove")):
+            raise UnsupportedError("no earlier step has swept or proved this variant")
+        return replace(self, paths=paths)
 
     def _variant(self) -> Variant:
         """The runs' own rules, if they all have the same."""
@@ -79,4 +88,8 @@ class TableStep(Step):
             if not node.mirror
         ]
         text = paragraphs(f"The opening chain of {variant}", fork_table(table), conclusion(table))
-        return Result({"variant": variant.name, **table_json(table), "positions": rows}, text)
+        return Result(
+            {"variant": variant.name, **table_json(table), "positions": rows},
+            text,
+            headline=verdict_text(table),
+        )

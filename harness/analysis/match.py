@@ -1,0 +1,72 @@
+"""A match: two players swap seats game by game, and each pair of games shares an opening."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.analysis.scoring import Sprt, pair_count
+from harness.arena.books import BalancedOpening, random_opening
+from harness.arena.entrants import Entrant
+from harness.arena.loop import Fixture
+from harness.arena.players import EnginePlayer
+from harness.arena.runs import Run, play_run
+from harness.arena.setup import Setup
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.store.header import RunHeader
+
+
+@dataclass(frozen=True)
+class Match:
+    a: Entrant
+    b: Entrant
+    #: No part of the run's identity, so that a match can be made longer.
+    games: int
+    #: Given lines, or a number of random plies. By default, two engines get balanced ones.
+    openings: Sequence[Line] | int | None = None
+    sprt: Sprt | None = None
+
+
+def run_match(setup: Setup, match: Match) -> Run:
+    players = match.a.player(setup), match.b.player(setup)
+    engines = [player.engine for player in players if isinstance(player, EnginePlayer)]
+    book, start = match.openings, Game(setup.variant).line()
+    if book is None and len(engines) < 2:
+        book = 0
+
+    def opening(pair: int) -> Line | BalancedOpening:
+        seed = f"{setup.seed} opening {pair}"
+        if book is None:
+            return BalancedOpening(engines[0], seed)
+        if isinstance(book, int):
+            return random_opening(setup.variant, seed, book) if book else start
+        return book[pair % len(book)]
+
+    settings = {
+        "a": match.a.name,
+        "b": match.b.name,
+        "openings": "balanced" if book is None else book if isinstance(book, int) else list(map(str, book)),
+        "seed": setup.seed,
+        "sprt": match.sprt and [match.sprt.elo0, match.sprt.elo1],
+    }
+    header = RunHeader("match", setup.variant, settings, tuple(engine.identity for engine in engines))
+    openings = [opening(pair) for pair in range((match.games + 1) // 2)]
+    fixtures = [
+        Fixture(
+            number,
+            setup.variant,
+            openings[number // 2],
+            players[number % 2],
+            players[1 - number % 2],
+            setup.seed,
+        )
+        for number in range(match.games)
+    ]
+    names = (
+        re.sub(r"[^\w]+", "-", entrant.name.removeprefix("engine:"))[:40] for entrant in (match.a, match.b)
+    )
+    folder = setup.destination.folder(header, "-v-".join(names))
+    run = play_run(
+        folder, header, fixtures, setup.workers, pair_count(header).games_needed if match.sprt else None
+    )
+    return Run(folder, header, [game for game in run.games if game.id < match.games])

@@ -1,0 +1,122 @@
+"""What a match's games say. Player A has Red in the games with even ids, and games 2n and 2n+1 are a pair."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+from typing import Any
+
+from harness.analysis.statistics import PAIR_SCORES, SPRT_BOUND, elo, log_likelihood_ratio, wilson
+from harness.analysis.tally import Tally, endings
+from harness.errors import InputError, quoted
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.protocol import Side
+from harness.store.header import RunHeader
+from harness.store.records import GameRecord
+
+MAX_ELO = 1000
+
+
+@dataclass(frozen=True)
+class Sprt:
+    """Is A stronger than B by `elo0`, or by `elo1`?"""
+
+    elo0: float
+    elo1: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Sprt":
+        match = re.fullmatch(
+            r"\s*([-+]?\d{1,4}(?:\.\d+)?)\s*[,: ]\s*([-+]?\d{1,4}(?:\.\d+)?)\s*", text, re.ASCII
+        )
+        if not match or not -MAX_ELO <= float(match[1]) < float(match[2]) <= MAX_ELO:
+            raise InputError(f"{quoted(text)} is not two rising Elo differences within {MAX_ELO}, like 0,50")
+        return cls(float(match[1]), float(match[2]))
+
+
+def points_of_a(game: GameRecord) -> int:
+    """In half points."""
+    return 1 if game.winner is None else 2 * (game.winner is (Side.BLACK if game.id % 2 else Side.RED))
+
+
+@dataclass
+class PairCount:
+    """Reads the pairs in order, as far as they are complete, or until the SPRT decides."""
+
+    #: Two engines repeat their games from one opening, so a repeated opening is no new evidence.
+    deterministic: bool
+    sprt: Sprt | None = None
+    scores: list[int] = field(default_factory=lambda: [0] * len(PAIR_SCORES))
+    read: int = 0
+    #: Pairs in which the same colour won both games.
+    decided_by_opening: int = 0
+    llr: float = 0.0
+    _openings: set[Line] = field(default_factory=set)
+
+    @property
+    def verdict(self) -> str | None:
+        return None if abs(self.llr) < SPRT_BOUND else "H1" if self.llr > 0 else "H0"
+
+    def games_needed(self, games: Mapping[int, GameRecord]) -> int | None:
+        """Read on. Returns the number of games that decide the SPRT, once some do."""
+        while not self.verdict and 2 * self.read in games and 2 * self.read + 1 in games:
+            first, second = games[2 * self.read], games[2 * self.read + 1]
+            self.read += 1
+            if self.deterministic and first.opening_line in self._openings:
+                continue
+            self._openings.add(first.opening_line)
+            self.scores[points_of_a(first) + points_of_a(second)] += 1
+            self.decided_by_opening += first.winner is not None and first.winner is second.winner
+            if self.sprt:
+                self.llr = log_likelihood_ratio(self.scores, self.sprt.elo0, self.sprt.elo1)
+        return 2 * self.read if self.verdict else None
+
+
+def pair_count(header: RunHeader) -> PairCount:
+    sprt = header.settings.get("sprt")
+    return PairCount(
+        len(header.engines) == 2, Sprt.parse(" ".join(map(str, sprt))) if isinstance(sprt, list) else None
+    )
+
+
+def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, Any]:
+    """The figures of a match with at least one game, as its JSON has them."""
+    pairs = pair_count(header)
+    pairs.games_needed({game.id: game for game in games})
+    points, tally = Counter(map(points_of_a, games)), Tally.of(games)
+    # A game that two engines have repeated move for move narrows no interval.
+    distinct = (
+        Tally.of({(game.start, game.moves): game for game in games}.values())
+        if pairs.deterministic
+        else tally
+    )
+    decided = distinct.red + distinct.black
+    start, plies = Game(header.variant).line(), [len(game.moves) for game in games]
+    return {
+        "a": header.settings.get("a"),
+        "b": header.settings.get("b"),
+        "games": len(games),
+        "wins": points[2],
+        "losses": points[0],
+        "draws": points[1],
+        "red": tally.red,
+        "black": tally.black,
+        "red_share": distinct.red / decided if decided else None,
+        "red_share_interval": wilson(distinct.red, decided) if decided else None,
+        "from_start": all(game.opening_line == start for game in games),
+        "pairs": pairs.scores,
+        "repeated_pairs": pairs.read - sum(pairs.scores),
+        "decided_by_opening": pairs.decided_by_opening,
+        "elo": vars(elo(pairs.scores)) if any(pairs.scores) else None,
+        "sprt": pairs.sprt
+        and {**vars(pairs.sprt), "llr": pairs.llr, "bound": SPRT_BOUND, "verdict": pairs.verdict},
+        "plies": {
+            "min": min(plies),
+            "median": median(plies),
+            "max": max(plies),
+            "mean": sum(plies) / len(plies),
+        },
+        "endings": endings(games),
+    }

@@ -1,0 +1,62 @@
+"""Random openings for matches."""
+
+from dataclasses import dataclass
+from random import Random
+
+from harness.arena.engines import VettedEngine, running_engine
+from harness.engine.agreement import require_agreement
+from harness.errors import InputError
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.sampling import random_game
+from harness.rules.variant import Variant
+
+CANDIDATES = 200
+#: A balanced opening has this many moves that were freely chosen, not compelled.
+FREE_MOVES = 4
+SCREEN_NODES = 30_000
+#: The largest advantage, in the engine's centipawns, that counts as balanced.
+MARGIN = 150
+
+
+def random_opening(variant: Variant, seed: str, plies: int) -> Line:
+    rng = Random(seed)
+    for _ in range(CANDIDATES):
+        if not (game := random_game(variant, rng, plies=plies)).outcome():
+            return game.line()
+    raise InputError(f"random games of {variant.name} hardly ever last {plies} plies. Lower --opening-plies.")
+
+
+@dataclass(frozen=True)
+class BalancedOpening:
+    """A random opening that leaves a game, for a worker to find. Under compulsory capture, few do."""
+
+    engine: VettedEngine
+    seed: str
+
+    def find(self, variant: Variant) -> Line:
+        """The first candidate that a short search finds level, or failing that, the most nearly level."""
+        rng, engine = Random(self.seed), running_engine(self.engine.spec, variant, self.engine.identity)
+        best, least = Game(variant).line(), float("inf")
+        for _ in range(CANDIDATES):
+            if (game := _quiet_line(variant, rng)).outcome():
+                continue
+            require_agreement(game, engine)
+            unit, _, score = (engine.search(game.line(), SCREEN_NODES).score or "").partition(" ")
+            if unit == "cp" and abs(int(score)) < least:
+                best, least = game.line(), abs(int(score))
+            if least <= MARGIN:
+                break
+        return best
+
+
+def _quiet_line(variant: Variant, rng: Random) -> Game:
+    game, free = Game(variant), 0
+    while not game.outcome():
+        moves = game.legal_moves()
+        compelled = all(game.referee.is_capture(game.state, move) for move in moves)
+        if free == FREE_MOVES and not compelled:
+            break
+        free += not compelled
+        game.push(rng.choice(moves))
+    return game

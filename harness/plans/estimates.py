@@ -1,0 +1,24 @@
+"""Rough costs of steps, in seconds on one core. The rates are those of the machine in docs/benchmarks.md."""
+
+ENGINE_NODES_PER_SECOND = 330_000
+SOLVER_NODES_PER_SECOND = 4_000_000
+FUZZED_POSITIONS_PER_SECOND = 1_800
+#: Starting an engine and vetting it.
+START_UP = 2.0
+
+#: Searches that use their whole budget. Most games from an endpoint are soon solved, and the rest are long.
+SEARCHES_FROM_AN_ENDPOINT = 18
+SEARCHES_IN_A_LONG_GAME = 100
+#: The share of proof searches that run out of budget.
+UNSOLVED_SHARE = 0.25
+SECONDS_PER_RANDOM_GAME = 0.003
+
+
+def searching(searches: float, nodes: int) -> float:
+    return searches * (0.01 + nodes / ENGINE_NODES_PER_SECOND)
+
+
+def duration_text(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(round(seconds), 1)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"

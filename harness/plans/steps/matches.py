@@ -1,0 +1,96 @@
+"""Matches, and the two that a study is made of: random play and the ladder."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from harness.analysis.match import Match, run_match
+from harness.analysis.scoring import Sprt, match_summary
+from harness.arena.entrants import Entrant
+from harness.arena.setup import Setup
+from harness.counts import plural
+from harness.errors import InputError
+from harness.plans import estimates
+from harness.plans.steps import Result, Step
+from harness.report.text.games import caveat_notes
+from harness.report.text.match import colour_line, elo_line, match_text, score_line
+from harness.report.text.sweep import engine_caveat
+from harness.report.text.table import paragraphs
+from harness.rules.linefile import read_lines
+from harness.rules.protocol import Reason
+from harness.store.records import replay
+
+DEFAULT_GAMES = 20
+#: The most games of an SPRT, unless told.
+SPRT_GAMES = 2000
+STALLS = (Reason.PROGRESS_CLOCK, Reason.REPETITION, Reason.PERPETUAL_CHECK)
+
+
+@dataclass(frozen=True)
+class MatchStep(Step):
+    name = "match"
+    plays_games = True
+
+    a: Entrant
+    b: Entrant
+    games: int | None = None
+    openings: Path | None = None
+    opening_plies: int | None = None
+    sprt: Sprt | None = None
+
+    @property
+    def needs_gate(self) -> bool:
+        return bool(self.a.nodes or self.b.nodes)
+
+    @property
+    def _games(self) -> int:
+        return self.games or (SPRT_GAMES if self.sprt else DEFAULT_GAMES)
+
+    def _match(self, setup: Setup) -> Match:
+        if self.openings and self.opening_plies is not None:
+            raise InputError("give either --openings or --opening-plies, not both")
+        openings = read_lines(self.openings, setup.variant) if self.openings else self.opening_plies
+        return Match(self.a, self.b, self._games, openings, self.sprt)
+
+    def check(self, setup: Setup) -> None:
+        self._match(setup)
+
+    def outline(self, setup: Setup) -> tuple[str, float]:
+        searches = estimates.SEARCHES_IN_A_LONG_GAME / 2
+        each = sum(estimates.searching(searches, player.nodes) for player in (self.a, self.b) if player.nodes)
+        words = (
+            f"{self.a.name} against {self.b.name}, {'up to ' * bool(self.sprt)}{plural(self._games, 'game')}"
+        )
+        return words, self._games * (each + estimates.SECONDS_PER_RANDOM_GAME)
+
+    def run(self, setup: Setup) -> Result:
+        run, variant = run_match(setup, self._match(setup)), setup.variant
+        summary = match_summary(run.header, run.games)
+        notes = list(filter(None, [engine_caveat(variant)])) if self.needs_gate else []
+        # Only the built-in xiangqi has results with a caveat, and refereeing every game again is slow.
+        if not variant.stanza:
+            outcomes = (replay(game, variant).outcome() for game in run.games if game.reason in STALLS)
+            notes += caveat_notes(outcome.caveat for outcome in outcomes if outcome)
+        data = {"variant": variant.name, "stall": variant.stall, **summary, "notes": notes}
+        text = paragraphs(
+            f"Match in {variant}: {plural(len(run.games), 'game')}", match_text(summary), *notes
+        )
+        finding = colour_line(summary) if self.a == self.b else elo_line(summary)
+        return Result(data, text, run.folder, headline=f"{score_line(summary)} {finding}").saved()
+
+
+def random_play(games: int = 1000) -> list[Step]:
+    return [MatchStep(Entrant("random"), Entrant("random"), games)]
+
+
+def ladder(
+    nodes: tuple[int, ...], games: int = DEFAULT_GAMES, opening_plies: int | None = None
+) -> list[Step]:
+    """Each budget against the next lower one. Where more thought does not win, skill does not count."""
+    rungs = sorted(set(nodes))
+    if len(rungs) < 2:
+        raise InputError("a ladder needs two budgets or more, like [10k, 100k]")
+    return [
+        MatchStep(Entrant("engine", high), Entrant("engine", low), games, opening_plies=opening_plies)
+        for low, high in pairwise(rungs)
+    ]

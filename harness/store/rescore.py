@@ -1,0 +1,34 @@
+"""Scoring a stored game under the other stall rule, with no engine."""
+
+from dataclasses import replace
+
+from harness.errors import HarnessError
+from harness.rules.game import Game
+from harness.rules.variant import STALL_RULES, Variant
+from harness.store.records import UNFINISHED, GameRecord, replay
+
+
+def rescored(record: GameRecord, variant: Variant) -> GameRecord:
+    """The record as `variant` would have it. One that is right under neither stall rule is returned as it is.
+
+    A dead position may end the game sooner. Going the other way, a game that it ended is left unfinished.
+    """
+    [other] = (rule for rule in STALL_RULES if rule != variant.stall)
+    try:
+        moves = replay(record, replace(variant, stall=other)).moves
+    except HarnessError:
+        return record
+    game = Game(variant, record.start)
+    for move in moves:
+        if game.outcome():
+            break
+        game.push(move)
+    outcome, plies = game.outcome(), len(game.moves)
+    return replace(
+        record,
+        opening=record.opening[:plies],
+        moves=record.moves[:plies],
+        winner=outcome.winner if outcome else None,
+        reason=outcome.reason if outcome else UNFINISHED,
+        searches=tuple(search for search in record.searches if search.ply <= plies),
+    )

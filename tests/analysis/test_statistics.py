@@ -1,0 +1,65 @@
+"""The statistics against values that are known, or that have a closed form."""
+
+import math
+from random import Random
+
+import pytest
+
+from harness.analysis.statistics import SPRT_BOUND, elo, elo_of, log_likelihood_ratio, score_of, wilson
+
+
+@pytest.mark.parametrize(
+    ("successes", "trials", "interval"),
+    [
+        (81, 263, (0.2553, 0.3662)),
+        (15, 148, (0.0624, 0.1605)),
+        (0, 20, (0, 0.1611)),
+        (1, 29, (0.0061, 0.1718)),
+    ],
+)
+def test_wilsons_interval(successes, trials, interval):
+    assert wilson(successes, trials) == pytest.approx(interval, abs=5e-5)
+
+
+def test_the_elo_scale():
+    assert (elo_of(0.75), score_of(400), SPRT_BOUND) == pytest.approx((190.849, 10 / 11, 2.9444), abs=1e-3)
+
+
+def test_a_clean_sweep_has_one_finite_bound():
+    """Ten won pairs have the likelihood s^10, which falls by 1.92 at s = 0.825."""
+    won, lost = elo([0, 0, 0, 0, 10]), elo([10, 0, 0, 0, 0])
+    assert (won.value, won.low) == pytest.approx((elo_of(19.5 / 20), elo_of(math.exp(-0.192073))), abs=0.01)
+    assert (won.high, lost.low) == (None, None)
+    assert (lost.value, lost.high) == pytest.approx((-won.value, -won.low))
+
+
+def test_level_pairs_alone_still_leave_doubt():
+    result = elo([0, 0, 10, 0, 0])
+    high = elo_of(1 - math.exp(-0.192073) / 2)
+    assert (result.value, result.low, result.high) == pytest.approx((0, -high, high), abs=0.01)
+
+
+def test_with_many_pairs_the_interval_is_the_normal_one():
+    pairs = [300, 2200, 4700, 2400, 400]
+    mean = sum(n * x / 4 for x, n in enumerate(pairs)) / 10_000
+    error = math.sqrt(sum(n * (x / 4 - mean) ** 2 for x, n in enumerate(pairs))) / 10_000
+    result = elo(pairs)
+    assert (result.low, result.high) == pytest.approx(
+        (elo_of(mean - 1.96 * error), elo_of(mean + 1.96 * error)), abs=0.02
+    )
+
+
+def test_with_two_outcomes_the_ratio_is_walds():
+    p = score_of(50)
+    expected = 60 * math.log(p / 0.5) + 40 * math.log((1 - p) / 0.5)
+    assert log_likelihood_ratio([40, 0, 0, 0, 60], 0, 50) == pytest.approx(expected)
+
+
+def test_the_interval_covers_the_truth_about_95_times_in_100():
+    rng, weights = Random(0), [1, 2, 4, 2, 1]
+    samples = (
+        [draws.count(score) for score in range(5)]
+        for draws in (rng.choices(range(5), weights, k=20) for _ in range(300))
+    )
+    covered = sum(result.low <= 0 <= result.high for result in map(elo, samples))
+    assert 275 <= covered <= 297
