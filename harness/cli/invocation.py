@@ -18,6 +18,7 @@ from harness.textfile import printable_lines
 
 if TYPE_CHECKING:
     from harness.arena.setup import Setup
+    from harness.arena.workers import Workers
     from harness.engine.agreement import Disagreement
     from harness.plans.steps import Result, Step
     from harness.store.sources import RuleChoice
@@ -43,6 +44,7 @@ class Invocation:
     engine: str | None = None
     engine_timeout: float = 30.0
     jobs: int | None = None
+    scheduler: str | None = None
     seed: int | None = None
     out: Path | None = None
     as_json: bool = False
@@ -52,10 +54,19 @@ class Invocation:
 
         return RuleChoice(self.variant, self.ini, self.stall)
 
+    def workers(self) -> "Workers":
+        from harness.arena.workers import LocalWorkers, all_cores
+
+        local = LocalWorkers(self.jobs or all_cores())
+        if self.scheduler is None:
+            return local
+        from harness.arena.cluster import ClusterWorkers
+
+        return ClusterWorkers(self.scheduler, local, self.engine or None)
+
     def setup(self, *, with_rules: bool = True) -> "Setup":
         """Without `with_rules`, the rule options are left for the command to apply to what it reads."""
         from harness.arena.setup import Setup
-        from harness.arena.workers import LocalWorkers, all_cores
         from harness.engine.spec import EngineSpec
         from harness.rules.catalog import load_variant
         from harness.store.folders import Destination
@@ -63,7 +74,7 @@ class Invocation:
         return Setup(
             self.rules().variant() if with_rules else load_variant(),
             EngineSpec(self.engine or None, self.engine_timeout),
-            LocalWorkers(self.jobs or all_cores()),
+            self.workers(),
             Destination(exact=self.out),
             self.seed or 0,
         )

@@ -74,8 +74,11 @@ engine = together(
     ),
 )
 jobs = click.option("--jobs", type=count(1, MAX_JOBS), help="Processes side by side.  [default: all cores]")
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Send games, fuzzing and proofs to this Dask scheduler's workers."
+)
 seed = click.option("--seed", type=count(0, 2**63), help="The seed of every random choice.  [default: 0]")
 out = click.option("--out", type=FILE, metavar="DIR", help="The run folder.  [default: below runs/]")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")
 #: Everything that a command which writes a run folder takes.
-run = together(rules, engine, jobs, seed, out, as_json)
+run = together(rules, engine, jobs, scheduler, seed, out, as_json)

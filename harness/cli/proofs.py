@@ -41,7 +41,7 @@ from harness.counts import parse_size
 @click.option(
     "--export", type=options.FILE, metavar="FILE", help="Also write the proofs in the published format."
 )
-@options.together(options.rules, options.jobs, options.seed, options.out, options.as_json)
+@options.together(options.rules, options.jobs, options.scheduler, options.seed, options.out, options.as_json)
 @invoked
 def prove(invocation: Invocation, **settings: Any) -> None:
     """Search for a forced win from each endpoint, and store its certificate."""

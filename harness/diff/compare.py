@@ -1,18 +1,21 @@
 """A whole differential test: given positions, fuzzed ones, and the engine's goal."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
 from harness.arena.engines import engines_kept
 from harness.arena.progress import progress_bar
-from harness.arena.workers import LocalWorkers, Workers, in_order
+from harness.arena.workers import LocalWorkers, Workers, in_order, is_remote
 from harness.diff.batches import Batch, Evidence, Finding, examine
 from harness.diff.examiner import Examiner, Parties
 from harness.engine.agreement import DisagreementError
 from harness.engine.uci import Engine
-from harness.engine.vetting import check_goal
+from harness.engine.vetting import check_goal, identify
 from harness.rules.lines import Line
+
+log = logging.getLogger(__name__)
 
 DEFAULT_LIMIT = 250
 #: Each batch has a seed of its own, so its size is part of what a seed means.
@@ -63,12 +66,18 @@ def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Diff:
     # Starting workers takes longer than a little work does.
     small = scope.size <= LINES_BATCH and scope.depth == 1
     with engines_kept():
-        engine = examiner.engine
+        engine, sent = examiner.engine, parties
+        if small:
+            workers = LocalWorkers(1)
+        elif is_remote(workers):
+            if isinstance(engine, Engine) and not examiner.own:
+                sent = replace(parties, identity=identify(engine))
+            else:
+                log.info("Your own code is not sent to the cluster, so this diff runs here.")
+                workers = workers.local()
         with (
             progress_bar("diff", "position", scope.size, done=scope.size * small) as bar,
-            closing(
-                in_order(LocalWorkers(1) if small else workers, examine, _batches(parties, scope))
-            ) as results,
+            closing(in_order(workers, examine, _batches(sent, scope))) as results,
         ):
             for result in results:
                 evidence.add(result)

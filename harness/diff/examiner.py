@@ -15,6 +15,7 @@ from harness.engine.program import PerftProgram
 from harness.engine.replies import View
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
+from harness.engine.vetting import EngineIdentity
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
@@ -33,6 +34,8 @@ class Parties:
     rules: object = None
     #: A program in the engine's place.
     program: str | None = None
+    #: How the engine must search, where another machine supplies it.
+    identity: EngineIdentity | None = None
 
 
 class Question(NamedTuple):
@@ -59,7 +62,7 @@ class Examiner:
     def engine(self) -> Engine | PerftProgram:
         spec, variant, program = self.parties.engine, self.parties.engine_variant, self.parties.program
         if program is None:
-            return running_engine(spec, variant)
+            return running_engine(spec, variant, self.parties.identity)
         return kept_running((program, spec, variant), lambda: PerftProgram(program, spec.timeout, variant))
 
     def referee_moves(self, game: Game) -> list[str]:
