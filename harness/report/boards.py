@@ -1,0 +1,46 @@
+"""How each kind of board turns a referee's text into squares. assets/boards.js draws the same kinds.
+
+A grid is one character a square, row by row from the top left with Red below: a FEN letter, or `.`.
+
+>>> CHESS.grid("8/8/8/8/8/8/8/K6k w - - 0 1")[-8:], CHESS.squares("a8b8q"), CHESS.squares("N@h1")
+('K......k', (0, 1), (63,))
+"""
+
+import re
+from dataclasses import dataclass
+
+from harness.rules.variant import Variant
+
+EMPTY = "."
+
+_SQUARE = re.compile(r"([a-i])(10|[1-9])")
+_EXPAND = str.maketrans({"/": "", "~": "", **{str(gap): EMPTY * gap for gap in range(1, 10)}})
+
+
+@dataclass(frozen=True)
+class BoardKind:
+    name: str
+    files: int
+    ranks: int
+
+    def grid(self, fen: str) -> str:
+        return fen.partition(" ")[0].partition("[")[0].translate(_EXPAND)
+
+    def pool(self, fen: str) -> str:
+        """The pieces beside the board, which a FEN has in brackets."""
+        return fen.partition("[")[2].partition("]")[0].strip("-")
+
+    def squares(self, move: str) -> tuple[int, ...]:
+        """The places in the grid that a move names: two, one for a drop, or none."""
+        return tuple(
+            (self.ranks - int(rank)) * self.files + ord(file) - ord("a")
+            for file, rank in _SQUARE.findall(move)
+        )
+
+
+XIANGQI = BoardKind("xiangqi", 9, 10)
+CHESS = BoardKind("chess", 8, 8)
+
+
+def board_kind(variant: Variant) -> BoardKind:
+    return CHESS if variant.is_8x8 else XIANGQI
