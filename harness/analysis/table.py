@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.analysis.backup import back_up, survivors
 from harness.analysis.chain import Chain, Node, Opening
 from harness.counts import format_count
-from harness.errors import HarnessError, located
+from harness.errors import HarnessError, InputError, located
 from harness.proof.claims import checked_outcomes
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
@@ -100,6 +100,8 @@ def gather(chain: Chain, runs: Iterable[Path]) -> Table:
             continue
         with located(folder):
             nodes = required(header.settings, "nodes", int) if header.command == "sweep" else 0
+            if header.command == "sweep" and nodes < 1:
+                raise InputError(f"`nodes` is {nodes}, which is no budget")
         try:
             for game in stored_games(folder) if nodes else ():
                 stronger = game.opening not in games or games[game.opening].nodes < nodes
@@ -108,8 +110,6 @@ def gather(chain: Chain, runs: Iterable[Path]) -> Table:
                     games[game.opening] = Verdict(game.winner or DRAW, nodes)
         except HarnessError as error:
             raise error.within(folder) from None
-        for outcome in checked_outcomes(
-            folder, chain.variant, lambda line: line in endpoints and line.moves not in proofs
-        ):
+        for outcome in checked_outcomes(folder, chain.variant, endpoints.__contains__):
             proofs[outcome.line.moves] = outcome.headline.attacker
     return Table(chain, games, proofs)

@@ -34,6 +34,11 @@ class Verification:
     path: Sequence[str] = ()
 
 
+def distinct_claims(results: Sequence[Verification]) -> int:
+    """How many different things the valid certificates prove. A copy proves nothing more."""
+    return len({result.detail for result in results if result.status == VALID})
+
+
 def verify_claims(
     claims: Sequence[Claim], workers: Workers, witness: EngineSpec | None = None, seconds: float | None = None
 ) -> list[Verification]:

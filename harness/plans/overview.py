@@ -34,7 +34,7 @@ def dry_run(study: Study, jobs: int) -> Result:
                 step.name,
                 planned.variant,
                 "" if skipped else duration_text(seconds),
-                words or f"skipped: {skipped}",
+                f"skipped: {skipped}" if skipped else words,
             ]
         )
     text = paragraphs(

@@ -17,7 +17,8 @@ from harness.counts import (
     parse_counts,
     parse_size,
 )
-from harness.errors import located, quoted
+from harness.engine.spec import runnable
+from harness.errors import EngineError, located, quoted
 from harness.plans.document import Item
 from harness.plans.steps import Step
 from harness.plans.steps.diff import DiffStep
@@ -67,7 +68,12 @@ def player(item: Item) -> Entrant:
     beside_the_plan = (
         entrant.path and "/" in entrant.path and str((item.path.parent / entrant.path).absolute())
     )
-    return replace(entrant, path=beside_the_plan or entrant.path)
+    if binary := beside_the_plan or entrant.path:
+        try:
+            runnable(binary, f"the engine {quoted(binary, 200)}", "the player's path")
+        except EngineError as error:
+            raise item.error(str(error)) from None
+    return replace(entrant, path=binary)
 
 
 _GAMES, _PLIES = count(1, MAX_GAMES), count(0, MAX_OPENING_PLIES)

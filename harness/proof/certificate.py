@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from harness.errors import UnsupportedError
+from harness.errors import InputError, UnsupportedError
 from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
@@ -11,6 +12,8 @@ from harness.rules.variant import FEWER_PIECES, Variant, referee_for
 
 #: The most moves that a certificate may hold.
 MAX_MOVES = 5_000_000
+#: The longest opening. With no clock, the referee's time to play one grows with its square.
+MAX_OPENING = 2_000
 
 #: A move, and the number of the node that proves the position after it. None if the move ends the game.
 Link = tuple[str, int | None]
@@ -29,6 +32,10 @@ class Certificate:
     attacker: Side
     nodes: Sequence[Sequence[Link]]
 
+    def __post_init__(self) -> None:
+        if len(self.line.moves) > MAX_OPENING:
+            raise InputError(f"the opening of a proof is longer than the limit of {MAX_OPENING:,} plies")
+
     @property
     def size(self) -> int:
         """The number of moves."""
@@ -41,9 +48,19 @@ class Certificate:
         where = (
             f"after {' '.join(self.line.moves)}" if from_start and self.line.moves else f"from {self.line}"
         )
-        catalog = Catalog({})
-        redefined = self.variant.name in catalog.names() and catalog.load(self.variant.name) != self.variant
-        return f"{self.attacker.title()} wins in {'a redefined ' * redefined}{self.variant.name} {where}"
+        return f"{self.attacker.title()} wins in {honest_name(self.variant)} {where}"
+
+
+@lru_cache(maxsize=64)
+def shipped_or_own(variant: Variant) -> Variant:
+    """The shipped rules that go by the variant's name, or if there are none, the variant itself."""
+    catalog = Catalog({})
+    return catalog.load(variant.name, variant.stall) if variant.name in catalog.names() else variant
+
+
+def honest_name(variant: Variant) -> str:
+    """Says so if other rules bear a shipped name."""
+    return "a redefined " * (shipped_or_own(variant) != variant) + str(variant)
 
 
 def require_provable(variant: Variant) -> None:

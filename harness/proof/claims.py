@@ -8,17 +8,16 @@ from typing import Any
 
 from harness.errors import InputError, located
 from harness.proof import native, published
-from harness.proof.certificate import Certificate
+from harness.proof.certificate import Certificate, shipped_or_own
 from harness.proof.checker import InvalidProofError, check
 from harness.proof.outcomes import PROVEN, ProofOutcome, result_of, stored_outcomes
-from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs
 from harness.store.header import HEADER_FILE, read_header, rule_differences
 from harness.store.published import published_variant
 from harness.store.shapes import optional, required
-from harness.store.sources import RuleChoice, run_variant
+from harness.store.sources import RuleChoice
 
 
 @dataclass(frozen=True)
@@ -35,17 +34,27 @@ def find_claims(path: Path, choice: RuleChoice) -> list[Claim]:
     """`path` is a certificate, a published file, a run folder, or a folder of runs or of certificates."""
     if not path.is_dir():
         return _file_claims(path, choice)
-    if not (path / HEADER_FILE).exists() and (files := sorted(path.glob(f"*{native.SUFFIX}"))):
-        return [Claim(str(file), partial(_loose_file, file, choice), file.stat().st_size) for file in files]
-    claims = [claim for run in find_runs(path) for claim in run_claims(run, choice)]
+    files = [] if (path / HEADER_FILE).exists() else sorted(path.glob(f"*{native.SUFFIX}"))
+    claims = [Claim(str(file), partial(_loose_file, file, choice), file.stat().st_size) for file in files]
+    if not files or any(path.rglob(HEADER_FILE)):
+        claims += [claim for run in find_runs(path) for claim in run_claims(run, choice)]
     if not claims:
         raise InputError(f"{path} holds no proof run")
     return claims
 
 
+def expected_rules(stored: Variant, choice: RuleChoice) -> Variant:
+    """A run's own rules, unless the user names some. A shipped name then means the shipped rules."""
+    if choice.name == stored.name:
+        return replace(choice, name=None).variant(lambda: shipped_or_own(stored))
+    return choice.variant(lambda: stored)
+
+
 def run_claims(folder: Path, choice: RuleChoice) -> list[Claim]:
     outcomes = stored_outcomes(folder)
-    variant = run_variant(folder, choice) if outcomes else read_header(folder).variant
+    variant = read_header(folder).variant
+    if outcomes:
+        variant = expected_rules(variant, choice)
     return [
         Claim(
             str(outcome.certificate_path(folder)),
@@ -85,6 +94,8 @@ def checked_outcomes(
 def _file_claims(path: Path, choice: RuleChoice) -> list[Claim]:
     data = native.read_proof_file(path)
     with located(path):
+        if "outcomes" in data and data.get("kind") == native.KIND:
+            raise InputError("it mixes our format with the published one's `outcomes`")
         if "outcomes" not in data:
             return [Claim(str(path), partial(_loose, native.from_json(data), path, choice))]
         variant = choice.variant(lambda: published_variant(data))
@@ -99,7 +110,12 @@ def _published_claim(path: Path, index: int, row: Any, variant: Variant) -> Clai
         if result_of(row) != PROVEN:
             return Claim(label, None)
         certificate = published.from_outcome(row, variant)
-        return Claim(label, partial(_under, variant, certificate), certificate.size)
+        return Claim(label, partial(_in_turn, certificate, published.stated_turn(row)), certificate.size)
+
+
+def _in_turn(certificate: Certificate, stated: str | None) -> Certificate:
+    published.check_turn(certificate, stated)
+    return certificate
 
 
 def _loose_file(path: Path, choice: RuleChoice) -> Certificate:
@@ -108,15 +124,11 @@ def _loose_file(path: Path, choice: RuleChoice) -> Certificate:
 
 def _loose(certificate: Certificate, path: Path, choice: RuleChoice) -> Certificate:
     """A certificate on its own may bring new rules, but may not pass them off under a shipped name."""
-    own, catalog = certificate.variant, Catalog({})
     run = path.absolute().parent.parent
     if (run / HEADER_FILE).exists():
-        return _under(run_variant(run, choice), certificate)
-    if choice.name == own.name:
-        choice = replace(choice, name=None)
-    return _under(
-        choice.variant(lambda: catalog.load(own.name) if own.name in catalog.names() else own), certificate
-    )
+        return _under(expected_rules(read_header(run).variant, choice), certificate)
+    own = replace(shipped_or_own(certificate.variant), stall="draw")
+    return _under(expected_rules(own, choice), certificate)
 
 
 def _under(variant: Variant, certificate: Certificate) -> Certificate:

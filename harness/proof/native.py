@@ -23,6 +23,7 @@ KIND = "fairy-harness certificate"
 SUFFIX = ".json.gz"
 MAX_BYTES = 128 * MEGABYTE
 
+_ROOM_FOR_FIELDS = 100_000
 _GZIP_MAGIC = b"\x1f\x8b"
 _LINK = re.compile(r"([^:]{1,20})(?::([0-9]{1,9}))?")
 
@@ -55,7 +56,13 @@ def read_proof_file(path: Path) -> dict[str, Any]:
                 raise InputError("the compressed data is damaged, or cut short") from None
             if len(content) > MAX_BYTES:
                 raise InputError(f"it unpacks to more than the limit of {MAX_BYTES // MEGABYTE} MB")
-        return parse_object(decode(content, "it"))
+        text = decode(content, "it")
+        # Counting is quick. Parsing this many values would take gigabytes, only to refuse them.
+        if max(text.count(","), text.count("[") + text.count("{")) > 2 * MAX_MOVES + _ROOM_FOR_FIELDS:
+            raise InputError(f"it holds more values than the limit of {MAX_MOVES:,} moves can need")
+        if len(text) > MEGABYTE and not text.rstrip().endswith("}"):
+            raise InputError("not a JSON object, or cut short: it does not end with a brace")
+        return parse_object(text)
 
 
 def from_json(data: dict[str, Any]) -> Certificate:

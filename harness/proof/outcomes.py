@@ -1,5 +1,6 @@
 """What a proof run stores: outcomes.jsonl, and a certificate for each opening that it proved."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -93,4 +94,7 @@ def result_of(data: Any) -> str:
 def stored_outcomes(folder: Path) -> list[ProofOutcome]:
     path = folder / OUTCOMES_FILE
     outcomes = read_journal(path, ProofOutcome.from_json) if path.exists() else []
+    for id_, count in Counter(outcome.id for outcome in outcomes).items():
+        if count > 1:
+            raise InputError(f"{path}: outcome {id_} is there {count} times. Keep one.")
     return sorted(outcomes, key=lambda outcome: outcome.id)

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from harness.errors import InputError
+from harness.errors import InputError, quoted
 from harness.proof.certificate import MAX_MOVES, Certificate, Link
+from harness.proof.checker import InvalidProofError
 from harness.rules.catalog import load_variant
 from harness.rules.game import Game
 from harness.rules.lines import Line
@@ -37,6 +38,26 @@ def from_outcome(outcome: Any, variant: Variant) -> Certificate:
     )
 
 
+def stated_turn(outcome: Any) -> str | None:
+    """The `toMove` of an outcome's proof."""
+    stated = optional(optional(outcome, "proof", dict) or {}, "toMove", str)
+    if stated not in (None, "attacker", "defender"):
+        raise InputError(f"`toMove` is {quoted(stated)}, but must be attacker or defender")
+    return stated
+
+
+def check_turn(certificate: Certificate, stated: str | None) -> None:
+    if stated not in (None, found := _to_move(certificate)):
+        raise InvalidProofError(f"`toMove` says the {stated}, but the {found} is to move", [])
+
+
+def _to_move(certificate: Certificate) -> str:
+    """Sides take turns, so the opening need not be played, nor even be legal."""
+    first = Game(certificate.variant, certificate.line.fen).turn
+    attacker_moves = (first == certificate.attacker) == (len(certificate.line.moves) % 2 == 0)
+    return "attacker" if attacker_moves else "defender"
+
+
 def rules_list(variant: Variant, lines: Sequence[Line]) -> list[str]:
     """The `rules` of a file that holds these lines. Refuses what the format cannot say."""
     flavours = [flavour for flavour, name in FLAVOURS.items() if load_variant(name) == variant]
@@ -63,8 +84,7 @@ def export_text(head: dict[str, Any], outcomes: Sequence[tuple[dict[str, Any], C
                 f"written as trees, the proofs pass the export limit of {MAX_EXPORT_MOVES:,} moves at leaf "
                 f"{fields['leaf']}. They are saved in the run folder. Choose fewer with --only."
             )
-        turn = Game.from_line(certificate.variant, certificate.line).turn
-        to_move = "attacker" if turn == certificate.attacker else "defender"
+        to_move = _to_move(certificate)
         start = json.dumps({**fields, "proofSize": len(pieces) // 2 + 1})[:-1]
         rows.append(f'{start}, "proof": {{"toMove": "{to_move}", "children": [{"".join(pieces)}]}}}}')
     return json.dumps(head)[:-1] + ', "outcomes": [\n' + ",\n".join(rows) + "\n]}\n"

@@ -17,8 +17,11 @@ FLAVOURS = {"antichess": "antixiangqi", "codrus": "codrusxiangqi", "losers": "lo
 def published_variant(data: dict[str, Any]) -> Variant:
     """The variant that a file's `rules` list names. It is antichess where the list names none."""
     name, stall = FLAVOURS["antichess"], "draw"
+    stated: dict[str, str] = {}
     for rule in words(data, "rules") if "rules" in data else ():
         key, _, value = rule.lower().partition("=")
+        if stated.setdefault(key, value) != value:
+            raise InputError(f"its rules give {quoted(key)} two values")
         if key == "flavour" and value in FLAVOURS:
             name = FLAVOURS[value]
         elif key == "stall" and value.replace("-", "") in ("fewerpieces", "draw"):

@@ -1,6 +1,7 @@
 """Reading JSON that anyone may have edited: every field is checked before it is used."""
 
 import json
+from collections import Counter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,9 +27,20 @@ def _number(text: str) -> int | float:
     return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
+def _unambiguous(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Readers differ on which value of a doubled key counts, so none may."""
+    data = dict(members)
+    if len(data) < len(members):
+        [(key, _)] = Counter(key for key, _ in members).most_common(1)
+        raise InputError(f"the key {quoted(key)} is given twice in one object")
+    return data
+
+
 def parse_object(text: str) -> dict[str, Any]:
     try:
-        data = json.loads(text, parse_float=_number)
+        data = json.loads(text, parse_float=_number, object_pairs_hook=_unambiguous)
+    except InputError:
+        raise
     except json.JSONDecodeError as error:
         place = (
             f"line {error.lineno}, column {error.colno}" if "\n" in text.strip() else f"column {error.colno}"

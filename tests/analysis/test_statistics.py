@@ -1,7 +1,6 @@
 """The statistics against values that are known, or that have a closed form."""
 
 import math
-from random import Random
 
 import pytest
 
@@ -56,10 +55,13 @@ def test_with_two_outcomes_the_ratio_is_walds():
 
 
 def test_the_interval_covers_the_truth_about_95_times_in_100():
-    rng, weights = Random(0), [1, 2, 4, 2, 1]
-    samples = (
-        [draws.count(score) for score in range(5)]
-        for draws in (rng.choices(range(5), weights, k=20) for _ in range(300))
-    )
-    covered = sum(result.low <= 0 <= result.high for result in map(elo, samples))
-    assert 275 <= covered <= 297
+    """Exactly, over every result of 20 pairs that each score 1/4, 1/2 or 3/4 as two coins fall."""
+    covered = 0.0
+    for lost in range(21):
+        for won in range(21 - lost):
+            result = elo([0, lost, 20 - lost - won, won, 0])
+            chance = (
+                math.comb(20, lost) * math.comb(20 - lost, won) / 4 ** (lost + won) / 2 ** (20 - lost - won)
+            )
+            covered += chance * (result.low <= 0 <= result.high)
+    assert 0.93 < covered < 0.98

@@ -99,14 +99,20 @@ def test_a_shipped_plan_is_found_by_name_and_reads(path):
         ("steps:\n\t- diff", "line 2: not valid YAML"),
         ("title: nothing to do", "needs `steps`"),
         ("", "is empty"),
-        ("steps:\n- diff: {depth: 1M}", "line 2: depth must be from 1 to 64"),
+        ("steps:\n- diff: {depth: 1M}", "line 2: '1M' must be a whole number from 1 to 64"),
+        ("steps:\n- diff\n- match: {a: random, b: 'engine:1k:./absent'}", "line 3: Cannot run the engine"),
         ('steps:\n- diff: {positions: "a\\0b"}', "line 2: 'a\\x00b' holds an escape"),
         ('steps:\n- diff: {positions: "\\e[2J"}', "line 2: cannot read  [2J"),
         ("steps: " + "[" * 5000, "nested past"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_wrong_plan_is_refused_before_any_work(tmp_path, text, cause):
     engine = scripted_engine(tmp_path, "honest")
     assert cause in refused("study", write("p.yaml", text), "--engine", engine.path)
     assert engine.pids() == []
+
+
+def test_a_dry_run_says_skipped_only_of_the_steps_that_are():
+    plan = write("p.yaml", "steps: [endpoints, table, {endpoints: {variant: plainxiangqi}}]")
+    assert run("study", plan, "--dry-run").stdout.count("skipped") == 1

@@ -153,7 +153,8 @@ def test_a_truncated_huge_or_deep_file_is_bad_input(monkeypatch):
     whole = (ANTI / "proofs/certificates/2.json.gz").read_bytes()
     assert "cut short" in refused("verify", write("cut.json.gz", whole[:-20]))
     assert "cut short" in refused("verify", write("cut.json", gzip.decompress(whole)[:-20]))
-    assert "nested" in refused("verify", write("deep.json", '{"outcomes":' + '[{"replies":' * 100_000))
+    deep = '{"outcomes":' + '[{"replies":' * 100_000 + "[]" + "}]" * 100_000 + "}"
+    assert "nested" in refused("verify", write("deep.json", deep))
     assert "neither" in refused("verify", write("other.json", "{}"))
     monkeypatch.setattr("harness.proof.native.MAX_BYTES", 1 << 20)
     assert "unpacks to more" in refused("verify", write("bomb.json.gz", gzip.compress(b" " * (2 << 20))))
@@ -178,3 +179,80 @@ def test_a_proof_overrules_a_game_and_is_flagged():
     lost = [game["opening"] for game in result["games"] if game["winner"] != "red"]
     assert result["contradictions"] == lost != []
     assert "a proof that Red wins overrules the engine's game at 1 nodes" in run(*command).stdout
+
+
+#: Codrus is over once Black has had to take the general.
+FINISHED = {
+    "opening": "b3b10 h8h1 b10d10 h1f1 d10f10 f1i1 f10h10 i1e1",
+    "attacker": "red",
+    "result": "proven",
+}
+
+
+def published(*outcomes, rules=("flavour=codrus",)):
+    return write("published.json", json.dumps({"rules": rules, "outcomes": outcomes}))
+
+
+def test_to_move_must_be_true():
+    def saying(who):
+        return published({**FINISHED, "proof": {"toMove": who, "children": []}})
+
+    assert counts(saying("attacker")) == (1, 0, 0)
+    assert "the attacker is to move" in run("verify", saying("defender"), code=1).stdout
+    assert "attacker or defender" in refused("verify", saying("red"))
+
+
+def test_a_copied_claim_is_not_counted_as_another():
+    result = run_json("verify", published(FINISHED, FINISHED))
+    assert (result["valid"], result["distinct"]) == (2, 1)
+    assert "1 only repeated" in run("verify", "published.json").stdout
+
+
+def test_a_file_that_can_be_read_two_ways_is_refused():
+    doubled = published(FINISHED).read_text().replace('"attacker"', '"attacker": "black", "attacker"')
+    assert "'attacker' is given twice" in refused("verify", write("doubled.json", doubled))
+    assert "two values" in refused("verify", published(FINISHED, rules=["flavour=losers", "flavour=codrus"]))
+    mixed = rewritten(
+        ANTI / "proofs/certificates/2.json.gz", "mixed.json", lambda data: data.update(outcomes=[])
+    )
+    assert "mixes" in refused("verify", mixed)
+
+
+def test_floods_are_refused_before_they_are_worked_through(monkeypatch):
+    assert "2,000 plies" in refused("verify", published({**FINISHED, "opening": "a1a2 " * 2001}))
+    assert "does not end" in refused("verify", write("cut.json", '{"outcomes": [' + "{}," * 400_000))
+    monkeypatch.setattr("harness.proof.native.MAX_MOVES", 10)
+    assert "more values" in refused("verify", published(*[[]] * 200_000))
+
+
+def copied_run(folder, change=str):
+    """A run that holds one committed proof, with `change` made to the text of its header and certificate."""
+    source = ANTI / "proofs"
+    [outcome] = (each for each in journal(source, "outcomes.jsonl") if each["id"] == 2)
+    write(f"{folder}/run.json", change((source / "run.json").read_text()))
+    text = gzip.decompress((source / "certificates/2.json.gz").read_bytes()).decode()
+    write(f"{folder}/certificates/2.json.gz", gzip.compress(change(text).encode()))
+    return write(f"{folder}/outcomes.jsonl", json.dumps(outcome) + "\n")
+
+
+def test_a_run_cannot_pass_other_rules_off_as_those_asked_for():
+    copied_run("run", lambda text: text.replace("nMoveRule = 30", "nMoveRule = 99"))
+    for command in ("verify", "table"):
+        assert "a redefined antixiangqi" in run(command, "run").stdout
+    for path in ("run", "run/certificates/2.json.gz"):
+        assert "nMoveRule is '99'" in run("verify", path, "--variant", "antixiangqi", code=1).stdout
+    assert "holds no run under the rules" in refused("table", "run", "--variant", "antixiangqi")
+
+
+def test_a_doubled_outcome_is_refused():
+    outcomes = copied_run("run")
+    outcomes.write_text(outcomes.read_text() * 2)
+    assert "outcome 2 is there 2 times" in refused("verify", "run")
+
+
+def test_a_good_certificate_does_not_hide_a_bad_run_beside_it():
+    copied_run("all/good")
+    copied_run("all/worse", lambda text: text.replace('"attacker": "black"', '"attacker": "red"'))
+    shutil.copy("all/good/certificates/2.json.gz", "all")
+    assert counts("all", code=1) == (2, 1, 0)
+    assert "another opening or attacker" in run("table", "all", code=1).stderr

@@ -13,7 +13,7 @@ from harness.analysis.proving import (
     require_solvable,
     run_proofs,
 )
-from harness.analysis.verifying import INVALID, STATUSES, verify_claims
+from harness.analysis.verifying import INVALID, STATUSES, distinct_claims, verify_claims
 from harness.arena.setup import Setup
 from harness.counts import format_count, plural
 from harness.errors import InputError, located
@@ -142,5 +142,9 @@ class VerifyStep(Step):
             claims, setup.workers, setup.engine if self.with_engine else None, self.time_limit
         )
         counts = Counter(result.status for result in results)
-        data = {**{status: counts[status] for status in STATUSES}, "results": list(map(asdict, results))}
+        data = {
+            **{status: counts[status] for status in STATUSES},
+            "distinct": distinct_claims(results),
+            "results": list(map(asdict, results)),
+        }
         return Result(data, verification_text(results, self.with_engine), failed=bool(counts[INVALID]))

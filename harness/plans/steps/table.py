@@ -10,6 +10,8 @@ from harness.analysis.table import Table, gather
 from harness.arena.setup import Setup
 from harness.errors import InputError, UnsupportedError
 from harness.plans.steps import Earlier, Result, Step
+from harness.proof.certificate import honest_name
+from harness.proof.claims import expected_rules
 from harness.report.text.chain import conclusion, fork_table, verdict_text
 from harness.report.text.table import paragraphs
 from harness.rules.catalog import load_variant
@@ -70,7 +72,7 @@ class TableStep(Step):
         stored = {read_header(run).variant for path in self.paths for run in find_runs(path)}
         named = {variant for variant in stored if self.rules.name in (None, variant.name)}
         if len(named) == 1:
-            return replace(self.rules, name=None).variant(named.pop)
+            return expected_rules(named.pop(), self.rules)
         return self.rules.variant(load_variant)
 
     def run(self, setup: Setup) -> Result:
@@ -87,7 +89,9 @@ class TableStep(Step):
             for node in table.chain.nodes
             if not node.mirror
         ]
-        text = paragraphs(f"The opening chain of {variant}", fork_table(table), conclusion(table))
+        text = paragraphs(
+            f"The opening chain of {honest_name(variant)}", fork_table(table), conclusion(table)
+        )
         return Result(
             {"variant": variant.name, **table_json(table), "positions": rows},
             text,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from harness.analysis.proving import ProofRun
-from harness.analysis.verifying import INVALID, SKIPPED, STATUSES, VALID, Verification
+from harness.analysis.verifying import INVALID, SKIPPED, STATUSES, VALID, Verification, distinct_claims
 from harness.counts import format_count, plural
 from harness.proof.outcomes import PROVEN, REFUTED, RESULTS, ProofOutcome
 from harness.report.text.games import clipped, opening_text, wrapped
@@ -53,6 +53,7 @@ def verification_text(results: Sequence[Verification], with_engine: bool) -> str
     skipped = Counter(result.detail for result in results if result.status == SKIPPED)
     reasons = "; ".join(f"{count}: {reason}" for reason, count in skipped.items())
     checkers = "the referee, with the engine as a second witness" if with_engine else "the referee"
+    repeats = counts[VALID] - distinct_claims(results)
     return paragraphs(
         table(["Certificate", "Moves", "Proves"], valid) if valid else "",
         "\n".join(
@@ -60,5 +61,6 @@ def verification_text(results: Sequence[Verification], with_engine: bool) -> str
         ),
         f"{plural(counts[VALID] + counts[INVALID], 'certificate')} checked by {checkers}.\n"
         + ", ".join(f"{counts[status]} {status}" for status in STATUSES)
-        + (f" ({reasons})." if reasons else "."),
+        + (f" ({reasons})." if reasons else ".")
+        + f"\nOf the valid ones, {repeats:,} only repeated another's claim." * bool(repeats),
     )
