@@ -13,7 +13,7 @@ from typing import Any
 from harness.errors import UnsupportedError
 from harness.rules.lines import Line
 from harness.rules.protocol import Outcome, Side
-from harness.rules.variant import Variant, referee_for
+from harness.rules.variant import Variant, referee_for, refuse_chance
 from harness.rules.xiangqi.board import FILES, MOVES, mirror_move, rows
 from harness.rules.xiangqi.referee import XiangqiReferee
 
@@ -68,6 +68,7 @@ class Chain:
 
 
 def walk_chain(variant: Variant) -> Chain:
+    refuse_chance(variant, "the opening chain, and so the engine's sweep,")
     referee = referee_for(variant)
     symmetric = isinstance(referee, XiangqiReferee) and _is_symmetric(referee)
     nodes: list[Node] = []

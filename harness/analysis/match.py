@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from harness.analysis.scoring import Sprt, pair_count
 from harness.arena.books import BalancedOpening, random_opening
+from harness.arena.bots.player import DEFAULT_FLIP_BONUS
 from harness.arena.entrants import Entrant
 from harness.arena.loop import Fixture
 from harness.arena.players import EnginePlayer
@@ -25,10 +26,11 @@ class Match:
     #: Given lines, or a number of random plies. By default, two engines get balanced ones.
     openings: Sequence[Line] | int | None = None
     sprt: Sprt | None = None
+    flip_bonus: int = DEFAULT_FLIP_BONUS
 
 
 def run_match(setup: Setup, match: Match) -> Run:
-    players = match.a.player(setup), match.b.player(setup)
+    players = match.a.player(setup, match.flip_bonus), match.b.player(setup, match.flip_bonus)
     engines = [player.engine for player in players if isinstance(player, EnginePlayer)]
     book, start = match.openings, Game(setup.variant).line()
     if book is None and len(engines) < 2:
@@ -49,6 +51,8 @@ def run_match(setup: Setup, match: Match) -> Run:
         "seed": setup.seed,
         "sprt": match.sprt and [match.sprt.elo0, match.sprt.elo1],
     }
+    has_bots = match.a.is_bot or match.b.is_bot
+    settings |= {"flip_bonus": match.flip_bonus} if has_bots else {}
     header = RunHeader("match", setup.variant, settings, tuple(engine.identity for engine in engines))
     openings = [opening(pair) for pair in range((match.games + 1) // 2)]
     fixtures = [
@@ -65,7 +69,11 @@ def run_match(setup: Setup, match: Match) -> Run:
     names = (
         re.sub(r"[^\w]+", "-", entrant.name.removeprefix("engine:"))[:40] for entrant in (match.a, match.b)
     )
-    folder = setup.destination.folder(header, "-v-".join(names))
+    folder = setup.destination.folder(
+        header,
+        "-v-".join(names)
+        + f"-bonus-{match.flip_bonus}" * (has_bots and match.flip_bonus != DEFAULT_FLIP_BONUS),
+    )
     run = play_run(
         folder, header, fixtures, setup.workers, pair_count(header).games_needed if match.sprt else None
     )

@@ -10,11 +10,13 @@ from typing import Any
 from harness.analysis.statistics import PAIR_SCORES, SPRT_BOUND, elo, log_likelihood_ratio, wilson
 from harness.analysis.tally import Tally, endings
 from harness.errors import InputError, quoted
+from harness.rules.flip.referee import FLIP
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
+from harness.rules.variant import Variant
 from harness.store.header import RunHeader
-from harness.store.records import GameRecord
+from harness.store.records import GameRecord, replay
 
 MAX_ELO = 1000
 
@@ -93,7 +95,7 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
         else tally
     )
     decided = distinct.red + distinct.black
-    start, plies = Game(header.variant).line(), [len(game.moves) for game in games]
+    start = Game(header.variant).line()
     return {
         "a": header.settings.get("a"),
         "b": header.settings.get("b"),
@@ -112,11 +114,24 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
         "elo": vars(elo(pairs.scores)) if any(pairs.scores) else None,
         "sprt": pairs.sprt
         and {**vars(pairs.sprt), "llr": pairs.llr, "bound": SPRT_BOUND, "verdict": pairs.verdict},
-        "plies": {
-            "min": min(plies),
-            "median": median(plies),
-            "max": max(plies),
-            "mean": sum(plies) / len(plies),
-        },
+        "plies": _spread([len(game.moves) for game in games]),
+        **(_flip_figures(header.variant, games) if header.variant.is_flip else {}),
         "endings": endings(games),
+    }
+
+
+def _spread(counts: Sequence[int]) -> dict[str, float]:
+    return {
+        "min": min(counts),
+        "median": median(counts),
+        "max": max(counts),
+        "mean": sum(counts) / len(counts),
+    }
+
+
+def _flip_figures(variant: Variant, games: Sequence[GameRecord]) -> dict[str, Any]:
+    """A ply of flip xiangqi is only part of a turn, so its games are measured in turns and in flips."""
+    return {
+        "turns": _spread([replay(game, variant).state.turns for game in games]),
+        "flips": _spread([game.moves.count(FLIP) for game in games]),
     }

@@ -1,12 +1,14 @@
-"""Players as the command line names them: `random`, `engine:100k`, `engine:100k:PATH`."""
+"""Players as the command line names them: `random`, `engine:100k`, `engine:100k:PATH`, `hard`."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.arena.bots.player import DEFAULT_FLIP_BONUS, LEVELS, Bot
 from harness.arena.players import EnginePlayer, Player, RandomPlayer
 from harness.arena.setup import Setup
 from harness.counts import format_count, parse_count
-from harness.errors import InputError, located, quoted, suggestion
+from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
+from harness.rules.variant import FLIP_XIANGQI, Variant, refuse_chance
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,12 @@ class Entrant:
         if kind.lower() == "engine" and nodes:
             with located(f"player {quoted(text)}"):
                 return cls("engine", parse_count(nodes), path or None)
-        if kind.lower() == "random" and not rest:
-            return cls("random")
+        if kind.lower() in ("random", *LEVELS) and not rest:
+            return cls(kind.lower())
         hint = suggestion(
-            text, ["random", "engine:100k"], otherwise="Write random, engine:NODES or engine:NODES:PATH."
+            text,
+            ["random", "engine:100k", *LEVELS],
+            otherwise="Write random, engine:NODES, engine:NODES:PATH, easy, normal or hard.",
         )
         raise InputError(f"{quoted(text)} is not a player. {hint}")
 
@@ -36,7 +40,21 @@ class Entrant:
         parts = (self.kind, format_count(self.nodes) if self.nodes else "", Path(self.path or "").name)
         return ":".join(filter(None, parts))
 
-    def player(self, setup: Setup) -> Player:
+    @property
+    def is_bot(self) -> bool:
+        return self.kind in LEVELS
+
+    def check(self, variant: Variant) -> None:
+        if self.nodes:
+            refuse_chance(variant, "Fairy-Stockfish")
+        if self.is_bot and not variant.is_flip:
+            raise UnsupportedError(
+                f"the bot {self.kind} plays only {FLIP_XIANGQI}", f"Add --variant {FLIP_XIANGQI}."
+            )
+
+    def player(self, setup: Setup, flip_bonus: int = DEFAULT_FLIP_BONUS) -> Player:
+        if self.is_bot:
+            return Bot(self.kind, flip_bonus)
         if self.kind == "random":
             return RandomPlayer()
         spec = replace(setup.engine, path=self.path or setup.engine.path)

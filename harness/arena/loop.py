@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from random import Random
+from typing import Any, cast
 
 from harness.arena.books import BalancedOpening
 from harness.arena.players import Player
 from harness.rules.game import Game
 from harness.rules.lines import Line
-from harness.rules.protocol import Side
+from harness.rules.protocol import ChanceReferee, Side
 from harness.rules.variant import Variant
 from harness.store.records import GameRecord
 
@@ -31,6 +32,8 @@ def play_game(fixture: Fixture) -> GameRecord:
     seats: dict[str, Player] = {Side.RED: fixture.red, Side.BLACK: fixture.black}
     players = list(dict.fromkeys(seats.values()))
     rng = Random(f"{fixture.seed} {fixture.id} players")
+    # Chance has a source of its own, which no player is ever handed.
+    dice = Random(f"{fixture.seed} {fixture.id} chance")
     book = iter(opening.moves)
     searches = []
     for player in players:
@@ -41,8 +44,11 @@ def play_game(fixture: Fixture) -> GameRecord:
         if outcome := game.outcome():
             break
         move = next(book, None)
-        if move is None:
-            move, evaluation = seats[game.turn].choose(game, rng)
+        turn = game.turn
+        if move is None and turn == "chance":
+            move = dice.choice(cast(ChanceReferee[Any], game.referee).chances(game.state))
+        elif move is None:
+            move, evaluation = seats[turn].choose(game, rng)
             if evaluation:
                 searches.append(evaluation)
         game.push(move)

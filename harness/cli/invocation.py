@@ -41,6 +41,8 @@ class Invocation:
     variant: str | None = None
     ini: Path | None = None
     stall: str | None = None
+    flip_rule: str | None = None
+    turn_limit: int | None = None
     engine: str | None = None
     engine_timeout: float = 30.0
     jobs: int | None = None
@@ -52,7 +54,7 @@ class Invocation:
     def rules(self) -> "RuleChoice":
         from harness.store.sources import RuleChoice
 
-        return RuleChoice(self.variant, self.ini, self.stall)
+        return RuleChoice(self.variant, self.ini, self.stall, self.flip_rule, self.turn_limit)
 
     def workers(self) -> "Workers":
         from harness.arena.workers import LocalWorkers, all_cores

@@ -53,6 +53,14 @@ rules = together(
         type=click.Choice(["draw", "fewer-pieces"]),
         help="Who gets a game that stalls.  [default: draw]",
     ),
+    click.option(
+        "--flip-rule",
+        type=click.Choice(["place", "step", "strike"]),
+        help="In flipxiangqi, what a piece may do once placed.  [default: place]",
+    ),
+    click.option(
+        "--turn-limit", type=count(), help="In flipxiangqi, the turns that make a draw.  [default: 80]"
+    ),
 )
 engine = together(
     click.option(

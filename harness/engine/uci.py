@@ -18,7 +18,7 @@ from harness.engine.replies import Search, View, read_perft, read_ready, read_se
 from harness.engine.spec import EngineSpec
 from harness.errors import EngineError, InputError, quoted
 from harness.rules.lines import Line
-from harness.rules.variant import Variant
+from harness.rules.variant import Variant, refuse_chance
 
 __all__ = ["Engine", "Search", "View"]
 
@@ -42,6 +42,7 @@ class Engine:
     start_fen: str
 
     def __init__(self, spec: EngineSpec, variant: Variant) -> None:
+        refuse_chance(variant, "Fairy-Stockfish")
         self.spec = spec
         self.variant = variant
         self._process: Process | None = None

@@ -12,6 +12,7 @@ SEARCHES_IN_A_LONG_GAME = 100
 #: The share of proof searches that run out of budget.
 UNSOLVED_SHARE = 0.25
 SECONDS_PER_RANDOM_GAME = 0.003
+SECONDS_PER_BOT = 0.03
 
 
 def searching(searches: float, nodes: int) -> float:

@@ -1,6 +1,7 @@
 """Reading a plan: a list of steps, each with the rules that it runs under."""
 
 import inspect
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,13 +11,14 @@ from harness.plans import schema
 from harness.plans.document import Item, read_document
 from harness.plans.steps import Step
 from harness.rules.catalog import DEFAULT_VARIANT, load_variant
+from harness.rules.flip.referee import FLIP_RULES
 from harness.rules.variant import Variant
 from harness.store.sources import RuleChoice
 
 MAX_STEPS = 200
 
 #: Keys that stand at the top of a plan, or in one step for that step alone.
-_CONTEXT = ("variant", "ini", "stall", "seed")
+_CONTEXT = ("variant", "ini", "stall", "flip_rule", "turn_limit", "seed")
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,14 @@ def read_plan(path: Path, rules: RuleChoice, seed: int | None = None) -> Plan:
     items = top["steps"].sequence() if "steps" in top else []
     if not 0 < len(items) <= MAX_STEPS:
         raise root.error(f"a plan needs `steps`, a list of 1 to {MAX_STEPS} steps")
-    overridden = {"variant": rules.name, "ini": rules.ini, "stall": rules.stall, "seed": seed}
+    overridden = {
+        "variant": rules.name,
+        "ini": rules.ini,
+        "stall": rules.stall,
+        "flip_rule": rules.flip_rule,
+        "turn_limit": rules.turn_limit,
+        "seed": seed,
+    }
     inherited = {key: top[key] for key in _CONTEXT if key in top and overridden[key] is None}
     steps = [step for item in items for step in _read_step(item, inherited, rules, seed or 0)]
     return Plan(path.stem, top["title"].text() if "title" in top else path.stem, steps)
@@ -92,8 +101,10 @@ def _variant(context: dict[str, Item], rules: RuleChoice) -> Variant:
     stall = rules.stall or "draw"
     if "stall" in context:
         stall = context["stall"].word(("draw", "fewer_pieces"), "stall rule").replace("_", "-")
-    culprit = context.get("variant") or context.get("ini")
-    if not culprit:
-        return load_variant(name, ini, stall)
-    with located(culprit.where):
-        return load_variant(name, ini, stall)
+    rule = context["flip_rule"].word(FLIP_RULES, "flip rule") if "flip_rule" in context else rules.flip_rule
+    limit = schema.count()(context["turn_limit"]) if "turn_limit" in context else rules.turn_limit
+    culprit = next(
+        (context[key] for key in ("variant", "ini", "flip_rule", "turn_limit") if key in context), None
+    )
+    with located(culprit.where) if culprit else nullcontext():
+        return load_variant(name, ini, stall, flip_rule=rule, turn_limit=limit)

@@ -28,6 +28,7 @@ from harness.plans.steps.matches import MatchStep, ladder, random_play
 from harness.plans.steps.proofs import ProveStep
 from harness.plans.steps.replay import ReplayStep
 from harness.plans.steps.table import TableStep
+from harness.plans.steps.tournament import TournamentStep
 
 Reader = Callable[[Item], Any]
 
@@ -92,10 +93,19 @@ STEPS: dict[str, tuple[Callable[..., Step | list[Step]], dict[str, Reader]]] = {
         {
             "a": player,
             "b": player,
+            "flip_bonus": count(0, 10_000),
             "games": _GAMES,
             "openings": path,
             "opening_plies": _PLIES,
             "sprt": parsed(Sprt.parse, many=True),
+        },
+    ),
+    "tournament": (
+        TournamentStep,
+        {
+            "players": lambda item: tuple(map(player, item.sequence())),
+            "games": _GAMES,
+            "flip_bonus": count(0, 10_000),
         },
     ),
     "prove": (

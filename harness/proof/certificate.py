@@ -8,7 +8,7 @@ from harness.errors import InputError, UnsupportedError
 from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
-from harness.rules.variant import FEWER_PIECES, Variant, referee_for
+from harness.rules.variant import FEWER_PIECES, Variant, referee_for, refuse_chance
 
 #: The most moves that a certificate may hold.
 MAX_MOVES = 5_000_000
@@ -64,6 +64,7 @@ def honest_name(variant: Variant) -> str:
 
 
 def require_provable(variant: Variant) -> None:
+    refuse_chance(variant, "the prover")
     if variant.is_8x8:
         raise UnsupportedError(f"proofs are for the xiangqi board, and {variant.name} is not played on it")
     if variant.stall == FEWER_PIECES:

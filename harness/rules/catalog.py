@@ -10,7 +10,7 @@ from harness import shipped
 from harness.errors import InputError, located, quoted, suggestion
 from harness.rules.chessboard.names import engine_name
 from harness.rules.ini import Entry, Stanza, read_ini
-from harness.rules.variant import BUILT_IN, Variant, referee_for
+from harness.rules.variant import BUILT_IN, FLIP_XIANGQI, Variant, referee_for
 from harness.rules.xiangqi.passthrough import engine_values
 from harness.rules.xiangqi.pitfalls import pitfalls
 from harness.rules.xiangqi.stanza import BASE, clean_text, clean_values
@@ -22,19 +22,33 @@ MAX_PARENTS = 50
 
 
 def load_variant(
-    name: str = DEFAULT_VARIANT, ini: str | PathLike[str] | None = None, stall: str = "draw"
+    name: str = DEFAULT_VARIANT,
+    ini: str | PathLike[str] | None = None,
+    stall: str = "draw",
+    *,
+    flip_rule: str | None = None,
+    turn_limit: int | None = None,
 ) -> Variant:
     """The variant called `name`. Stanzas in the file `ini` add to the shipped ones, or replace them.
 
-    With `stall="fewer-pieces"`, a game that stalls goes to the side with fewer pieces.
+    With `stall="fewer-pieces"`, a game that stalls goes to the side with fewer pieces. The last two
+    arguments are for flip xiangqi.
     """
+    catalog = Catalog({} if ini is None else read_ini(Path(ini)))
+    variant = with_flip_settings(catalog.load(name, stall), flip_rule, turn_limit)
     if ini is None:
-        return Catalog({}).load(name, stall)
-    catalog = Catalog(read_ini(Path(ini)))
-    variant = catalog.load(name, stall)
+        return variant
     for warning in catalog.warnings(name):
         log.warning("Warning: %s", warning)
     return replace(variant, ini=fspath(ini))
+
+
+def with_flip_settings(variant: Variant, flip_rule: str | None, turn_limit: int | None) -> Variant:
+    """The variant with those of the two settings that are given."""
+    limit = variant.turn_limit if turn_limit is None else turn_limit
+    variant = replace(variant, flip_rule=flip_rule or variant.flip_rule, turn_limit=limit)
+    referee_for(variant)
+    return variant
 
 
 class Catalog:
@@ -44,7 +58,7 @@ class Catalog:
         self.stanzas = {**self._shipped, **own}
 
     def names(self) -> list[str]:
-        return list(dict.fromkeys([*self.stanzas, *BUILT_IN]))
+        return list(dict.fromkeys([*self.stanzas, *BUILT_IN, FLIP_XIANGQI]))
 
     def is_own(self, name: str) -> bool:
         return name in self._own
@@ -58,7 +72,7 @@ class Catalog:
                 referee_for(variant)
             return variant
         name = engine_name(name)
-        if name not in BUILT_IN:
+        if name not in self.names():
             raise InputError(f"there is no variant {quoted(name)}. {suggestion(name, self.names())}")
         variant = Variant(name, "", stall)
         referee_for(variant)

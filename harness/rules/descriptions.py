@@ -28,6 +28,12 @@ _EIGHT_BY_EIGHT = {
         "It is a draw if Black's arrives on the very next move.",
     ],
 }
+_FLIP_XIANGQI = [
+    "The 32 pieces lie face down in a pool, beside an empty field of 8 by 4 squares.",
+    "A turn flips a piece and places it anywhere, or moves one of your own.",
+    "Capturing the general wins, and 80 turns draw.",
+    "The engine and the solver cannot take it; the bots easy, normal and hard play it.",
+]
 
 
 @dataclass(frozen=True)
@@ -60,4 +66,4 @@ def _in_words(variant: Variant) -> list[str]:
     referee = referee_for(variant)
     if isinstance(referee, XiangqiReferee):
         return describe(referee.switches)
-    return _EIGHT_BY_EIGHT[variant.name]
+    return _FLIP_XIANGQI if variant.is_flip else _EIGHT_BY_EIGHT[variant.name]

@@ -37,6 +37,7 @@ class Reason(StrEnum):
     REPETITION = "repetition"
     PERPETUAL_CHECK = "perpetual-check"
     DEAD_POSITION = "dead-position"
+    TURN_LIMIT = "turn-limit"
     INSUFFICIENT_MATERIAL = "insufficient-material"
     KING_EXPLODED = "king-exploded"
     THIRD_CHECK = "third-check"
@@ -107,3 +108,10 @@ class Referee(Protocol[State]):
 
     def diagram(self, state: State) -> str:
         """The board, drawn for a terminal."""
+
+
+class ChanceReferee(Referee[State], Protocol[State]):
+    """For a game in which chance takes turns. Nothing hidden is stored: chance draws from what remains."""
+
+    def chances(self, state: State) -> Sequence[str]:
+        """Chance's legal moves, each as often as it is likely."""

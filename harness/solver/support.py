@@ -1,16 +1,17 @@
 """Which rules the solver can take. This much needs no Numba."""
 
-from harness.errors import InputError
-from harness.rules.variant import Variant, referee_for
+from harness.errors import UnsupportedError
+from harness.rules.variant import Variant, referee_for, refuse_chance
 from harness.rules.xiangqi.referee import XiangqiReferee
 from harness.rules.xiangqi.switches import Switches
 
 
 def solver_switches(variant: Variant) -> Switches:
     """The variant's switches. Refuses, by name, each rule that the solver does not have."""
+    refuse_chance(variant, "the solver")
     referee = referee_for(variant)
     if not isinstance(referee, XiangqiReferee):
-        raise InputError(f"the solver plays on the xiangqi board only, and {variant.name} does not")
+        raise UnsupportedError(f"the solver plays on the xiangqi board only, and {variant.name} does not")
     switches = referee.switches
     rules = {
         "blastOnCapture": switches.blast,
@@ -19,5 +20,7 @@ def solver_switches(variant: Variant) -> Switches:
         "chasingRule": switches.chasing,
     }
     if unknown := [name for name, in_force in rules.items() if in_force]:
-        raise InputError(f"the solver cannot take {variant.name}: it does not know {' or '.join(unknown)}")
+        raise UnsupportedError(
+            f"the solver cannot take {variant.name}: it does not know {' or '.join(unknown)}"
+        )
     return switches

@@ -8,7 +8,6 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from harness.errors import InputError, located
-from harness.rules.variant import FEWER_PIECES
 from harness.store.disk import PARTIAL_SUFFIX, write_json, writing
 from harness.store.header import HEADER_FILE, RunHeader, read_header
 from harness.store.journal import read_journal
@@ -36,9 +35,7 @@ class Destination:
     def folder(self, header: RunHeader, detail: str = "") -> Path:
         if self.exact:
             return self.exact
-        variant = header.variant
-        stall = FEWER_PIECES if variant.stall == FEWER_PIECES else ""
-        name, digest = "-".join(filter(None, (header.command, variant.name, stall, detail))), header.digest()
+        name, digest = "-".join(filter(None, (header.command, header.variant.slug, detail))), header.digest()
         plain = not self.digest and self.owners.setdefault(name, digest) == digest
         return self.parent / (name if plain else f"{name}-{digest}")
 

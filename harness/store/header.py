@@ -9,7 +9,8 @@ from typing import Any
 
 from harness.engine.vetting import EngineIdentity
 from harness.errors import located, quoted
-from harness.rules.variant import Variant, referee_for, stanza_values
+from harness.rules.catalog import with_flip_settings
+from harness.rules.variant import Variant, stanza_values
 from harness.store.shapes import check_format, optional, read_object, required
 
 FORMAT = 1
@@ -54,19 +55,25 @@ class RunHeader:
 
 
 def variant_to_json(variant: Variant) -> dict[str, Any]:
-    return {"name": variant.name, "stanza": variant.stanza, "stall": variant.stall}
+    return {"name": variant.name, "stanza": variant.stanza, **_rule_options(variant)}
+
+
+def _rule_options(variant: Variant) -> dict[str, Any]:
+    flip = {"flip_rule": variant.flip_rule, "turn_limit": variant.turn_limit} if variant.is_flip else {}
+    return {"stall": variant.stall, **flip}
 
 
 def variant_from_json(data: Any) -> Variant:
-    variant = Variant(*(required(data, key, str) for key in ("name", "stanza", "stall")))
-    referee_for(variant)
-    return variant
+    variant = Variant(
+        required(data, "name", str), required(data, "stanza", str), required(data, "stall", str)
+    )
+    return with_flip_settings(variant, optional(data, "flip_rule", str), optional(data, "turn_limit", int))
 
 
 def rule_differences(there: Variant, here: Variant) -> list[str]:
     if there.name != here.name:
         return [_difference("the variant", there.name, here.name)]
-    return _differences(*({"stall": variant.stall, **stanza_values(variant)} for variant in (there, here)))
+    return _differences(*(_rule_options(variant) | stanza_values(variant) for variant in (there, here)))
 
 
 def _differences(there: dict[str, Any], here: dict[str, Any]) -> list[str]:

@@ -19,6 +19,7 @@ from harness.rules.catalog import Catalog
 from harness.rules.ini import read_ini
 from harness.rules.linefile import MAX_FILE_BYTES, format_lines, parse_line, read_lines
 from harness.rules.lines import Line
+from harness.rules.variant import refuse_chance
 from harness.store.disk import write_json, write_whole
 from harness.store.folders import claimed
 from harness.store.header import RunHeader
@@ -56,6 +57,7 @@ class DiffStep(Step):
     def _prepared(self, setup: Setup) -> tuple[Parties, Scope]:
         if not 1 <= self.depth <= MAX_DEPTH:
             raise InputError(f"depth must be from 1 to {MAX_DEPTH}, not {self.depth}")
+        refuse_chance(setup.variant, "Fairy-Stockfish")
         # Neither the engine nor pyffish knows the other stall rule, so there is nothing to compare it with.
         variant = engine_variant = replace(setup.variant, stall="draw")
         if self.engine_ini:

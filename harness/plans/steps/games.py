@@ -21,7 +21,7 @@ from harness.report.text.chain import verdict_text
 from harness.report.text.games import caveat_notes, game_list, totals
 from harness.report.text.sweep import engine_caveat, sweep_text
 from harness.report.text.table import paragraphs
-from harness.rules.variant import Variant
+from harness.rules.variant import Variant, refuse_chance
 from harness.store.folders import GAMES_FILE
 from harness.store.records import replay
 
@@ -96,6 +96,9 @@ class SelfplayStep(Step):
 
     nodes: tuple[int, ...]
     keep_hash: bool = False
+
+    def check(self, setup: Setup) -> None:
+        refuse_chance(setup.variant, "Fairy-Stockfish")
 
     @property
     def most_jobs(self) -> int:

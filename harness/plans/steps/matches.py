@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness.analysis.match import Match, run_match
 from harness.analysis.scoring import Sprt, match_summary
+from harness.arena.bots.player import DEFAULT_FLIP_BONUS
 from harness.arena.entrants import Entrant
 from harness.arena.setup import Setup
 from harness.counts import plural
@@ -37,6 +38,7 @@ class MatchStep(Step):
     openings: Path | None = None
     opening_plies: int | None = None
     sprt: Sprt | None = None
+    flip_bonus: int | None = None
 
     @property
     def needs_gate(self) -> bool:
@@ -50,7 +52,10 @@ class MatchStep(Step):
         if self.openings and self.opening_plies is not None:
             raise InputError("give either --openings or --opening-plies, not both")
         openings = read_lines(self.openings, setup.variant) if self.openings else self.opening_plies
-        return Match(self.a, self.b, self._games, openings, self.sprt)
+        for entrant in (self.a, self.b):
+            entrant.check(setup.variant)
+        bonus = DEFAULT_FLIP_BONUS if self.flip_bonus is None else self.flip_bonus
+        return Match(self.a, self.b, self._games, openings, self.sprt, bonus)
 
     def check(self, setup: Setup) -> None:
         self._match(setup)
@@ -58,6 +63,7 @@ class MatchStep(Step):
     def outline(self, setup: Setup) -> tuple[str, float]:
         searches = estimates.SEARCHES_IN_A_LONG_GAME / 2
         each = sum(estimates.searching(searches, player.nodes) for player in (self.a, self.b) if player.nodes)
+        each += estimates.SECONDS_PER_BOT * (self.a.is_bot + self.b.is_bot)
         words = (
             f"{self.a.name} against {self.b.name}, {'up to ' * bool(self.sprt)}{plural(self._games, 'game')}"
         )

@@ -1,9 +1,12 @@
 """A match's figures in words."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from harness.analysis.statistics import wilson
 from harness.counts import plural
 from harness.report.text.games import wrapped
+from harness.report.text.table import table
 
 
 def score_line(summary: dict[str, Any]) -> str:
@@ -40,7 +43,8 @@ def colour_line(summary: dict[str, Any]) -> str:
 
 
 def match_lines(summary: dict[str, Any]) -> list[str]:
-    plies, sprt = summary["plies"], summary["sprt"]
+    sprt = summary["sprt"]
+    lengths = ("turns", "flips") if "turns" in summary else ("plies",)
     lines = [score_line(summary), elo_line(summary), colour_line(summary)]
     if not summary["from_start"]:
         lines.append(
@@ -63,10 +67,49 @@ def match_lines(summary: dict[str, Any]) -> list[str]:
         )
     return [
         *lines,
-        f"Plies: median {plies['median']:g}, from {plies['min']} to {plies['max']}.",
+        *(
+            "{}: median {median:g}, from {min} to {max}.".format(unit.title(), **summary[unit])
+            for unit in lengths
+        ),
         f"Endings: {', '.join(f'{reason} {count:,}' for reason, count in summary['endings'].items())}.",
     ]
 
 
 def match_text(summary: dict[str, Any]) -> str:
     return "\n".join(map(wrapped, match_lines(summary)))
+
+
+def crosstable(matches: Sequence[dict[str, Any]]) -> str:
+    scores = {(m["a"], m["b"]): f"{m['wins']}-{m['losses']}-{m['draws']}" for m in matches}
+    scores = {(m["b"], m["a"]): f"{m['losses']}-{m['wins']}-{m['draws']}" for m in matches} | scores
+    names = list(dict.fromkeys(match["a"] for match in matches))
+    rows = (
+        [row, *("" if row == column else scores.get((row, column), "") for column in names)] for row in names
+    )
+    return table(["Wins-losses-draws", *names], rows)
+
+
+def _share(part: int, whole: int) -> str:
+    if not whole:
+        return "none decided"
+    low, high = wilson(part, whole)
+    return f"{part / whole:.0%} ({low:.0%} to {high:.0%})"
+
+
+def pairing_table(matches: Sequence[dict[str, Any]]) -> str:
+    """Shares are of the decided games, with 95% intervals. Lengths are medians."""
+    by_turn = all("turns" in match for match in matches)
+    rows = (
+        [
+            f"{m['a']}-{m['b']}",
+            "" if m["a"] == m["b"] else _share(m["wins"], m["wins"] + m["losses"]),
+            f"{m['draws'] / m['games']:.0%}",
+            f"{m['turns' if by_turn else 'plies']['median']:g}",
+            *([f"{m['flips']['median']:g}"] if by_turn else []),
+            f"{m['red']}-{m['black']}, {_share(m['red'], m['red'] + m['black'])}" if m["from_start"] else "",
+            ", ".join(f"{reason} {count}" for reason, count in m["endings"].items()),
+        ]
+        for m in matches
+    )
+    lengths = ["Turns", "Flips"] if by_turn else ["Plies"]
+    return table(["Pairing", "A's share of wins", "Drawn", *lengths, "First mover's share", "Endings"], rows)
