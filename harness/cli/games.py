@@ -54,17 +54,24 @@ def selfplay(invocation: Invocation, nodes: tuple[int, ...], keep_hash: bool) ->
 @click.argument("path", type=options.FILE)
 @click.option("--game", type=options.count(0), help="Print the game with this id, and draw its board.")
 @click.option("--ply", type=options.count(0), help="Draw the board after this many plies.  [default: all]")
+@click.option(
+    "--notation",
+    type=click.Choice(["san", "uci", "iccs", "wxf", "chinese"], case_sensitive=False),
+    help="Print the moves in this notation.  [default: san]",
+)
 @options.together(options.rules, options.as_json)
 @invoked
-def replay(invocation: Invocation, path: Path, game: int | None, ply: int | None) -> None:
+def replay(
+    invocation: Invocation, path: Path, game: int | None, ply: int | None, notation: str | None
+) -> None:
     """Re-referee stored games with no engine, and show them.
 
-    PATH is a run folder, a folder of runs, a games.jsonl file or a sweep in the published format.
+    PATH is a run folder, a folder of runs, a games.jsonl file, a published sweep, or a PGN or WXF file.
     The rules come from there, unless options name others.
     """
     from harness.plans.steps.replay import ReplayStep
 
-    invocation.run(ReplayStep(path, game, ply, invocation.rules()), with_rules=False)
+    invocation.run(ReplayStep(path, game, ply, invocation.rules(), notation), with_rules=False)
 
 
 @click.command()
@@ -88,13 +95,18 @@ def replay(invocation: Invocation, path: Path, game: int | None, ply: int | None
     flag_value="0,50",
     help="Stop once A's lead is shown to be one or the other.  [0,50]",
 )
+@click.option(
+    "--flip-bonus",
+    type=options.count(0, 10_000),
+    help="What the bots add to a flip for each turn since the last.  [default: 5]",
+)
 @options.run
 @invoked
 def match(invocation: Invocation, a: str, b: str, sprt: str | None, **settings: Any) -> None:
     """Play A against B, with seats swapped in each pair of games.
 
-    A player is random, engine:NODES or engine:NODES:PATH. Two engines get random openings that a short
-    search finds level, unless told otherwise. Other players begin at the start position.
+    A player is random, engine:NODES, engine:NODES:PATH, or in flipxiangqi easy, normal or hard. Two engines
+    get random openings that a short search finds level, unless told otherwise. Others begin at the start.
     """
     from harness.analysis.scoring import Sprt
     from harness.arena.entrants import Entrant

@@ -3,6 +3,7 @@
 An 8x8 referee writes its own SAN, with python-chess.
 
 Every piece has a letter, the soldier too. The horse is H and the elephant E, though a FEN has n and b.
+Also read are N and B, and WinBoard's form, which has no letter for the soldier and counts the ranks from 0.
 
 >>> game = Game("antixiangqi")
 >>> game.push("b3b10")
@@ -11,15 +12,28 @@ Every piece has a letter, the soldier too. The horse is H and the elephant E, th
 '1. Cxb10 Cxh1'
 """
 
+import re
+from collections.abc import Callable
 from typing import Any
 
+from harness.errors import UnsupportedError
+from harness.notation.matching import only
 from harness.rules.game import Game
 from harness.rules.protocol import Referee, Side
-from harness.rules.xiangqi.board import ELEPHANT, HORSE, MOVES, NAMES
+from harness.rules.xiangqi.board import ELEPHANT, FILES, HORSE, KINDS, MOVES, NAMES, SOLDIER
 from harness.rules.xiangqi.fen import Position
 from harness.rules.xiangqi.referee import XiangqiReferee
 
 _LETTERS = {HORSE: "H", ELEPHANT: "E"}
+KINDS_BY_LETTER = {kind.upper(): kind for kind in KINDS} | {letter: kind for kind, letter in _LETTERS.items()}
+
+PATTERN = re.compile(r"([KABEHNRCP])?([a-i])?(10|[0-9])?([x:-])?([a-i])(10|[0-9])[+#]*")
+
+Writer = Callable[[Any, Any, str], str]
+
+
+def piece_letter(piece: str) -> str:
+    return _LETTERS.get(piece.lower(), piece.upper())
 
 
 def san(referee: Referee[Any], state: Any, move: str) -> str:
@@ -27,9 +41,8 @@ def san(referee: Referee[Any], state: Any, move: str) -> str:
     if not isinstance(referee, XiangqiReferee):
         return _own_san(referee, state, move)
     origin, target = MOVES[move]
-    kind = state.board[origin].lower()
     return (
-        _LETTERS.get(kind, kind.upper())
+        piece_letter(state.board[origin])
         + _origin_hint(referee, state, origin, target)
         + ("x" if referee.is_capture(state, move) else "")
         + NAMES[target]
@@ -37,7 +50,26 @@ def san(referee: Referee[Any], state: Any, move: str) -> str:
     )
 
 
-def numbered(game: Game) -> str:
+def read(referee: XiangqiReferee, state: Position, match: re.Match[str], first_rank: int) -> str:
+    """The capture mark may be left out, but may not be false. Check marks are ignored."""
+    letter, file, rank, mark, target_file, target_rank = match.groups()
+    kind = KINDS_BY_LETTER[letter] if letter else SOLDIER
+    target = f"{target_file}{int(target_rank) + 1 - first_rank}"
+
+    def fits(move: str) -> bool:
+        start, end = MOVES[move]
+        return (
+            NAMES[end] == target
+            and state.board[start].lower() == kind
+            and file in (None, NAMES[start][0])
+            and rank in (None, str(start // FILES + first_rank))
+            and (mark in (None, "-") or referee.is_capture(state, move))
+        )
+
+    return only(match[0], list(filter(fits, referee.legal_moves(state))))
+
+
+def numbered(game: Game, write: Writer = san) -> str:
     """The whole game on one line: `1. Cxb10 Cxh1 2. ...`, or `7... Cxh1 8. ...` when Black starts."""
     words: list[str] = []
     for state, move in zip(game.states, game.moves, strict=False):
@@ -45,7 +77,7 @@ def numbered(game: Game) -> str:
             words.append(f"{state.fullmove}.")
         elif not words:
             words.append(f"{state.fullmove}...")
-        words.append(san(game.referee, state, move))
+        words.append(write(game.referee, state, move))
     return " ".join(words)
 
 
@@ -53,9 +85,7 @@ def _own_san(referee: object, state: Any, move: str) -> str:
     from harness.rules.chessboard.referee import ChessReferee  # python-chess is slow to import.
 
     if not isinstance(referee, ChessReferee):
-        raise TypeError(
-            f"SAN is written for the xiangqi and 8x8 boards only, not for {type(referee).__name__}"
-        )
+        raise UnsupportedError("SAN is for the xiangqi and 8x8 boards only", "Use --notation uci.")
     return referee.san(state, move)
 
 

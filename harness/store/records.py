@@ -7,12 +7,16 @@ from typing import Any
 from harness.errors import HarnessError, IllegalMoveError, InputError, quoted
 from harness.rules.game import Game
 from harness.rules.lines import Line
-from harness.rules.protocol import Side, describe_result
+from harness.rules.protocol import Outcome, Reason, Side, describe_result
 from harness.rules.variant import Variant
 from harness.store.shapes import optional, required, side, words
 
 #: The reason of a game that stops before the rules end it. It is no draw.
 UNFINISHED = "unfinished"
+#: The endings that come from the players and not from the board.
+RESIGNATION, TIME_OUT, AGREEMENT = "resignation", "time-out", "agreement"
+#: The player's name for a person. Our own players never resign, agree to a draw or run out of time.
+HUMAN = "human"
 
 
 class WrongResultError(HarnessError):
@@ -41,6 +45,10 @@ class GameRecord:
     reason: str
     searches: tuple[Evaluation, ...] = ()
     name: str = ""
+    #: Whether it comes from other software. It is never stored, so no run can claim it.
+    imported: bool = False
+    #: The PGN tags of an imported game that say where and when it was played.
+    tags: tuple[tuple[str, str], ...] = ()
 
     @property
     def opening_line(self) -> Line:
@@ -51,7 +59,8 @@ class GameRecord:
         return UNFINISHED if self.reason == UNFINISHED else describe_result(self.winner, self.reason)
 
     def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "searches": [asdict(search) for search in self.searches]}
+        stored = {key: value for key, value in vars(self).items() if key not in ("imported", "tags")}
+        return {**stored, "searches": [asdict(search) for search in self.searches]}
 
     @classmethod
     def from_json(cls, data: Any) -> "GameRecord":
@@ -82,17 +91,47 @@ def distinct(games: list[GameRecord]) -> list[GameRecord]:
     return games
 
 
+def plays_on(variant: Variant) -> bool:
+    """Whether an imported game may pass our draws. In established games, those need a claim."""
+    return not variant.stanza and variant.stall == "draw"
+
+
+def binding_outcome(game: Game, play_on: bool) -> Outcome | None:
+    """The ending that no record may contradict."""
+    outcome = game.outcome()
+    if play_on and outcome and outcome.reason is not Reason.INSUFFICIENT_MATERIAL and game.legal_moves():
+        return None
+    return outcome
+
+
+def _players_ended(record: GameRecord) -> bool:
+    """Whether the result is one that these players could have reached in a position that goes on."""
+    if not record.imported and HUMAN not in record.players.values():
+        return False
+    if record.winner:
+        return record.reason in (RESIGNATION, TIME_OUT)
+    return record.reason in (AGREEMENT, TIME_OUT, UNFINISHED)
+
+
+def caveat(record: GameRecord, game: Game) -> str:
+    """The rule that could overturn the recorded result, if the referee gave that result and there is one."""
+    outcome = game.outcome()
+    return outcome.caveat if outcome and outcome.reason == record.reason else ""
+
+
 def replay(record: GameRecord, variant: Variant) -> Game:
     """The game played through by the referee. Fails on an illegal move or a wrong recorded result."""
+    play_on = record.imported and plays_on(variant)
     try:
-        game = Game.from_line(variant, Line(record.start, record.moves))
+        game = Game.from_line(variant, Line(record.start, record.moves), play_on=play_on)
     except (IllegalMoveError, InputError) as error:
         raise type(error)(f"game {record.id}: {error}") from None
     if record.moves[: len(record.opening)] != record.opening:
         raise WrongResultError(f"game {record.id}: its moves do not begin with its opening")
     outcome = game.outcome()
     found = (outcome.winner, outcome.reason) if outcome else (None, UNFINISHED)
-    if found != (record.winner, record.reason):
+    stands = _players_ended(record) and not binding_outcome(game, play_on)
+    if found != (record.winner, record.reason) and not stands:
         raise WrongResultError(
             f"game {record.id}: the record says {quoted(record.result)}, "
             f"but the referee finds {outcome or 'that the game goes on'} in {game.fen()}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from harness.errors import HarnessError
 from harness.rules.game import Game
 from harness.rules.variant import STALL_RULES, Variant
-from harness.store.records import UNFINISHED, GameRecord, replay
+from harness.store.records import AGREEMENT, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord, replay
 
 
 def rescored(record: GameRecord, variant: Variant) -> GameRecord:
@@ -24,6 +24,8 @@ def rescored(record: GameRecord, variant: Variant) -> GameRecord:
             break
         game.push(move)
     outcome, plies = game.outcome(), len(game.moves)
+    if not outcome and record.reason in (RESIGNATION, TIME_OUT, AGREEMENT):
+        return record
     return replace(
         record,
         opening=record.opening[:plies],

@@ -1,21 +1,25 @@
-"""Stored games wherever they are: run folders, games.jsonl, a file of one game, or a published sweep."""
+"""Games wherever they are: run folders, games.jsonl, a file of one game, a published sweep, PGN."""
 
 import logging
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from operator import ne
 from pathlib import Path
 
-from harness.errors import InputError, located
-from harness.rules.catalog import load_variant
+from harness.errors import HarnessError, InputError, located
+from harness.rules.catalog import load_variant, with_flip_settings
+from harness.rules.game import Game
 from harness.rules.ini import read_ini
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs, read_games, stored_games
 from harness.store.header import HEADER_FILE, read_header
+from harness.store.imported import is_game_file, read_imported
 from harness.store.published import published_games, published_variant
-from harness.store.records import GameRecord
+from harness.store.records import GameRecord, replay
 from harness.store.rescore import rescored
 from harness.store.shapes import read_object
+from harness.store.tags import with_stall
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +34,13 @@ class Collection:
     #: How many of them were stored with another result, under the other stall rule.
     rescored: int = 0
 
+    def replay(self, record: GameRecord) -> Game:
+        """One of the games, played through by the referee."""
+        try:
+            return replay(record, self.variant)
+        except HarnessError as error:
+            raise type(error)(f"{self.path}, under {self.variant}: {error}") from None
+
 
 @dataclass(frozen=True)
 class RuleChoice:
@@ -38,8 +49,13 @@ class RuleChoice:
     name: str | None = None
     ini: Path | None = None
     stall: str | None = None
+    flip_rule: str | None = None
+    turn_limit: int | None = None
 
     def variant(self, stored: Callable[[], Variant] = load_variant) -> Variant:
+        return with_flip_settings(self._chosen(stored), self.flip_rule, self.turn_limit)
+
+    def _chosen(self, stored: Callable[[], Variant]) -> Variant:
         if self.name:
             return load_variant(self.name, self.ini, self.stall or "draw")
         variant = stored()
@@ -52,9 +68,43 @@ class RuleChoice:
 
 
 def read_collections(path: Path, choice: RuleChoice) -> list[Collection]:
-    """With a stall rule chosen, games played under the other one are scored again."""
+    """With a stall rule chosen, games played under the other one are scored again.
+
+    A game file gives one collection for each rule set in it, all with the file's path.
+    """
+    if path.is_file() and path.suffix.lower() != ".jsonl" and is_game_file(path):
+        return _imported(path, choice)
     collections = _as_stored(path, choice)
     return list(map(_rescored, collections)) if choice.stall else collections
+
+
+def _imported(path: Path, choice: RuleChoice) -> list[Collection]:
+    groups: defaultdict[Variant, list[GameRecord]] = defaultdict(list)
+    changed: Counter[Variant] = Counter()
+    for tagged, game in read_imported(path, choice.name, choice.ini):
+        variant = with_stall(tagged, choice.stall or tagged.stall)
+        groups[variant].append(game if variant == tagged else rescored(game, variant))
+        changed[variant] += groups[variant][-1] != game
+    return [Collection(path, variant, games, changed[variant]) for variant, games in groups.items()]
+
+
+def in_order(collections: list[Collection]) -> list[tuple[Collection, GameRecord]]:
+    """Every game with its collection, run by run, and as they stand in a file that mixes variants."""
+    games = [(collection, game) for collection in collections for game in collection.games]
+    return sorted(games, key=lambda pair: pair[1].id) if all(game.imported for _, game in games) else games
+
+
+def choose_game(path: Path, collections: list[Collection], id_: int | None) -> tuple[Collection, GameRecord]:
+    """The game with this id, or with no id, the only game."""
+    everything = in_order(collections)
+    if len({collection.path for collection, _ in everything}) > 1:
+        raise InputError(f"{path} holds several runs. Name one, such as {everything[0][0].path}.")
+    games = [pair for pair in everything if id_ in (None, pair[1].id)]
+    if len(games) != 1:
+        ids = ", ".join(str(game.id) for _, game in everything[:20]) + ", ..." * (len(everything) > 20)
+        problem = "choose a game with --game" if games else f"there is no game {id_}"
+        raise InputError(f"{path}: {problem}. It holds {ids}.")
+    return games[0]
 
 
 def _rescored(collection: Collection) -> Collection:

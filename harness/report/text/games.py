@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 
 from harness.analysis.tally import Tally, endings
 from harness.counts import plural
-from harness.notation.san import numbered
+from harness.notation.moves import movetext
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
-from harness.store.records import GameRecord, replay
+from harness.store.records import GameRecord, caveat, replay
 from harness.textfile import printable
 
 WIDTH = 100
@@ -25,7 +25,7 @@ def opening_text(variant: Variant, line: Line) -> str:
         return line.name
     game = Game.from_line(variant, line)
     own_start = game.start_fen != Game(variant).start_fen
-    return " ".join(filter(None, [game.start_fen * own_start, numbered(game)])) or "(the start)"
+    return " ".join(filter(None, [game.start_fen * own_start, movetext(game)])) or "(the start)"
 
 
 def clipped(text: str, width: int = OPENING_WIDTH) -> str:
@@ -35,8 +35,7 @@ def clipped(text: str, width: int = OPENING_WIDTH) -> str:
 
 def game_list(variant: Variant, games: Sequence[GameRecord]) -> str:
     """A result that some rule could overturn is starred, and a note below the table names the rule."""
-    outcomes = [replay(game, variant).outcome() for game in games]
-    caveats = [outcome.caveat if outcome else "" for outcome in outcomes]
+    caveats = [caveat(game, replay(game, variant)) for game in games]
     listing = table(
         ["Game", "Players", "Plies", "Result", "Opening"],
         (
@@ -44,10 +43,10 @@ def game_list(variant: Variant, games: Sequence[GameRecord]) -> str:
                 game.id,
                 _players(game),
                 len(game.moves),
-                f"{game.result} *" if caveat else game.result,
+                f"{game.result} *" if doubt else game.result,
                 clipped(opening_text(variant, game.opening_line)),
             ]
-            for game, caveat in zip(games, caveats, strict=True)
+            for game, doubt in zip(games, caveats, strict=True)
         ),
     )
     return paragraphs(listing, *(wrapped(f"* {note}") for note in caveat_notes(caveats)))
@@ -56,7 +55,7 @@ def game_list(variant: Variant, games: Sequence[GameRecord]) -> str:
 def caveat_notes(caveats: Iterable[str | None]) -> list[str]:
     """A sentence for each different caveat among those of some games."""
     counts = Counter(filter(None, caveats))
-    return [f"In {plural(count, 'game')}, {caveat}." for caveat, count in counts.items()]
+    return [f"In {plural(count, 'game')}, {doubt}." for doubt, count in counts.items()]
 
 
 def _players(game: GameRecord) -> str:
@@ -80,14 +79,21 @@ def _wrapped_moves(text: str) -> str:
     return wrapped(re.sub(r"(?<=\.) ", glue, text)).replace(glue, " ")
 
 
-def one_game(record: GameRecord, game: Game, ply: int) -> str:
-    """The moves in SAN, and the board after `ply` plies."""
-    state, outcome = game.states[ply], game.outcome()
+def game_score(record: GameRecord, game: Game, notation: str | None = None) -> str:
+    """A heading and the moves, by default in the board's usual notation."""
     length = plural(len(game.moves), "ply", "plies")
     return paragraphs(
         printable(f"Game {record.id}: {_players(record)}, {length}, {record.result}"),
-        _wrapped_moves(numbered(game)),
-        f"Note: {outcome.caveat}." if outcome and outcome.caveat else "",
+        _wrapped_moves(movetext(game, notation)),
+    )
+
+
+def one_game(record: GameRecord, game: Game, ply: int, notation: str | None = None) -> str:
+    """The moves, and the board after `ply` plies."""
+    state, doubt = game.states[ply], caveat(record, game)
+    return paragraphs(
+        game_score(record, game, notation),
+        f"Note: {doubt}." if doubt else "",
         f"After ply {ply} ({game.moves[ply - 1]}):" if ply else "Before the first move:",
         game.referee.diagram(state),
         game.referee.fen(state),

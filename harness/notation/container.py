@@ -1,0 +1,38 @@
+"""The WXF file: lines of `KEY value`, then the moves between `START{` and `}END`.
+
+>>> [score] = parse_container("FORMAT WXF\\nRED Red;;;\\nSTART{\\n 1. C2.5 H8+7\\n}END")
+>>> score.tags, score.moves
+({'format': 'WXF', 'red': 'Red'}, ['C2.5', 'H8+7'])
+"""
+
+import re
+from collections.abc import Iterator
+
+from harness.errors import InputError
+from harness.notation.pgn import Score, read_game
+from harness.textfile import printable
+
+_START = re.compile(r"^[ \t]*START[ \t]*\{", re.MULTILINE | re.IGNORECASE)
+_END = re.compile(r"\}[ \t]*END\b", re.IGNORECASE)
+_FIELD = re.compile(r"^[ \t]*([A-Za-z]+)[ \t:]+(.*)", re.MULTILINE)
+
+
+def is_container(text: str) -> bool:
+    return bool(_START.search(text))
+
+
+def parse_container(text: str) -> Iterator[Score]:
+    at, line = 0, 1
+    while start := _START.search(text, at):
+        line += text.count("\n", at, start.end())
+        end = _END.search(text, start.end())
+        if end is None:
+            raise InputError(f"line {line}: this START{{ is never closed with }}END")
+        fields = _FIELD.findall(text, at, start.start())
+        tags = {name.lower(): printable(value).strip() for name, value in fields}
+        for player in tags.keys() & {"red", "black"}:  # A rating and a club may follow the name.
+            tags[player] = tags[player].partition(";")[0].strip()
+        score = Score(line, {**tags, "format": "WXF"})
+        read_game(text, start.end(), end.start(), score)
+        yield score
+        at, line = end.end(), line + text.count("\n", start.end(), end.end())
