@@ -93,6 +93,7 @@ def test_a_shipped_plan_is_found_by_name_and_reads(path):
         ("steps:\n- sweep: {nodes: 1, nodes: 2}", "line 2: nodes is given twice"),
         ("steps:\n- sweep: {nodes: 1, openings: absent.txt}", "line 2: cannot read absent.txt"),
         ("steps:\n- selfplay: {nodes: 1, keep_hash: maybe}", "line 2: 'maybe' is neither"),
+        ("steps:\n- diff\n- replay: {path: absent}", "line 3: there is no file or folder absent"),
         ("steps:\n- replay", "line 2: replay needs"),
         ("\nvariant: anti\nsteps: [diff]", "line 2: there is no variant 'anti'"),
         ("stall: fewer\nsteps: [diff]", "line 1: 'fewer' is not a stall rule"),

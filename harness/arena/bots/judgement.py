@@ -145,7 +145,7 @@ def judge(board: Ints, piece: int, options: Ints, rough: bool, deep: bool, can_f
     if deep and len(options) and worths.max() < GAME:
         deeper = np.full(len(options), -np.inf)
         for _ in range(min(CANDIDATES, len(options))):
-            index = worths.argmax()
-            deeper[index], worths[index] = _deep_worth(boards[index], can_flip), -np.inf
+            best = worths.argmax()
+            deeper[best], worths[best] = _deep_worth(boards[best], can_flip), -np.inf
         return deeper
     return worths

@@ -49,6 +49,10 @@ class ReplayStep(Step):
     #: With a notation, the moves of every game are printed in it.
     notation: str | None = None
 
+    def check(self, setup: Setup) -> None:
+        if self.path and not self.path.exists():
+            raise InputError(f"there is no file or folder {self.path}")
+
     def after(self, earlier: Earlier, variant: Variant) -> Step:
         played = [folder for step, _, folder in earlier.runs if step.plays_games]
         if not (self.path or played):
