@@ -5,3 +5,4 @@ steps:
   - diff
   - sweep:
       nodes: 5M
+  - report

@@ -8,3 +8,4 @@ steps:
   - sweep: {nodes: 30k, open_only: true}
   - selfplay: {nodes: [30k, 100k]}
   - ladder: {nodes: [2k, 20k], games: 20}
+  - report

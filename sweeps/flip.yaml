@@ -7,3 +7,4 @@ steps:
   - tournament: {players: [easy, normal, hard], games: 200, flip_rule: strike}
   # With no bonus for a flip, does anyone dare to?
   - tournament: {players: [easy, normal, hard], games: 200, flip_rule: place, flip_bonus: 0}
+  - report

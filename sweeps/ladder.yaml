@@ -4,3 +4,4 @@ variant: antixiangqi
 steps:
   - ladder: {nodes: [10k, 100k], games: 20}
   - ladder: {nodes: [10k, 100k], games: 20, variant: plainxiangqi}
+  - report

@@ -8,3 +8,4 @@ steps:
       only: [1, 2, 3, 10, 19, 20]
   - replay:
       game: 1
+  - report

@@ -23,3 +23,5 @@ steps:
   - prove: {variant: freexiangqi}
   - sweep: {variant: freexiangqi, nodes: 100k}
   - selfplay: {variant: freexiangqi, nodes: 1M, keep_hash: true}
+
+  - report

@@ -3,3 +3,4 @@ title: Self-play from the start
 variant: antixiangqi
 steps:
   - selfplay: {nodes: [1M, 2M, 5M], keep_hash: true}
+  - report

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from harness.cli import options
-from harness.cli.invocation import Invocation, invoked
+from harness.cli.invocation import Invocation, invoked, show
 from harness.counts import MAX_GAMES, MAX_OPENING_PLIES
 from harness.errors import InputError, located
 
@@ -59,10 +59,11 @@ def selfplay(invocation: Invocation, nodes: tuple[int, ...], keep_hash: bool) ->
     type=click.Choice(["san", "uci", "iccs", "wxf", "chinese"], case_sensitive=False),
     help="Print the moves in this notation.  [default: san]",
 )
+@click.option("--open", "browse", is_flag=True, help="Also show the games in the browser.")
 @options.together(options.rules, options.as_json)
 @invoked
 def replay(
-    invocation: Invocation, path: Path, game: int | None, ply: int | None, notation: str | None
+    invocation: Invocation, path: Path, game: int | None, ply: int | None, notation: str | None, browse: bool
 ) -> None:
     """Re-referee stored games with no engine, and show them.
 
@@ -72,6 +73,11 @@ def replay(
     from harness.plans.steps.replay import ReplayStep
 
     invocation.run(ReplayStep(path, game, ply, invocation.rules(), notation), with_rules=False)
+    if browse:
+        from harness.plans.steps.report import open_games
+
+        page, opened = open_games(path, invocation.rules(), game, ply)
+        show(f"\nOpened {page}" if opened else f"\nNo browser answered. Open {page} in one.", err=True)
 
 
 @click.command()

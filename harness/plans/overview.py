@@ -57,6 +57,8 @@ def findings(study: Study, done: Sequence[tuple[PlannedStep, Result]]) -> Result
         if result.headline
     ]
     ending = "The study stopped at a step that failed." if last.failed else "The study is complete."
+    if "page" in last.data:
+        ending += f" Its report is {last.data['page']}"
     data = {
         "title": study.plan.title,
         "steps": [{"step": planned.step.name, **result.to_json()} for planned, result in done],

@@ -27,6 +27,7 @@ from harness.plans.steps.games import SelfplayStep, SweepStep
 from harness.plans.steps.matches import MatchStep, ladder, random_play
 from harness.plans.steps.proofs import ProveStep
 from harness.plans.steps.replay import ReplayStep
+from harness.plans.steps.report import ReportStep
 from harness.plans.steps.table import TableStep
 from harness.plans.steps.tournament import TournamentStep
 
@@ -121,5 +122,6 @@ STEPS: dict[str, tuple[Callable[..., Step | list[Step]], dict[str, Reader]]] = {
     "sweep": (SweepStep, {"nodes": count(), "openings": path, "only": counts(0), "open_only": flag}),
     "selfplay": (SelfplayStep, {"nodes": counts(), "keep_hash": flag}),
     "table": (TableStep, {}),
+    "report": (ReportStep, {}),
     "replay": (ReplayStep, {"path": path, "game": count(0), "ply": count(0)}),
 }

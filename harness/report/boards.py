@@ -30,6 +30,9 @@ class BoardKind:
         """The pieces beside the board, which a FEN has in brackets."""
         return fen.partition("[")[2].partition("]")[0].strip("-")
 
+    def square_name(self, square: int) -> str:
+        return f"{chr(ord('a') + square % self.files)}{self.ranks - square // self.files}"
+
     def squares(self, move: str) -> tuple[int, ...]:
         """The places in the grid that a move names: two, one for a drop, or none."""
         return tuple(

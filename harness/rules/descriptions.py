@@ -53,16 +53,16 @@ class Description:
 def description(catalog: Catalog, name: str) -> Description:
     """Raises InputError only for a name that is not defined. A faulty stanza gets an `error`."""
     if name not in catalog.stanzas:
-        return Description(name, "built-in", None, _in_words(catalog.load(name)))
+        return Description(name, "built-in", None, in_words(catalog.load(name)))
     source, parent = "own" if catalog.is_own(name) else "shipped", catalog.stanzas[name].parent
     try:
         variant = catalog.load(name)
     except InputError as error:
         return Description(name, source, parent, error=str(error))
-    return Description(name, source, parent, _in_words(variant), variant.stanza, catalog.warnings(name))
+    return Description(name, source, parent, in_words(variant), variant.stanza, catalog.warnings(name))
 
 
-def _in_words(variant: Variant) -> list[str]:
+def in_words(variant: Variant) -> list[str]:
     referee = referee_for(variant)
     if isinstance(referee, XiangqiReferee):
         return describe(referee.switches)

@@ -1,0 +1,65 @@
+// Reading what the referee decided. frames.py describes the format.
+const FIRST_SQUARE = 35;
+const ACTORS = { r: "red", b: "black", c: "chance", "-": null };
+
+function unpack(text) {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+class Frames {
+  constructor(kind, columns, firstNumber) {
+    this.kind = kind;
+    this.firstNumber = firstNumber;
+    this.columns = Object.entries(columns).map(([name, text]) => [name, text.split("~")]);
+  }
+
+  // The position of a frame. `before` is the position that its move was made in, if it has one.
+  position(index, before = null) {
+    const frame = Object.fromEntries(this.columns.map(([name, values]) => [name, values[index]]));
+    const squares = (text) => [...text].map((code) => code.charCodeAt(0) - FIRST_SQUARE);
+    const pairs = (text) => text.match(/../g) ?? [];
+    const { files, ranks } = Boards.kinds[this.kind];
+    const grid = [...(before?.grid ?? ".".repeat(files * ranks))];
+    const last = squares(frame.squares);
+    for (const pair of pairs(frame.changes)) grid[squares(pair)[0]] = pair[1];
+    if (!frame.changes) [grid[last[0]], grid[last[1]]] = [".", grid[last[0]]];
+    const turn = ACTORS[frame.flags[0]];
+    const mover = before?.turn;
+    // Chance acts within a side's turn, and a side may act several times running.
+    const side = turn === "chance" ? before?.side : turn;
+    return {
+      grid: grid.join(""),
+      pool: frame.pool,
+      last,
+      label: frame.label.replace("$", () => Boards.squareName(this.kind, last.at(-1))),
+      captures: pairs(frame.captures).map(squares),
+      turn,
+      side,
+      mover,
+      before,
+      number: before ? before.number + Number(before.side === "black" && side === "red") : this.firstNumber,
+      forced: frame.flags.includes("f"),
+      capturing: frame.flags.includes("m"),
+      dead: frame.flags.includes("d"),
+    };
+  }
+
+  // The positions of consecutive frames.
+  line(first, plyCount) {
+    const positions = [this.position(first)];
+    for (let ply = 1; ply <= plyCount; ply++) positions.push(this.position(first + ply, positions.at(-1)));
+    return positions;
+  }
+}
+
+const numbered = (position) => `${position.before.number}${position.before.side === "red" ? "." : "…"} ${position.label}`;
+
+function situation(position) {
+  if (!position.turn) return "The game is over.";
+  if (position.turn === "chance") return "Chance decides.";
+  const duty = position.forced ? ", with one legal move" : position.capturing ? ", and must capture" : "";
+  return `${capital(position.turn)} to move${duty}.`;
+}

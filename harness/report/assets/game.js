@@ -1,0 +1,56 @@
+// One game, to step through.
+const allGames = unpack(DATA.games).then((shelves) =>
+  shelves.flatMap((rows, runIndex) =>
+    rows.map(([id, red, black, length, value, reason, opening], place) => {
+      const players = red === black ? red : `${red} v ${black}`;
+      return { run: DATA.runs[runIndex], place, id, red, black, players, length, value, reason, opening };
+    }),
+  ),
+);
+
+function resultText({ value, reason }) {
+  return value ? `${value === "draw" ? "Draw" : `${capital(value)} wins`} (${reason})` : "Unfinished";
+}
+
+async function gameView(run, fields) {
+  const game = (await allGames).find((each) => each.run === run && String(each.id) === fields.get("game"));
+  if (!game) return null;
+  const bundle = await unpack(run.bundles[Math.floor(game.place / DATA.gamesInBundle)]);
+  const { first, number, given, scores, caveat, tags } = bundle.games[game.place % DATA.gamesInBundle];
+  const positions = new Frames(run.kind, bundle.frames, number).line(first, game.length);
+  let ply = 0;
+  const stage = createStage(run.kind, {
+    first: () => goTo(0),
+    back: () => goTo(ply - 1),
+    forward: () => goTo(ply + 1),
+    last: () => goTo(game.length),
+  });
+  const moves = moveList(positions, 0, goTo, given);
+  const plot = gamePlot(positions, scores, goTo);
+  const status = el("p.status", { "aria-live": "polite" });
+  const notes = [caveat && `Note: ${caveat}.`, tags.map((tag) => tag.join(": ")).join(" · ")].filter(Boolean);
+
+  function goTo(wanted) {
+    ply = Math.min(Math.max(wanted, 0), game.length);
+    const position = positions[ply];
+    const here = { game: game.id, run: run.key, ply };
+    stage.show(position);
+    moves.select(ply);
+    plot.select(ply);
+    fill(
+      status,
+      ply === game.length ? `${resultText(game)}.` : situation(position),
+      position.dead && " The position is dead: the armies can never meet.",
+      el("small", {}, el("a", { href: address(here), title: "A link that opens at this ply" }, `Ply ${ply} of ${game.length}`)),
+    );
+    rememberAddress(here);
+  }
+
+  return {
+    title: [`Game ${game.id}`, chip(game.value, false, "unfinished")],
+    subtitle: `${game.red} (Red) against ${game.black} · ${game.reason} · ${run.rules} · ${run.key}`,
+    stage,
+    panel: [status, moves.element, moveLegend(positions), plot.element, notes.map((note) => el("p.note", {}, note))],
+    start: () => goTo(Number.parseInt(fields.get("ply"), 10) || 0),
+  };
+}

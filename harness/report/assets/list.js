@@ -1,0 +1,50 @@
+// The list of games, with its filters.
+const GAMES_ON_A_PAGE = 15;
+
+async function showGameList(section) {
+  const games = await allGames;
+  const facets = {
+    Rules: (game) => [game.run.rules],
+    Run: (game) => [game.run.key],
+    "Player or budget": (game) => [game.red, game.black],
+    Result: (game) => [capital(game.value ?? "unfinished")],
+    Ending: (game) => [game.reason],
+  };
+  const filters = Object.entries(facets).flatMap(([name, valuesOf]) => {
+    const values = [...new Set(games.flatMap(valuesOf))].sort(new Intl.Collator("en", { numeric: true }).compare);
+    const options = ["All", ...values].map((value) => el("option", {}, value));
+    const select = el("select", { "aria-label": name, onchange: () => render(0) }, options);
+    const passes = (game) => !select.selectedIndex || valuesOf(game).includes(values[select.selectedIndex - 1]);
+    return values.length > 1 ? { element: el("label", {}, name, select), passes } : [];
+  });
+  const [list, pager] = [el("div.scroll"), el("p.pager")];
+
+  function row(game) {
+    const link = el("a", { href: address({ game: game.id, run: game.run.key }) }, `Game ${game.id}`);
+    const cells = [link, chip(game.value, false, "unfinished"), game.reason, String(game.length), game.players, game.run.key];
+    return el(
+      "tr.choice",
+      { onclick: (event) => event.target === link || link.click() },
+      cells.map((cell) => el("td", {}, cell)),
+      el("td.line", { title: game.opening }, game.opening),
+    );
+  }
+
+  function render(first) {
+    const chosen = games.filter((game) => filters.every(({ passes }) => passes(game)));
+    const end = Math.min(first + GAMES_ON_A_PAGE, chosen.length);
+    const button = (text, start, disabled) => el("button", { disabled, onclick: () => render(start) }, text);
+    fill(list, table(["Game", "Result", "Ending", "Plies", "Players", "Run", "Opening"], chosen.slice(first, end).map(row)));
+    fill(
+      pager,
+      el("span", {}, chosen.length ? `${first + 1} to ${end} of ${plural(chosen.length, "game")}` : "No game passes these filters."),
+      chosen.length > GAMES_ON_A_PAGE && [
+        button("Previous", first - GAMES_ON_A_PAGE, first === 0),
+        button("Next", end, end === chosen.length),
+      ],
+    );
+  }
+
+  section.append(el("div.filters", {}, filters.map(({ element }) => element)), list, pager);
+  render(0);
+}

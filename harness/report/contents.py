@@ -1,0 +1,83 @@
+"""What a report holds, read from a run or a folder of runs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from harness.report.diffs import DiffRun, read_diff
+from harness.report.games import shelve
+from harness.report.rulesets import RuleSet, rule_set
+from harness.report.runs import Run, read_run
+from harness.report.verdict import Verdict, agreement, verdict_on
+from harness.rules.variant import Variant
+from harness.store.folders import find_runs
+from harness.store.header import read_header
+from harness.store.sources import Collection
+
+
+@dataclass(frozen=True)
+class Report:
+    #: The one with the most runs comes first.
+    rule_sets: list[RuleSet]
+    diffs: list[DiffRun]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for rules in self.rule_sets for run in rules.runs]
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        """One for each rule set."""
+        return [verdict_on(rules, self.diffs) for rules in self.rule_sets]
+
+    @cached_property
+    def agreement(self) -> Verdict:
+        return agreement(self.diffs)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.verdicts[0] if self.rule_sets else self.agreement
+
+    @property
+    def subject(self) -> str:
+        if self.rule_sets:
+            return self.rule_sets[0].name
+        names = {diff.variant.name for diff in self.diffs}
+        return names.pop() if len(names) == 1 else "Differential tests"
+
+
+def read_report(folder: Path) -> Report:
+    runs, diffs = [], []
+    for path in find_runs(folder):
+        header = read_header(path)
+        key = header.command if path == folder else path.relative_to(folder).as_posix()
+        if header.command == "diff":
+            diffs.append(read_diff(path, header.variant, key))
+        else:
+            runs.append(read_run(path, header, key))
+    return Report(_rule_sets(runs), diffs)
+
+
+def games_report(collections: Sequence[Collection]) -> Report:
+    """A report of games alone, wherever they were read from."""
+    runs, names = [], Counter[str]()
+    for each in collections:
+        key = _distinct(each.path.absolute().name, names)
+        runs.append(Run(key, each.variant, "replay", each.games, shelve(each.variant, each.games)))
+    return Report(_rule_sets(runs), [])
+
+
+def _rule_sets(runs: list[Run]) -> list[RuleSet]:
+    groups: dict[Variant, list[Run]] = {}
+    for run in sorted(runs, key=lambda run: (run.command, run.budget)):
+        groups.setdefault(run.variant, []).append(run)
+    ordered = sorted(groups, key=lambda variant: (-len(groups[variant]), str(variant)))
+    names = Counter[str]()
+    return [rule_set(_distinct(str(variant), names), variant, groups[variant]) for variant in ordered]
+
+
+def _distinct(name: str, taken: Counter[str]) -> str:
+    taken[name] += 1
+    return name if taken[name] == 1 else f"{name} ({taken[name]})"

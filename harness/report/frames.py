@@ -1,0 +1,104 @@
+"""What the referee decided at each ply, in the compact form that assets/frames.js reads.
+
+A frame is a position, with the move that led to it. Its fields are stored by column, which compresses best:
+
+    squares   those that the move names, a character each
+    label     the move in SAN, with `$` for the name of its last square
+    changes   (square, piece) pairs. Empty if the piece just went from the first square to the second.
+    flags     who acts next (r, b, c for chance, - if the game is over), then any of FORCED, CAPTURING, DEAD
+    captures  the (from, to) pairs of the captures that are legal
+    pool      the pieces beside the board
+"""
+
+import base64
+import json
+import zlib
+from functools import cache
+from typing import Any
+
+from harness.notation.san import san
+from harness.report.boards import EMPTY, BoardKind, board_kind
+from harness.rules.game import Game
+from harness.rules.variant import Variant, referee_for
+from harness.rules.xiangqi.referee import XiangqiReferee
+
+COLUMNS = ("squares", "label", "changes", "flags", "captures", "pool")
+SEPARATOR = "~"
+#: The character code of square 0.
+FIRST_SQUARE = 35
+#: There is one legal move; every legal move is a capture; the armies can never meet again.
+FORCED, CAPTURING, DEAD = "f", "m", "d"
+
+
+def packed(data: object) -> str:
+    """JSON that the page leaves compressed until it is needed."""
+    return base64.b64encode(zlib.compress(json.dumps(data, separators=(",", ":")).encode())).decode()
+
+
+class Frames:
+    def __init__(self, variant: Variant) -> None:
+        self.referee, self._kind = referee_for(variant), board_kind(variant)
+        self._rows: list[tuple[str, ...]] = []
+        self._last: tuple[Any, str, str] = (None, "", "")
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def columns(self) -> dict[str, str]:
+        return dict(zip(COLUMNS, map(SEPARATOR.join, zip(*self._rows, strict=True)), strict=True))
+
+    def add_start(self, state: Any, *, over: bool = False) -> None:
+        """A position on its own, as changes to an empty board."""
+        grid, _ = self._board(state)
+        self._add("", "", _changes(EMPTY * len(grid), grid), state, over)
+
+    def add_move(self, before: Any, move: str, after: Any, *, over: bool = False) -> None:
+        (old, _), (new, _) = self._board(before), self._board(after)
+        squares, code, name = _spelling(self._kind, move)
+        label = san(self.referee, before, move)
+        changes = "" if len(squares) == 2 and _moved(old, *squares) == new else _changes(old, new)
+        self._add(code, label.replace(name, "$") if name else label, changes, after, over)
+
+    def add_game(self, game: Game, *, over: bool) -> None:
+        states = game.states
+        self.add_start(states[0], over=over and len(states) == 1)
+        for ply, move in enumerate(game.moves, 1):
+            self.add_move(states[ply - 1], move, states[ply], over=over and ply == len(states) - 1)
+
+    def _board(self, state: Any) -> tuple[str, str]:
+        if self._last[0] is not state:
+            fen = self.referee.fen(state)
+            self._last = state, self._kind.grid(fen), self._kind.pool(fen)
+        return self._last[1:]
+
+    def _add(self, squares: str, label: str, changes: str, state: Any, over: bool) -> None:
+        referee = self.referee
+        legal = () if over else referee.legal_moves(state)
+        captures = [_spelling(self._kind, move)[1] for move in legal if referee.is_capture(state, move)]
+        flags = (
+            (referee.turn(state)[0] if legal else "-")
+            + FORCED * (len(legal) == 1)
+            + CAPTURING * (0 < len(captures) == len(legal))
+            + DEAD * (isinstance(referee, XiangqiReferee) and referee.is_dead(state))
+        )
+        pairs = "".join(sorted({code for code in captures if len(code) == 2}))
+        self._rows.append((squares, label, changes, flags, pairs, self._board(state)[1]))
+
+
+@cache
+def _spelling(kind: BoardKind, move: str) -> tuple[tuple[int, ...], str, str]:
+    """The move's squares, their characters, and the name of the last."""
+    squares = kind.squares(move)
+    code = "".join(chr(FIRST_SQUARE + square) for square in squares)
+    return squares, code, kind.square_name(squares[-1]) if squares else ""
+
+
+def _moved(grid: str, origin: int, target: int) -> str:
+    lifted = grid[:origin] + EMPTY + grid[origin + 1 :]
+    return lifted[:target] + grid[origin] + lifted[target + 1 :]
+
+
+def _changes(old: str, new: str) -> str:
+    """Never empty, since that stands for a plain move."""
+    changed = [square for square, piece in enumerate(new) if piece != old[square]] or [0]
+    return "".join(chr(FIRST_SQUARE + square) + new[square] for square in changed)

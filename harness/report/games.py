@@ -1,0 +1,75 @@
+"""Games for the page: each refereed again, and packed in bundles that are opened one at a time."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from harness.report.frames import Frames, packed
+from harness.report.text.games import caveat_notes, opening_text
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.protocol import DRAW, Side, Value
+from harness.rules.variant import Variant
+from harness.store.records import UNFINISHED, GameRecord, caveat, replay
+
+GAMES_IN_A_BUNDLE = 100
+
+_SCORE = re.compile(r"(cp|mate) (-?\d{1,9})", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Shelf:
+    #: For the list of games: id, Red, Black, plies, value, reason and opening.
+    rows: list[list[Any]] = field(default_factory=list)
+    bundles: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def game_value(record: GameRecord) -> Value:
+    return None if record.reason == UNFINISHED else record.winner or DRAW
+
+
+def first_move_number(state: Any) -> int:
+    return getattr(state, "fullmove", 1)
+
+
+def shelve(variant: Variant, records: Sequence[GameRecord]) -> Shelf:
+    """Fails on an illegal move or a wrong result."""
+    rows, bundles, caveats = [], [], []
+    openings: dict[tuple[Line, str], str] = {}
+    for first in range(0, len(records), GAMES_IN_A_BUNDLE):
+        frames, details = Frames(variant), []
+        for record in records[first : first + GAMES_IN_A_BUNDLE]:
+            game = replay(record, variant)
+            outcome, key = game.outcome(), (record.opening_line, record.name)
+            caveats.append(caveat(record, game))
+            details.append(
+                {
+                    "first": len(frames),
+                    "number": first_move_number(game.states[0]),
+                    "given": len(record.opening),
+                    "scores": _scores(record, game),
+                    "caveat": caveats[-1],
+                    "tags": record.tags,
+                }
+            )
+            frames.add_game(game, over=outcome is not None and outcome.reason == record.reason)
+            if key not in openings:
+                openings[key] = opening_text(variant, record.opening_line)
+            players = (record.players[side] for side in Side)
+            rows.append(
+                [record.id, *players, len(game.moves), game_value(record), record.reason, openings[key]]
+            )
+        bundles.append(packed({"frames": frames.columns(), "games": details}))
+    return Shelf(rows, bundles, caveat_notes(caveats))
+
+
+def _scores(record: GameRecord, game: Game) -> list[list[Any]]:
+    """Ply, unit, score from Red's side, and depth."""
+    scores = []
+    for search in record.searches:
+        if (score := _SCORE.fullmatch(search.score or "")) and 0 < search.ply < len(game.states):
+            sign = 1 if game.referee.turn(game.states[search.ply - 1]) is Side.RED else -1
+            scores.append([search.ply, score[1], sign * int(score[2]), search.depth])
+    return scores

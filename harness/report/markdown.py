@@ -1,0 +1,32 @@
+"""report.md."""
+
+import re
+
+from harness.report.contents import Report
+from harness.report.templating import environment
+from harness.report.text.chain import fork_table
+from harness.textfile import printable
+
+#: Markup, and what some renderers would turn into a link.
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|&#~$@]|:(?=//)|(?<=www)\.", re.IGNORECASE)
+
+
+class _Verbatim(str):
+    """Text that is Markdown already."""
+
+
+def markdown(report: Report) -> str:
+    templates = environment(finalize=_escaped)
+    templates.filters.update(fork_table=fork_table, code_block=_code_block)
+    return templates.get_template("report.md.jinja").render(report=report)
+
+
+def _escaped(value: object) -> str:
+    if isinstance(value, _Verbatim):
+        return value
+    return _SPECIAL.sub(r"\\\g<0>", printable(str(value)))
+
+
+def _code_block(text: str) -> _Verbatim:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return _Verbatim(f"{fence}text\n{text.rstrip()}\n{fence}")

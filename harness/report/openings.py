@@ -1,0 +1,127 @@
+"""The sweep table: for each opening, its proof and its game at each budget."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from harness.analysis.chain import Chain
+from harness.counts import format_count, plural
+from harness.report.games import game_value
+from harness.report.runs import Run
+from harness.report.text.games import opening_text
+from harness.rules.lines import Line
+from harness.rules.protocol import Value
+from harness.rules.variant import Variant
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: Value
+    link: str
+    detail: str
+
+
+@dataclass
+class Row:
+    number: int
+    text: str
+    proof: Cell | None = None
+    #: By the key of each sweep that played it, in order of budget.
+    games: dict[str, Cell] = field(default_factory=dict)
+
+    @property
+    def best(self) -> Cell | None:
+        """The proof, or else the game at the highest budget."""
+        return self.proof or next(reversed(self.games.values()), None)
+
+    @property
+    def differs(self) -> bool:
+        return len({cell.value for cell in (self.proof, *self.games.values()) if cell}) > 1
+
+
+@dataclass(frozen=True)
+class Budget:
+    """One sweep's column."""
+
+    key: str
+    label: str
+    values: Counter[Value]
+    #: Its games from proven openings, and those of them that ended otherwise than the proof.
+    proven: int
+    overruled: list[Row]
+
+
+@dataclass(frozen=True)
+class Change:
+    """From one budget to the next."""
+
+    low: Budget
+    high: Budget
+    compared: int
+    rows: list[Row]
+
+
+@dataclass(frozen=True)
+class Openings:
+    rows: dict[Line, Row]
+    budgets: list[Budget]
+
+    @property
+    def proven(self) -> list[Row]:
+        return [row for row in self.rows.values() if row.proof]
+
+    @property
+    def played(self) -> list[Row]:
+        """Those with a game and no proof."""
+        return [row for row in self.rows.values() if row.games and not row.proof]
+
+    @property
+    def unknown(self) -> list[Row]:
+        return [row for row in self.rows.values() if not row.best]
+
+    @property
+    def changes(self) -> list[Change]:
+        changes = []
+        for low, high in pairwise(self.budgets):
+            both = [row for row in self.rows.values() if {low.key, high.key} <= row.games.keys()]
+            changed = [row for row in both if row.games[low.key].value != row.games[high.key].value]
+            changes += [Change(low, high, len(both), changed)] if both else []
+        return changes
+
+
+def tabulate(variant: Variant, runs: Sequence[Run], chain: Chain | None) -> Openings:
+    rows: dict[Line, Row] = {}
+
+    def row_of(line: Line, number: int) -> Row:
+        if line not in rows:
+            rows[line] = Row(number, opening_text(variant, line))
+        return rows[line]
+
+    for number, line in enumerate(chain.openings() if chain else ()):
+        row_of(line, number)
+    for run in runs:
+        for outcome in run.outcomes:
+            row = row_of(outcome.line, outcome.id)
+            if outcome.proven and not row.proof:
+                size = plural(run.strategies[outcome.id].size, "move")
+                row.proof = Cell(outcome.headline.attacker, run.link("proof", outcome.id), size)
+    sweeps = sorted((run for run in runs if run.command == "sweep"), key=lambda run: run.budget)
+    for run in sweeps:
+        for game in filter(game_value, run.games):
+            detail = f"{game.reason}, {plural(len(game.moves), 'ply', 'plies')}"
+            cell = Cell(game_value(game), run.link("game", game.id), detail)
+            row_of(game.opening_line, game.id).games[run.key] = cell
+    shared = Counter(run.budget for run in sweeps)
+    return Openings(rows, [_budget(run, list(rows.values()), shared[run.budget] > 1) for run in sweeps])
+
+
+def _budget(run: Run, rows: list[Row], ambiguous: bool) -> Budget:
+    played = [row for row in rows if run.key in row.games]
+    return Budget(
+        run.key,
+        format_count(run.budget) + f" ({run.key})" * ambiguous,
+        Counter(row.games[run.key].value for row in played),
+        sum(row.proof is not None for row in played),
+        [row for row in played if row.proof and row.proof.value != row.games[run.key].value],
+    )

@@ -1,0 +1,46 @@
+"""index.html: one file with its styles, scripts and data, which asks the network for nothing."""
+
+import base64
+import hashlib
+from collections import Counter
+
+from markupsafe import Markup
+
+from harness.report.artwork import CREDIT, asset, boards_script
+from harness.report.contents import Report
+from harness.report.games import game_value
+from harness.report.payload import payload
+from harness.report.runs import Run
+from harness.report.templating import environment
+
+STYLES = ("page.css", "charts.css", "boards.css", "explorers.css")
+SCRIPTS = ("dom", "frames", "stage", "moves", "plot", "chain", "game", "proof", "list", "main")
+#: The most bars in a histogram of game lengths.
+LENGTH_BARS = 30
+
+
+def page(report: Report, opens_at: str = "") -> str:
+    """`opens_at` is the address, such as `Run.link` gives, to show when the page's own has none."""
+    templates = environment(autoescape=True)
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    templates.filters.update(lengths=_lengths, game_value=game_value)
+    script = "\n".join(['"use strict";', boards_script(), *(asset(f"{name}.js") for name in SCRIPTS)])
+    return templates.get_template("page.html.jinja").render(
+        report=report,
+        data=payload(report, opens_at),
+        style=Markup("\n".join(map(asset, STYLES))),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        credit=CREDIT,
+    )
+
+
+def _lengths(run: Run) -> list[tuple[int, int, Counter[str | None]]]:
+    """The first and last length of each bar, and the results of its games."""
+    longest = max(len(game.moves) for game in run.games)
+    # An even width, since in many variants the parity of the length gives the winner.
+    width = 2 * (longest // (2 * LENGTH_BARS) + 1)
+    bars = [(low, low + width - 1, Counter[str | None]()) for low in range(0, longest + 1, width)]
+    for game in run.games:
+        bars[len(game.moves) // width][2][game_value(game)] += 1
+    return bars

@@ -1,0 +1,79 @@
+"""The data that the page's scripts read."""
+
+from typing import Any
+
+from harness.analysis.table import Table
+from harness.report.boards import board_kind
+from harness.report.contents import Report
+from harness.report.frames import Frames, packed
+from harness.report.games import GAMES_IN_A_BUNDLE, first_move_number
+from harness.report.rulesets import RuleSet
+from harness.report.runs import Run
+from harness.report.strategy import WHOLE_MOVES
+from harness.report.text.games import opening_text
+
+
+def payload(report: Report, opens_at: str) -> dict[str, Any]:
+    return {
+        "opensAt": opens_at,
+        "gamesInBundle": GAMES_IN_A_BUNDLE,
+        "wholeMoves": WHOLE_MOVES,
+        "runs": [_run(run, rules) for rules in report.rule_sets for run in rules.runs],
+        "games": packed([run.shelf.rows for run in report.runs]),
+        "chains": [rules.table and _chain(rules, rules.table) for rules in report.rule_sets],
+    }
+
+
+def _run(run: Run, rules: RuleSet) -> dict[str, Any]:
+    proofs = {
+        outcome.id: {
+            **vars(run.strategies[outcome.id]),
+            "attacker": outcome.headline.attacker,
+            "opening": opening_text(run.variant, outcome.line),
+        }
+        for outcome in run.outcomes
+        if outcome.proven
+    }
+    kind = board_kind(run.variant).name
+    return {"key": run.key, "rules": rules.name, "kind": kind, "bundles": run.shelf.bundles, "proofs": proofs}
+
+
+def _chain(rules: RuleSet, table: Table) -> str:
+    """Node n has frame n. An endpoint has the number under which `endpoints` lists its proof and games."""
+    chain, frames = table.chain, Frames(rules.variant)
+    places = {node: place for place, node in enumerate(chain.nodes)}
+    states: dict[tuple[str, ...], Any] = {(): frames.referee.start()}
+    frames.add_start(states[()])
+    for node in chain.nodes[1:]:
+        before, move = states[node.opening[:-1]], node.opening[-1]
+        states[node.opening] = frames.referee.play(before, move)
+        frames.add_move(before, move, states[node.opening], over=node.outcome is not None)
+    nodes = [
+        {
+            "children": [places[child] for child in node.children],
+            "value": table.values[node],
+            "proven": table.proven[node] is not None,
+            "basis": table.basis(node),
+            "endpoint": chain.numbers.get(node.twin),
+            "mirror": node.mirror,
+            "outcome": node.outcome and str(node.outcome),
+        }
+        for node in chain.nodes
+    ]
+    labels = {budget.key: budget.label for budget in rules.openings.budgets}
+    endpoints = [
+        {
+            "proof": row.proof and vars(row.proof),
+            "games": [{"budget": labels[key], **vars(cell)} for key, cell in reversed(row.games.items())],
+        }
+        for row in map(rules.openings.rows.__getitem__, chain.openings())
+    ]
+    return packed(
+        {
+            "kind": board_kind(rules.variant).name,
+            "number": first_move_number(states[()]),
+            "frames": frames.columns(),
+            "nodes": nodes,
+            "endpoints": endpoints,
+        }
+    )

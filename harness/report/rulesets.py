@@ -1,0 +1,63 @@
+"""Everything that a report's runs say about one rule set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.analysis.chain import Chain, walk_chain
+from harness.analysis.table import Table, Verdict
+from harness.errors import UnsupportedError
+from harness.report.games import game_value
+from harness.report.openings import Openings, tabulate
+from harness.report.runs import Run
+from harness.rules.variant import Variant
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    #: Tells it from the report's other rule sets, which may have the same variant's name.
+    name: str
+    variant: Variant
+    runs: list[Run]
+    #: None unless some sweep or proof search began from an endpoint.
+    table: Table | None
+    openings: Openings
+
+    def of(self, command: str) -> list[Run]:
+        return [run for run in self.runs if run.command == command]
+
+    @property
+    def matches(self) -> list[Run]:
+        return [run for run in self.runs if run.match]
+
+
+def rule_set(name: str, variant: Variant, runs: list[Run]) -> RuleSet:
+    chain = _chain(variant, runs)
+    return RuleSet(name, variant, runs, chain and _table(chain, runs), tabulate(variant, runs, chain))
+
+
+def _chain(variant: Variant, runs: Sequence[Run]) -> Chain | None:
+    lines = {game.opening_line for run in runs if run.command == "sweep" for game in run.games}
+    lines |= {outcome.line for run in runs for outcome in run.outcomes}
+    try:
+        chain = walk_chain(variant) if lines else None
+    except UnsupportedError:
+        return None
+    return chain if chain and lines.intersection(chain.openings()) else None
+
+
+def _table(chain: Chain, runs: Sequence[Run]) -> Table:
+    """As `gather` gives it, but from runs that have been checked already."""
+    endpoints = set(chain.openings())
+    games = {
+        game.opening: Verdict(game_value(game), run.budget)
+        for run in sorted(runs, key=lambda run: run.budget)
+        for game in run.games
+        if run.command == "sweep" and game.opening_line in endpoints and game_value(game)
+    }
+    proofs = {
+        outcome.line.moves: outcome.headline.attacker
+        for run in runs
+        for outcome in run.outcomes
+        if outcome.proven and outcome.line in endpoints
+    }
+    return Table(chain, games, proofs)

@@ -1,0 +1,33 @@
+"""What the HTML and Markdown templates have in common."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from harness.counts import plural
+from harness.report.text.chain import value_text
+from harness.report.text.match import match_lines
+from harness.rules.descriptions import in_words
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def environment(**options: Any) -> Environment:
+    made = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        **options,
+    )
+    made.filters.update(
+        count="{:,}".format,
+        plural=plural,
+        in_words=in_words,
+        match_lines=match_lines,
+        value_text=lambda value: value_text(value).capitalize(),
+        value_word=lambda value: (value or "unknown").capitalize(),
+    )
+    return made

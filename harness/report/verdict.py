@@ -1,0 +1,164 @@
+"""The verdict on a rule set, how strong it is, and what it rests on."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from harness.analysis.table import Table
+from harness.analysis.tally import Tally
+from harness.counts import plural
+from harness.report.diffs import DiffRun
+from harness.report.openings import Openings, Row
+from harness.report.rulesets import RuleSet
+from harness.report.text.chain import value_text, verdict_text
+from harness.report.text.match import elo_line, score_line
+from harness.report.text.sweep import engine_caveat
+from harness.rules.game import Game
+from harness.rules.protocol import DRAW, Side, Value
+
+#: The strengths of evidence, by the names that the style sheet knows.
+STRENGTHS = {
+    "proven": "Proven",
+    "engine": "Engine evidence, not proof",
+    "sample": "A sample, not proof",
+    "open": "Not settled",
+    "fault": "Rules in dispute",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    strength: str
+    explanation: str
+    #: Each sort of evidence, and what it shows.
+    grounds: list[tuple[str, str]] = field(default_factory=list)
+    value: Value = None
+
+    @property
+    def strength_words(self) -> str:
+        return STRENGTHS[self.strength]
+
+
+def verdict_on(rules: RuleSet, diffs: Sequence[DiffRun]) -> Verdict:
+    own = [diff for diff in diffs if diff.variant == replace(rules.variant, stall="draw")]
+    grounds = [
+        ("Proofs", _proofs(rules)),
+        ("Engine games", _engine_games(rules)),
+        ("Matches", " ".join(score_line(run.match) for run in rules.runs if run.match)),
+        ("Rules check", agreement(own).explanation if own else ""),
+        ("Caution", " ".join(_cautions(rules))),
+    ]
+    return replace(_finding(rules), grounds=[(title, text) for title, text in grounds if text])
+
+
+def agreement(diffs: Sequence[DiffRun]) -> Verdict:
+    """The verdict of differential tests."""
+    done = [diff for diff in diffs if diff.positions is not None]
+    if not done:
+        return Verdict("No result yet", "open", "The differential test has not finished.")
+    found, variants = sum(diff.disagreements for diff in done), len({diff.variant for diff in done})
+    words = (
+        f"{plural(found, 'disagreement')} between the referee and the engine in "
+        f"{plural(sum(diff.positions or 0 for diff in done), 'position')}"
+        f"{f' of {variants} variants' if variants > 1 else ''}."
+    )
+    if found:
+        return Verdict("The referee and the engine disagree", "fault", words)
+    return Verdict("The referee and the engine agree", "sample", words)
+
+
+def _finding(rules: RuleSet) -> Verdict:
+    table, openings = rules.table, rules.openings
+    start = openings.rows.get(Game(rules.variant).line())
+    if start and start.proof:
+        words = "A certificate from the start position answers every defence, and has passed the checker."
+        return Verdict(value_text(start.proof.value), "proven", words, value=start.proof.value)
+    if table and table.value:
+        return _backed_up(table)
+    if table:
+        return Verdict("The start is still open", "open", verdict_text(table))
+    if openings.rows:
+        total, proven = len(openings.rows), len(openings.proven)
+        strength = "proven" if proven == total else "engine" if openings.played else "open"
+        headline = f"{plural(total, 'opening')}: {_split(_values(openings.rows.values()))}"
+        return Verdict(headline, strength, "Each value is that of its own opening, and not of the start.")
+    if len(rules.runs) == 1 and (match := rules.runs[0].match) and match["a"] != match["b"]:
+        score = f"{match['wins'] + match['draws'] / 2:g} of {match['games']:,}"
+        return Verdict(f"{match['a']} scores {score} against {match['b']}", "sample", elo_line(match))
+    games = [game for run in rules.runs for game in run.games]
+    if not games:
+        return Verdict("No result yet", "open", "No game or proof search has finished.")
+    tally = Tally.of(games)
+    counts = Counter[Value]({Side.RED: tally.red, Side.BLACK: tally.black, DRAW: tally.draws})
+    counts[None] = len(games) - tally.games
+    words = "These games show how their players fare. They do not say who wins with best play."
+    return Verdict(f"{plural(len(games), 'game')}: {_split(counts, 'unfinished')}", "sample", words)
+
+
+def _backed_up(table: Table) -> Verdict:
+    root, ends = table.chain.root, len(table.chain.distinct_endpoints)
+    chain = f"Compulsory captures lead from the start to {plural(ends, 'endpoint')}. "
+    if table.proven[root]:
+        words = chain + "Checked proofs alone decide the start, with no engine game."
+        return Verdict(f"{value_text(table.value)} by force".capitalize(), "proven", words, value=table.value)
+    if table.survivors:
+        chain += f"Best play reaches {len(table.survivors)} of them. "
+    words = f"{chain}The value rests on the {table.basis(root)}, and better play could overturn a game."
+    result = "a draw" if table.value == DRAW else f"a win for {str(table.value).title()}"
+    return Verdict(f"It looks like {result}", "engine", words, value=table.value)
+
+
+def _values(rows: Iterable[Row]) -> Counter[Value]:
+    return Counter(row.best.value if row.best else None for row in rows)
+
+
+def _split(counts: Counter[Value], rest: str = "unknown") -> str:
+    names: dict[Value, str] = {Side.RED: "won by Red", Side.BLACK: "won by Black", DRAW: "drawn", None: rest}
+    return ", ".join(f"{counts[value]:,} {name}" for value, name in names.items() if counts[value])
+
+
+def _noun(rules: RuleSet) -> str:
+    only_endpoints = rules.table and len(rules.table.chain.numbers) == len(rules.openings.rows)
+    return "endpoint" if only_endpoints else "opening"
+
+
+def _proofs(rules: RuleSet) -> str:
+    proven = rules.openings.proven
+    if not proven:
+        return "None." if rules.openings.rows else ""
+    return (
+        f"{len(proven):,} of {plural(len(rules.openings.rows), _noun(rules))}: {_split(_values(proven))}. "
+        "Each certificate was checked again for this report."
+    )
+
+
+def _engine_games(rules: RuleSet) -> str:
+    sentences = []
+    if played := rules.openings.played:
+        sentences.append(f"{plural(len(played), _noun(rules))} with no proof: {_split(_values(played))}.")
+    sentences += _reliability(rules.openings)
+    if selfplay := [game for run in rules.of("selfplay") for game in run.games]:
+        results = Counter(game.result for game in selfplay)
+        sentences.append(f"Self-play: {', '.join(f'{n} {result}' for result, n in results.items())}.")
+    return " ".join(sentences)
+
+
+def _reliability(openings: Openings) -> Iterator[str]:
+    if tested := [budget for budget in openings.budgets if budget.proven]:
+        best = tested[-1]
+        yield (
+            f"Where there is a proof, it overrules {len(best.overruled)} of "
+            f"{plural(best.proven, 'game')} at {best.label} nodes."
+        )
+    for change in openings.changes:
+        yield (
+            f"From {change.low.label} to {change.high.label} nodes, "
+            f"{len(change.rows)} of {plural(change.compared, 'result')} changed."
+        )
+
+
+def _cautions(rules: RuleSet) -> Iterator[str]:
+    if any(run.engines for run in rules.runs) and (caveat := engine_caveat(rules.variant)):
+        yield caveat
+    yield from (note for run in rules.runs for note in run.shelf.notes)
