@@ -17,10 +17,13 @@ from harness.solver.table import INFINITE, expect, look_up, store
 MAX_DEPTH = 400
 POOL_SIZE = 64 * MAX_DEPTH + MAX_MOVES
 MAX_BARRED = 1000
-#: A defender who is free to choose is this many times harder to beat, move for move, than one who must capture.
+#: A defender with a free choice is this many times harder to beat, move for move, than one who must capture.
 FREE_MOVE_WEIGHT = 4
-#: A child is searched until it is worse than the next best by one part in this many: ε = 0.25.
-PATIENCE = 4
+#: Each quiet move of the defender's on the way to a leaf doubles its proof number, up to this many times.
+MAX_DOUBLINGS = 16
+#: A child is searched until it is worse than the next best by this many quarters: ε is 0.25 among the
+#: attacker's moves, and 4 among the defender's, all of which a proof must answer anyway.
+ATTACKER_PATIENCE, DEFENDER_PATIENCE = 1, 16
 
 NODE = np.dtype(
     [
@@ -47,6 +50,7 @@ FRAME = np.dtype(
             "proof_limit",  # leave the node once either number reaches its limit
             "disproof_limit",
             "entered_at",  # the node count then
+            "respites",  # the defender's quiet moves between the root and here
         )
     ]
 )
@@ -113,11 +117,12 @@ def _is_barred(search: Record, key: int) -> bool:
 
 
 @compiled
-def _estimate(rules: Record, search: Record, node: Record) -> None:
-    """First numbers for the present position, from its mobility."""
+def _estimate(rules: Record, search: Record, node: Record, respites: int) -> None:
+    """First numbers for the present position, from its mobility and from how forcing the line to it is."""
     position = search.position
     count, compelled = mobility(rules, position, search.moves[1])
     attacking = position.turn == search.attacker
+    weight = 1 << min(respites, MAX_DOUBLINGS)
     if count == 0:
         _settle(node, final_result(rules, position) == (WIN if attacking else LOSS))
     elif node.clock >= search.clock_limit or _is_barred(search, node.key):
@@ -126,9 +131,9 @@ def _estimate(rules: Record, search: Record, node: Record) -> None:
         search.cut_used = True
         _settle(node, False)
     elif attacking:
-        node.proof, node.disproof = 1, count
+        node.proof, node.disproof = weight, count
     else:
-        node.proof, node.disproof = count if compelled else FREE_MOVE_WEIGHT * count, 1
+        node.proof, node.disproof = weight * count * (1 if compelled else FREE_MOVE_WEIGHT), 1
 
 
 @compiled
@@ -145,9 +150,10 @@ def _expand(rules: Record, search: Record, frame: Record, pool: Array, table: Ar
     for index in range(frame.first, frame.end):
         child = pool[index]
         search.nodes += 1
-        if not look_up(table, child):
+        # An estimate borrowed from a lower clock must not carry a line past the limit.
+        if child.clock >= search.clock_limit or not look_up(table, child):
             captured = make(rules, position, child.move)
-            _estimate(rules, search, child)
+            _estimate(rules, search, child, frame.respites)
             unmake(rules, position, child.move, captured)
         if (child.proof if attacking else child.disproof) == 0:
             frame.end = index + 1
@@ -190,8 +196,10 @@ def _descend(
         _settle(child, False)
         return
     node, below = pool[frame.node], frames[search.depth + 1]
-    rival = second + second // PATIENCE + 1
-    if search.position.turn == search.attacker:
+    attacking = search.position.turn == search.attacker
+    rival = second + second * (ATTACKER_PATIENCE if attacking else DEFENDER_PATIENCE) // 4 + 1
+    below.respites = frame.respites + (child.clock > 0 and not attacking)
+    if attacking:
         below.proof_limit = min(frame.proof_limit, rival)
         below.disproof_limit = frame.disproof_limit - node.disproof + child.disproof
     else:
@@ -208,7 +216,7 @@ def begin(rules: Record, search: Record, frames: Array, pool: Array, table: Arra
     """Make the present position the root. The game must be going on there."""
     root, frame = pool[0], frames[0]
     root.key, root.clock, root.work = search.position.key, clock, 0
-    frame.node, frame.first, frame.entered_at = 0, 1, search.nodes
+    frame.node, frame.first, frame.entered_at, frame.respites = 0, 1, search.nodes, 0
     frame.proof_limit = frame.disproof_limit = INFINITE
     search.depth = 0
     _expand(rules, search, frame, pool, table)

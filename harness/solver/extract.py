@@ -19,7 +19,7 @@ class Extractor:
 
     def __init__(self, search: Search, budget: int) -> None:
         self._search, self._budget = search, budget
-        #: By position key: the highest clock at which its proof holds, and its moves with the keys after them.
+        #: By position key: the highest clock at which its proof holds, and its moves with their keys.
         self._proofs: dict[int, tuple[int, list[tuple[int, int]]]] = {}
         self._size = 0
 
@@ -37,7 +37,7 @@ class Extractor:
         ]
 
     def _prove(self, clock: int, depth: int) -> int | None:
-        """Record a proof of the present position. Returns the clock that it holds to; None if the game is over."""
+        """Record the present position's proof. Returns the clock that it holds to; None at a game's end."""
         search, key = self._search, self._search.key
         if self._holds_to(key) >= clock:
             return self._holds_to(key)

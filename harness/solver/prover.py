@@ -11,7 +11,7 @@ from harness.solver.search import Search
 
 
 def prove(game: Game, attacker: Side, budget: int, memory: int) -> tuple[Attempt, Certificate | None]:
-    """A first search gives up on hopeless-looking lines. If it fails, an exact one gets the rest of the budget."""
+    """A first search gives up on hopeless-looking lines. If it fails, an exact one gets the budget left."""
     if outcome := game.outcome():
         if outcome.winner is not attacker:
             return Attempt(attacker, REFUTED, 0, f"the game is over: {outcome}"), None

@@ -17,7 +17,7 @@ SLICE = 200_000
 
 
 class Search:
-    """Can `attacker` win? The search has a present position, at first the game's, which `push` and `pop` move."""
+    """Can `attacker` win? `push` and `pop` move the search's present position, at first the game's."""
 
     def __init__(self, game: Game, attacker: Side, memory: int, budget: int, *, cut: bool) -> None:
         switches = solver_switches(game.variant)

@@ -1,8 +1,10 @@
 """The transposition table.
 
 A value depends on the clock, so each entry names the clock that it holds for. A proof holds at that clock
-or any lower one, a disproof at that clock or any higher one, and an estimate at that clock alone. With
-the clock as part of a node, no line can return to a node, and the search needs no check for cycles.
+or any lower one, and a disproof at that clock or any higher one. An estimate decides nothing, so a higher
+clock may borrow it. With the clock as part of a node, no line can return to a node, and the search needs
+no check for cycles. A new entry replaces the position's last of the same kind, or else the position's many
+clocks would crowd each other out of their bucket.
 """
 
 import numpy as np
@@ -39,6 +41,17 @@ def _bucket(table: Array, key: int) -> int:
 
 
 @inlined
+def _is_estimate(entry: Record) -> bool:
+    return bool(entry.proof > 0 and entry.disproof > 0)
+
+
+@inlined
+def _supersedes(node: Record, entry: Record) -> bool:
+    same_verdict = entry.proof == node.proof == 0 or entry.disproof == node.disproof == 0
+    return bool(entry.clock == node.clock or _is_estimate(entry) or same_verdict)
+
+
+@inlined
 def expect(table: Array, key: int) -> None:
     """Announce a `look_up`, so that the wait for memory overlaps with other work."""
     prefetch(table[_bucket(table, key)])
@@ -56,7 +69,8 @@ def look_up(table: Array, child: Record) -> bool:
         settled = (entry.proof == 0 and child.clock <= entry.clock) or (
             entry.disproof == 0 and child.clock >= entry.clock
         )
-        if settled or entry.clock == child.clock:
+        borrowed = _is_estimate(entry) and entry.clock < child.clock and entry.work > child.work
+        if settled or borrowed or entry.clock == child.clock:
             child.proof, child.disproof, child.holds_to, child.work = (
                 entry.proof,
                 entry.disproof,
@@ -76,7 +90,7 @@ def store(table: Array, node: Record) -> None:
     slot = start
     for index in range(start, start + BUCKET):
         entry = table[index]
-        if entry.key == node.key and entry.clock == node.clock:
+        if entry.key == node.key and _supersedes(node, entry):
             slot = index
             break
         if entry.work < table[slot].work:
