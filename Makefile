@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: run test lint
 
-# Compare 209 positions with the engine, sweep a few endpoints and replay a game.
+# Compare 209 positions with the engine, sweep a few endpoints, replay a game and write a report.
 run: .venv/installed-base
 	$(BIN)/harness study sweeps/quick.yaml
 

@@ -8,7 +8,12 @@ A grid is one character a square, row by row from the top left with Red below: a
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
+from harness.notation.flip import action_text
+from harness.notation.san import san
+from harness.rules.flip.state import CHOOSING, DRAWING
+from harness.rules.protocol import Referee
 from harness.rules.variant import Variant
 
 EMPTY = "."
@@ -30,6 +35,13 @@ class BoardKind:
         """The pieces beside the board, which a FEN has in brackets."""
         return fen.partition("[")[2].partition("]")[0].strip("-")
 
+    def hand(self, fen: str) -> str:
+        """The piece that waits to be placed."""
+        return ""
+
+    def label(self, referee: Referee[Any], state: Any, move: str) -> str:
+        return san(referee, state, move)
+
     def square_name(self, square: int) -> str:
         return f"{chr(ord('a') + square % self.files)}{self.ranks - square // self.files}"
 
@@ -41,9 +53,22 @@ class BoardKind:
         )
 
 
+class FlipBoard(BoardKind):
+    def pool(self, fen: str) -> str:
+        return fen.split()[2].strip("-")
+
+    def hand(self, fen: str) -> str:
+        phase = fen.split()[3]
+        return "" if phase in (CHOOSING, DRAWING) or _SQUARE.match(phase) else phase
+
+    def label(self, referee: Referee[Any], state: Any, move: str) -> str:
+        return action_text(state, move)
+
+
 XIANGQI = BoardKind("xiangqi", 9, 10)
 CHESS = BoardKind("chess", 8, 8)
+FLIP = FlipBoard("flip", 8, 4)
 
 
 def board_kind(variant: Variant) -> BoardKind:
-    return CHESS if variant.is_8x8 else XIANGQI
+    return FLIP if variant.is_flip else CHESS if variant.is_8x8 else XIANGQI

@@ -8,6 +8,7 @@ A frame is a position, with the move that led to it. Its fields are stored by co
     flags     who acts next (r, b, c for chance, - if the game is over), then any of FORCED, CAPTURING, DEAD
     captures  the (from, to) pairs of the captures that are legal
     pool      the pieces beside the board
+    hand      the piece that waits to be placed
 """
 
 import base64
@@ -16,13 +17,12 @@ import zlib
 from functools import cache
 from typing import Any
 
-from harness.notation.san import san
 from harness.report.boards import EMPTY, BoardKind, board_kind
 from harness.rules.game import Game
 from harness.rules.variant import Variant, referee_for
 from harness.rules.xiangqi.referee import XiangqiReferee
 
-COLUMNS = ("squares", "label", "changes", "flags", "captures", "pool")
+COLUMNS = ("squares", "label", "changes", "flags", "captures", "pool", "hand")
 SEPARATOR = "~"
 #: The character code of square 0.
 FIRST_SQUARE = 35
@@ -55,7 +55,7 @@ class Frames:
     def add_move(self, before: Any, move: str, after: Any, *, over: bool = False) -> None:
         (old, _), (new, _) = self._board(before), self._board(after)
         squares, code, name = _spelling(self._kind, move)
-        label = san(self.referee, before, move)
+        label = self._kind.label(self.referee, before, move)
         changes = "" if len(squares) == 2 and _moved(old, *squares) == new else _changes(old, new)
         self._add(code, label.replace(name, "$") if name else label, changes, after, over)
 
@@ -66,9 +66,10 @@ class Frames:
             self.add_move(states[ply - 1], move, states[ply], over=over and ply == len(states) - 1)
 
     def _board(self, state: Any) -> tuple[str, str]:
+        """Its grid and its FEN. Each state of a game is asked for several times running."""
         if self._last[0] is not state:
             fen = self.referee.fen(state)
-            self._last = state, self._kind.grid(fen), self._kind.pool(fen)
+            self._last = state, self._kind.grid(fen), fen
         return self._last[1:]
 
     def _add(self, squares: str, label: str, changes: str, state: Any, over: bool) -> None:
@@ -82,7 +83,8 @@ class Frames:
             + DEAD * (isinstance(referee, XiangqiReferee) and referee.is_dead(state))
         )
         pairs = "".join(sorted({code for code in captures if len(code) == 2}))
-        self._rows.append((squares, label, changes, flags, pairs, self._board(state)[1]))
+        _, fen = self._board(state)
+        self._rows.append((squares, label, changes, flags, pairs, self._kind.pool(fen), self._kind.hand(fen)))
 
 
 @cache

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from harness.report.frames import Frames, packed
-from harness.report.text.games import caveat_notes, opening_text
+from harness.report.text.games import caveat_notes, clipped, opening_text
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
@@ -56,7 +56,7 @@ def shelve(variant: Variant, records: Sequence[GameRecord]) -> Shelf:
             )
             frames.add_game(game, over=outcome is not None and outcome.reason == record.reason)
             if key not in openings:
-                openings[key] = opening_text(variant, record.opening_line)
+                openings[key] = record.name or clipped(opening_text(variant, record.opening_line))
             players = (record.players[side] for side in Side)
             rows.append(
                 [record.id, *players, len(game.moves), game_value(record), record.reason, openings[key]]

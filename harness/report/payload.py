@@ -12,6 +12,9 @@ from harness.report.runs import Run
 from harness.report.strategy import WHOLE_MOVES
 from harness.report.text.games import opening_text
 
+#: The most endpoints of best play that get a shortcut.
+MAX_SURVIVORS = 6
+
 
 def payload(report: Report, opens_at: str) -> dict[str, Any]:
     return {
@@ -41,7 +44,7 @@ def _run(run: Run, rules: RuleSet) -> dict[str, Any]:
 def _chain(rules: RuleSet, table: Table) -> str:
     """Node n has frame n. An endpoint has the number under which `endpoints` lists its proof and games."""
     chain, frames = table.chain, Frames(rules.variant)
-    places = {node: place for place, node in enumerate(chain.nodes)}
+    places = {node.opening: place for place, node in enumerate(chain.nodes)}
     states: dict[tuple[str, ...], Any] = {(): frames.referee.start()}
     frames.add_start(states[()])
     for node in chain.nodes[1:]:
@@ -50,7 +53,7 @@ def _chain(rules: RuleSet, table: Table) -> str:
         frames.add_move(before, move, states[node.opening], over=node.outcome is not None)
     nodes = [
         {
-            "children": [places[child] for child in node.children],
+            "children": [places[child.opening] for child in node.children],
             "value": table.values[node],
             "proven": table.proven[node] is not None,
             "basis": table.basis(node),
@@ -75,5 +78,9 @@ def _chain(rules: RuleSet, table: Table) -> str:
             "frames": frames.columns(),
             "nodes": nodes,
             "endpoints": endpoints,
+            "survivors": [
+                [places[node.opening[:ply]] for ply in range(1, len(node.opening) + 1)]
+                for node in table.survivors[:MAX_SURVIVORS]
+            ],
         }
     )

@@ -1,4 +1,4 @@
-"""A run as a report reads it. Nothing is taken on trust: games are refereed again, and certificates checked."""
+"""A run as a report reads it: its games are refereed again, and its certificates checked."""
 
 import logging
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from harness.analysis.scoring import match_summary
 from harness.counts import format_count, plural
-from harness.errors import HarnessError, located
+from harness.errors import HarnessError, InputError, located
 from harness.proof.checker import check
 from harness.proof.claims import stored_certificate
 from harness.proof.outcomes import ProofOutcome, stored_outcomes
@@ -60,6 +60,8 @@ def read_run(folder: Path, header: RunHeader, key: str) -> Run:
     budget_key = {"sweep": "nodes", "prove": "budget"}.get(header.command)
     with located(folder):
         budget = required(header.settings, budget_key, int) if budget_key else 0
+        if budget_key and budget < 1:
+            raise InputError(f"`{budget_key}` is {budget}, which is no budget")
     moves = sum(len(game.moves) for game in games) + sum(outcome.size or 0 for outcome in outcomes)
     if moves > MANY_MOVES:
         log.info("Checking the %s of %s", plural(moves, "move"), folder)

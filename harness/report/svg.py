@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from html import escape
 
-from harness.errors import InputError, quoted, suggestion
+from harness.errors import InputError, UnsupportedError, quoted, suggestion
 from harness.report.artwork import CREDIT, artwork
 from harness.report.boards import CHESS, EMPTY, BoardKind, board_kind
 from harness.rules.variant import Variant, referee_for
@@ -17,6 +17,8 @@ _FACE, _RED, _BLACK = "#fdf6e3", "#b5271d", "#23201c"
 
 def position_svg(variant: Variant, fen: str, pieces: str = "chinese", flipped: bool = False) -> str:
     """Red is at the bottom unless `flipped`. An 8x8 board always has chess pieces."""
+    if variant.is_flip:
+        raise UnsupportedError(f"{variant.name} cannot be drawn as SVG")
     if pieces not in PIECE_STYLES:
         raise InputError(f"{quoted(pieces)} is no style of pieces. {suggestion(pieces, PIECE_STYLES)}")
     referee, kind = referee_for(variant), board_kind(variant)

@@ -24,6 +24,8 @@ STRENGTHS = {
     "open": "Not settled",
     "fault": "Rules in dispute",
 }
+#: More matches than this are only counted beside the verdict.
+MATCHES_IN_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def verdict_on(rules: RuleSet, diffs: Sequence[DiffRun]) -> Verdict:
     grounds = [
         ("Proofs", _proofs(rules)),
         ("Engine games", _engine_games(rules)),
-        ("Matches", " ".join(score_line(run.match) for run in rules.runs if run.match)),
+        ("Matches", _matches(rules)),
         ("Rules check", agreement(own).explanation if own else ""),
         ("Caution", " ".join(_cautions(rules))),
     ]
@@ -104,7 +106,7 @@ def _backed_up(table: Table) -> Verdict:
         return Verdict(f"{value_text(table.value)} by force".capitalize(), "proven", words, value=table.value)
     if table.survivors:
         chain += f"Best play reaches {len(table.survivors)} of them. "
-    words = f"{chain}The value rests on the {table.basis(root)}, and better play could overturn a game."
+    words = f"{chain}The value rests on the {table.basis(root)}. Better play could overturn a game."
     result = "a draw" if table.value == DRAW else f"a win for {str(table.value).title()}"
     return Verdict(f"It looks like {result}", "engine", words, value=table.value)
 
@@ -156,6 +158,12 @@ def _reliability(openings: Openings) -> Iterator[str]:
             f"From {change.low.label} to {change.high.label} nodes, "
             f"{len(change.rows)} of {plural(change.compared, 'result')} changed."
         )
+
+
+def _matches(rules: RuleSet) -> str:
+    if len(rules.matches) <= MATCHES_IN_WORDS:
+        return " ".join(score_line(run.match) for run in rules.matches if run.match)
+    return f"{len(rules.matches)} matches, of {sum(len(run.games) for run in rules.matches):,} games in all."
 
 
 def _cautions(rules: RuleSet) -> Iterator[str]:

@@ -2,11 +2,12 @@
 //
 //   const board = Boards.create("xiangqi", { pieces: "western", flipped: false, onSquare(index, name) {} });
 //   parent.append(board.element);
-//   board.show(grid, { last: [from, to], selected, targets: [index], arrows: [{ from, to, style }], pool });
+//   board.show(grid, { last: [from, to], selected, targets: [index], arrows: [{ from, to, style }], pool, hand });
 //   board.set({ flipped: true, pieces: "chinese" });
 //
 // A grid has one character a square, row by row from the top left with Red below; "." is empty.
-// A square is its index in the grid. Arrow styles are capture, move, referee and engine.
+// `pool` and `hand` are letters, drawn below the board. A square is its index in the grid.
+// Arrow styles are capture, move, referee and engine.
 const Boards = (() => {
   const SIDE = 100;
   const MARGIN = 36;
@@ -60,6 +61,16 @@ const Boards = (() => {
       piece: (letter) =>
         shape("path", { class: `figure ${sideOf(letter)}-piece`, d: BOARD_ARTWORK.pieces.chess[letter] ?? "" }),
     },
+    flip: {
+      files: 8,
+      ranks: 4,
+      styled: true,
+      ground: () =>
+        Array.from({ length: 32 }, (_, n) =>
+          shape("rect", { class: "ruling", x: (n % 8) * SIDE, y: Math.floor(n / 8) * SIDE, width: SIDE, height: SIDE }),
+        ),
+      piece: disc,
+    },
   };
 
   function squareName(kindName, square) {
@@ -101,31 +112,34 @@ const Boards = (() => {
 
     function arrow({ from, to, style = "move" }) {
       const [[x, y], [endX, endY]] = [centre(from), centre(to)];
-      const tip = Math.hypot(endX - x, endY - y) - 30;
-      const d = from === to ? "" : `M34-6H${tip - 26}v-13L${tip} 0l-26 19V6H34z`;
+      const tip = Math.hypot(endX - x, endY - y) - (style === "capture" ? 48 : 30);
+      const d = from === to ? "" : `M24-6H${tip - 26}v-13L${tip} 0l-26 19V6H24z`;
       const transform = `translate(${x} ${y}) rotate(${(Math.atan2(endY - y, endX - x) * 180) / Math.PI})`;
-      const ring = shape("circle", { cx: endX, cy: endY, r: 48 });
+      const ring = shape("circle", { cx: endX, cy: endY, r: 49 });
       return shape("g", { class: `arrow ${style}` }, shape("path", { d, transform }), ring);
     }
 
     const patch = (name) => shape("rect", { class: name, x: -50, y: -50, width: SIDE, height: SIDE });
+    const beside = (letters, name) =>
+      [...(letters ?? "")].map((letter) =>
+        shape("svg", { class: name, viewBox: "-50 -50 100 100" }, kind.piece(letter, settings.pieces)),
+      );
 
     function show(grid, marks = {}) {
       shown = [grid, marks];
       element.dataset.grid = grid;
+      // There may be many captures, so they pass beneath the pieces.
+      const arrows = (beneath) => (marks.arrows ?? []).filter(({ style }) => (style === "capture") === beneath).map(arrow);
       layer.replaceChildren(
         ...coordinates(),
         ...(marks.last ?? []).map((square) => at(square, patch("last"))),
         ...(marks.selected == null ? [] : [at(marks.selected, patch("selected"))]),
+        ...arrows(true),
         ...[...grid].flatMap((letter, square) => (letter === "." ? [] : at(square, kind.piece(letter, settings.pieces)))),
-        ...(marks.arrows ?? []).map(arrow),
+        ...arrows(false),
         ...(marks.targets ?? []).map((square) => at(square, shape("circle", { class: "target", r: 15 }))),
       );
-      pool.replaceChildren(
-        ...[...(marks.pool ?? "")].map((letter) =>
-          shape("svg", { viewBox: "-50 -50 100 100" }, kind.piece(letter, settings.pieces)),
-        ),
-      );
+      pool.replaceChildren(...beside(marks.pool, "waiting"), ...beside(marks.hand, "in-hand"));
     }
 
     function set(changes) {

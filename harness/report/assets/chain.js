@@ -1,6 +1,6 @@
 // The opening chain, as a table to walk.
 async function showChain(container, bundle) {
-  const { kind, number, frames: columns, nodes, endpoints } = await unpack(bundle);
+  const { kind, number, frames: columns, nodes, endpoints, survivors } = await unpack(bundle);
   const frames = new Frames(kind, columns, number);
   const path = [{ node: nodes[0], position: frames.position(0) }];
   const panel = el("div.panel");
@@ -17,7 +17,11 @@ async function showChain(container, bundle) {
     const here = path.at(-1);
     return here.node.children.map((index) => {
       const next = { node: nodes[index], position: frames.position(index, here.position) };
-      return { ...next, play: () => render(path.push(next)) };
+      function play() {
+        path.push(next);
+        render();
+      }
+      return { ...next, play };
     });
   }
 
@@ -71,6 +75,23 @@ async function showChain(container, bundle) {
     ];
   }
 
+  // `route` has the nodes from the first capture to the endpoint.
+  function shortcut(route) {
+    const steps = [path[0]];
+    for (const index of route) steps.push({ node: nodes[index], position: frames.position(index, steps.at(-1).position) });
+    const { node, position } = steps.at(-1);
+    const words = steps.slice(1).map((step) => (step.position.mover === "red" ? numbered(step.position) : step.position.label));
+    const attributes = {
+      onmousemove: () => stage.show(position),
+      onmouseleave: () => stage.show(path.at(-1).position),
+      onclick() {
+        path.splice(0, path.length, ...steps);
+        render();
+      },
+    };
+    return el("button.onward", attributes, chip(node.value, node.proven), el("b", {}, `Endpoint ${node.endpoint}`), el("span", {}, words.join(" ")));
+  }
+
   function render() {
     const { node, position } = path.at(-1);
     const hadFocus = panel.contains(document.activeElement);
@@ -80,6 +101,7 @@ async function showChain(container, bundle) {
       el("p.status", {}, chip(node.value, node.proven), situation(position), node.basis && el("small", {}, `Rests on ${node.basis}`)),
       path.length > 1 && moveList(path.map((step) => step.position), path.length - 1, backTo).element,
       node.children.length ? captures(node) : continuations(node),
+      path.length === 1 && survivors.length > 0 && el("div.survivors", {}, el("h3", {}, "Where best play leads"), survivors.map(shortcut)),
     );
     if (hadFocus) container.focus({ preventScroll: true });
   }

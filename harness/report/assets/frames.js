@@ -33,6 +33,7 @@ class Frames {
     return {
       grid: grid.join(""),
       pool: frame.pool,
+      hand: frame.hand,
       last,
       label: frame.label.replace("$", () => Boards.squareName(this.kind, last.at(-1))),
       captures: pairs(frame.captures).map(squares),
@@ -60,6 +61,7 @@ const numbered = (position) => `${position.before.number}${position.before.side 
 function situation(position) {
   if (!position.turn) return "The game is over.";
   if (position.turn === "chance") return "Chance decides.";
+  if (position.hand) return `${capital(position.turn)} to place the piece.`;
   const duty = position.forced ? ", with one legal move" : position.capturing ? ", and must capture" : "";
   return `${capital(position.turn)} to move${duty}.`;
 }

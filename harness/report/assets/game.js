@@ -26,7 +26,8 @@ async function gameView(run, fields) {
     last: () => goTo(game.length),
   });
   const moves = moveList(positions, 0, goTo, given);
-  const plot = gamePlot(positions, scores, goTo);
+  // The only legal move is searched at one node, so its score says nothing.
+  const plot = gamePlot(positions, scores.filter(([at]) => !positions[at - 1].forced), goTo);
   const status = el("p.status", { "aria-live": "polite" });
   const notes = [caveat && `Note: ${caveat}.`, tags.map((tag) => tag.join(": ")).join(" · ")].filter(Boolean);
 
@@ -47,8 +48,8 @@ async function gameView(run, fields) {
   }
 
   return {
-    title: [`Game ${game.id}`, chip(game.value, false, "unfinished")],
-    subtitle: `${game.red} (Red) against ${game.black} · ${game.reason} · ${run.rules} · ${run.key}`,
+    title: [`Game ${game.id}`, el(`span.chip.${game.value ?? "unknown"}`, {}, resultText(game))],
+    subtitle: `${game.red} (Red) against ${game.black} · ${run.rules} · ${run.key}`,
     stage,
     panel: [status, moves.element, moveLegend(positions), plot.element, notes.map((note) => el("p.note", {}, note))],
     start: () => goTo(Number.parseInt(fields.get("ply"), 10) || 0),

@@ -57,7 +57,7 @@ async function proofView(run, fields) {
     if (!nodes[node]) return `The page's excerpt ends here. In the certificate, ${attacker} wins within ${plies(left)}.`;
     if (position.turn === proof.attacker) return `${attacker} to move, and wins within ${plies(left)}.`;
     const answer = path.length > 1 ? `${attacker} plays ${position.label}. ` : "";
-    return `${answer}Pick any defence for ${capital(position.turn)}.`;
+    return answer + (position.forced ? `${capital(position.turn)} has one legal move.` : `Pick any defence for ${capital(position.turn)}.`);
   }
 
   function optionButton({ position, node, left, play: onPick }) {

@@ -39,7 +39,7 @@ function createStage(kind, steps = {}, options = {}) {
     board,
     show(position, marks = {}) {
       const arrows = position.captures.map(([from, to]) => ({ from, to, style: "capture" }));
-      board.show(position.grid, { last: position.last, pool: position.pool, arrows, ...marks });
+      board.show(position.grid, { last: position.last, pool: position.pool, hand: position.hand, arrows, ...marks });
     },
     // Show the move that leads to a position, on the board before it is made.
     preview(next) {
