@@ -106,7 +106,7 @@ def test_a_shipped_plan_is_found_by_name_and_reads(path):
         ('steps:\n- diff: {positions: "\\e[2J"}', "line 2: cannot read  [2J"),
         ("steps: " + "[" * 5000, "nested past"),
     ],
-    ids=range(18),
+    ids=lambda text: text[:30],
 )
 def test_a_wrong_plan_is_refused_before_any_work(tmp_path, text, cause):
     engine = scripted_engine(tmp_path, "honest")
