@@ -54,7 +54,7 @@ def read_report(folder: Path) -> Report:
         header = read_header(path)
         key = header.command if path == folder else path.relative_to(folder).as_posix()
         if header.command == "diff":
-            diffs.append(read_diff(path, header.variant, key))
+            diffs.append(read_diff(path, header, key))
         else:
             runs.append(read_run(path, header, key))
     return Report(_rule_sets(runs), diffs)
@@ -71,7 +71,7 @@ def games_report(collections: Sequence[Collection]) -> Report:
 
 def _rule_sets(runs: list[Run]) -> list[RuleSet]:
     groups: dict[Variant, list[Run]] = {}
-    for run in sorted(runs, key=lambda run: (run.command, run.budget)):
+    for run in sorted(runs, key=lambda run: (run.command == "match", run.command, run.budget)):
         groups.setdefault(run.variant, []).append(run)
     ordered = sorted(groups, key=lambda variant: (-len(groups[variant]), str(variant)))
     names = Counter[str]()

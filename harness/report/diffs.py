@@ -7,6 +7,7 @@ from typing import Any
 from harness.errors import located
 from harness.report.boards import board_kind
 from harness.rules.variant import Variant
+from harness.store.header import RunHeader
 from harness.store.shapes import optional, read_object, required, words
 
 RESULT_FILE = "diff.json"
@@ -41,8 +42,8 @@ class DiffRun:
     notes: list[str] = field(default_factory=list)
 
 
-def read_diff(folder: Path, variant: Variant, key: str) -> DiffRun:
-    path = folder / RESULT_FILE
+def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
+    path, variant = folder / RESULT_FILE, header.variant
     if not path.exists():
         return DiffRun(key, variant)
     data = read_object(path)
@@ -57,6 +58,8 @@ def read_diff(folder: Path, variant: Variant, key: str) -> DiffRun:
         ]
         if never := words(data, "never_reached") if "never_reached" in data else ():
             notes.append(f"Never reached: {', '.join(never)}.")
+        if header.settings.get("engine_stanza"):
+            notes.append("The engine had a stanza of its own.")
         if not required(data, "complete", bool):
             notes.append("Stopped early.")
         return DiffRun(

@@ -32,7 +32,8 @@ class RuleSet:
 
 def rule_set(name: str, variant: Variant, runs: list[Run]) -> RuleSet:
     chain = _chain(variant, runs)
-    return RuleSet(name, variant, runs, chain and _table(chain, runs), tabulate(variant, runs, chain))
+    table = _table(chain, runs) if chain else None
+    return RuleSet(name, variant, runs, table, tabulate(variant, runs, chain))
 
 
 def _chain(variant: Variant, runs: Sequence[Run]) -> Chain | None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from harness.analysis.table import Table
 from harness.analysis.tally import Tally
@@ -162,8 +163,16 @@ def _reliability(openings: Openings) -> Iterator[str]:
 
 def _matches(rules: RuleSet) -> str:
     if len(rules.matches) <= MATCHES_IN_WORDS:
-        return " ".join(score_line(run.match) for run in rules.matches if run.match)
+        return " ".join(_match_line(run.match) for run in rules.matches if run.match)
     return f"{len(rules.matches)} matches, of {sum(len(run.games) for run in rules.matches):,} games in all."
+
+
+def _match_line(match: dict[str, Any]) -> str:
+    """Between equal players, only the colours matter."""
+    if match["a"] != match["b"]:
+        return score_line(match)
+    counts = Counter[Value]({Side.RED: match["red"], Side.BLACK: match["black"], DRAW: match["draws"]})
+    return f"With {match['a']} on both sides: {_split(counts)}."
 
 
 def _cautions(rules: RuleSet) -> Iterator[str]:

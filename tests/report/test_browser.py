@@ -96,6 +96,15 @@ def test_walking_the_chain_into_a_game(visit, study):
     shows(page.locator("dialog"), game, ply + 1)
 
 
+def test_a_move_is_picked_on_a_flipped_board(visit, study):
+    chain, game = visit(study).locator(".chain"), Game()
+    chain.get_by_role("button", name="Flip").click()
+    for square in board_kind(game.variant).squares("b3b10"):
+        chain.locator(".board .disc").nth(len(grid(game)[:square].replace(".", ""))).click(force=True)
+    game.push("b3b10")
+    shows(chain, game)
+
+
 def test_any_defence_meets_the_certificates_answer(visit, study):
     proof = read_certificate(study / "proofs/certificates/1.json.gz")
     game, node = Game.from_line(proof.variant, proof.line), 0

@@ -128,8 +128,8 @@ const Boards = (() => {
     function show(grid, marks = {}) {
       shown = [grid, marks];
       element.dataset.grid = grid;
-      // There may be many captures, so they pass beneath the pieces.
-      const arrows = (beneath) => (marks.arrows ?? []).filter(({ style }) => (style === "capture") === beneath).map(arrow);
+      // There may be many arrows, so all but a single move's pass beneath the pieces.
+      const arrows = (beneath) => (marks.arrows ?? []).filter(({ style = "move" }) => (style !== "move") === beneath).map(arrow);
       layer.replaceChildren(
         ...coordinates(),
         ...(marks.last ?? []).map((square) => at(square, patch("last"))),

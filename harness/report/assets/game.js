@@ -49,7 +49,7 @@ async function gameView(run, fields) {
 
   return {
     title: [`Game ${game.id}`, el(`span.chip.${game.value ?? "unknown"}`, {}, resultText(game))],
-    subtitle: `${game.red} (Red) against ${game.black} · ${run.rules} · ${run.key}`,
+    subtitle: `${game.red} (Red${run.kind === "chess" ? ", the white pieces" : ""}) against ${game.black} · ${run.rules} · ${run.key}`,
     stage,
     panel: [status, moves.element, moveLegend(positions), plot.element, notes.map((note) => el("p.note", {}, note))],
     start: () => goTo(Number.parseInt(fields.get("ply"), 10) || 0),
