@@ -12,6 +12,7 @@ from harness.arena.loop import Fixture
 from harness.arena.players import EnginePlayer
 from harness.arena.runs import Run, play_run
 from harness.arena.setup import Setup
+from harness.arena.workers import is_remote
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.store.header import RunHeader
@@ -74,6 +75,10 @@ def run_match(setup: Setup, match: Match) -> Run:
         "-v-".join(names)
         + f"-bonus-{match.flip_bonus}" * (has_bots and match.flip_bonus != DEFAULT_FLIP_BONUS),
     )
+    if has_bots and not is_remote(setup.workers):
+        from harness.arena.bots.compiling import compile_bots  # It brings Numba with it.
+
+        compile_bots()
     run = play_run(
         folder, header, fixtures, setup.workers, pair_count(header).games_needed if match.sprt else None
     )

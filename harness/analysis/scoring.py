@@ -97,8 +97,8 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
     decided = distinct.red + distinct.black
     start = Game(header.variant).line()
     return {
-        "a": header.settings.get("a"),
-        "b": header.settings.get("b"),
+        "a": str(header.settings.get("a")),
+        "b": str(header.settings.get("b")),
         "games": len(games),
         "wins": points[2],
         "losses": points[0],

@@ -46,7 +46,7 @@ def san(referee: Referee[Any], state: Any, move: str) -> str:
         + _origin_hint(referee, state, origin, target)
         + ("x" if referee.is_capture(state, move) else "")
         + NAMES[target]
-        + _check_mark(referee, referee.play(state, move))
+        + (_check_mark(referee, referee.play(state, move)) if referee.switches.royal else "")
     )
 
 

@@ -39,6 +39,11 @@ class BoardKind:
         """The piece that waits to be placed."""
         return ""
 
+    def picture(self, referee: Referee[Any], state: Any) -> tuple[str, str, str]:
+        """The grid, the pool and the hand."""
+        fen = referee.fen(state)
+        return self.grid(fen), self.pool(fen), self.hand(fen)
+
     def label(self, referee: Referee[Any], state: Any, move: str) -> str:
         return san(referee, state, move)
 
@@ -53,6 +58,13 @@ class BoardKind:
         )
 
 
+class XiangqiBoard(BoardKind):
+    def picture(self, referee: Referee[Any], state: Any) -> tuple[str, str, str]:
+        """Straight from the board, since a large report would spend seconds on FENs."""
+        board, files = state.board, self.files
+        return "".join([board[at : at + files] for at in range(len(board) - files, -1, -files)]), "", ""
+
+
 class FlipBoard(BoardKind):
     def pool(self, fen: str) -> str:
         return fen.split()[2].strip("-")
@@ -65,7 +77,7 @@ class FlipBoard(BoardKind):
         return action_text(state, move)
 
 
-XIANGQI = BoardKind("xiangqi", 9, 10)
+XIANGQI = XiangqiBoard("xiangqi", 9, 10)
 CHESS = BoardKind("chess", 8, 8)
 FLIP = FlipBoard("flip", 8, 4)
 

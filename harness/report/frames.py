@@ -39,7 +39,7 @@ class Frames:
     def __init__(self, variant: Variant) -> None:
         self.referee, self._kind = referee_for(variant), board_kind(variant)
         self._rows: list[tuple[str, ...]] = []
-        self._last: tuple[Any, str, str] = (None, "", "")
+        self._last: tuple[Any, tuple[str, str, str]] = (None, ("", "", ""))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -49,11 +49,11 @@ class Frames:
 
     def add_start(self, state: Any, *, over: bool = False) -> None:
         """A position on its own, as changes to an empty board."""
-        grid, _ = self._board(state)
+        grid = self._board(state)[0]
         self._add("", "", _changes(EMPTY * len(grid), grid), state, over)
 
     def add_move(self, before: Any, move: str, after: Any, *, over: bool = False) -> None:
-        (old, _), (new, _) = self._board(before), self._board(after)
+        old, new = self._board(before)[0], self._board(after)[0]
         squares, code, name = _spelling(self._kind, move)
         label = self._kind.label(self.referee, before, move)
         changes = "" if len(squares) == 2 and _moved(old, *squares) == new else _changes(old, new)
@@ -65,12 +65,11 @@ class Frames:
         for ply, move in enumerate(game.moves, 1):
             self.add_move(states[ply - 1], move, states[ply], over=over and ply == len(states) - 1)
 
-    def _board(self, state: Any) -> tuple[str, str]:
-        """Its grid and its FEN. Each state of a game is asked for several times running."""
+    def _board(self, state: Any) -> tuple[str, str, str]:
+        """Its grid, pool and hand. Each state of a game is asked for several times running."""
         if self._last[0] is not state:
-            fen = self.referee.fen(state)
-            self._last = state, self._kind.grid(fen), fen
-        return self._last[1:]
+            self._last = state, self._kind.picture(self.referee, state)
+        return self._last[1]
 
     def _add(self, squares: str, label: str, changes: str, state: Any, over: bool) -> None:
         referee = self.referee
@@ -83,8 +82,7 @@ class Frames:
             + DEAD * (isinstance(referee, XiangqiReferee) and referee.is_dead(state))
         )
         pairs = "".join(sorted({code for code in captures if len(code) == 2}))
-        _, fen = self._board(state)
-        self._rows.append((squares, label, changes, flags, pairs, self._kind.pool(fen), self._kind.hand(fen)))
+        self._rows.append((squares, label, changes, flags, pairs, *self._board(state)[1:]))
 
 
 @cache

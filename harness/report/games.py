@@ -20,8 +20,10 @@ _SCORE = re.compile(r"(cp|mate) (-?\d{1,9})", re.ASCII)
 
 @dataclass(frozen=True)
 class Shelf:
-    #: For the list of games: id, Red, Black, plies, value, reason and opening.
+    #: For the list of games: id, Red, Black, plies, value, reason, opening and length.
     rows: list[list[Any]] = field(default_factory=list)
+    #: In plies, or in turns for flip xiangqi, where a ply is only part of one.
+    lengths: list[int] = field(default_factory=list)
     bundles: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -36,7 +38,7 @@ def first_move_number(state: Any) -> int:
 
 def shelve(variant: Variant, records: Sequence[GameRecord]) -> Shelf:
     """Fails on an illegal move or a wrong result."""
-    rows, bundles, caveats = [], [], []
+    rows, lengths, bundles, caveats = [], [], [], []
     openings: dict[tuple[Line, str], str] = {}
     for first in range(0, len(records), GAMES_IN_A_BUNDLE):
         frames, details = Frames(variant), []
@@ -58,11 +60,11 @@ def shelve(variant: Variant, records: Sequence[GameRecord]) -> Shelf:
             if key not in openings:
                 openings[key] = record.name or clipped(opening_text(variant, record.opening_line))
             players = (record.players[side] for side in Side)
-            rows.append(
-                [record.id, *players, len(game.moves), game_value(record), record.reason, openings[key]]
-            )
+            lengths.append(game.state.turns if variant.is_flip else len(game.moves))
+            ending = game_value(record), record.reason
+            rows.append([record.id, *players, len(game.moves), *ending, openings[key], lengths[-1]])
         bundles.append(packed({"frames": frames.columns(), "games": details}))
-    return Shelf(rows, bundles, caveat_notes(caveats))
+    return Shelf(rows, lengths, bundles, caveat_notes(caveats))
 
 
 def _scores(record: GameRecord, game: Game) -> list[list[Any]]:

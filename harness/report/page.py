@@ -37,10 +37,10 @@ def page(report: Report, opens_at: str = "") -> str:
 
 def _lengths(run: Run) -> list[tuple[int, int, Counter[str | None]]]:
     """The first and last length of each bar, and the results of its games."""
-    longest = max(len(game.moves) for game in run.games)
+    longest = max(run.shelf.lengths)
     # An even width, since in many variants the parity of the length gives the winner.
     width = 2 * (longest // (2 * LENGTH_BARS) + 1)
     bars = [(low, low + width - 1, Counter[str | None]()) for low in range(0, longest + 1, width)]
-    for game in run.games:
-        bars[len(game.moves) // width][2][game_value(game)] += 1
+    for game, length in zip(run.games, run.shelf.lengths, strict=True):
+        bars[length // width][2][game_value(game)] += 1
     return bars

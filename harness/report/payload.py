@@ -37,8 +37,14 @@ def _run(run: Run, rules: RuleSet) -> dict[str, Any]:
         for outcome in run.outcomes
         if outcome.proven
     }
-    kind = board_kind(run.variant).name
-    return {"key": run.key, "rules": rules.name, "kind": kind, "bundles": run.shelf.bundles, "proofs": proofs}
+    return {
+        "key": run.key,
+        "rules": rules.name,
+        "kind": board_kind(run.variant).name,
+        "unit": run.unit,
+        "bundles": run.shelf.bundles,
+        "proofs": proofs,
+    }
 
 
 def _chain(rules: RuleSet, table: Table) -> str:

@@ -9,6 +9,7 @@ from harness.errors import UnsupportedError
 from harness.report.games import game_value
 from harness.report.openings import Openings, tabulate
 from harness.report.runs import Run
+from harness.report.tournaments import Tournament, tournaments
 from harness.rules.variant import Variant
 
 
@@ -21,6 +22,7 @@ class RuleSet:
     #: None unless some sweep or proof search began from an endpoint.
     table: Table | None
     openings: Openings
+    tournaments: list[Tournament]
 
     def of(self, command: str) -> list[Run]:
         return [run for run in self.runs if run.command == command]
@@ -29,11 +31,17 @@ class RuleSet:
     def matches(self) -> list[Run]:
         return [run for run in self.runs if run.match]
 
+    @property
+    def lone_matches(self) -> list[Run]:
+        """Those that no crosstable shows."""
+        shown = {run.key for tournament in self.tournaments for run in tournament.runs}
+        return [run for run in self.matches if run.key not in shown]
+
 
 def rule_set(name: str, variant: Variant, runs: list[Run]) -> RuleSet:
     chain = _chain(variant, runs)
     table = _table(chain, runs) if chain else None
-    return RuleSet(name, variant, runs, table, tabulate(variant, runs, chain))
+    return RuleSet(name, variant, runs, table, tabulate(variant, runs, chain), tournaments(runs))
 
 
 def _chain(variant: Variant, runs: Sequence[Run]) -> Chain | None:

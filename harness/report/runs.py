@@ -1,6 +1,7 @@
 """A run as a report reads it: its games are refereed again, and its certificates checked."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,12 @@ class Run:
     #: By the id of each proven outcome.
     strategies: dict[int, Strategy] = field(default_factory=dict)
     match: dict[str, Any] | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def unit(self) -> str:
+        """What the lengths of its games are counted in."""
+        return "turns" if self.variant.is_flip else "plies"
 
     def link(self, kind: str, id_: int) -> str:
         """The address within the page of a `game` or a `proof`."""
@@ -80,6 +87,7 @@ def read_run(folder: Path, header: RunHeader, key: str) -> Run:
         outcomes,
         {each.id: _checked_strategy(folder, each, header.variant) for each in outcomes if each.proven},
         match_summary(header, games) if header.command == "match" and games else None,
+        header.settings,
     )
 
 

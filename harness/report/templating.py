@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from harness.counts import plural
 from harness.report.text.chain import value_text
-from harness.report.text.match import match_lines
+from harness.report.text.match import PAIRING_NOTE, match_lines, pairing_rows, share
 from harness.rules.descriptions import in_words
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -27,7 +27,10 @@ def environment(**options: Any) -> Environment:
         plural=plural,
         in_words=in_words,
         match_lines=match_lines,
+        pairing_rows=pairing_rows,
+        share=share,
         value_text=lambda value: value_text(value).capitalize(),
         value_word=lambda value: (value or "unknown").capitalize(),
     )
+    made.globals.update(pairing_note=PAIRING_NOTE)
     return made

@@ -11,6 +11,7 @@ from harness.counts import plural
 from harness.report.diffs import DiffRun
 from harness.report.openings import Openings, Row
 from harness.report.rulesets import RuleSet
+from harness.report.skill import skill_grounds, skill_headline, widest_gap
 from harness.report.text.chain import value_text, verdict_text
 from harness.report.text.match import elo_line, score_line
 from harness.report.text.sweep import engine_caveat
@@ -48,6 +49,7 @@ def verdict_on(rules: RuleSet, diffs: Sequence[DiffRun]) -> Verdict:
     grounds = [
         ("Proofs", _proofs(rules)),
         ("Engine games", _engine_games(rules)),
+        *(skill_grounds(rules.tournaments) if _asks_about_skill(rules) else ()),
         ("Matches", _matches(rules)),
         ("Rules check", agreement(own).explanation if own else ""),
         ("Caution", " ".join(_cautions(rules))),
@@ -71,7 +73,14 @@ def agreement(diffs: Sequence[DiffRun]) -> Verdict:
     return Verdict("The referee and the engine agree", "sample", words)
 
 
+def _asks_about_skill(rules: RuleSet) -> bool:
+    """A game of chance has no value to find."""
+    return rules.variant.is_flip and bool(rules.tournaments)
+
+
 def _finding(rules: RuleSet) -> Verdict:
+    if _asks_about_skill(rules):
+        return Verdict(skill_headline(rules.tournaments[0]), "sample", widest_gap(rules.tournaments[0]))
     table, openings = rules.table, rules.openings
     start = openings.rows.get(Game(rules.variant).line())
     if start and start.proof:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from harness.errors import InputError
 from harness.rules.catalog import Catalog
+from harness.rules.flip.referee import PLACE, STEP, STRIKE
 from harness.rules.variant import Variant, referee_for
 from harness.rules.xiangqi.referee import XiangqiReferee
 from harness.rules.xiangqi.words import describe
@@ -28,12 +29,11 @@ _EIGHT_BY_EIGHT = {
         "It is a draw if Black's arrives on the very next move.",
     ],
 }
-_FLIP_XIANGQI = [
-    "The 32 pieces lie face down in a pool, beside an empty field of 8 by 4 squares.",
-    "A turn flips a piece and places it anywhere, or moves one of your own.",
-    "Capturing the general wins, and 80 turns draw.",
-    "The engine and the solver cannot take it; the bots easy, normal and hard play it.",
-]
+_AFTER_PLACING = {
+    PLACE: "A piece that has just been placed does nothing more that turn.",
+    STEP: "A piece of your own that you have just placed may make one move that does not capture.",
+    STRIKE: "A piece of your own that you have just placed may make one move, captures included.",
+}
 
 
 @dataclass(frozen=True)
@@ -66,4 +66,12 @@ def in_words(variant: Variant) -> list[str]:
     referee = referee_for(variant)
     if isinstance(referee, XiangqiReferee):
         return describe(referee.switches)
-    return _FLIP_XIANGQI if variant.is_flip else _EIGHT_BY_EIGHT[variant.name]
+    if not variant.is_flip:
+        return _EIGHT_BY_EIGHT[variant.name]
+    return [
+        "The 32 pieces lie face down in a pool, beside an empty field of 8 by 4 squares.",
+        "A turn flips a piece and places it anywhere, or moves one of your own.",
+        _AFTER_PLACING[variant.flip_rule],
+        f"Capturing the general wins, and it is a draw after turn {variant.turn_limit}.",
+        "The engine and the solver cannot take it; the bots easy, normal and hard play it.",
+    ]

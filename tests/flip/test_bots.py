@@ -5,11 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import numba
 import numpy as np
 import pytest
 
 from harness import Game, load_variant
 from harness.arena.bots import judgement
+from harness.arena.bots.choice import Deliberation
+from harness.arena.bots.compiling import compile_bots
 from harness.arena.bots.player import LEVELS, Bot
 from harness.arena.loop import Fixture, play_game
 from harness.arena.players import RandomPlayer
@@ -138,3 +141,14 @@ def test_its_bots_and_settings_are_refused_elsewhere():
     assert "plays only flipxiangqi" in refused("match", "easy", "hard")
     assert "are for flipxiangqi" in refused("perft", 1, "--flip-rule", "step")
     assert "for the xiangqi board" in refused("perft", 1, *FLIP, "--stall", "fewer-pieces")
+
+
+def test_the_bots_say_once_that_they_are_compiling_and_only_if_they_are(monkeypatch, caplog):
+    caplog.set_level("INFO", "harness")
+    compile_bots()
+    caplog.clear()
+    compile_bots.__wrapped__()
+    assert caplog.messages == []
+    monkeypatch.setattr(Deliberation, "move", lambda *_, **__: numba.njit(lambda: 0)())
+    compile_bots.__wrapped__()
+    assert [message.split(".")[0] for message in caplog.messages] == ["Compiling the bots"]

@@ -44,11 +44,15 @@ class ReportStep(Step):
             {"variant": rules.name, "headline": each.headline, "strength": each.strength, "value": each.value}
             for rules, each in zip(report.rule_sets, report.verdicts, strict=True)
         ]
-        verdict = report.verdict
+        others = zip((rules.name for rules in report.rule_sets[1:]), report.verdicts[1:], strict=True)
+        lines = (
+            wrapped(f"{name}: {verdict.headline}. {verdict.strength_words}.")
+            for name, verdict in [(report.subject, report.verdict), *others]
+        )
         return Result(
             {"page": str(html), "markdown": str(text), "verdicts": verdicts},
             paragraphs(
-                wrapped(f"{report.subject}: {verdict.headline}. {verdict.strength_words}."),
+                "\n".join(lines),
                 f"The report is {html}, with {MARKDOWN_FILE} beside it.",
             ),
         )

@@ -8,8 +8,8 @@ from harness.arena.setup import Setup
 from harness.counts import plural
 from harness.plans.steps import Result, Step
 from harness.plans.steps.matches import DEFAULT_GAMES, MatchStep
-from harness.report.text.match import crosstable, pairing_table
-from harness.report.text.table import paragraphs
+from harness.report.text.match import PAIRING_NOTE, crosstable, pairing_rows
+from harness.report.text.table import paragraphs, table
 from harness.store.disk import write_whole
 
 
@@ -49,12 +49,7 @@ class TournamentStep(Step):
     def run(self, setup: Setup) -> Result:
         matches = [match.run(setup).to_json() for match in self._matches()]
         heading = f"Tournament in {setup.variant}: {plural(self.games, 'game')} a pairing{self._bonus_words}"
-        text = paragraphs(
-            heading,
-            crosstable(matches),
-            pairing_table(matches),
-            "Shares are of the decided games, with 95% intervals. Lengths are medians.",
-        )
+        text = paragraphs(heading, crosstable(matches), table(*pairing_rows(matches)), PAIRING_NOTE)
         bonus = "" if self.flip_bonus is None else f"-bonus-{self.flip_bonus}"
         folder = setup.destination.parent
         write_whole(folder / f"crosstable-{setup.variant.slug}{bonus}.txt", text + "\n")

@@ -1,9 +1,9 @@
 // One game, to step through.
 const allGames = unpack(DATA.games).then((shelves) =>
   shelves.flatMap((rows, runIndex) =>
-    rows.map(([id, red, black, length, value, reason, opening], place) => {
+    rows.map(([id, red, black, length, value, reason, opening, span], place) => {
       const players = red === black ? red : `${red} v ${black}`;
-      return { run: DATA.runs[runIndex], place, id, red, black, players, length, value, reason, opening };
+      return { run: DATA.runs[runIndex], place, id, red, black, players, length, value, reason, opening, span };
     }),
   ),
 );

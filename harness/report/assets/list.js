@@ -17,11 +17,13 @@ async function showGameList(section) {
     const passes = (game) => !select.selectedIndex || valuesOf(game).includes(values[select.selectedIndex - 1]);
     return values.length > 1 ? { element: el("label", {}, name, select), passes } : [];
   });
+  const units = [...new Set(games.map((game) => game.run.unit))];
   const [list, pager] = [el("div.scroll"), el("p.pager")];
 
   function row(game) {
     const link = el("a", { href: address({ game: game.id, run: game.run.key }) }, `Game ${game.id}`);
-    const cells = [link, chip(game.value, false, "unfinished"), game.reason, String(game.length), game.players, game.run.key];
+    const span = units.length > 1 ? `${game.span} ${game.run.unit}` : String(game.span);
+    const cells = [link, chip(game.value, false, "unfinished"), game.reason, span, game.players, game.run.key];
     return el(
       "tr.choice",
       { onclick: (event) => event.target === link || link.click() },
@@ -34,7 +36,8 @@ async function showGameList(section) {
     const chosen = games.filter((game) => filters.every(({ passes }) => passes(game)));
     const end = Math.min(first + GAMES_ON_A_PAGE, chosen.length);
     const button = (text, start, disabled) => el("button", { disabled, onclick: () => render(start) }, text);
-    fill(list, table(["Game", "Result", "Ending", "Plies", "Players", "Run", "Opening"], chosen.slice(first, end).map(row)));
+    const headings = ["Game", "Result", "Ending", units.length === 1 ? capital(units[0]) : "Length", "Players", "Run", "Opening"];
+    fill(list, table(headings, chosen.slice(first, end).map(row)));
     fill(
       pager,
       el("span", {}, chosen.length ? `${first + 1} to ${end} of ${plural(chosen.length, "game")}` : "No game passes these filters."),

@@ -8,6 +8,8 @@ from harness.counts import plural
 from harness.report.text.games import wrapped
 from harness.report.text.table import table
 
+PAIRING_NOTE = "Shares are of the decided games, with 95% intervals. Lengths are medians."
+
 
 def score_line(summary: dict[str, Any]) -> str:
     return (
@@ -89,27 +91,27 @@ def crosstable(matches: Sequence[dict[str, Any]]) -> str:
     return table(["Wins-losses-draws", *names], rows)
 
 
-def _share(part: int, whole: int) -> str:
+def share(part: int, whole: int) -> str:
     if not whole:
         return "none decided"
     low, high = wilson(part, whole)
     return f"{part / whole:.0%} ({low:.0%} to {high:.0%})"
 
 
-def pairing_table(matches: Sequence[dict[str, Any]]) -> str:
-    """Shares are of the decided games, with 95% intervals. Lengths are medians."""
+def pairing_rows(matches: Sequence[dict[str, Any]]) -> tuple[list[str], list[list[str]]]:
+    """The headings, and a row for each match. PAIRING_NOTE explains them."""
     by_turn = all("turns" in match for match in matches)
     rows = (
         [
             f"{m['a']}-{m['b']}",
-            "" if m["a"] == m["b"] else _share(m["wins"], m["wins"] + m["losses"]),
+            "" if m["a"] == m["b"] else share(m["wins"], m["wins"] + m["losses"]),
             f"{m['draws'] / m['games']:.0%}",
             f"{m['turns' if by_turn else 'plies']['median']:g}",
             *([f"{m['flips']['median']:g}"] if by_turn else []),
-            f"{m['red']}-{m['black']}, {_share(m['red'], m['red'] + m['black'])}" if m["from_start"] else "",
+            f"{m['red']}-{m['black']}, {share(m['red'], m['red'] + m['black'])}" if m["from_start"] else "",
             ", ".join(f"{reason} {count}" for reason, count in m["endings"].items()),
         ]
         for m in matches
     )
     lengths = ["Turns", "Flips"] if by_turn else ["Plies"]
-    return table(["Pairing", "A's share of wins", "Drawn", *lengths, "First mover's share", "Endings"], rows)
+    return ["Pairing", "A's share of wins", "Drawn", *lengths, "First mover's share", "Endings"], list(rows)
