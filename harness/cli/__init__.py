@@ -2,7 +2,7 @@
 
 import click
 
-from harness.cli import exchange, games, proofs, reports, rules, studies, variants
+from harness.cli import exchange, games, play, proofs, reports, rules, studies, variants
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -18,6 +18,6 @@ def main() -> None:
     """
 
 
-for module in (rules, games, exchange, proofs, studies, reports, variants):
+for module in (rules, games, exchange, proofs, studies, reports, variants, play):
     for command in module.COMMANDS:
         main.add_command(command)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from operator import ne
 from pathlib import Path
+from typing import Any
 
 from harness.errors import HarnessError, InputError, located
 from harness.rules.catalog import load_variant, with_flip_settings
@@ -13,12 +14,12 @@ from harness.rules.game import Game
 from harness.rules.ini import read_ini
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs, read_games, stored_games
-from harness.store.header import HEADER_FILE, read_header
+from harness.store.header import FORMAT, HEADER_FILE, read_header, variant_from_json
 from harness.store.imported import is_game_file, read_imported
 from harness.store.published import published_games, published_variant
 from harness.store.records import GameRecord, replay
 from harness.store.rescore import rescored
-from harness.store.shapes import read_object
+from harness.store.shapes import check_format, read_object
 from harness.store.tags import with_stall
 
 log = logging.getLogger(__name__)
@@ -125,13 +126,24 @@ def _as_stored(path: Path, choice: RuleChoice) -> list[Collection]:
     data = read_object(path)
     with located(path):
         if "rows" not in data and "moves" in data:
-            return [Collection(path, choice.variant(), [GameRecord.from_json(data)])]
+            return [Collection(path, _one_games_variant(data, choice), [GameRecord.from_json(data)])]
         return [Collection(path, choice.variant(lambda: published_variant(data)), published_games(data))]
 
 
+def _one_games_variant(data: dict[str, Any], choice: RuleChoice) -> Variant:
+    """A file of one game may carry its rules, in the form that run.json has."""
+    if not isinstance(data.get("variant"), dict):
+        return choice.variant()
+    check_format(data, FORMAT)
+    return _over_stored(variant_from_json(data["variant"]), choice)
+
+
 def run_variant(folder: Path, choice: RuleChoice) -> Variant:
-    """A run's own stanza answers to its name, so `--variant mine` needs no --ini."""
-    stored = read_header(folder).variant
+    return _over_stored(read_header(folder).variant, choice)
+
+
+def _over_stored(stored: Variant, choice: RuleChoice) -> Variant:
+    """A stored stanza answers to its name, so `--variant mine` needs no --ini."""
     if choice.name == stored.name:
         choice = replace(choice, name=None)
     return choice.variant(lambda: stored)

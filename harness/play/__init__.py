@@ -1,0 +1,1 @@
+"""The playtest server. The page only draws: the referee here decides everything."""

@@ -1,0 +1,120 @@
+"""The server's addresses."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.types import ASGIApp
+from starlette.websockets import WebSocket
+
+from harness.errors import InputError
+from harness.notation.moves import movetext
+from harness.play.downloads import game_file
+from harness.play.guard import Guard, client_address, refusal_response
+from harness.play.hall import Hall
+from harness.play.limits import Allowances, Refusal
+from harness.play.menu import Menu, endpoints
+from harness.play.messages import Message, is_token, new_token
+from harness.play.page import page_files
+from harness.play.sockets import attend
+from harness.report.boards import XIANGQI
+from harness.rules.game import Game
+from harness.rules.variant import Variant
+
+#: The most endpoints that the page lists.
+LISTED_ENDPOINTS = 500
+
+
+def create_app(hall: Hall, menu: Menu, names: Collection[str]) -> ASGIApp:
+    """`names` are the host names to answer to, besides localhost."""
+    site = _Site(hall, menu)
+    routes = [
+        Route("/", site.file),
+        Route("/room/{room}", site.file),
+        Route("/assets/{name}", site.file),
+        Route("/api/player", site.player, methods=["POST"]),
+        Route("/api/endpoints", site.endpoints, methods=["POST"]),
+        Route("/api/rooms", site.create, methods=["POST"]),
+        Route("/api/rooms/{room}/seat", site.join, methods=["POST"]),
+        Route("/api/rooms/{room}/game", site.download),
+        WebSocketRoute("/api/rooms/{room}/socket", site.socket),
+    ]
+    handlers = dict.fromkeys((InputError, ClientDisconnect), _refused)
+    app = Starlette(routes=routes, exception_handlers=handlers, lifespan=site.lifespan)
+    return Guard(app, names, hall.limits.requests)
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    return refusal_response(error)
+
+
+class _Site:
+    def __init__(self, hall: Hall, menu: Menu) -> None:
+        self._hall, self._menu, self._limits = hall, menu, hall.limits
+        self._files = page_files(menu, hall.limits)
+        self._new_rooms = Allowances(hall.limits.new_rooms)
+
+    @asynccontextmanager
+    async def lifespan(self, app: Starlette) -> AsyncIterator[None]:
+        self._hall.open()
+        try:
+            yield
+        finally:
+            self._hall.close()
+
+    async def _message(self, request: Request) -> Message:
+        body = b""
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > self._limits.message_bytes:
+                break
+        return Message(body, self._limits.message_bytes)
+
+    async def file(self, request: Request) -> Response:
+        if not (found := self._files.get(request.path_params.get("name", "index.html"))):
+            raise Refusal("There is no such file.", 404)
+        return Response(found[0], media_type=found[1])
+
+    async def player(self, request: Request) -> Response:
+        """A newcomer is given a token. Nothing is stored for it until it takes a seat."""
+        known = (await self._message(request)).optional("player", str)
+        token, database = known if known and is_token(known) else new_token(), self._hall.database
+        return JSONResponse({"player": token, "record": database.record(token), **database.progress(token)})
+
+    async def endpoints(self, request: Request) -> Response:
+        variant = self._menu.variant((await self._message(request)).required("variant", str))
+        return JSONResponse({"endpoints": await asyncio.to_thread(_listed_endpoints, variant)})
+
+    async def create(self, request: Request) -> Response:
+        wish = await self._message(request)
+        self._new_rooms.spend(client_address(request.scope))
+        levels = self._hall.database.progress(wish.player())["levels"]
+        # Finding an endpoint may mean walking a long chain.
+        room = await asyncio.to_thread(self._menu.new_room, wish, levels, self._limits.nodes)
+        self._hall.add(room)
+        return JSONResponse({"room": room.id, "seat": room.seats[0].token})
+
+    async def join(self, request: Request) -> Response:
+        player = (await self._message(request)).player()
+        return JSONResponse({"seat": self._hall.table(request.path_params["room"]).join(player)})
+
+    async def download(self, request: Request) -> Response:
+        room = self._hall.table(request.path_params["room"]).room
+        suffix, text = game_file(room)
+        name = re.sub(r"[^A-Za-z0-9-]", "_", room.game.variant.slug)
+        headers = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
+        return Response(text, media_type="application/octet-stream", headers=headers)
+
+    async def socket(self, socket: WebSocket) -> None:
+        await attend(socket, self._hall)
+
+
+def _listed_endpoints(variant: Variant) -> list[dict[str, object]]:
+    lines = list(endpoints(variant).items())[:LISTED_ENDPOINTS]
+    games = ((number, Game.from_line(variant, line)) for number, line in lines)
+    return [{"id": id_, "moves": movetext(game), "grid": XIANGQI.grid(game.fen())} for id_, game in games]

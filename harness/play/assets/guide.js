@@ -1,0 +1,42 @@
+// The "?" dialog: a picture of each piece's move in flip xiangqi, and for the other variants their rules in words.
+const AFTER_PLACING = {
+  place: "Placing it ends your turn.",
+  step: "A piece of your own may then make one move that does not capture.",
+  strike: "A piece of your own may then make one move, and may capture.",
+};
+
+function rulesInWords(rules) {
+  if (rules.board !== "flip") {
+    return rules.stall === "draw" ? rules.words : [...rules.words, "Here a game that stalls goes to the side with fewer pieces."];
+  }
+  return [
+    "On your turn, either move one of your pieces, or flip a face-down piece.",
+    `Place a flipped piece on any empty square, whoever it belongs to. ${AFTER_PLACING[rules.flip_rule]}`,
+    `Capture the general to win. With no move left you lose, and after ${rules.turn_limit} turns it is a draw.`,
+  ];
+}
+
+const rulesList = (rules) => el("ul.rules", {}, rulesInWords(rules).map((sentence) => el("li", {}, sentence)));
+
+function lesson({ name, words, grid, moves }) {
+  const board = Boards.create("flip", { pieces: pieceStyle() });
+  board.show(grid, {
+    selected: moves[0][0],
+    targets: moves.map(([, to]) => to).filter((to) => grid[to] === "."),
+    arrows: moves.filter(([, to]) => grid[to] !== ".").map(([from, to]) => ({ from, to, style: "capture" })),
+  });
+  return el("figure", {}, board.element, el("figcaption", {}, el("b", {}, name), " ", words));
+}
+
+function showGuide(rules) {
+  const flip = rules.board === "flip";
+  const dialog = byId("guide");
+  fill(
+    dialog,
+    el("header", {}, el("h2", {}, flip ? "How to play" : rules.name), el("button.primary", { onclick: () => dialog.close() }, "Got it")),
+    rulesList(rules),
+    flip && el("div.lessons", {}, DATA.guide.map(lesson)),
+  );
+  dialog.showModal();
+  if (flip) localStorage.guided = "yes";
+}

@@ -1,0 +1,122 @@
+// Choosing a game.
+function lobby(me) {
+  const budgets = [["100", 100], ["1k", 1e3], ["10k", 1e4], ["100k", 1e5], ["1M", 1e6]].filter(([, nodes]) => nodes <= DATA.max_nodes);
+  const wish = { variant: DATA.first, opponent: "computer", level: me.levels.at(-1), side: "red", nodes: 1e4, start: "start", fen: "" };
+  const endpoints = new Map();
+  const form = el("form.card.setup", { onsubmit: begin });
+  const preview = el("aside.preview");
+  const problem = el("p.problem", { role: "alert" });
+
+  function rules() {
+    const chosen = DATA.variants.find(({ name }) => name === wish.variant);
+    return { ...chosen, flip_rule: wish.flip_rule ?? chosen.flip_rule };
+  }
+
+  function choose(name, value) {
+    wish[name] = value;
+    if (name === "variant") wish.start = "start";
+    problem.textContent = "";
+    draw();
+  }
+
+  // Each option is [value, label, hint, disabled].
+  function segments(name, legend, options, current = wish[name]) {
+    const option = ([value, label, hint, disabled = false]) =>
+      el(
+        "label",
+        {},
+        el("input", { type: "radio", id: `${name}-${value}`, name, disabled, checked: value === current, onchange: () => choose(name, value) }),
+        el("span", {}, label, hint && el("small", {}, hint)),
+      );
+    return el("fieldset", {}, el("legend", {}, legend), el("div.segments", {}, options.map(option)));
+  }
+
+  function menu(name, legend, options) {
+    const choices = options.map(([value, label]) => el("option", { value, selected: value === wish[name] }, label));
+    return el("label.field", {}, legend, el("select", { id: name, onchange: (event) => choose(name, event.target.value) }, choices));
+  }
+
+  function flipFields(computer) {
+    const level = ([name, points]) => {
+      const open = me.levels.includes(name);
+      return [name, capital(name), open ? `${points.toLocaleString("en")} points` : "locked", !open];
+    };
+    const followUps = [["place", "Stays"], ["step", "May step"], ["strike", "May strike"]];
+    return [
+      computer && segments("level", "Level: a win unlocks the next", DATA.levels.map(level)),
+      segments("flip_rule", "A piece of your own, once placed", followUps, rules().flip_rule),
+    ];
+  }
+
+  function xiangqiFields(computer) {
+    const listed = (endpoints.get(wish.variant) ?? []).map(({ id, moves }) => [String(id), `Endpoint ${id}: ${moves}`]);
+    const fen = { id: "fen", value: wish.fen, required: true, maxlength: 200, spellcheck: "false", oninput: (event) => (wish.fen = event.target.value) };
+    return [
+      computer && segments("side", "You play", [["red", "Red"], ["black", "Black"]]),
+      computer && segments("nodes", "Engine's budget, in nodes a move", budgets.map(([label, nodes]) => [nodes, label])),
+      menu("start", "Start from", [["start", "The usual position"], ["fen", "A FEN…"], ...listed]),
+      wish.start === "fen" && el("label.field", {}, "FEN", el("input", fen)),
+    ];
+  }
+
+  async function fetchEndpoints(variant) {
+    endpoints.set(variant, []);
+    try {
+      endpoints.set(variant, (await ask("endpoints", { variant })).endpoints);
+      if (variant === wish.variant && endpoints.get(variant).length) draw();
+    } catch (error) {
+      endpoints.delete(variant);
+      notify(error.message);
+    }
+  }
+
+  const chosenEndpoint = () => endpoints.get(wish.variant)?.find(({ id }) => String(id) === wish.start);
+
+  function draw() {
+    const [flip, computer, focused] = [rules().board === "flip", wish.opponent === "computer", document.activeElement?.id];
+    if (!flip && !endpoints.has(wish.variant)) fetchEndpoints(wish.variant);
+    fill(
+      form,
+      menu("variant", "Game", DATA.variants.map(({ name }) => [name, name])),
+      segments("opponent", "Opponent", [["computer", flip ? "A bot" : "The engine"], ["friend", "A friend"]]),
+      flip ? flipFields(computer) : xiangqiFields(computer),
+      !computer && el("p.note", {}, `You get a link to send. Dice decide who plays Red, and a turn lasts ${DATA.turn_seconds} seconds.`),
+      problem,
+      el("button.primary", { id: "begin" }, computer ? "Play" : "Open a room"),
+    );
+    if (focused) byId(focused)?.focus();
+    const board = Boards.create(rules().board, { pieces: pieceStyle(), flipped: !flip && computer && wish.side === "black" });
+    board.show(chosenEndpoint()?.grid ?? rules().grid);
+    fill(preview, board.element, flip && faceDown(32), rulesList(rules()));
+  }
+
+  async function begin(event) {
+    event.preventDefault();
+    const { variant, side, nodes } = wish;
+    const details =
+      rules().board === "flip"
+        ? { opponent: wish.level, flip_rule: wish.flip_rule }
+        : { opponent: "engine", side, nodes, fen: wish.start === "fen" ? wish.fen : null, endpoint: chosenEndpoint()?.id };
+    if (wish.opponent === "friend") details.opponent = "friend";
+    try {
+      location.assign(`/room/${(await ask("rooms", { player: me.player, variant, ...details })).room}`);
+    } catch (error) {
+      problem.textContent = capital(error.message);
+    }
+  }
+
+  const bestRow = ({ level, score, turns, rules }) =>
+    el("tr", {}, [capital(level), score.toLocaleString("en"), String(turns), rules.replace(/.*\((.*)\)/, "$1")].map((text) => el("td", {}, text)));
+  const results = el(
+    "div.card.results",
+    {},
+    el("h3", {}, "Against friends"),
+    el("p", { id: "record" }, recordText(me.record)),
+    el("h3", {}, "Best results in flip xiangqi"),
+    me.best.length ? table(["Level", "Score", "Turns", "Rule"], me.best.map(bestRow)) : el("p", {}, "Beat the easy bot to begin."),
+  );
+  const resume = localStorage.unfinished && el("a", { href: `/room/${localStorage.unfinished}` }, "Back to your unfinished game");
+  fill(byId("view"), el("header.title", {}, el("h1", {}, "Play a game"), resume || null), el("div.lobby", {}, form, preview, results));
+  draw();
+  return { draw, rules };
+}

@@ -1,0 +1,79 @@
+"""The engine and the bots, on threads of their own so that no room waits for another's search."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from random import SystemRandom
+from weakref import WeakValueDictionary
+
+from harness.arena.engines import engines_kept
+from harness.arena.entrants import Entrant
+from harness.arena.setup import Setup
+from harness.engine.spec import EngineSpec
+from harness.play.room import Room
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.variant import FLIP_XIANGQI, Variant
+
+
+class Computer:
+    """A lane is one thread, with the engines that it keeps running. Bots have one, and stand-ins one."""
+
+    def __init__(self, engine: EngineSpec, searches: int) -> None:
+        self._engine = engine
+        self._lanes = [ThreadPoolExecutor(1, "computer") for _ in range(searches + 2)]
+        self._bots, self._stand_ins, *for_searches = self._lanes
+        # Last in, first out, so that a quiet server keeps to one lane and one engine.
+        self._free: asyncio.LifoQueue[ThreadPoolExecutor] = asyncio.LifoQueue()
+        for lane in for_searches:
+            self._free.put_nowait(lane)
+        self._searching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def warm_up(self) -> None:
+        """Have the bots compiled while the player is still choosing a game."""
+        game = Game(FLIP_XIANGQI, "7k/8/8/K7 w Rr")
+        self._bots.submit(self._think, "hard", game.variant, game.line(), 0, True)
+
+    async def consult(self, name: str, room: Room) -> str | None:
+        """The player's move, or None if it only had the end of the game to confirm."""
+        game = room.game
+        confirmed = room.confirmed if room.against_engine else len(game.moves)
+        task = (name, game.variant, game.line(), confirmed, not room.ending)
+        async with self._lane(room) as lane:
+            return await asyncio.wrap_future(lane.submit(self._think, *task))
+
+    @asynccontextmanager
+    async def _lane(self, room: Room) -> AsyncIterator[ThreadPoolExecutor]:
+        if not room.against_engine:
+            yield self._bots if room.game.variant.is_flip else self._stand_ins
+            return
+        # A player has one search at a time, however many games they open.
+        async with self._searching.setdefault(room.seats[0].player, asyncio.Lock()):
+            lane = await self._free.get()
+            try:
+                yield lane
+            finally:
+                self._free.put_nowait(lane)
+
+    def _think(self, name: str, variant: Variant, line: Line, confirmed: int, to_move: bool) -> str | None:
+        """As in the arena's loop, the player confirms every position before it is asked for a move."""
+        player = Entrant.parse(name).player(Setup(variant, self._engine))
+        game = Game.from_line(variant, Line(line.fen, line.moves[:confirmed]))
+        player.begin(game)
+        player.confirm(game)
+        for move in line.moves[confirmed:]:
+            game.push(move)
+            player.confirm(game)
+        return player.choose(game, SystemRandom())[0] if to_move else None
+
+    def close(self) -> None:
+        for lane in self._lanes:
+            lane.submit(_close_engines)
+        for lane in self._lanes:
+            lane.shutdown()
+
+
+def _close_engines() -> None:
+    with engines_kept():
+        pass

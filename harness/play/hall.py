@@ -1,0 +1,55 @@
+"""All the rooms of one server."""
+
+import logging
+
+from harness.engine.spec import EngineSpec
+from harness.play.computer import Computer
+from harness.play.database import Database
+from harness.play.limits import Limits, Refusal
+from harness.play.room import Room
+from harness.play.table import Table
+
+log = logging.getLogger(__name__)
+
+
+class Hall:
+    def __init__(self, database: Database, engine: EngineSpec, limits: Limits) -> None:
+        self.database, self.limits = database, limits
+        self._computer = Computer(engine, limits.searches)
+        self._tables: dict[str, Table] = {}
+
+    def open(self) -> None:
+        """Resume the clocks and the computer's turns. Other rooms are read when someone asks for them."""
+        self._computer.warm_up()
+        self._expire(self.database.idle_rooms(self.limits.room_seconds))
+        for room_id in self.database.busy_rooms():
+            try:
+                self.table(room_id)
+            except Refusal as refusal:
+                log.warning("Warning: %s", refusal)
+
+    def close(self) -> None:
+        for table in self._tables.values():
+            table.pause()
+        self._computer.close()
+
+    def table(self, room_id: str) -> Table:
+        if room_id not in self._tables:
+            self._tables[room_id] = Table(room_id, self.database, self._computer, self.limits)
+        return self._tables[room_id]
+
+    def add(self, room: Room) -> None:
+        self._expire(self.database.idle_rooms(self.limits.room_seconds))
+        if (excess := self.database.room_count() + 1 - self.limits.rooms) > 0:
+            idle = self.database.idle_rooms(self.limits.idle_seconds)
+            if len(idle) < excess:
+                raise Refusal(f"All {self.limits.rooms:,} rooms are in use. Try again in a few minutes.", 503)
+            self._expire(idle[:excess])
+        self.database.save(room, None)
+        self.table(room.id)
+
+    def _expire(self, room_ids: list[str]) -> None:
+        for room_id in room_ids:
+            self.database.delete(room_id)
+            if table := self._tables.pop(room_id, None):
+                table.expire()

@@ -1,0 +1,68 @@
+"""The page's files, put together from the viewer's assets and our own."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from harness.play.limits import Limits
+from harness.play.menu import Menu
+from harness.play.messages import EMOTES
+from harness.play.scoring import WIN_SCORES
+from harness.report.artwork import CREDIT, asset, boards_script
+from harness.report.boards import FLIP
+from harness.rules.flip.board import NAMES, SQUARES, rows, targets
+from harness.rules.xiangqi.board import EMPTY, put
+
+ASSETS = Path(__file__).parent / "assets"
+SCRIPTS = ("client", "guide", "lobby", "field", "room", "main")
+
+#: For the guide: each piece on d2, with its name, its move in words, and what else stands in the picture.
+_LESSONS: dict[str, tuple[str, str, dict[str, str]]] = {
+    "K": ("General", "One step straight. Lose it and you lose the game.", {}),
+    "A": ("Advisor", "One step diagonally.", {}),
+    "B": ("Elephant", "Two steps diagonally. Nothing blocks it.", {"e3": "p"}),
+    "N": ("Horse", "A knight's leap. Nothing blocks it.", {"e2": "p"}),
+    "R": ("Chariot", "Any distance in a straight line.", {"g2": "n"}),
+    "C": ("Cannon", "Moves like a chariot, and captures over exactly one piece.", {"f2": "P", "h2": "n"}),
+    "P": ("Soldier", "One step sideways, or away from its own colour's edge.", {}),
+}
+
+
+def page_files(menu: Menu, limits: Limits) -> dict[str, tuple[str, str]]:
+    """The text and media type of each."""
+    data = {
+        **menu.to_json(),
+        "emotes": list(EMOTES.items()),
+        "levels": list(WIN_SCORES.items()),
+        "guide": [_lesson(piece) for piece in _LESSONS],
+        "max_nodes": limits.nodes,
+        "turn_seconds": limits.turn_seconds,
+    }
+    template = Environment(autoescape=True, undefined=StrictUndefined).from_string(_own("page.html.jinja"))
+    scripts = ['"use strict";', boards_script(), asset("dom.js"), *(_own(f"{name}.js") for name in SCRIPTS)]
+    return {
+        "index.html": (template.render(data=data, credit=CREDIT), "text/html"),
+        "play.js": ("\n".join(scripts), "text/javascript"),
+        "play.css": ("\n".join([asset("page.css"), asset("boards.css"), _own("play.css")]), "text/css"),
+        "icon.svg": (_own("icon.svg"), "image/svg+xml"),
+    }
+
+
+def _own(name: str) -> str:
+    return (ASSETS / name).read_text(encoding="utf-8")
+
+
+def _lesson(piece: str) -> dict[str, Any]:
+    """The referee supplies the moves in the picture."""
+    name, words, others = _LESSONS[piece]
+    board = EMPTY * len(NAMES)
+    for square, letter in {"d2": piece, **others}.items():
+        board = put(board, SQUARES[square], letter)
+    moves = [f"d2{NAMES[target]}" for target in targets(board, SQUARES["d2"])]
+    return {
+        "name": name,
+        "words": words,
+        "grid": "".join(rows(board)),
+        "moves": list(map(FLIP.squares, moves)),
+    }
