@@ -10,14 +10,14 @@ from harness.play.limits import Refusal
 T = TypeVar("T")
 
 EMOTES = {
-    "hello": "👋 Hello",
-    "well-played": "👏 Well played",
-    "thinking": "🤔 Let me think",
-    "wow": "😮 Wow",
-    "oops": "😅 Oops",
-    "hurry": "⏳ Your move",
-    "thanks": "🙏 Thanks",
-    "good-game": "🤝 Good game",
+    "hello": "Hello",
+    "well-played": "Well played",
+    "thinking": "Let me think",
+    "wow": "Wow",
+    "oops": "Oops",
+    "hurry": "Your move",
+    "thanks": "Thanks",
+    "good-game": "Good game",
 }
 _TOKEN = re.compile(r"[\w-]{22}", re.ASCII)
 _KINDS = {str: "text", int: "a whole number"}
