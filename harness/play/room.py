@@ -214,7 +214,7 @@ class Room:
         """The moves are refereed again."""
         played, forfeit = data["game"], data["forfeit"]
         line = Line(played["start"], tuple(played["moves"]))
-        rebuilt = {
+        rebuilt: dict[str, Any] = {
             "game": Game.from_line(variant_from_json(played["variant"]), line),
             "seats": [Seat(**seat | {"side": seat["side"] and Side(seat["side"])}) for seat in data["seats"]],
             "forfeit": forfeit and (Side(forfeit[0]), forfeit[1]),
