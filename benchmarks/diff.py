@@ -24,7 +24,7 @@ from harness.rules.catalog import load_variant
 from harness.rules.game import Game
 
 POSITIONS = 2000
-SCALING_POSITIONS = 60_000
+SCALING_POSITIONS = 200_000
 
 
 @contextmanager
