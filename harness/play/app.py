@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
+from functools import lru_cache
 
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
@@ -58,6 +59,7 @@ class _Site:
         self._hall, self._menu, self._limits = hall, menu, hall.limits
         self._files = page_files(menu, hall.limits)
         self._new_rooms = Allowances(hall.limits.new_rooms)
+        self._sockets = 0
 
     @asynccontextmanager
     async def lifespan(self, app: Starlette) -> AsyncIterator[None]:
@@ -111,9 +113,18 @@ class _Site:
         return Response(text, media_type="application/octet-stream", headers=headers)
 
     async def socket(self, socket: WebSocket) -> None:
-        await attend(socket, self._hall)
+        """Uvicorn counts WebSockets towards its limit on connections, but never refuses one."""
+        if self._sockets >= self._limits.sockets:
+            await socket.close()
+            return
+        self._sockets += 1
+        try:
+            await attend(socket, self._hall)
+        finally:
+            self._sockets -= 1
 
 
+@lru_cache(maxsize=64)
 def _listed_endpoints(variant: Variant) -> list[dict[str, object]]:
     lines = list(endpoints(variant).items())[:LISTED_ENDPOINTS]
     games = ((number, Game.from_line(variant, line)) for number, line in lines)

@@ -1,6 +1,7 @@
 """Rooms and results in SQLite. docs/play.md describes the format."""
 
 import json
+import logging
 import sqlite3
 import time
 from pathlib import Path
@@ -10,6 +11,8 @@ from harness.errors import HarnessError, InputError
 from harness.play.limits import Refusal
 from harness.play.room import FRIEND, Room
 from harness.play.scoring import WIN_SCORES, unlocked
+
+log = logging.getLogger(__name__)
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"FHpl")
@@ -29,6 +32,12 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+
+
+def not_stored(error: sqlite3.Error) -> Refusal:
+    """The log gets the cause, and the player this."""
+    log.error("Cannot store a game: %s", error)
+    return Refusal("The server could not store that. Try again.", 503)
 
 
 class Database:

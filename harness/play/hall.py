@@ -1,10 +1,11 @@
 """All the rooms of one server."""
 
 import logging
+import sqlite3
 
 from harness.engine.spec import EngineSpec
 from harness.play.computer import Computer
-from harness.play.database import Database
+from harness.play.database import Database, not_stored
 from harness.play.limits import Limits, Refusal
 from harness.play.room import Room
 from harness.play.table import Table
@@ -39,14 +40,20 @@ class Hall:
         return self._tables[room_id]
 
     def add(self, room: Room) -> None:
+        try:
+            self._make_space()
+            self.database.save(room, None)
+        except sqlite3.Error as error:
+            raise not_stored(error) from None
+        self.table(room.id)
+
+    def _make_space(self) -> None:
         self._expire(self.database.idle_rooms(self.limits.room_seconds))
         if (excess := self.database.room_count() + 1 - self.limits.rooms) > 0:
             idle = self.database.idle_rooms(self.limits.idle_seconds)
             if len(idle) < excess:
                 raise Refusal(f"All {self.limits.rooms:,} rooms are in use. Try again in a few minutes.", 503)
             self._expire(idle[:excess])
-        self.database.save(room, None)
-        self.table(room.id)
 
     def _expire(self, room_ids: list[str]) -> None:
         for room_id in room_ids:

@@ -35,6 +35,8 @@ class Limits:
     idle_seconds: float = 600
     #: Connections to one seat, and of all who watch one room.
     connections: int = 8
+    #: Open WebSockets in all. They leave some of the server's connections free for pages and requests.
+    sockets: int = 3000
     message_bytes: int = 1024
     #: For each connection.
     messages: Rate = Rate(20, 100)

@@ -135,6 +135,7 @@ class Room:
         except (IllegalMoveError, MalformedMoveError):
             # The referee's own message quotes the position, pool and all.
             raise Refusal(f"{quoted(move, 20)} is not a legal move here.") from None
+        self.trouble = ""  # A time-out that could not be stored no longer matters.
         if self.ending or self.game.turn != seat.side:
             seat.time_outs = 0
 
@@ -157,7 +158,8 @@ class Room:
 
     def resign(self, seat: Seat) -> None:
         self._require_play()
-        self.forfeit, self.standing_in = (cast(Side, seat.side), RESIGNATION), False
+        self.forfeit = cast(Side, seat.side), RESIGNATION
+        self.standing_in, self.trouble = False, ""
 
     def retry(self) -> None:
         if not self.trouble:

@@ -14,7 +14,7 @@ from typing import Any
 from harness.engine.agreement import DisagreementError
 from harness.errors import HarnessError, quoted
 from harness.play.computer import Computer
-from harness.play.database import Database
+from harness.play.database import Database, not_stored
 from harness.play.limits import Limits, Refusal
 from harness.play.messages import EMOTES, Message
 from harness.play.room import FRIEND
@@ -120,10 +120,9 @@ class Table:
         try:
             self._database.save(self.room, seconds_left)
         except sqlite3.Error as error:
-            log.error("Cannot store a game: %s", error)
             self.room, seconds_left = self._database.load(self.room.id)
             self._set_clock(seconds_left)
-            raise Refusal("The server could not store that. Try again.", 503) from None
+            raise not_stored(error) from None
         self._carry_on(seconds_left)
         self._announce(self._connections)
 

@@ -1,6 +1,8 @@
+import threading
+
 import pytest
 
-from tests.play.serving import Server
+from tests.play.serving import PATIENCE, Server
 
 
 @pytest.fixture
@@ -21,3 +23,19 @@ def serve(caplog):
 @pytest.fixture
 def server(serve):
     return serve()
+
+
+@pytest.fixture
+def held_search(monkeypatch):
+    """Searches of 77 nodes wait until the event is set."""
+    from harness.arena.players import EnginePlayer
+
+    release, choose = threading.Event(), EnginePlayer.choose
+
+    def held(self, game, rng):
+        assert self.nodes != 77 or release.wait(PATIENCE)
+        return choose(self, game, rng)
+
+    monkeypatch.setattr(EnginePlayer, "choose", held)
+    yield release
+    release.set()

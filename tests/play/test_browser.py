@@ -116,6 +116,16 @@ def test_moves_against_the_engine_in_a_users_variant(serve, visit):
     assert (game["plies"], game["winner"], game["reason"]) == (5, "red", "resignation")
 
 
+def test_no_result_is_shown_until_the_engine_has_confirmed_it(server, held_search, visit):
+    me = server.open("antixiangqi", "engine", side="black", nodes=77)
+    me.send(type="resign")
+    me.until(lambda state: state["ending"])
+    page = visit(f"{server.address}room/{me.room}")
+    assert page.inner_text(".status h2") == "Checking the result"
+    held_search.set()
+    page.wait_for_selector(".status:has-text('Red wins')")
+
+
 @contextmanager
 def killed_afterwards(port):
     """The real command, which gets no chance to tidy up."""

@@ -204,22 +204,6 @@ def test_a_users_stanza_against_the_engine_from_an_endpoint(serve):
     assert (game["plies"], game["winner"], game["reason"]) == (opening + 2, "red", "resignation")
 
 
-@pytest.fixture
-def held_search(monkeypatch):
-    """Searches of 77 nodes wait until the event is set."""
-    from harness.arena.players import EnginePlayer
-
-    release, choose = threading.Event(), EnginePlayer.choose
-
-    def held(self, game, rng):
-        assert self.nodes != 77 or release.wait(PATIENCE)
-        return choose(self, game, rng)
-
-    monkeypatch.setattr(EnginePlayer, "choose", held)
-    yield release
-    release.set()
-
-
 def test_one_players_searches_hold_up_nobody_and_resume_after_a_restart(serve, held_search):
     server = serve(searches=2)
     player = server.newcomer()
@@ -240,3 +224,27 @@ def test_an_engine_that_cheats_halts_the_game(serve, tmp_path):
     assert (state["ply"], state["ending"]) == (0, None)
     me.send(type="retry")
     assert me.until(lambda state: state["legal"])["ply"] == 1
+
+
+def test_resigning_ends_a_game_whose_stand_in_failed(serve, tmp_path):
+    red, _ = serve(engine=str(tmp_path / "missing"), turn_seconds=0.05).friends("plainxiangqi")
+    red.until(lambda state: state["trouble"])
+    state = red.resign()
+    assert (state["trouble"], state["ending"]) == ("", {"winner": "black", "reason": "resignation"})
+
+
+def test_resigning_settles_nothing_that_the_engine_has_not_confirmed(serve, tmp_path):
+    server = serve(engine=str(tmp_path / "missing"))
+    me = server.open("plainxiangqi", "engine", side="black", nodes=1)
+    me.until(lambda state: state["trouble"])
+    me.send(type="resign")
+    assert not me.until(lambda state: state["ending"] and state["trouble"])["settled"]
+    assert server.http.get(f"/api/rooms/{me.room}/game").status_code == 409
+
+
+def test_a_move_ends_the_halt_after_a_time_out_that_was_not_stored():
+    room = Room(Game("plainxiangqi"), "friend", [Seat("a", side=Side.RED), Seat("b", side=Side.BLACK)])
+    room.trouble = "The server could not store that."
+    room.move(room.mover, "a1a2", 0)
+    room.time_out()
+    assert (room.trouble, room.computer) == ("", "engine:200")

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -12,6 +12,7 @@ from harness.play.limits import Allowance, Rate, Refusal
 from harness.play.server import listen
 from tests.cli import refused, write
 from tests.play.serving import PATIENCE, Visitor
+from tests.scripting import eventually
 
 BAD_MESSAGES = {
     "{": "JSON object",
@@ -154,7 +155,21 @@ def test_the_oldest_connection_to_a_seat_gives_way(serve):
     assert "too many" in first.next("error")["error"]
 
 
-def test_a_move_that_cannot_be_stored_is_not_made(server, monkeypatch):
+def test_sockets_are_limited_and_a_closed_one_frees_its_place(serve):
+    server = serve(sockets=1)
+    first = server.open("antixiangqi", "friend")
+    with pytest.raises(InvalidStatus, match="403"):
+        server.socket(first.room)
+    first.socket.close()
+
+    def admitted():
+        with suppress(InvalidStatus):
+            return first.again()
+
+    assert eventually(admitted)
+
+
+def test_a_move_or_a_room_that_cannot_be_stored_is_not_made(server, monkeypatch):
     def disk_full(*_):
         raise sqlite3.OperationalError("database or disk is full")
 
@@ -162,6 +177,7 @@ def test_a_move_that_cannot_be_stored_is_not_made(server, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(server.database, "save", disk_full)
         assert "could not store" in red.refused(type="move", move="b3b10", ply=0)
+        server.post("rooms", 503, player=red.player, variant="antixiangqi", opponent="friend")
     assert red.move("h3h10")["turns"] == ["Cxh10"]
 
 

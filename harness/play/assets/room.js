@@ -111,6 +111,7 @@ function roomView(room, seat) {
     if (offline) return [offline, "The server keeps the game."];
     if (state.trouble) return ["The game is halted", state.trouble];
     if (!state.started) return ["Waiting for your friend", "Send them this link. The first to open it takes the other seat."];
+    if (ending && !state.settled) return ["Checking the result", "The engine has yet to confirm the last position."];
     if (ending) {
       const headline = !ending.winner ? "Draw" : !seat ? `${capital(ending.winner)} wins` : ending.winner === mySide() ? "You win" : "You lose";
       const score = state.score === null ? "" : ` You score ${state.score.toLocaleString("en")}${state.took_back ? ", after going back" : ""}.`;
