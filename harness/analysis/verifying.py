@@ -4,13 +4,13 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 from harness.arena.engines import running_engine
 from harness.arena.progress import progress_bar
+from harness.arena.setup import Setup
 from harness.arena.workers import LocalWorkers, Workers, in_order
 from harness.engine.spec import EngineSpec
-from harness.engine.vetting import vet
 from harness.errors import located
 from harness.proof.checker import InvalidProofError, check
 from harness.proof.claims import Claim
@@ -19,8 +19,6 @@ from harness.proof.witness import check_with_engine
 VALID, INVALID, SKIPPED = STATUSES = ("valid", "invalid", "skipped")
 #: Fewer moves than this are checked sooner than workers can be started.
 WORTH_WORKERS = 100_000
-
-_vet_once = cache(vet)
 
 
 @dataclass(frozen=True)
@@ -74,7 +72,7 @@ def _verify(witness: EngineSpec | None, claim: Claim) -> Verification:
         certificate = claim.load()
         with located(claim.label):
             if witness:
-                _vet_once(witness, certificate.variant)
+                Setup(certificate.variant, witness).vetted_engine()
                 check_with_engine(certificate, running_engine(witness, certificate.variant))
             else:
                 check(certificate)

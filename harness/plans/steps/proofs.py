@@ -56,11 +56,15 @@ class ProveStep(Step):
             return Openings([parse_line(self.fen, setup.variant)])
 
     def check(self, setup: Setup) -> None:
+        self._checked_openings(setup)
+
+    def _checked_openings(self, setup: Setup) -> Openings:
         openings = self._openings(setup)
         openings.selected(self.only)
         runs_of(setup.variant, self.sweep)
         if self.export:
             rules_list(setup.variant, openings.lines)
+        return openings
 
     def outline(self, setup: Setup) -> tuple[str, float]:
         count = len(self._openings(setup).selected(self.only))
@@ -71,8 +75,7 @@ class ProveStep(Step):
         )
 
     def run(self, setup: Setup) -> Result:
-        self.check(setup)
-        openings = self._openings(setup)
+        openings = self._checked_openings(setup)
         effort = Effort(self.budget, self.memory, Side(self.attacker) if self.attacker else None)
         run = run_proofs(setup, openings, effort, self.only)
         table = table_with(openings.chain, run.folder, self.sweep)
