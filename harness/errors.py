@@ -10,11 +10,13 @@ class HarnessError(Exception):
 
     exit_code = 1
 
-    def within(self, where: object) -> "HarnessError":
-        """The same failure, said to be at `where`."""
-        error = (InputError if isinstance(self, InputError) else HarnessError)(f"{where}: {self}")
-        error.exit_code = self.exit_code
-        return error
+    def within(self, where: object, remedy: str = "") -> "HarnessError":
+        """The same failure, said to be at `where`, with any remedy on a line of its own.
+
+        It keeps its class, unless that class builds its message from parts. Then it takes the parent's.
+        """
+        kind: type[HarnessError] = next(each for each in type(self).__mro__ if "__str__" not in vars(each))
+        return kind(f"{where}: {self}\n{remedy}".rstrip())
 
 
 class InputError(HarnessError, ValueError):

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from harness import defaults
 from harness.arena.setup import Setup
-from harness.diff.compare import DEFAULT_LIMIT
 from harness.diff.own_rules import Rules
 from harness.engine.agreement import Disagreement
 from harness.engine.spec import EngineSpec
@@ -35,7 +35,7 @@ def check_rules(
     fuzz: int = 0,
     depth: int = 1,
     seed: int = 0,
-    limit: int = DEFAULT_LIMIT,
+    limit: int = defaults.DIFF_LIMIT,
     engine: str | PathLike[str] | None = None,
 ) -> DiffReport:
     """Compare `rules` with the engine as `harness diff` does, in this process, and write nothing."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness import defaults
 from harness.analysis.openings import Openings
 from harness.arena.resume import complete_journal
 from harness.arena.setup import Setup
@@ -26,16 +27,13 @@ from harness.store.header import RunHeader
 
 log = logging.getLogger(__name__)
 
-DEFAULT_BUDGET = 5_000_000
-DEFAULT_MEMORY = 256 << 20
-
 
 @dataclass(frozen=True)
 class Effort:
     """What each search may spend, and for whom. With no `attacker`, the side to move goes first."""
 
-    budget: int = DEFAULT_BUDGET
-    memory: int = DEFAULT_MEMORY
+    budget: int = defaults.PROOF_BUDGET
+    memory: int = defaults.PROOF_MEMORY
     attacker: Side | None = None
 
 

@@ -53,4 +53,4 @@ def _check_stored(
             if openings.get(game.id, game.opening_line) != game.opening_line:
                 raise InputError(f"game {game.id} has another opening than this run gives it")
         except HarnessError as error:
-            raise type(error)(f"{path}: {error}\nDelete its line to have it played again.") from None
+            raise error.within(path, "Delete its line to have it played again.") from None

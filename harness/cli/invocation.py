@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from harness import defaults
 from harness.errors import HarnessError, InputError
 from harness.textfile import printable_lines
 
@@ -44,7 +45,7 @@ class Invocation:
     flip_rule: str | None = None
     turn_limit: int | None = None
     engine: str | None = None
-    engine_timeout: float = 30.0
+    engine_timeout: float = defaults.ENGINE_TIMEOUT
     jobs: int | None = None
     scheduler: str | None = None
     seed: int | None = None

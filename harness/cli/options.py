@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from harness import defaults
 from harness.counts import MAX_COUNT, parse_count, parse_counts
 from harness.errors import InputError
 
@@ -59,7 +60,9 @@ rules = together(
         help="In flipxiangqi, what a piece may do once placed.  [default: place]",
     ),
     click.option(
-        "--turn-limit", type=count(), help="In flipxiangqi, the turns that make a draw.  [default: 80]"
+        "--turn-limit",
+        type=count(),
+        help=f"In flipxiangqi, the turns that make a draw.  [default: {defaults.TURN_LIMIT}]",
     ),
 )
 engine = together(
@@ -74,7 +77,7 @@ engine = together(
         "--engine-timeout",
         type=float,
         metavar="SECONDS",
-        default=30.0,
+        default=defaults.ENGINE_TIMEOUT,
         envvar="HARNESS_ENGINE_TIMEOUT",
         show_envvar=True,
         show_default=True,

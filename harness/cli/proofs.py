@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
+from harness import defaults
 from harness.cli import options
 from harness.cli.invocation import Invocation, invoked
-from harness.counts import parse_size
+from harness.counts import format_count, parse_size
 
 
 @click.command()
@@ -22,12 +23,16 @@ from harness.counts import parse_size
     help="Try this side alone.  [default: the side to move, then the other]",
 )
 @click.option(
-    "--budget", type=options.count(), default="5M", show_default=True, help="Nodes for each search."
+    "--budget",
+    type=options.count(),
+    default=format_count(defaults.PROOF_BUDGET),
+    show_default=True,
+    help="Nodes for each search.",
 )
 @click.option(
     "--memory",
     type=options.Parsed("SIZE", parse_size),
-    default="256M",
+    default=f"{defaults.PROOF_MEMORY >> 20}M",
     show_default=True,
     help="The table of each search, in M or G.",
 )

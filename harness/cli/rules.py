@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from harness import defaults
 from harness.cli import options
 from harness.cli.invocation import Invocation, invoked
 from harness.counts import MAX_DEPTH
@@ -43,7 +44,7 @@ from harness.counts import MAX_DEPTH
 @click.option(
     "--limit",
     type=options.count(1, 100_000),
-    default=250,
+    default=defaults.DIFF_LIMIT,
     show_default=True,
     help="Stop at this many disagreements.",
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from harness import defaults
 from harness.arena.engines import engines_kept
 from harness.arena.progress import progress_bar
 from harness.arena.workers import LocalWorkers, Workers, in_order, is_remote
@@ -17,7 +18,6 @@ from harness.rules.lines import Line
 
 log = logging.getLogger(__name__)
 
-DEFAULT_LIMIT = 250
 #: Each batch has a seed of its own, so its size is part of what a seed means.
 FUZZ_BATCH = 1000
 LINES_BATCH = 500
@@ -32,7 +32,7 @@ class Scope:
     depth: int = 1
     shrinking: bool = True
     #: Stop at this many disagreements.
-    limit: int = DEFAULT_LIMIT
+    limit: int = defaults.DIFF_LIMIT
 
     @property
     def size(self) -> int:

@@ -9,6 +9,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import find_spec
 from pathlib import Path
 
+from harness import defaults
 from harness.errors import EngineError, InputError, quoted
 
 GET_A_BINARY = (
@@ -32,7 +33,7 @@ class EngineSpec:
     """
 
     path: str | None = None
-    timeout: float = 30.0
+    timeout: float = defaults.ENGINE_TIMEOUT
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout < math.inf:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from harness import defaults
 from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
 from harness.rules.chessboard.names import NAMES as CHESS_VARIANTS
 from harness.rules.flip.referee import FLIP_RULES, PLACE, FlipReferee
@@ -35,7 +36,7 @@ class Variant:
     ini: str | None = field(default=None, compare=False, repr=False)
     #: These two are for flip xiangqi alone.
     flip_rule: str = field(default=PLACE, repr=False)
-    turn_limit: int = field(default=80, repr=False)
+    turn_limit: int = field(default=defaults.TURN_LIMIT, repr=False)
 
     @property
     def is_flip(self) -> bool:

@@ -125,7 +125,7 @@ def replay(record: GameRecord, variant: Variant) -> Game:
     try:
         game = Game.from_line(variant, Line(record.start, record.moves), play_on=play_on)
     except (IllegalMoveError, InputError) as error:
-        raise type(error)(f"game {record.id}: {error}") from None
+        raise error.within(f"game {record.id}") from None
     if record.moves[: len(record.opening)] != record.opening:
         raise WrongResultError(f"game {record.id}: its moves do not begin with its opening")
     outcome = game.outcome()

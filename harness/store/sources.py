@@ -40,7 +40,7 @@ class Collection:
         try:
             return replay(record, self.variant)
         except HarnessError as error:
-            raise type(error)(f"{self.path}, under {self.variant}: {error}") from None
+            raise error.within(f"{self.path}, under {self.variant}") from None
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def _imported(path: Path, choice: RuleChoice) -> list[Collection]:
     return [Collection(path, variant, games, changed[variant]) for variant, games in groups.items()]
 
 
-def in_order(collections: list[Collection]) -> list[tuple[Collection, GameRecord]]:
+def every_game(collections: list[Collection]) -> list[tuple[Collection, GameRecord]]:
     """Every game with its collection, run by run, and as they stand in a file that mixes variants."""
     games = [(collection, game) for collection in collections for game in collection.games]
     return sorted(games, key=lambda pair: pair[1].id) if all(game.imported for _, game in games) else games
@@ -97,7 +97,7 @@ def in_order(collections: list[Collection]) -> list[tuple[Collection, GameRecord
 
 def choose_game(path: Path, collections: list[Collection], id_: int | None) -> tuple[Collection, GameRecord]:
     """The game with this id, or with no id, the only game."""
-    everything = in_order(collections)
+    everything = every_game(collections)
     if len({collection.path for collection, _ in everything}) > 1:
         raise InputError(f"{path} holds several runs. Name one, such as {everything[0][0].path}.")
     games = [pair for pair in everything if id_ in (None, pair[1].id)]

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from harness import defaults
 from harness.arena.setup import Setup
 from harness.counts import MAX_DEPTH, plural
-from harness.diff.compare import DEFAULT_LIMIT, Diff, Scope, run_diff
+from harness.diff.compare import Diff, Scope, run_diff
 from harness.diff.examiner import Parties
 from harness.diff.positions import standard_positions
 from harness.diff.summary import diff_json, regression_text
@@ -42,7 +43,7 @@ class DiffStep(Step):
     against: str | None = None
     engine_ini: Path | None = None
     shrink: bool = True
-    limit: int = DEFAULT_LIMIT
+    limit: int = defaults.DIFF_LIMIT
 
     def _lines(self, setup: Setup) -> list[Line]:
         if self.fen is not None and self.positions:

@@ -6,7 +6,7 @@ from pathlib import Path
 from harness.errors import InputError, UnsupportedError, located
 from harness.rules.game import Game
 from harness.store.exported import as_csv, as_iccs, as_pgn
-from harness.store.sources import Collection, RuleChoice, choose_game, in_order, read_collections
+from harness.store.sources import Collection, RuleChoice, choose_game, every_game, read_collections
 
 _WRITERS = {"pgn": as_pgn, "iccs": as_iccs, "csv": as_csv}
 FORMATS = (*_WRITERS, "svg")
@@ -39,7 +39,7 @@ class Export:
         if self.ply is not None or self.fen is not None or self.pieces or self.flipped:
             raise InputError("--ply, --fen, --pieces and --flip draw a position, so they need --format svg")
         path, collections = self._read()
-        chosen = in_order(collections) if self.game is None else [choose_game(path, collections, self.game)]
+        chosen = every_game(collections) if self.game is None else [choose_game(path, collections, self.game)]
         return _WRITERS[self.format]((record, collection.replay(record)) for collection, record in chosen)
 
     def _read(self) -> tuple[Path, list[Collection]]:

@@ -4,15 +4,9 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from harness import defaults
 from harness.analysis.openings import Openings
-from harness.analysis.proving import (
-    DEFAULT_BUDGET,
-    DEFAULT_MEMORY,
-    Effort,
-    ProofRun,
-    require_solvable,
-    run_proofs,
-)
+from harness.analysis.proving import Effort, ProofRun, require_solvable, run_proofs
 from harness.analysis.verifying import INVALID, STATUSES, distinct_claims, verify_claims
 from harness.arena.setup import Setup
 from harness.counts import format_count, plural
@@ -39,8 +33,8 @@ class ProveStep(Step):
     openings: Path | None = None
     fen: str | None = None
     only: tuple[int, ...] | None = None
-    budget: int = DEFAULT_BUDGET
-    memory: int = DEFAULT_MEMORY
+    budget: int = defaults.PROOF_BUDGET
+    memory: int = defaults.PROOF_MEMORY
     attacker: str | None = None
     export: Path | None = None
     #: Runs whose games, and proofs, join this run's in the table.

@@ -15,7 +15,7 @@ from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.variant import Variant
 from harness.store.records import GameRecord, caveat
-from harness.store.sources import Collection, RuleChoice, choose_game, in_order, read_collections
+from harness.store.sources import Collection, RuleChoice, choose_game, every_game, read_collections
 
 MAX_LISTED = 200
 
@@ -69,7 +69,7 @@ class ReplayStep(Step):
         if self.game is not None or self.ply is not None or count == 1:
             return self._show(*choose_game(self.path, collections, self.game))
         games, scores = [], []
-        for collection, record in in_order(collections):
+        for collection, record in every_game(collections):
             game = collection.replay(record)
             games.append(self._json(record, game))
             if self.notation:
