@@ -9,3 +9,5 @@ PROOF_BUDGET = 5_000_000
 PROOF_MEMORY = 256 << 20
 #: The turns that make a draw in flip xiangqi.
 TURN_LIMIT = 80
+#: The two Elo differences that an SPRT tells apart.
+SPRT = "0,50"

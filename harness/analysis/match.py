@@ -1,21 +1,29 @@
 """A match: two players swap seats game by game, and each pair of games shares an opening."""
 
+import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count, cycle, islice, repeat
 
 from harness.analysis.scoring import Sprt, pair_count
-from harness.arena.books import BalancedOpening, random_opening
+from harness.arena.books import BalancedOpening, pair_seed, random_openings
 from harness.arena.bots.player import DEFAULT_FLIP_BONUS
+from harness.arena.engines import VettedEngine
 from harness.arena.entrants import Entrant
 from harness.arena.loop import Fixture
 from harness.arena.players import EnginePlayer
 from harness.arena.runs import Run, play_run
 from harness.arena.setup import Setup
 from harness.arena.workers import is_remote
+from harness.counts import plural
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.store.header import RunHeader
+
+log = logging.getLogger(__name__)
+
+Opening = Line | BalancedOpening
 
 
 @dataclass(frozen=True)
@@ -33,18 +41,9 @@ class Match:
 def run_match(setup: Setup, match: Match) -> Run:
     players = match.a.player(setup, match.flip_bonus), match.b.player(setup, match.flip_bonus)
     engines = [player.engine for player in players if isinstance(player, EnginePlayer)]
-    book, start = match.openings, Game(setup.variant).line()
-    if book is None and len(engines) < 2:
-        book = 0
-
-    def opening(pair: int) -> Line | BalancedOpening:
-        seed = f"{setup.seed} opening {pair}"
-        if book is None:
-            return BalancedOpening(engines[0], seed)
-        if isinstance(book, int):
-            return random_opening(setup.variant, seed, book) if book else start
-        return book[pair % len(book)]
-
+    book = 0 if match.openings is None and len(engines) < 2 else match.openings
+    openings = list(islice(_openings(setup, book, engines), (match.games + 1) // 2))
+    games = _games_between_engines(match, openings) if len(engines) == 2 else match.games
     settings = {
         "a": match.a.name,
         "b": match.b.name,
@@ -55,7 +54,6 @@ def run_match(setup: Setup, match: Match) -> Run:
     has_bots = match.a.is_bot or match.b.is_bot
     settings |= {"flip_bonus": match.flip_bonus} if has_bots else {}
     header = RunHeader("match", setup.variant, settings, tuple(engine.identity for engine in engines))
-    openings = [opening(pair) for pair in range((match.games + 1) // 2)]
     fixtures = [
         Fixture(
             number,
@@ -65,7 +63,7 @@ def run_match(setup: Setup, match: Match) -> Run:
             players[1 - number % 2],
             setup.seed,
         )
-        for number in range(match.games)
+        for number in range(games)
     ]
     names = (
         re.sub(r"[^\w]+", "-", entrant.name.removeprefix("engine:"))[:40] for entrant in (match.a, match.b)
@@ -82,4 +80,31 @@ def run_match(setup: Setup, match: Match) -> Run:
     run = play_run(
         folder, header, fixtures, setup.workers, pair_count(header).games_needed if match.sprt else None
     )
-    return Run(folder, header, [game for game in run.games if game.id < match.games])
+    return Run(folder, header, [game for game in run.games if game.id < games])
+
+
+def _openings(
+    setup: Setup, book: Sequence[Line] | int | None, engines: list[VettedEngine]
+) -> Iterator[Opening]:
+    """One for each pair, without end."""
+    if book is None:
+        return (BalancedOpening(engines[0], pair_seed(setup.seed, pair)) for pair in count())
+    if not isinstance(book, int):
+        return cycle(book)
+    if not book:
+        return repeat(Game(setup.variant).line())
+    return random_openings(setup.variant, setup.seed, book, distinct=len(engines) == 2)
+
+
+def _games_between_engines(match: Match, openings: list[Opening]) -> int:
+    """Two engines repeat their games from a repeated opening, so an SPRT ends with the last new one."""
+    distinct = list(dict.fromkeys(openings))
+    if len(distinct) == len(openings):
+        return match.games
+    games = min(match.games, 2 * openings.index(distinct[-1]) + 2) if match.sprt else match.games
+    log.warning(
+        "Note: two engines repeat their games from the same opening, and this match has only %s. %s",
+        plural(len(distinct), "opening"),
+        f"The SPRT ends by game {games}." if match.sprt else "Further pairs add no evidence.",
+    )
+    return games

@@ -62,7 +62,11 @@ class PairCount:
         return None if abs(self.llr) < SPRT_BOUND else "H1" if self.llr > 0 else "H0"
 
     def games_needed(self, games: Mapping[int, GameRecord]) -> int | None:
-        """Read on. Returns the number of games that decide the SPRT, once some do."""
+        """Read on, and return the number of games that decide the SPRT, once some do."""
+        self.read_on(games)
+        return 2 * self.read if self.verdict else None
+
+    def read_on(self, games: Mapping[int, GameRecord]) -> None:
         while not self.verdict and 2 * self.read in games and 2 * self.read + 1 in games:
             first, second = games[2 * self.read], games[2 * self.read + 1]
             self.read += 1
@@ -73,22 +77,21 @@ class PairCount:
             self.decided_by_opening += first.winner is not None and first.winner is second.winner
             if self.sprt:
                 self.llr = log_likelihood_ratio(self.scores, self.sprt.elo0, self.sprt.elo1)
-        return 2 * self.read if self.verdict else None
 
 
 def pair_count(header: RunHeader) -> PairCount:
-    sprt = header.settings.get("sprt")
-    return PairCount(
-        len(header.engines) == 2, Sprt.parse(" ".join(map(str, sprt))) if isinstance(sprt, list) else None
-    )
+    bounds = header.settings.get("sprt")
+    # A stored header may hold anything, so its bounds are checked as typed ones are.
+    sprt = Sprt.parse(" ".join(map(str, bounds))) if isinstance(bounds, list) else None
+    return PairCount(len(header.engines) == 2, sprt)
 
 
 def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, Any]:
     """The figures of a match with at least one game, as its JSON has them."""
     pairs = pair_count(header)
-    pairs.games_needed({game.id: game for game in games})
+    pairs.read_on({game.id: game for game in games})
     points, tally = Counter(map(points_of_a, games)), Tally.of(games)
-    # A game that two engines have repeated move for move narrows no interval.
+    # A game that two engines have repeated move for move is one sample of the colours' chances.
     distinct = (
         Tally.of({(game.start, game.moves): game for game in games}.values())
         if pairs.deterministic
@@ -107,6 +110,7 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
         "black": tally.black,
         "red_share": distinct.red / decided if decided else None,
         "red_share_interval": wilson(distinct.red, decided) if decided else None,
+        "repeated_games": tally.games - distinct.games,
         "from_start": all(game.opening_line == start for game in games),
         "pairs": pairs.scores,
         "repeated_pairs": pairs.read - sum(pairs.scores),

@@ -1,6 +1,8 @@
 """Random openings for matches."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count, cycle
 from random import Random
 
 from harness.arena.engines import VettedEngine, running_engine
@@ -19,12 +21,27 @@ SCREEN_NODES = 30_000
 MARGIN = 150
 
 
-def random_opening(variant: Variant, seed: str, plies: int) -> Line:
-    rng = Random(seed)
-    for _ in range(CANDIDATES):
-        if not (game := random_game(variant, rng, plies=plies)).outcome():
-            return game.line()
-    raise InputError(f"random games of {variant.name} hardly ever last {plies} plies. Lower --opening-plies.")
+def pair_seed(seed: int, pair: int) -> str:
+    return f"{seed} opening {pair}"
+
+
+def random_openings(variant: Variant, seed: int, plies: int, *, distinct: bool) -> Iterator[Line]:
+    """One for each pair, without end. With `distinct`, none comes again until no new one can be found."""
+    used: dict[Line, None] = {}
+    for pair in count():
+        rng = Random(pair_seed(seed, pair))
+        games = (random_game(variant, rng, plies=plies) for _ in range(CANDIDATES))
+        line = next((game.line() for game in games if not game.outcome() and game.line() not in used), None)
+        if line is None:
+            break
+        if distinct:
+            used[line] = None
+        yield line
+    if not used:
+        raise InputError(
+            f"random games of {variant.name} hardly ever last {plies} plies. Lower --opening-plies."
+        )
+    yield from cycle(used)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from harness.arena.bots.player import DEFAULT_FLIP_BONUS, LEVELS, Bot
 from harness.arena.players import EnginePlayer, Player, RandomPlayer
 from harness.arena.setup import Setup
 from harness.counts import format_count, parse_count
+from harness.engine.spec import runnable
 from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
 from harness.rules.variant import FLIP_XIANGQI, Variant, refuse_chance
 
@@ -44,6 +45,10 @@ class Entrant:
     def is_bot(self) -> bool:
         return self.kind in LEVELS
 
+    def require_binary(self) -> None:
+        if self.path:
+            runnable(self.path, f"the engine {quoted(self.path, 200)}", "the player's path")
+
     def check(self, variant: Variant) -> None:
         if self.nodes:
             refuse_chance(variant, "Fairy-Stockfish")
@@ -57,5 +62,6 @@ class Entrant:
             return Bot(self.kind, flip_bonus)
         if self.kind == "random":
             return RandomPlayer()
+        self.require_binary()
         spec = replace(setup.engine, path=self.path or setup.engine.path)
         return EnginePlayer(replace(setup, engine=spec).vetted_engine(), self.nodes, label=self.name)

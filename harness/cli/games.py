@@ -1,10 +1,13 @@
 """Commands that play games, or replay them."""
 
+import re
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import click
 
+from harness import defaults
 from harness.cli import options
 from harness.cli.invocation import Invocation, invoked, show
 from harness.counts import MAX_GAMES, MAX_OPENING_PLIES
@@ -80,7 +83,18 @@ def replay(
         show(f"\nOpened {page}" if opened else f"\nNo browser answered. Open {page} in one.", err=True)
 
 
-@click.command()
+class _MatchCommand(click.Command):
+    """`--sprt` may stand alone. Click's own optional values would take -5,5 for an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words = [
+            f"--sprt={defaults.SPRT}" if word == "--sprt" and not re.match(r"\s*[-+]?\d", following) else word
+            for word, following in pairwise([*args, ""])
+        ]
+        return super().parse_args(ctx, words)
+
+
+@click.command(cls=_MatchCommand)
 @click.argument("a")
 @click.argument("b")
 @click.option(
@@ -97,9 +111,7 @@ def replay(
 @click.option(
     "--sprt",
     metavar="[ELO0,ELO1]",
-    is_flag=False,
-    flag_value="0,50",
-    help="Stop once A's lead is shown to be one or the other.  [0,50]",
+    help=f"Stop once A's lead is shown to be one or the other.  [alone: {defaults.SPRT}]",
 )
 @click.option(
     "--flip-bonus",

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from harness import defaults
 from harness.analysis.scoring import Sprt
 from harness.arena.entrants import Entrant
 from harness.counts import (
@@ -17,7 +18,6 @@ from harness.counts import (
     parse_counts,
     parse_size,
 )
-from harness.engine.spec import runnable
 from harness.errors import EngineError, located, quoted
 from harness.plans.document import Item
 from harness.plans.steps import Step
@@ -67,15 +67,21 @@ def path(item: Item) -> Path:
 
 def player(item: Item) -> Entrant:
     entrant: Entrant = parsed(Entrant.parse)(item)
-    beside_the_plan = (
-        entrant.path and "/" in entrant.path and str((item.path.parent / entrant.path).absolute())
-    )
-    if binary := beside_the_plan or entrant.path:
-        try:
-            runnable(binary, f"the engine {quoted(binary, 200)}", "the player's path")
-        except EngineError as error:
-            raise item.error(str(error)) from None
-    return replace(entrant, path=binary)
+    if entrant.path and "/" in entrant.path:
+        entrant = replace(entrant, path=str((item.path.parent / entrant.path).absolute()))
+    try:
+        entrant.require_binary()
+    except EngineError as error:
+        raise item.error(str(error)) from None
+    return entrant
+
+
+def sprt(item: Item) -> Sprt | None:
+    """Two Elo differences, or a flag for the default ones."""
+    if item.is_scalar and item.text().isalpha():
+        return Sprt.parse(defaults.SPRT) if flag(item) else None
+    test: Sprt = parsed(Sprt.parse, many=True)(item)
+    return test
 
 
 _GAMES, _PLIES = count(1, MAX_GAMES), count(0, MAX_OPENING_PLIES)
@@ -98,7 +104,7 @@ STEPS: dict[str, tuple[Callable[..., Step | list[Step]], dict[str, Reader]]] = {
             "games": _GAMES,
             "openings": path,
             "opening_plies": _PLIES,
-            "sprt": parsed(Sprt.parse, many=True),
+            "sprt": sprt,
         },
     ),
     "tournament": (

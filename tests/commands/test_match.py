@@ -1,11 +1,13 @@
 """match, compare, re-scoring, and the steps of a study that are made of them."""
 
 import json
+from itertools import islice
 from pathlib import Path
 
 import pytest
 
-from harness import Game
+from harness import Game, load_variant
+from harness.arena.books import random_openings
 from tests.cli import REPORTS, journal, outside_file, refused, run, run_json, write
 from tests.scripting import scripted_engine
 
@@ -191,3 +193,43 @@ def test_a_ladder_is_a_match_for_each_rung():
     rungs = [step["does"] for step in run_json("study", plan, "--dry-run")["steps"][1:]]
     assert rungs == ["engine:10k against engine:1k, 20 games", "engine:100k against engine:10k, 20 games"]
     assert "line 2: a ladder needs two" in refused("study", write("p.yaml", "steps:\n- ladder: {nodes: 1k}"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "bounds"),
+    [
+        ("random random --sprt -5,5", (-5, 5)),
+        ("random random --sprt=-50,0", (-50, 0)),
+        ("random random --sprt", (0, 50)),
+        ("--sprt random random", (0, 50)),
+    ],
+)
+def test_the_sprt_takes_negative_bounds_or_none(arguments, bounds):
+    sprt = run_json("match", *arguments.split(), "--games", 2, "--jobs", 1)["sprt"]
+    assert (sprt["elo0"], sprt["elo1"]) == bounds
+
+
+def test_an_sprt_between_engines_ends_when_the_openings_do():
+    openings = write("o.txt", WON_FOR_RED)
+    result = run("match", "engine:20", "engine:10", "--sprt", "--openings", openings, "--jobs", 1, "--json")
+    assert json.loads(result.stdout)["games"] == 4
+    assert "only 2 openings. The SPRT ends by game 4." in result.stderr
+
+
+def test_reds_share_says_when_it_counts_repeated_games_once():
+    openings = write("o.txt", "3k5/3R5/9/9/9/9/9/9/9/9 b\n9/9/9/9/9/9/9/9/3r5/3K5 w\n")
+    result = run("match", "engine:20", "engine:10", "--games", 6, "--openings", openings, "--jobs", 1)
+    words = " ".join(result.stdout.split())
+    assert "Red won 4 and Black 2. With repeated games counted once, Red took 50.0%" in words
+    assert "Further pairs add no evidence" in result.stderr
+
+
+def test_engines_get_every_short_opening_before_any_comes_again():
+    variant = load_variant()
+    lines = list(islice(random_openings(variant, 0, 4, distinct=True), 16))
+    assert len(set(lines[:8])) == run_json("perft", 4)["nodes"] == 8
+    assert lines[8:] == lines[:8]
+
+
+def test_a_players_missing_binary_is_blamed_on_the_player():
+    assert "Check the player's path" in run("match", "engine:1:/no/such", "random", code=3).stderr

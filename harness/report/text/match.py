@@ -38,9 +38,10 @@ def colour_line(summary: dict[str, Any]) -> str:
         if summary["from_start"]
         else "The games began from openings, so this is no first-mover result."
     )
+    joint = ". With repeated games counted once," if summary["repeated_games"] else ":"
     return (
-        f"Red won {summary['red']:,} and Black {summary['black']:,}: Red took {summary['red_share']:.1%} "
-        f"of the decided games (95% interval {low:.1%} to {high:.1%}). {meaning}"
+        f"Red won {summary['red']:,} and Black {summary['black']:,}{joint} Red took "
+        f"{summary['red_share']:.1%} of the decided games (95% interval {low:.1%} to {high:.1%}). {meaning}"
     )
 
 
@@ -49,13 +50,14 @@ def match_lines(summary: dict[str, Any]) -> list[str]:
     lengths = ("turns", "flips") if "turns" in summary else ("plies",)
     lines = [score_line(summary), elo_line(summary), colour_line(summary)]
     if not summary["from_start"]:
+        cause = "The opening, or luck," if "random" in (summary["a"], summary["b"]) else "The opening"
         lines.append(
-            f"The opening decided {summary['decided_by_opening']} of "
+            f"{cause} decided {summary['decided_by_opening']} of "
             f"{plural(sum(summary['pairs']), 'pair')}: the same colour won both games."
         )
     if summary["repeated_pairs"]:
         lines.append(
-            f"{plural(summary['repeated_pairs'], 'pair')} repeated an earlier one, and add no evidence."
+            f"{plural(summary['repeated_pairs'], 'pair')} repeated an earlier one, which adds no evidence."
         )
     if sprt:
         verdict = {
