@@ -7,7 +7,7 @@
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from harness.errors import UnsupportedError
@@ -69,6 +69,22 @@ class Chain:
 
 def walk_chain(variant: Variant) -> Chain:
     refuse_chance(variant, "the opening chain, and so the engine's sweep,")
+    nodes = _walk(variant, MAX_CHAIN_POSITIONS)
+    if nodes is None:
+        raise UnsupportedError(
+            f"the opening chain of {variant.name} passes the limit of {MAX_CHAIN_POSITIONS:,} positions",
+            _REMEDY,
+        )
+    if len(nodes) == 1:
+        raise UnsupportedError(
+            f"{variant.name} has no opening chain, since no capture is compulsory at the start", _REMEDY
+        )
+    return Chain(variant, nodes)
+
+
+@lru_cache(maxsize=8)
+def _walk(variant: Variant, limit: int) -> list[Node] | None:
+    """None past the limit. Finding that out takes seconds, and every step of a study asks."""
     referee = referee_for(variant)
     symmetric = isinstance(referee, XiangqiReferee) and _is_symmetric(referee)
     nodes: list[Node] = []
@@ -80,20 +96,13 @@ def walk_chain(variant: Variant) -> Chain:
         nodes.append(node)
         if parent:
             parent.children.append(node)
-        if len(nodes) > MAX_CHAIN_POSITIONS:
-            raise UnsupportedError(
-                f"the opening chain of {variant.name} passes the limit of {MAX_CHAIN_POSITIONS:,} positions",
-                _REMEDY,
-            )
+        if len(nodes) > limit:
+            return None
         moves = () if node.outcome else referee.legal_moves(state)
         if all(referee.is_capture(state, move) for move in moves):
             for move in sorted(moves, key=_order, reverse=True):
                 stack.append((node, (*opening, move), referee.play(state, move)))
-    if len(nodes) == 1:
-        raise UnsupportedError(
-            f"{variant.name} has no opening chain, since no capture is compulsory at the start", _REMEDY
-        )
-    return Chain(variant, nodes)
+    return nodes
 
 
 def _order(move: str) -> tuple[int, int]:

@@ -40,6 +40,6 @@ class Openings:
         for number in only or ():
             if not 0 <= number < len(self.lines):
                 raise InputError(
-                    f"there is no opening {number}: they are numbered from 0 to {len(self.lines) - 1}"
+                    f"--only: there is no opening {number}. They are numbered from 0 to {len(self.lines) - 1}"
                 )
         return {number: line for number, line in enumerate(self.lines) if only is None or number in only}

@@ -47,6 +47,11 @@ class Item:
             return [Item(node, self.path) for node in self.node.value]
         return [self]
 
+    def key_items(self) -> list["Item"]:
+        """The keys of a mapping, unchecked. Anything else has none."""
+        is_mapping = isinstance(self.node, yaml.MappingNode)
+        return [Item(key, self.path) for key, _ in self.node.value] if is_mapping else []
+
     def mapping(self, keys: Collection[str], what: str) -> dict[str, "Item"]:
         """The members of a mapping, whose keys must be among `keys`. In a key, - and _ are the same."""
         if self.is_scalar and self.node.tag.endswith(":null"):
@@ -78,7 +83,7 @@ def read_document(path: Path) -> Item:
         root = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        hint = " Indent with spaces." if "\\t" in str(error.problem) else ""
+        hint = " Use spaces, not tabs." if "\\t" in str(error.problem) else ""
         raise InputError(f"{path}, line {line}: not valid YAML: {error.problem}.{hint}") from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None

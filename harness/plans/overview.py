@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
+from harness.arena.workers import is_remote
 from harness.counts import plural
 from harness.plans.estimates import START_UP, duration_text
 from harness.plans.plan import PlannedStep
@@ -42,6 +43,8 @@ def dry_run(study: Study, jobs: int) -> Result:
         table(["Step", "Variant", "Time", "Does"], rows),
         f"About {duration_text(total)} with {plural(jobs, 'job')}, from scratch. "
         "The length of the games can halve or double that.",
+        "The cluster was not asked. For its time, give its number of workers as --jobs."
+        * is_remote(study.setup.workers),
     )
     return Result({"title": study.plan.title, "steps": steps, "seconds": total}, text)
 

@@ -30,6 +30,8 @@ from harness.plans.steps.replay import ReplayStep
 from harness.plans.steps.report import ReportStep
 from harness.plans.steps.table import TableStep
 from harness.plans.steps.tournament import TournamentStep
+from harness.rules.flip.referee import FLIP_RULES
+from harness.rules.variant import MAX_TURN_LIMIT
 
 Reader = Callable[[Item], Any]
 
@@ -62,7 +64,12 @@ def flag(item: Item) -> bool:
 
 def path(item: Item) -> Path:
     """A file named in a plan is found from the plan's own folder."""
-    return item.path.parent / item.text()
+    found = item.path.parent / item.text()
+    try:
+        found.stat()
+    except OSError as error:
+        raise item.error(f"cannot read {found}: {error.strerror}") from None
+    return found
 
 
 def player(item: Item) -> Entrant:
@@ -85,6 +92,16 @@ def sprt(item: Item) -> Sprt | None:
 
 
 _GAMES, _PLIES = count(1, MAX_GAMES), count(0, MAX_OPENING_PLIES)
+
+#: The settings that stand at the top of a plan, or in one step for that step alone.
+CONTEXT: dict[str, Reader] = {
+    "variant": Item.text,
+    "ini": path,
+    "stall": lambda item: item.word(("draw", "fewer_pieces"), "stall rule").replace("_", "-"),
+    "flip_rule": lambda item: item.word(FLIP_RULES, "flip rule"),
+    "turn_limit": count(1, MAX_TURN_LIMIT),
+    "seed": count(0),
+}
 
 #: For each name: what makes the step, or the steps, and a reader for each of its settings.
 STEPS: dict[str, tuple[Callable[..., Step | list[Step]], dict[str, Reader]]] = {

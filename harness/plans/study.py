@@ -6,11 +6,10 @@ from functools import cached_property
 from pathlib import Path
 
 from harness.arena.setup import Setup
-from harness.errors import InputError, UnsupportedError, located
+from harness.errors import InputError, UnsupportedError
 from harness.plans.plan import Plan, PlannedStep
 from harness.plans.steps import Earlier, Result
 from harness.plans.steps.diff import DiffStep
-from harness.plans.steps.replay import ReplayStep
 from harness.store.folders import RUNS, Destination
 
 
@@ -32,32 +31,37 @@ class Study:
 
         Every diff comes first. A variant in which the engine will play gets one, listed or not.
         """
-        steps = list(map(self._checked, self.plan.steps))
+        steps = list(self._rehearsal())
         diffs = [planned for planned in steps if isinstance(planned.step, DiffStep)]
-        played = False
         for planned in steps:
             step, rules = planned.step, replace(planned.variant, stall="draw")
             gated = any(replace(diff.variant, stall="draw") == rules for diff in diffs)
             if step.needs_gate and not gated and not planned.skipped:
                 diffs.append(replace(planned, step=DiffStep(), variant=rules))
-            if isinstance(step, ReplayStep) and not (step.path or played):
-                raise InputError(
-                    f"{planned.where}: replay needs a `path`, or an earlier step that plays games"
-                )
-            played |= step.plays_games
         return diffs + [planned for planned in steps if not isinstance(planned.step, DiffStep)]
 
-    def _checked(self, planned: PlannedStep) -> PlannedStep:
-        with located(planned.where):
+    def _rehearsal(self) -> Iterator[PlannedStep]:
+        """Each step checked, as if those before it had stored their runs."""
+        earlier = Earlier(self.plan.title, self.folder)
+        for listed in self.plan.steps:
+            yield (planned := self._checked(listed, earlier))
+            if planned.skipped:
+                earlier.skipped.append((planned.step, planned.variant))
+            else:
+                earlier.runs.append((planned.step, planned.variant, self.folder))
+
+    def _checked(self, planned: PlannedStep, earlier: Earlier) -> PlannedStep:
+        with planned.blamed():
             try:
                 planned.step.check(self.setup_for(planned))
+                planned.step.after(earlier, planned.variant)
             except UnsupportedError as error:
                 return replace(planned, skipped=error.reason)
         return planned
 
     def run(self) -> Iterator[tuple[PlannedStep, Result]]:
         """Each step with its result, up to the first that fails."""
-        earlier = Earlier(self.folder)
+        earlier = Earlier(self.plan.title, self.folder)
         for planned in self.schedule:
             try:
                 if planned.skipped:
@@ -66,6 +70,9 @@ class Study:
             except UnsupportedError as error:
                 words = f"Skipped: {error.reason}."
                 result = Result({"skipped": error.reason}, words, headline=words)
+                earlier.skipped.append((planned.step, planned.variant))
+            except InputError as error:
+                raise error.within(planned.where) from None
             yield planned, result
             if result.failed:
                 return

@@ -1,11 +1,13 @@
 """What a report holds, read from a run or a folder of runs."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from harness.counts import plural
 from harness.report.diffs import DiffRun, read_diff
 from harness.report.games import shelve
 from harness.report.rulesets import RuleSet, rule_set
@@ -13,15 +15,32 @@ from harness.report.runs import Run, read_run
 from harness.report.verdict import Verdict, agreement, verdict_on
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs
-from harness.store.header import read_header
+from harness.store.header import RunHeader, read_header
 from harness.store.sources import Collection
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class StudyScope:
+    """What a study has just run. Its folder may also hold runs from before a stanza was edited."""
+
+    title: str
+    variants: tuple[Variant, ...]
+
+    def covers(self, header: RunHeader) -> bool:
+        if header.command == "diff":
+            return any(header.variant == replace(variant, stall="draw") for variant in self.variants)
+        return header.variant in self.variants
 
 
 @dataclass(frozen=True)
 class Report:
-    #: The one with the most runs comes first.
+    #: In the study's order, or else with the one that has the most runs first.
     rule_sets: list[RuleSet]
     diffs: list[DiffRun]
+    #: That of a study of several rule sets, where no one verdict can stand at the top.
+    title: str = ""
 
     @property
     def runs(self) -> list[Run]:
@@ -48,16 +67,24 @@ class Report:
         return names.pop() if len(names) == 1 else "Differential tests"
 
 
-def read_report(folder: Path) -> Report:
+def read_report(folder: Path, study: StudyScope | None = None) -> Report:
+    found = {path: read_header(path) for path in find_runs(folder)}
+    headers = {path: header for path, header in found.items() if not study or study.covers(header)}
+    if left_out := len(found) - len(headers):
+        note = "The report leaves out %s under other rules. For them all: harness report %s"
+        log.info(note, plural(left_out, "run"), folder)
     runs, diffs = [], []
-    for path in find_runs(folder):
-        header = read_header(path)
+    for path, header in headers.items():
         key = header.command if path == folder else path.relative_to(folder).as_posix()
         if header.command == "diff":
             diffs.append(read_diff(path, header, key))
         else:
             runs.append(read_run(path, header, key))
-    return Report(_rule_sets(runs), diffs)
+    rule_sets = _rule_sets(runs)
+    if not study:
+        return Report(rule_sets, diffs)
+    rule_sets.sort(key=lambda rules: study.variants.index(rules.variant))
+    return Report(rule_sets, diffs, study.title if len(rule_sets) > 1 else "")
 
 
 def games_report(collections: Sequence[Collection]) -> Report:

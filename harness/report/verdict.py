@@ -15,6 +15,7 @@ from harness.report.skill import skill_grounds, skill_headline, widest_gap
 from harness.report.text.chain import value_text, verdict_text
 from harness.report.text.match import elo_line, score_line
 from harness.report.text.sweep import engine_caveat
+from harness.report.text.table import sentences
 from harness.rules.game import Game
 from harness.rules.protocol import DRAW, Side, Value
 
@@ -52,9 +53,15 @@ def verdict_on(rules: RuleSet, diffs: Sequence[DiffRun]) -> Verdict:
         *(skill_grounds(rules.tournaments) if _asks_about_skill(rules) else ()),
         ("Matches", _matches(rules)),
         ("Rules check", agreement(own).explanation if own else ""),
-        ("Caution", " ".join(_cautions(rules))),
+        ("Caution", " ".join(note for run in rules.runs for note in run.shelf.notes)),
     ]
-    return replace(_finding(rules), grounds=[(title, text) for title, text in grounds if text])
+    finding = _finding(rules)
+    caveat = engine_caveat(rules.variant) if any(run.engines for run in rules.runs) else ""
+    return replace(
+        finding,
+        explanation=sentences(finding.explanation, caveat),
+        grounds=[(title, text) for title, text in grounds if text],
+    )
 
 
 def agreement(diffs: Sequence[DiffRun]) -> Verdict:
@@ -146,14 +153,14 @@ def _proofs(rules: RuleSet) -> str:
 
 
 def _engine_games(rules: RuleSet) -> str:
-    sentences = []
+    said = []
     if played := rules.openings.played:
-        sentences.append(f"{plural(len(played), _noun(rules))} with no proof: {_split(_values(played))}.")
-    sentences += _reliability(rules.openings)
+        said.append(f"{plural(len(played), _noun(rules))} with no proof: {_split(_values(played))}.")
+    said += _reliability(rules.openings)
     if selfplay := [game for run in rules.of("selfplay") for game in run.games]:
         results = Counter(game.result for game in selfplay)
-        sentences.append(f"Self-play: {', '.join(f'{n} {result}' for result, n in results.items())}.")
-    return " ".join(sentences)
+        said.append(f"Self-play: {', '.join(f'{n} {result}' for result, n in results.items())}.")
+    return sentences(*said)
 
 
 def _reliability(openings: Openings) -> Iterator[str]:
@@ -182,9 +189,3 @@ def _match_line(match: dict[str, Any]) -> str:
         return score_line(match)
     counts = Counter[Value]({Side.RED: match["red"], Side.BLACK: match["black"], DRAW: match["draws"]})
     return f"With {match['a']} on both sides: {_split(counts)}."
-
-
-def _cautions(rules: RuleSet) -> Iterator[str]:
-    if any(run.engines for run in rules.runs) and (caveat := engine_caveat(rules.variant)):
-        yield caveat
-    yield from (note for run in rules.runs for note in run.shelf.notes)

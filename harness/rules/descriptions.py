@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from harness.errors import InputError
 from harness.rules.catalog import Catalog
 from harness.rules.flip.referee import PLACE, STEP, STRIKE
-from harness.rules.variant import Variant, referee_for
+from harness.rules.variant import FEWER_PIECES, Variant, referee_for
 from harness.rules.xiangqi.referee import XiangqiReferee
 from harness.rules.xiangqi.words import describe
 
@@ -65,7 +65,7 @@ def description(catalog: Catalog, name: str) -> Description:
 def in_words(variant: Variant) -> list[str]:
     referee = referee_for(variant)
     if isinstance(referee, XiangqiReferee):
-        return describe(referee.switches)
+        return describe(referee.switches, fewer_pieces=variant.stall == FEWER_PIECES)
     if not variant.is_flip:
         return _EIGHT_BY_EIGHT[variant.name]
     return [

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from operator import ne
 from pathlib import Path
@@ -61,11 +61,16 @@ class RuleChoice:
             return load_variant(self.name, self.ini, self.stall or "draw")
         variant = stored()
         if self.ini:
-            if (own := read_ini(self.ini)) and variant.name not in own:
-                note = "Note: the variant is %s, which %s does not define. For its own, add --variant %s."
-                log.warning(note, variant.name, self.ini, list(own)[-1])
+            note_unused_ini(self.ini, [variant])
             variant = load_variant(variant.name, self.ini, variant.stall)
         return replace(variant, stall=self.stall or variant.stall)
+
+
+def note_unused_ini(ini: Path, variants: Sequence[Variant]) -> None:
+    """Someone who brings stanzas, and gets none of them, has most likely forgotten --variant."""
+    if (own := read_ini(ini)) and not any(variant.name in own for variant in variants):
+        note = "Note: the variant is %s, which %s does not define. For its own, add --variant %s."
+        log.warning(note, variants[0].name, ini, list(own)[-1])
 
 
 def read_collections(path: Path, choice: RuleChoice) -> list[Collection]:

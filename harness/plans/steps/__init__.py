@@ -1,5 +1,6 @@
 """A step is one command's arguments, with the way to run them. The command line and plans share them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
@@ -38,10 +39,16 @@ class Result:
 
 @dataclass(frozen=True)
 class Earlier:
-    """A study's folder, and the runs that its steps have made so far."""
+    """A study's title and folder, and the runs that its steps have made so far."""
 
+    title: str
     folder: Path
     runs: list[tuple["Step", Variant, Path]] = field(default_factory=list)
+    skipped: list[tuple["Step", Variant]] = field(default_factory=list)
+
+    def lists(self, variant: Variant, name: str) -> bool:
+        """Whether such a step came before, even if it was skipped."""
+        return any((step.name, rules) == (name, variant) for step, rules, *_ in (*self.runs, *self.skipped))
 
     def folders(self, variant: Variant, *steps: str) -> tuple[Path, ...]:
         return tuple(folder for step, rules, folder in self.runs if rules == variant and step.name in steps)
@@ -50,6 +57,8 @@ class Earlier:
 class Step:
     name: ClassVar[str]
     plays_games: ClassVar[bool] = False
+    #: False for a step that takes its rules from the runs that it reads.
+    has_rules: ClassVar[bool] = True
 
     @property
     def most_jobs(self) -> int | None:
@@ -60,8 +69,15 @@ class Step:
         """What it will do in a few words, and roughly how many seconds that takes on one core."""
         return "", 0.0
 
+    def game_ids(self, variant: Variant) -> Collection[int]:
+        """The games that it may store in its folder."""
+        return ()
+
     def after(self, earlier: Earlier, variant: Variant) -> "Step":
-        """The step as it runs in a study, where it can build on earlier ones."""
+        """The step as it runs in a study, where it can build on earlier ones.
+
+        A study also calls this before any work, to find faults in the order of steps. So it reads no run.
+        """
         return self
 
     @property

@@ -1,5 +1,6 @@
 """The steps that play engine games."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from harness.proof.claims import checked_outcomes
 from harness.report.text.chain import verdict_text
 from harness.report.text.games import caveat_notes, game_list, totals
 from harness.report.text.sweep import engine_caveat, sweep_text
-from harness.report.text.table import paragraphs
+from harness.report.text.table import paragraphs, sentences
 from harness.rules.variant import Variant, refuse_chance
 from harness.store.folders import GAMES_FILE
 from harness.store.records import replay
@@ -71,7 +72,12 @@ class SweepStep(Step):
         words = f"{'up to ' * self.open_only}{plural(count, 'game')} at {format_count(self.nodes)} nodes"
         return words, estimates.searching(count * searches, self.nodes)
 
+    def game_ids(self, variant: Variant) -> Collection[int]:
+        return Openings.of(variant, self.openings).selected(self.only).keys()
+
     def after(self, earlier: Earlier, variant: Variant) -> Step:
+        if self.open_only and not earlier.lists(variant, "prove"):
+            raise InputError(f"--open-only needs an earlier prove step for {variant}")
         return replace(self, proofs=earlier.folders(variant, "prove"))
 
     def run(self, setup: Setup) -> Result:
@@ -83,10 +89,9 @@ class SweepStep(Step):
         run = run_sweep(setup, self.nodes, openings, chosen)
         table = table_with(openings.chain, run.folder, self.proofs)
         data = {"nodes": self.nodes, **table_json(table), **run_json(run)}
-        headline = (
-            f"At {format_count(self.nodes)} nodes: {totals(run.games)} {verdict_text(table) if table else ''}"
-        )
-        return Result(data, sweep_text(run, table), run.folder, headline=headline.rstrip()).saved()
+        finding = f"At {format_count(self.nodes)} nodes: {totals(run.games)}"
+        headline = sentences(finding, verdict_text(table) if table else "", engine_caveat(variant))
+        return Result(data, sweep_text(run, table), run.folder, headline=headline).saved()
 
 
 @dataclass(frozen=True)
@@ -109,6 +114,9 @@ class SelfplayStep(Step):
         words = f"a game at {', '.join(map(format_count, self.nodes))} nodes"
         return words, estimates.searching(estimates.SEARCHES_IN_A_LONG_GAME, sum(self.nodes))
 
+    def game_ids(self, variant: Variant) -> Collection[int]:
+        return range(len(self.nodes))
+
     def run(self, setup: Setup) -> Result:
         run = run_selfplay(setup, self.nodes, self.keep_hash)
         data = run_json(run)
@@ -126,4 +134,5 @@ class SelfplayStep(Step):
         results = (
             f"{game.result} at {format_count(nodes)}" for game, nodes in zip(run.games, budgets, strict=True)
         )
-        return Result(data, text, run.folder, headline=f"From the start: {'; '.join(results)}.").saved()
+        headline = sentences(f"From the start: {'; '.join(results)}.", engine_caveat(setup.variant))
+        return Result(data, text, run.folder, headline=headline).saved()

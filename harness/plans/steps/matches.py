@@ -1,5 +1,6 @@
 """Matches, and the two that a study is made of: random play and the ladder."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -16,9 +17,10 @@ from harness.plans.steps import Result, Step
 from harness.report.text.games import caveat_notes
 from harness.report.text.match import colour_line, elo_line, match_text, score_line
 from harness.report.text.sweep import engine_caveat
-from harness.report.text.table import paragraphs
+from harness.report.text.table import paragraphs, sentences
 from harness.rules.linefile import read_lines
 from harness.rules.protocol import Reason
+from harness.rules.variant import Variant
 from harness.store.records import replay
 
 DEFAULT_GAMES = 20
@@ -69,6 +71,9 @@ class MatchStep(Step):
         )
         return words, self._games * (each + estimates.SECONDS_PER_RANDOM_GAME)
 
+    def game_ids(self, variant: Variant) -> Collection[int]:
+        return range(self._games)
+
     def run(self, setup: Setup) -> Result:
         run, variant = run_match(setup, self._match(setup)), setup.variant
         summary = match_summary(run.header, run.games)
@@ -82,7 +87,9 @@ class MatchStep(Step):
             f"Match in {variant}: {plural(len(run.games), 'game')}", match_text(summary), *notes
         )
         finding = colour_line(summary) if self.a == self.b else elo_line(summary)
-        return Result(data, text, run.folder, headline=f"{score_line(summary)} {finding}").saved()
+        return Result(
+            data, text, run.folder, headline=sentences(score_line(summary), finding, *notes)
+        ).saved()
 
 
 def random_play(games: int = 1000) -> list[Step]:

@@ -40,6 +40,7 @@ def game_json(record: GameRecord, game: Game) -> dict[str, Any]:
 @dataclass(frozen=True)
 class ReplayStep(Step):
     name = "replay"
+    has_rules = False
 
     #: In a plan, the default is the folder of the last step that played games.
     path: Path | None = None
@@ -50,14 +51,25 @@ class ReplayStep(Step):
     notation: str | None = None
 
     def check(self, setup: Setup) -> None:
-        if self.path and not self.path.exists():
-            raise InputError(f"there is no file or folder {self.path}")
+        """Games that are there already are quick to replay, which finds a wrong `game` or `ply`."""
+        if self.path and (self.game is not None or self.ply is not None):
+            self.run(setup)
 
     def after(self, earlier: Earlier, variant: Variant) -> Step:
-        played = [folder for step, _, folder in earlier.runs if step.plays_games]
-        if not (self.path or played):
+        if self.path:
+            return self
+        played = [run for run in earlier.runs if run[0].plays_games]
+        if not played and any(step.plays_games for step, _ in earlier.skipped):
             raise UnsupportedError("no earlier step has played games")
-        return replace(self, path=self.path or played[-1])
+        if not played:
+            raise InputError("replay needs a `path`, or an earlier step that plays games")
+        step, rules, folder = played[-1]
+        if self.game is not None and self.game not in step.game_ids(rules):
+            raise InputError(
+                f"--game: the {step.name} before this step has no game {self.game}. "
+                "Choose another, or give a `path`."
+            )
+        return replace(self, path=folder)
 
     def run(self, setup: Setup) -> Result:
         if self.path is None:

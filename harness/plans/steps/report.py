@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.arena.setup import Setup
 from harness.errors import InputError, UnsupportedError
 from harness.plans.steps import Earlier, Result, Step
-from harness.report.contents import games_report, read_report
+from harness.report.contents import StudyScope, games_report, read_report
 from harness.report.markdown import markdown
 from harness.report.page import page
 from harness.report.text.games import wrapped
@@ -24,19 +24,24 @@ MARKDOWN_FILE = "report.md"
 @dataclass(frozen=True)
 class ReportStep(Step):
     name = "report"
+    has_rules = False
 
     #: In a plan, the study's own folder.
     folder: Path | None = None
+    study: StudyScope | None = None
 
     def after(self, earlier: Earlier, variant: Variant) -> Step:
         if not earlier.runs:
             raise UnsupportedError("no earlier step has stored a run")
-        return replace(self, folder=earlier.folder)
+        # The diffs run first, so they say nothing of the plan's order.
+        runs = sorted(earlier.runs, key=lambda run: run[0].name == "diff")
+        scope = StudyScope(earlier.title, tuple(dict.fromkeys(rules for _, rules, _ in runs)))
+        return replace(self, folder=earlier.folder, study=scope)
 
     def run(self, setup: Setup) -> Result:
         if self.folder is None or not self.folder.is_dir():
             raise InputError(f"{self.folder} is not a folder. Name a run folder, or a folder of runs.")
-        report = read_report(self.folder)
+        report = read_report(self.folder, self.study)
         html, text = self.folder / PAGE_FILE, self.folder / MARKDOWN_FILE
         write_whole(html, page(report))
         write_whole(text, markdown(report))

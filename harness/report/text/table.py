@@ -26,3 +26,7 @@ def _cell(value: object) -> str:
 
 def paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))

@@ -24,9 +24,10 @@ from harness.rules.xiangqi.switches import ALL_PIECES, Switches, Value
 _VERBS = {Value.WIN: "wins", Value.LOSS: "loses", Value.DRAW: "draws"}
 
 
-def describe(rules: Switches) -> list[str]:
+def describe(rules: Switches, *, fewer_pieces: bool = False) -> list[str]:
     """A sentence for each rule. Whatever is not said of the pieces' moves is as in xiangqi."""
-    return [*_captures(rules), *_general(rules), *_regions(rules), *_endings(rules), *_stalls(rules)]
+    stalls = _stalls(rules, fewer_pieces)
+    return [*_captures(rules), *_general(rules), *_regions(rules), *_endings(rules), *stalls]
 
 
 def _listed(words: Sequence[str], joint: str = "and") -> str:
@@ -113,18 +114,24 @@ def _shortage(rules: Switches, kind: str) -> str:
     return f"at most {plural(rules.extinction_count, noun)} left"
 
 
-def _stalls(rules: Switches) -> Iterator[str]:
+def _stalls(rules: Switches, fewer_pieces: bool) -> Iterator[str]:
+    stalls = "stalls" if fewer_pieces else "is drawn"
     if rules.move_limit:
-        yield f"The game is drawn after {2 * rules.move_limit} plies without a capture."
+        yield f"The game {stalls} after {2 * rules.move_limit} plies without a capture."
     if rules.repetition_limit:
         # The value is that of the side to move, and it is the other side that has just repeated.
         result = {
             Value.WIN: "the side that has just moved loses",
             Value.LOSS: "the side that has just moved wins",
-            Value.DRAW: "the game is drawn",
-        }[rules.repetition_value]
+            Value.DRAW: f"the game {stalls}",
+        }[Value.DRAW if fewer_pieces else rules.repetition_value]
         yield f"When a position has occurred {rules.repetition_limit} times, {result}."
         if rules.perpetual_check_loses and rules.royal:
-            yield "But a side that has checked throughout the repetition loses; if both have, they draw."
+            both = "it stalls" if fewer_pieces else "they draw"
+            yield f"But a side that has checked throughout the repetition loses; if both have, {both}."
+    if fewer_pieces:
+        if rules.guards_stay_home:
+            yield "The game stalls at once when no chariot, horse, cannon or soldier is left."
+        yield "A stalled game goes to the side with fewer pieces, and equal armies draw."
     if rules.chasing:
         yield "The referee does not apply the engine's chasing rule, and marks each result it could change."
