@@ -1,7 +1,7 @@
 """The chain's table: a value for every position, and what that value rests on."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from harness.rules.protocol import DRAW, Side, Value
 from harness.store.folders import stored_games
 from harness.store.header import read_header
 from harness.store.records import UNFINISHED, replay
+from harness.store.rescore import rescored
 from harness.store.shapes import required
 
 #: In a set of grounds, the place of a proof. The others are the budgets of engine games.
@@ -89,27 +90,30 @@ class Table:
 def gather(chain: Chain, runs: Iterable[Path]) -> Table:
     """The table from those runs that were made under the chain's rules.
 
-    Nothing stored is taken on trust: games are refereed again, and certificates are checked.
+    Nothing stored is taken on trust: games are refereed again, and certificates are checked. Games from
+    under the other stall rule are scored again. Proofs from there do not carry over.
     """
     games: dict[Opening, Verdict] = {}
     proofs: dict[Opening, Side] = {}
     endpoints: set[Line] = set(chain.openings())
     for folder in runs:
         header = read_header(folder)
-        if header.variant != chain.variant:
+        if replace(header.variant, stall=chain.variant.stall) != chain.variant:
             continue
+        same_rules = header.variant == chain.variant
         with located(folder):
             nodes = required(header.settings, "nodes", int) if header.command == "sweep" else 0
             if header.command == "sweep" and nodes < 1:
                 raise InputError(f"`nodes` is {nodes}, which is no budget")
         try:
-            for game in stored_games(folder) if nodes else ():
+            for stored in stored_games(folder) if nodes else ():
+                game = stored if same_rules else rescored(stored, chain.variant)
                 stronger = game.opening not in games or games[game.opening].nodes < nodes
                 if game.opening_line in endpoints and game.reason != UNFINISHED and stronger:
                     replay(game, chain.variant)
                     games[game.opening] = Verdict(game.winner or DRAW, nodes)
         except HarnessError as error:
             raise error.within(folder) from None
-        for outcome in checked_outcomes(folder, chain.variant, endpoints.__contains__):
+        for outcome in checked_outcomes(folder, chain.variant, endpoints.__contains__) if same_rules else ():
             proofs[outcome.line.moves] = outcome.headline.attacker
     return Table(chain, games, proofs)

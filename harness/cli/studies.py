@@ -43,8 +43,8 @@ def study(invocation: Invocation, file: Path, dry_run: bool) -> None:
 def compare(invocation: Invocation, a: Path, b: Path) -> None:
     """List the openings whose winner differs between two runs.
 
-    Each is a run folder of games or proofs, or a sweep in the published format. With --stall, both are
-    scored under that rule.
+    Each is a run folder of games or proofs, a published file of either, or a CSV or TSV table with the
+    columns opening and winner. With --stall, games are scored under that rule.
     """
     from harness.plans.steps.compare import CompareStep
 

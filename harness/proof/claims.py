@@ -28,6 +28,8 @@ class Claim:
     load: Callable[[], Certificate] | None
     #: Roughly how long it takes to check.
     weight: int = 0
+    #: The number of its opening, in a published file.
+    id: int = 0
 
 
 def find_claims(path: Path, choice: RuleChoice) -> list[Claim]:
@@ -41,6 +43,14 @@ def find_claims(path: Path, choice: RuleChoice) -> list[Claim]:
     if not claims:
         raise InputError(f"{path} holds no proof run")
     return claims
+
+
+def is_proof_file(path: Path) -> bool:
+    """Whether the path is a file of proofs in either format, and not one of games."""
+    if not path.is_file() or path.suffix.lower() not in (".json", ".gz"):
+        return False
+    data = native.read_proof_file(path)
+    return "outcomes" in data or data.get("kind") == native.KIND
 
 
 def expected_rules(stored: Variant, choice: RuleChoice) -> Variant:
@@ -110,7 +120,8 @@ def _published_claim(path: Path, index: int, row: Any, variant: Variant) -> Clai
         if result_of(row) != PROVEN:
             return Claim(label, None)
         certificate = published.from_outcome(row, variant)
-        return Claim(label, partial(_in_turn, certificate, published.stated_turn(row)), certificate.size)
+        load = partial(_in_turn, certificate, published.stated_turn(row))
+        return Claim(label, load, certificate.size, index if leaf is None else leaf)
 
 
 def _in_turn(certificate: Certificate, stated: str | None) -> Certificate:

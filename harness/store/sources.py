@@ -1,10 +1,9 @@
 """Games wherever they are: run folders, games.jsonl, a file of one game, a published sweep, PGN."""
 
 import logging
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from operator import ne
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +31,8 @@ class Collection:
     path: Path
     variant: Variant
     games: list[GameRecord]
-    #: How many of them were stored with another result, under the other stall rule.
-    rescored: int = 0
+    #: The ids of those that were stored with another result, under the other stall rule.
+    rescored: tuple[int, ...] = ()
 
     def replay(self, record: GameRecord) -> Game:
         """One of the games, played through by the referee."""
@@ -86,12 +85,16 @@ def read_collections(path: Path, choice: RuleChoice) -> list[Collection]:
 
 def _imported(path: Path, choice: RuleChoice) -> list[Collection]:
     groups: defaultdict[Variant, list[GameRecord]] = defaultdict(list)
-    changed: Counter[Variant] = Counter()
+    changed: set[int] = set()
     for tagged, game in read_imported(path, choice.name, choice.ini):
         variant = with_stall(tagged, choice.stall or tagged.stall)
         groups[variant].append(game if variant == tagged else rescored(game, variant))
-        changed[variant] += groups[variant][-1] != game
-    return [Collection(path, variant, games, changed[variant]) for variant, games in groups.items()]
+        if groups[variant][-1] != game:
+            changed.add(game.id)
+    return [
+        Collection(path, variant, games, tuple(game.id for game in games if game.id in changed))
+        for variant, games in groups.items()
+    ]
 
 
 def every_game(collections: list[Collection]) -> list[tuple[Collection, GameRecord]]:
@@ -115,7 +118,8 @@ def choose_game(path: Path, collections: list[Collection], id_: int | None) -> t
 
 def _rescored(collection: Collection) -> Collection:
     games = [rescored(game, collection.variant) for game in collection.games]
-    return replace(collection, games=games, rescored=sum(map(ne, games, collection.games)))
+    changed = (new.id for new, old in zip(games, collection.games, strict=True) if new != old)
+    return replace(collection, games=games, rescored=tuple(changed))
 
 
 def _as_stored(path: Path, choice: RuleChoice) -> list[Collection]:

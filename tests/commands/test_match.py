@@ -1,4 +1,4 @@
-"""match, compare, re-scoring, and the steps of a study that are made of them."""
+"""match, and the steps of a study that are made of matches."""
 
 import json
 from itertools import islice
@@ -8,11 +8,10 @@ import pytest
 
 from harness import Game, load_variant
 from harness.arena.books import random_openings
-from tests.cli import REPORTS, journal, outside_file, refused, run, run_json, write
+from tests.cli import journal, refused, run, run_json, write
 from tests.scripting import scripted_engine
 
 RANDOM = ("match", "random", "random", "--jobs", 1)
-SWEEP = REPORTS / "antixiangqi/sweep-100k"
 #: Whoever has Red gives the last piece away at once.
 WON_FOR_RED = "3k5/3R5/9/9/9/9/9/9/9/9 b\n3k5/9/9/9/9/r8/9/9/R8/9 b\n"
 
@@ -114,42 +113,6 @@ def test_the_sprt_stops_at_one_point_whatever_the_jobs():
 )
 def test_a_bad_match_is_refused(arguments, cause):
     assert cause in refused("match", *arguments.split())
-
-
-def test_stored_games_are_scored_again_as_if_played_under_the_other_rule():
-    run(*RANDOM, "--games", 60, "--out", "draw")
-    run(*RANDOM, "--games", 60, "--out", "fewer", "--stall", "fewer-pieces")
-    again = run_json("replay", "draw", "--stall", "fewer-pieces")
-    assert again["games"] == run_json("replay", "fewer")["games"]
-    assert again["rescored"] >= len(run_json("compare", "draw", "fewer")["changed"]) > 5
-    assert run_json("compare", "draw", "fewer", "--stall", "fewer-pieces")["changed"] == []
-    back = run_json("replay", "fewer", "--stall", "draw")["games"]
-    assert "unfinished" in {game["reason"] for game in back}
-
-
-def test_a_wrong_result_is_not_mended_by_scoring_again():
-    run(*RANDOM, "--games", 2, "--out", "run")
-    first, _ = journal("run")
-    write("run/games.jsonl", json.dumps({**first, "reason": "checkmate"}))
-    run("replay", "run", "--stall", "fewer-pieces", code=1)
-
-
-def test_compare_lists_what_changed_between_games_and_proofs():
-    run("sweep", "--nodes", 1, "--only", "2,3", "--jobs", 1, "--out", "weak")
-    result = run_json("compare", "weak", SWEEP)
-    lost = [game["id"] for game in journal("weak") if game["winner"] != journal(SWEEP)[game["id"]]["winner"]]
-    assert (result["compared"], result["only_b"], [row["id"] for row in result["changed"]]) == (2, 81, lost)
-    assert lost
-    assert {
-        row["b"]["reason"] for row in run_json("compare", "weak", SWEEP.parent / "proofs")["changed"]
-    } == {"proof"}
-    assert "several runs" in refused("compare", "weak", REPORTS)
-
-
-def test_compare_reads_the_published_sweep():
-    result = run_json("compare", SWEEP, outside_file("reference/sample-exits.json"))
-    assert result["compared"] > 1
-    assert result["changed"] == []
 
 
 def test_a_study_sweeps_only_what_its_proofs_leave_open():

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from harness.analysis.comparison import Comparison, read_verdicts
+from harness.analysis.comparison import Verdicts, compare
 from harness.arena.setup import Setup
 from harness.counts import plural
 from harness.errors import InputError
@@ -23,7 +23,7 @@ class CompareStep(Step):
     rules: RuleChoice = field(default_factory=RuleChoice)
 
     def run(self, setup: Setup) -> Result:
-        comparison = Comparison(read_verdicts(self.a, self.rules), read_verdicts(self.b, self.rules))
+        comparison = compare(self.a, self.b, self.rules)
         common, changed = len(comparison.common), comparison.changed
         if not common:
             raise InputError(f"{self.a} and {self.b} have no opening with a verdict in both")
@@ -32,6 +32,7 @@ class CompareStep(Step):
             "compared": common,
             "only_a": only_a,
             "only_b": only_b,
+            "checked": {"a": comparison.a.checked, "b": comparison.b.checked},
             "changed": [
                 {"id": a.id, "start": line.fen, "opening": line.moves, "a": asdict(a), "b": asdict(b)}
                 for line, a, b in changed
@@ -52,8 +53,16 @@ class CompareStep(Step):
         )
         alone = f" {only_a} have one in A alone, and {only_b} in B alone." * bool(only_a or only_b)
         text = paragraphs(
-            f"A: {self.a}, under {variant}\nB: {self.b}, under {comparison.b.variant}",
+            f"A: {_source(self.a, comparison.a)}\nB: {_source(self.b, comparison.b)}",
             table(["Id", "A", "B", "Opening"], rows) if changed else "",
             wrapped(verdict + alone),
         )
         return Result(data, text, headline=verdict)
+
+
+def _source(path: Path, verdicts: Verdicts) -> str:
+    return (
+        f"{path}, under {verdicts.variant}"
+        if verdicts.checked
+        else f"{path}, as it stands: no game was refereed"
+    )

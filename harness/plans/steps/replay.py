@@ -10,7 +10,7 @@ from harness.counts import plural
 from harness.errors import InputError, UnsupportedError
 from harness.notation.moves import written
 from harness.plans.steps import Earlier, Result, Step
-from harness.report.text.games import caveat_notes, game_list, game_score, one_game, totals
+from harness.report.text.games import caveat_notes, game_list, game_score, one_game, totals, wrapped
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.variant import Variant
@@ -87,14 +87,16 @@ class ReplayStep(Step):
             if self.notation:
                 scores.append(game_score(record, game, self.notation))
         verdict = f"{plural(count, 'game')} replayed: every move is legal, and every result is right."
-        if changed := sum(each.rescored for each in collections):
-            verdict += f" Scored again under --stall {self.rules.stall}, {changed:,} changed."
+        changed = [id_ for each in collections for id_ in each.rescored]
         notes = caveat_notes(game["caveat"] for game in games)
         records = [record for each in collections for record in each.games]
         all_listed = len(collections) == 1 and count <= MAX_LISTED
-        text = paragraphs(*scores, _listing(collections), verdict, *([] if all_listed else notes))
+        if changed:
+            which = f": {', '.join(map(str, changed))}" if all_listed else ""
+            verdict += f" Scored again under --stall {self.rules.stall}, {len(changed):,} changed{which}."
+        text = paragraphs(*scores, _listing(collections), wrapped(verdict), *([] if all_listed else notes))
         return Result(
-            {**asdict(Tally.of(records)), "rescored": changed, "games": games, "notes": notes}, text
+            {**asdict(Tally.of(records)), "rescored": len(changed), "games": games, "notes": notes}, text
         )
 
     def _json(self, record: GameRecord, game: Game) -> dict[str, Any]:

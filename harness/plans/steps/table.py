@@ -13,19 +13,21 @@ from harness.plans.steps import Earlier, Result, Step
 from harness.proof.certificate import honest_name
 from harness.proof.claims import expected_rules
 from harness.report.text.chain import conclusion, fork_table, verdict_text
-from harness.report.text.table import paragraphs
+from harness.report.text.sweep import engine_caveat
+from harness.report.text.table import paragraphs, sentences
 from harness.rules.catalog import load_variant
-from harness.rules.variant import Variant
+from harness.rules.variant import STALL_RULES, Variant
 from harness.store.folders import find_runs
 from harness.store.header import read_header
 from harness.store.sources import RuleChoice
 
 
-def runs_of(variant: Variant, paths: Iterable[Path]) -> list[Path]:
+def runs_of(variant: Variant, paths: Iterable[Path], *, any_stall: bool = False) -> list[Path]:
     """The runs at these paths that were made under these rules. Each path must have one."""
+    wanted = [replace(variant, stall=rule) for rule in STALL_RULES] if any_stall else [variant]
     runs = []
     for path in paths:
-        found = [run for run in find_runs(path) if read_header(run).variant == variant]
+        found = [run for run in find_runs(path) if read_header(run).variant in wanted]
         if not found:
             raise InputError(
                 f"{path} holds no run under the rules of {variant}. Check --variant, --ini and --stall."
@@ -70,14 +72,19 @@ class TableStep(Step):
     def _variant(self) -> Variant:
         """The runs' own rules, if they all have the same."""
         stored = {read_header(run).variant for path in self.paths for run in find_runs(path)}
-        named = {variant for variant in stored if self.rules.name in (None, variant.name)}
+        named = {
+            replace(variant, stall=self.rules.stall or variant.stall)
+            for variant in stored
+            if self.rules.name in (None, variant.name)
+        }
         if len(named) == 1:
             return expected_rules(named.pop(), self.rules)
         return self.rules.variant(load_variant)
 
     def run(self, setup: Setup) -> Result:
         variant = self._variant()
-        table = gather(walk_chain(variant), runs_of(variant, self.paths))
+        runs = runs_of(variant, self.paths, any_stall=bool(self.rules.stall))
+        table = gather(walk_chain(variant), runs)
         rows = [
             {
                 "opening": node.opening,
@@ -90,10 +97,13 @@ class TableStep(Step):
             if not node.mirror
         ]
         text = paragraphs(
-            f"The opening chain of {honest_name(variant)}", fork_table(table), conclusion(table)
+            f"The opening chain of {honest_name(variant)}",
+            fork_table(table),
+            conclusion(table),
+            engine_caveat(variant),
         )
         return Result(
             {"variant": variant.name, **table_json(table), "positions": rows},
             text,
-            headline=verdict_text(table),
+            headline=sentences(verdict_text(table), engine_caveat(variant)),
         )
