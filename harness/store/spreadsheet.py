@@ -2,11 +2,11 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.counts import parse_count
 from harness.errors import InputError, located, quoted
 from harness.rules.linefile import parse_line
 from harness.rules.lines import Line
@@ -20,6 +20,8 @@ MAX_BYTES = 64 * MEGABYTE
 MAX_LINES_ABOVE = 20
 
 _DELIMITERS = "\t,;"
+#: A spreadsheet may have made 86 into 86,0 or 8.6E+01. What 1,000 means is unclear.
+_NUMBER = re.compile(r"\d{1,9}([.,]\d{1,2})?(E\+0\d)?", re.IGNORECASE)
 _WINNERS = {"red": Side.RED, "white": Side.RED, "black": Side.BLACK} | dict.fromkeys(("", "draw", "null"))
 
 
@@ -48,20 +50,22 @@ def read_results(path: Path, variant: Variant) -> list[StatedResult]:
 def _result(row: dict[str, str], index: int, variant: Variant) -> StatedResult:
     if (winner := row["winner"].lower()) not in _WINNERS:
         raise InputError(f"the winner is {quoted(row['winner'])}. Write red or black, or nothing for a draw.")
-    id_, plies = row.get("id") or row.get("leaf"), row.get("plies")
+    id_ = _whole_number(row, "id" if "id" in row else "leaf")
     return StatedResult(
-        _whole_number(id_) if id_ else index,
+        index if id_ is None else id_,
         parse_line(f"{row.get('start') or 'startpos'} moves {row['opening']}", variant),
         _WINNERS[winner],
         printable(row.get("reason", "")).lower() or "stated",
-        _whole_number(plies) if plies else None,
+        _whole_number(row, "plies"),
     )
 
 
-def _whole_number(cell: str) -> int:
-    """A spreadsheet may have made 86 into 86.0 or 86,00."""
-    whole, _, fraction = cell.replace(",", ".").partition(".")
-    return parse_count(whole if fraction in ("0", "00") else cell, minimum=0)
+def _whole_number(row: dict[str, str], column: str) -> int | None:
+    if not (cell := row.get(column)):
+        return None
+    if not _NUMBER.fullmatch(cell) or not (number := float(cell.replace(",", "."))).is_integer():
+        raise InputError(f"`{column}` is {quoted(cell)}, but must be a whole number")
+    return int(number)
 
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:

@@ -83,7 +83,11 @@ def test_proofs_under_other_rules_are_bad_input_and_no_invalid_certificates(opti
         TABLE,
         TABLE.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         "\ufeffsep=;\nMy sweep;;;\n\n" + TABLE.replace(",", ";").replace("86", "86,0") + ";;;\n",
-        TABLE.title().replace(",,", ", Draw ,").replace("Opening", '"Opening"').rstrip(),
+        TABLE.title()
+        .replace(",,", ", Draw ,")
+        .replace("Opening", '"Opening"')
+        .replace("86", "8.6E+01")
+        .rstrip(),
     ],
     ids=["plain", "unicode-text", "european-excel", "typed"],
 )
@@ -109,6 +113,7 @@ def test_an_exported_table_equals_its_run():
         ("leaf,result\n1,proven", "needs a row of headings"),
         ("opening,winner", "no opening with a verdict in both"),
         (TABLE.replace("black", "blue"), "line 3: the winner is 'blue'"),
+        (TABLE.replace("86", "1.000"), "line 3: `plies` is '1.000'"),
         (TABLE.replace("h8h1", "h8h7"), "line 2: "),
         (TABLE.replace(",black,86", ""), "line 3: it has 2 cells, not 4"),
         (TABLE.replace(",black", ',"black'), "not valid CSV"),
