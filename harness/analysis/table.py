@@ -48,6 +48,11 @@ class Table:
         """The values that proofs alone decide. A game that is over at its endpoint needs no other."""
         return back_up(self.chain, self.proofs)
 
+    @cached_property
+    def _by_the_rules(self) -> dict[Node, Value]:
+        """The values that need no certificate, since the games that decide them end within the chain."""
+        return back_up(self.chain, {})
+
     @property
     def value(self) -> Value:
         return self.values[self.chain.root]
@@ -67,8 +72,10 @@ class Table:
     def _grounds(self) -> dict[Node, frozenset[int]]:
         grounds: dict[Node, frozenset[int]] = {}
         for node in reversed(self.chain.nodes):
-            if self.proven[node] or not self.values[node]:
-                grounds[node] = frozenset([PROOF] if self.proven[node] else [])
+            if self._by_the_rules[node] or not self.values[node]:
+                grounds[node] = frozenset()
+            elif self.proven[node]:
+                grounds[node] = frozenset([PROOF])
             elif not node.children:
                 grounds[node] = frozenset([self.games[node.twin].nodes])
             elif self.values[node] == node.turn:
@@ -82,7 +89,7 @@ class Table:
     def basis(self, node: Node) -> str:
         """What the node's value rests on, in a few words. Nothing if it has none."""
         if self.proven[node]:
-            return "the rules" if node.outcome else "proof"
+            return "the rules" if self._by_the_rules[node] else "proof"
         budgets = ", ".join(map(format_count, sorted(self._grounds[node] - {PROOF})))
         return budgets and f"engine at {budgets}" + ", and proofs" * (PROOF in self._grounds[node])
 

@@ -44,3 +44,8 @@ def test_one_winning_capture_settles_a_fork_and_anything_less_does_not():
     won = back_up(chain, {endpoint: Side.RED})
     assert (won[fork], won[twin], won[chain.root]) == (Side.RED, Side.RED, None)
     assert back_up(chain, {endpoint: "draw"})[fork] is None
+
+
+def test_games_that_end_within_the_chain_are_not_called_proofs():
+    table = committed("codrusxiangqi")
+    assert {table.basis(node) for node in table.chain.nodes} == {"engine at 100k", "the rules"}
