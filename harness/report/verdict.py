@@ -159,7 +159,8 @@ def _engine_games(rules: RuleSet) -> str:
     said += _reliability(rules.openings)
     if selfplay := [game for run in rules.of("selfplay") for game in run.games]:
         results = Counter(game.result for game in selfplay)
-        said.append(f"Self-play: {', '.join(f'{n} {result}' for result, n in results.items())}.")
+        counted = (f"{result} in {plural(count, 'game')}" for result, count in results.items())
+        said.append(f"Self-play: {', '.join(counted)}.")
     return sentences(*said)
 
 
@@ -178,9 +179,16 @@ def _reliability(openings: Openings) -> Iterator[str]:
 
 
 def _matches(rules: RuleSet) -> str:
-    if len(rules.matches) <= MATCHES_IN_WORDS:
-        return " ".join(_match_line(run.match) for run in rules.matches if run.match)
-    return f"{len(rules.matches)} matches, of {sum(len(run.games) for run in rules.matches):,} games in all."
+    if len(rules.matches) > MATCHES_IN_WORDS:
+        games = sum(len(run.games) for run in rules.matches)
+        return f"{len(rules.matches)} matches, of {games:,} games in all."
+    matches = {run.key: run.match for run in rules.matches if run.match}
+    pairings = Counter((match["a"], match["b"]) for match in matches.values())
+    # Only their runs' names tell two matches of the same players apart.
+    return " ".join(
+        f"({key}) " * (pairings[match["a"], match["b"]] > 1) + _match_line(match)
+        for key, match in matches.items()
+    )
 
 
 def _match_line(match: dict[str, Any]) -> str:

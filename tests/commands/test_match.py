@@ -1,6 +1,7 @@
 """match, and the steps of a study that are made of matches."""
 
 import json
+import re
 from itertools import islice
 from pathlib import Path
 
@@ -196,3 +197,13 @@ def test_engines_get_every_short_opening_before_any_comes_again():
 
 def test_a_players_missing_binary_is_blamed_on_the_player():
     assert "Check the player's path" in run("match", "engine:1:/no/such", "random", code=3).stderr
+
+
+def test_a_report_tells_two_matches_of_the_same_players_apart():
+    for plies in (0, 2):
+        run(*RANDOM, "--games", 2, "--opening-plies", plies, "--out", f"all/plies-{plies}")
+    run("report", "all")
+    assert re.findall(r"\((plies-.)\) With random", Path("all/report.md").read_text()) == [
+        "plies-0",
+        "plies-2",
+    ]

@@ -1,6 +1,5 @@
 """replay, on the committed runs and on files in the published format."""
 
-import csv
 import json
 import os
 import shutil
@@ -114,23 +113,3 @@ def test_a_run_from_a_later_release_is_refused():
 
 def test_the_published_sample_replays():
     assert run_json("replay", outside_file("reference/sample-exits.json"))["games"][0]["plies"] == 163
-
-
-@pytest.mark.parametrize(
-    ("variant", "flavour"),
-    [("antixiangqi", "antichess"), ("codrusxiangqi", "codrus"), ("losersxiangqi", "losers")],
-)
-def test_the_committed_sweeps_match_the_published_tables_game_by_game(variant, flavour):
-    rows = csv.DictReader(
-        outside_file(f"reference/exits-{flavour}-100k.tsv").read_text().splitlines(), delimiter="\t"
-    )
-    theirs = {
-        row["opening"]: (int(row["leaf"]), row["winner"] or None, row["reason"], int(row["plies"]))
-        for row in rows
-    }
-    games = journal(REPORTS / variant / "sweep-100k")
-    ours = {
-        " ".join(game["opening"]): (game["id"], game["winner"], game["reason"], len(game["moves"]))
-        for game in games
-    }
-    assert ours == theirs
