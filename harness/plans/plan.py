@@ -13,7 +13,7 @@ from harness.plans import schema
 from harness.plans.blame import blaming
 from harness.plans.document import Item, read_document
 from harness.plans.steps import Step
-from harness.rules.catalog import DEFAULT_VARIANT, load_variant
+from harness.rules.catalog import DEFAULT_VARIANT, load_variant, with_flip_settings
 from harness.rules.chessboard.names import engine_name
 from harness.rules.variant import Variant
 from harness.store.sources import RuleChoice, note_unused_ini
@@ -64,12 +64,16 @@ class _Context:
         key = tuple(map(self.values.get, ("variant", "ini", "stall", "flip_rule", "turn_limit")))
         if key not in self.loaded:
             name, ini, stall, rule, limit = key
-            where = self.places.get("variant") or next(iter(self.places.values()), None)
-            with blaming(self.places, where) if where else nullcontext():
-                self.loaded[key] = load_variant(
-                    name or DEFAULT_VARIANT, ini, stall or "draw", flip_rule=rule, turn_limit=limit
-                )
+            with self._blaming("variant", "ini", "stall"):
+                variant = load_variant(name or DEFAULT_VARIANT, ini, stall or "draw")
+            with self._blaming("flip_rule", "turn_limit", "variant"):
+                self.loaded[key] = with_flip_settings(variant, rule, limit)
         return self.loaded[key]
+
+    def _blaming(self, *keys: str) -> AbstractContextManager[None]:
+        """The first of these that the plan gives, unless the error names another."""
+        places = [self.places[key] for key in keys if key in self.places]
+        return blaming(self.places, places[0]) if places else nullcontext()
 
 
 def find_plan(name: Path) -> Path:

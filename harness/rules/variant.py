@@ -73,8 +73,7 @@ def referee_for(variant: Variant) -> Referee[Any]:
     if variant.is_flip:
         return _flip_referee(variant)
     if (variant.flip_rule, variant.turn_limit) != (Variant.flip_rule, Variant.turn_limit):
-        option = "--turn-limit" if variant.flip_rule == Variant.flip_rule else "--flip-rule"
-        raise InputError(f"{option} is for {FLIP_XIANGQI}, not for {variant.name}")
+        raise InputError(f"the flip rule and the turn limit are for {FLIP_XIANGQI}, not for {variant.name}")
     if not variant.stanza and variant.name not in BUILT_IN:
         raise InputError(f"{quoted(variant.name)} is not built in, and has no stanza")
     if variant.is_8x8:

@@ -109,7 +109,7 @@ def test_a_shipped_plan_is_found_by_name_and_reads(path):
         ("variant: antixiangqi\nini: absent.ini\nsteps: [diff]", "line 2: cannot read absent.ini"),
         (
             "variant: antixiangqi\nsteps:\n- diff:\n    turn_limit: 5",
-            "line 4: `turn_limit` is for flipxiangqi",
+            "line 4: the flip rule and the turn limit are for",
         ),
         (
             "variant: chess\nsteps:\n- diff:\n    stall: fewer-pieces",
