@@ -1,6 +1,5 @@
 """`harness sweep` on two cores against a plain serial loop: python -m benchmarks.sweep [NEW_RUN_FOLDER]"""
 
-import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -37,13 +36,9 @@ def main(out: Path) -> bool:
     if out.exists():
         sys.exit(f"{out} exists, and a resumed sweep would measure nothing")
     sweep, ours = timed(lambda: harness("sweep", "--nodes", NODES, "--jobs", 2, "--out", out))
-    busy = (os.times().children_user + os.times().children_system) / ours
     (games, forced), plain = timed(plain_loop)
     identical = games == [game["moves"] for game in sweep["games"]]
-    # Each of these two shares is taken within one half of the run, so a drift in speed hardly moves it.
-    share = forced / plain
-    print(f"forced moves are {share:.0%} of the loop, and the sweep kept {busy:.2f} cores busy")
-    print(f"at an even speed, that would be {busy / (1 - share):.2f} times as fast")
+    print(f"forced moves are {forced / plain:.0%} of the loop, which allows {2 / (1 - forced / plain):.2f}")
     print(f"plain loop {plain:.0f} s, sweep {ours:.0f} s; {len(games)} games, identical: {identical}")
     return report("times as fast", plain / ours, at_least=2.0) and identical
 
