@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.errors import InputError
 from harness.proof.checker import InvalidProofError, check
-from harness.proof.claims import checked_outcomes, find_claims, is_proof_file
+from harness.proof.claims import Claim, checked_outcomes, file_claims, proofs_in
 from harness.proof.outcomes import stored_outcomes
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
@@ -64,9 +64,9 @@ def compare(a: Path, b: Path, choice: RuleChoice) -> Comparison:
 
 def _checked(path: Path, choice: RuleChoice) -> Verdicts:
     """Those of one run's finished games or checked proofs."""
-    if is_proof_file(path):
+    if data := proofs_in(path):
         _refuse_stall_rule(path, choice)
-        return _proof_file(path, choice)
+        return _proof_file(path, file_claims(path, data, choice))
     collection, *others = read_collections(path, choice)
     if others:
         raise InputError(f"{path} holds several runs. Name one, such as {collection.path}.")
@@ -88,9 +88,9 @@ def _games(collection: Collection) -> Iterator[tuple[Line, Verdict]]:
         yield opening, Verdict(record.id, record.winner, record.reason, len(record.moves))
 
 
-def _proof_file(path: Path, choice: RuleChoice) -> Verdicts:
+def _proof_file(path: Path, claims: list[Claim]) -> Verdicts:
     verdicts, variant = {}, None
-    for claim in find_claims(path, choice):
+    for claim in claims:
         if claim.load:
             try:
                 check(certificate := claim.load())

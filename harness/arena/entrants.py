@@ -7,7 +7,7 @@ from harness.arena.bots.player import DEFAULT_FLIP_BONUS, LEVELS, Bot
 from harness.arena.players import EnginePlayer, Player, RandomPlayer
 from harness.arena.setup import Setup
 from harness.counts import format_count, parse_count
-from harness.engine.spec import runnable
+from harness.engine.spec import EngineSpec, runnable
 from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
 from harness.rules.variant import FLIP_XIANGQI, Variant, refuse_chance
 
@@ -47,7 +47,7 @@ class Entrant:
 
     def require_binary(self) -> None:
         if self.path:
-            runnable(self.path, f"the engine {quoted(self.path, 200)}", "the player's path")
+            runnable(self.path, str(EngineSpec(self.path)), "the player's path")
 
     def check(self, variant: Variant) -> None:
         if self.nodes:

@@ -35,7 +35,7 @@ class Claim:
 def find_claims(path: Path, choice: RuleChoice) -> list[Claim]:
     """`path` is a certificate, a published file, a run folder, or a folder of runs or of certificates."""
     if not path.is_dir():
-        return _file_claims(path, choice)
+        return file_claims(path, native.read_proof_file(path), choice)
     files = [] if (path / HEADER_FILE).exists() else sorted(path.glob(f"*{native.SUFFIX}"))
     claims = [Claim(str(file), partial(_loose_file, file, choice), file.stat().st_size) for file in files]
     if not files or any(path.rglob(HEADER_FILE)):
@@ -45,12 +45,12 @@ def find_claims(path: Path, choice: RuleChoice) -> list[Claim]:
     return claims
 
 
-def is_proof_file(path: Path) -> bool:
-    """Whether the path is a file of proofs in either format, and not one of games."""
+def proofs_in(path: Path) -> dict[str, Any] | None:
+    """The content of a file of proofs in either format. None for anything else, such as a file of games."""
     if not path.is_file() or path.suffix.lower() not in (".json", ".gz"):
-        return False
+        return None
     data = native.read_proof_file(path)
-    return "outcomes" in data or data.get("kind") == native.KIND
+    return data if "outcomes" in data or data.get("kind") == native.KIND else None
 
 
 def expected_rules(stored: Variant, choice: RuleChoice) -> Variant:
@@ -101,8 +101,8 @@ def checked_outcomes(
             yield outcome
 
 
-def _file_claims(path: Path, choice: RuleChoice) -> list[Claim]:
-    data = native.read_proof_file(path)
+def file_claims(path: Path, data: dict[str, Any], choice: RuleChoice) -> list[Claim]:
+    """The claims in `data`, which has been read from `path`."""
     with located(path):
         if "outcomes" in data and data.get("kind") == native.KIND:
             raise InputError("it mixes our format with the published one's `outcomes`")

@@ -85,16 +85,13 @@ def read_collections(path: Path, choice: RuleChoice) -> list[Collection]:
 
 def _imported(path: Path, choice: RuleChoice) -> list[Collection]:
     groups: defaultdict[Variant, list[GameRecord]] = defaultdict(list)
-    changed: set[int] = set()
+    changed: defaultdict[Variant, list[int]] = defaultdict(list)
     for tagged, game in read_imported(path, choice.name, choice.ini):
         variant = with_stall(tagged, choice.stall or tagged.stall)
         groups[variant].append(game if variant == tagged else rescored(game, variant))
         if groups[variant][-1] != game:
-            changed.add(game.id)
-    return [
-        Collection(path, variant, games, tuple(game.id for game in games if game.id in changed))
-        for variant, games in groups.items()
-    ]
+            changed[variant].append(game.id)
+    return [Collection(path, variant, games, tuple(changed[variant])) for variant, games in groups.items()]
 
 
 def every_game(collections: list[Collection]) -> list[tuple[Collection, GameRecord]]:

@@ -8,7 +8,7 @@ from harness.analysis.verifying import INVALID, SKIPPED, STATUSES, VALID, Verifi
 from harness.counts import format_count, plural
 from harness.proof.outcomes import PROVEN, REFUTED, RESULTS, ProofOutcome
 from harness.report.text.games import clipped, opening_text, wrapped
-from harness.report.text.table import paragraphs, table
+from harness.report.text.table import paragraphs, sentences, table
 from harness.textfile import printable
 
 
@@ -37,7 +37,7 @@ def proof_run_text(run: ProofRun) -> str:
     return paragraphs(
         f"Proof search in {variant}, with {format_count(run.header.settings['budget'])} nodes for each side",
         table(["Id", "Result", "Nodes", "Proof moves", "Opening"], rows),
-        wrapped(printable(" ".join(filter(None, notes)))),
+        wrapped(printable(sentences(*notes))),
     )
 
 
