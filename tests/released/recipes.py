@@ -1,0 +1,68 @@
+"""What a release wrote, and the commands that made it.
+
+To pin a release, run this file with that release's code on the path, in a new folder named for its commit.
+"""
+
+import hashlib
+import json
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+from harness import Game, load_variant
+
+INPUTS = Path(__file__).parent / "inputs"
+MINE = ("--ini", INPUTS / "mine.ini")
+SHIPPED = "plain anti codrus losers free horde river suicide norepeat perpetual atomic".split()
+STANZAS = [f"{name}xiangqi" for name in SHIPPED] + ["chariots", "untidy"]
+RUNS = [
+    ("sweep", "--nodes", "1k", "--only", "2,3,82"),
+    ("sweep", "--nodes", "1k", "--only", "0,74", "--variant", "chariots", *MINE),
+    ("sweep", "--nodes", "1k", "--variant", "xiangqi", "--openings", INPUTS / "stalls.txt"),
+    ("selfplay", "--nodes", "300,400", "--variant", "losersxiangqi"),
+    ("match", "engine:600", "engine:300", "--games", "4"),
+    ("match", "engine:500", "random", "--games", "2", "--opening-plies", "4", "--variant", "crazyhouse"),
+    ("match", "random", "random", "--games", "4", "--stall", "fewer-pieces", "--seed", "7"),
+    ("match", "random", "random", "--games", "2", "--variant", "flipxiangqi", "--flip-rule", "strike"),
+    ("prove", "--only", "81,82", "--budget", "200k"),
+]
+
+
+def digest(value):
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+def seeded_games(variant):
+    """A random player draws from the referee's own list, so the order of that list is pinned too."""
+    rng, games = Random(variant.name), []
+    for _ in range(10):
+        game = Game(variant)
+        while not game.outcome():
+            game.push(rng.choice(game.referee.legal_moves(game.state)))
+        games.append([game.moves, game.fen(), game.legal_moves(), str(game.outcome())])
+    return digest(games)
+
+
+def pins(run_json):
+    variants = [load_variant(name, INPUTS / "mine.ini") for name in (*STANZAS, "chess", "atomic", "horde")]
+    chains = ("antixiangqi", "codrusxiangqi", "losersxiangqi", "freexiangqi", "chariots", "untidy")
+    return {
+        "stanzas": {variant.name: variant.stanza for variant in variants},
+        "games": {variant.name: seeded_games(variant) for variant in variants},
+        "endpoints": {
+            name: digest(run_json("endpoints", "--variant", name, *MINE)["endpoints"]) for name in chains
+        },
+    }
+
+
+def _run_json(*arguments):
+    command = [sys.executable, "-m", "harness", *map(str, arguments), "--json"]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+if __name__ == "__main__":
+    folders = [_run_json(*arguments, "--jobs", "1")["folder"] for arguments in RUNS]
+    for number in (1, 2, 5):
+        _run_json("export", folders[number], "--out", f"{Path(folders[number]).name}.pgn")
+    Path("pins.json").write_text(json.dumps({**pins(_run_json), "folders": folders}, indent=1) + "\n")
