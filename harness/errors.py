@@ -65,9 +65,9 @@ def quoted(text: object, limit: int = 100) -> str:
     return repr(shown if len(shown) <= limit else shown[:limit] + "...")
 
 
-def suggestion(word: str, choices: Iterable[str], *, otherwise: str | None = None) -> str:
-    """A sentence that offers the choice nearest to `word`, or else `otherwise`, or else every choice."""
+def suggestion(word: str, choices: Iterable[str], *, otherwise: str | None = None, most: int = 1) -> str:
+    """A sentence that offers the choices nearest to `word`, or else `otherwise`, or else every choice."""
     by_lower = {choice.lower(): choice for choice in choices}
-    if close := get_close_matches(word.lower()[:100], by_lower, n=1, cutoff=0.75):
-        return f"Did you mean {by_lower[close[0]]}?"
+    if close := get_close_matches(word.lower()[:100], by_lower, n=most, cutoff=0.75):
+        return f"Did you mean {' or '.join(by_lower[each] for each in close)}?"
     return otherwise or f"Choose from {', '.join(by_lower.values())}."

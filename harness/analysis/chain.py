@@ -6,16 +6,19 @@
 (95, 32, 16)
 """
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from harness.errors import UnsupportedError
+from harness.rules.general.referee import GeneralReferee
+from harness.rules.general.symmetry import is_symmetric
 from harness.rules.lines import Line
 from harness.rules.protocol import Outcome, Side
-from harness.rules.variant import Variant, referee_for, refuse_chance
-from harness.rules.xiangqi.board import FILES, MOVES, mirror_move, rows
-from harness.rules.xiangqi.referee import XiangqiReferee
+from harness.rules.stanza.values import FILE_LETTERS
+from harness.rules.variant import Variant, general_referee, referee_for, refuse_chance
 
 MAX_CHAIN_POSITIONS = 100_000
 
@@ -30,14 +33,13 @@ class Node:
     fen: str
     turn: Side
     outcome: Outcome | None
-    #: The same line seen in the mirror is the one that sweeps and proofs take.
-    mirror: bool
+    #: The opening that stands for this one in sweeps and proofs: itself, or its mirror image.
+    twin: Opening
     children: list["Node"] = field(default_factory=list)
 
     @property
-    def twin(self) -> Opening:
-        """The opening that stands for this one: itself, or its mirror image."""
-        return tuple(map(mirror_move, self.opening)) if self.mirror else self.opening
+    def mirror(self) -> bool:
+        return self.twin != self.opening
 
 
 @dataclass(frozen=True)
@@ -85,14 +87,14 @@ def walk_chain(variant: Variant) -> Chain:
 @lru_cache(maxsize=8)
 def _walk(variant: Variant, limit: int) -> list[Node] | None:
     """None past the limit. Finding that out takes seconds, and every step of a study asks."""
-    referee = referee_for(variant)
-    symmetric = isinstance(referee, XiangqiReferee) and _is_symmetric(referee)
+    referee, general = referee_for(variant), general_referee(variant)
+    mirror = _mirror(general)
     nodes: list[Node] = []
     stack: list[tuple[Node | None, Opening, Any]] = [(None, (), referee.start())]
     while stack:
         parent, opening, state = stack.pop()
-        mirror = symmetric and tuple(map(mirror_move, opening)) < opening
-        node = Node(opening, referee.fen(state), Side(referee.turn(state)), referee.outcome(state), mirror)
+        twin = min(opening, tuple(map(mirror, opening))) if mirror else opening
+        node = Node(opening, referee.fen(state), Side(referee.turn(state)), referee.outcome(state), twin)
         nodes.append(node)
         if parent:
             parent.children.append(node)
@@ -100,21 +102,20 @@ def _walk(variant: Variant, limit: int) -> list[Node] | None:
             return None
         moves = () if node.outcome else referee.legal_moves(state)
         if all(referee.is_capture(state, move) for move in moves):
-            for move in sorted(moves, key=_order, reverse=True):
+            for move in sorted(moves, key=partial(_order, general), reverse=True):
                 stack.append((node, (*opening, move), referee.play(state, move)))
     return nodes
 
 
-def _order(move: str) -> tuple[int, int]:
+def _order(referee: GeneralReferee, move: str) -> tuple[int, int, str]:
     """Stored runs number the endpoints in this order, which is also the published study's."""
-    origin, target = MOVES[move]
-    return origin, -target
+    origin, target = referee.movement.spellings[move][:2]
+    return origin, -target, move
 
 
-def _is_symmetric(referee: XiangqiReferee) -> bool:
-    """Whether the start position and every region look the same in a mirror."""
-    return all(row == row[::-1] for row in rows(referee.start().board)) and all(
-        square + FILES - 1 - 2 * (square % FILES) in region
-        for region in referee.switches.regions.values()
-        for square in region
-    )
+def _mirror(referee: GeneralReferee) -> Callable[[str], str] | None:
+    """What a mirror makes of a move, if the rules and the start position look the same in one."""
+    if not is_symmetric(referee):
+        return None
+    files = FILE_LETTERS[: referee.geometry.files]
+    return partial(re.compile(r"[a-l](?=\d)").sub, lambda file: files[-1 - files.index(file[0])])

@@ -13,14 +13,14 @@ from harness.arena.workers import LocalWorkers, is_remote
 from harness.counts import format_count
 from harness.errors import InputError
 from harness.proof import native
-from harness.proof.certificate import require_provable
 from harness.proof.outcomes import OUTCOMES_FILE, ProofOutcome, stored_outcomes
+from harness.proof.support import require_provable
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
 from harness.solver.cache import is_compiled
-from harness.solver.support import solver_switches
+from harness.solver.support import solver_referee
 from harness.store.disk import write_whole
 from harness.store.folders import claimed
 from harness.store.header import RunHeader
@@ -54,7 +54,7 @@ class ProofRun:
 
 def require_solvable(variant: Variant) -> None:
     require_provable(variant)
-    solver_switches(variant)
+    solver_referee(variant)
 
 
 def solve(problem: Problem) -> tuple[ProofOutcome, bytes]:

@@ -24,7 +24,7 @@ def variants(invocation: Invocation, name: str | None) -> None:
     from harness.report.text.variants import one_variant, variant_list
     from harness.rules.catalog import Catalog
     from harness.rules.descriptions import description
-    from harness.rules.ini import read_ini
+    from harness.rules.stanza.ini import read_ini
 
     catalog = Catalog(read_ini(invocation.ini) if invocation.ini else {})
     # The user's own come last, where a terminal leaves them in view.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from harness.diff.boards.protocol import Convention
+from harness.diff.conventions import Convention
 from harness.diff.descent import descend
 from harness.diff.examiner import Examiner, Parties, Question
 from harness.diff.fuzz import Fuzzer
@@ -104,9 +104,9 @@ def examine(batch: Batch) -> Evidence:
 
 def _fuzzed(examiner: Examiner, games: Iterator[Game]) -> Iterator[_Case]:
     for number, game in enumerate(games, 1):
-        due = number % ENDING_SAMPLE == 0 or game.outcome() is not None or examiner.board.nearly_drawn(game)
+        due = number % ENDING_SAMPLE == 0 or game.outcome() is not None or examiner.nearly_drawn(game)
         question = examiner.question(game)
-        line = game.line(max(examiner.board.history_needed(game.state), 1)) if due else question.line
+        line = game.line(max(examiner.history_needed(game), examiner.short_memory)) if due else question.line
         yield _Case(line, question, due)
 
 
@@ -121,5 +121,5 @@ def _compare_ending(examiner: Examiner, game: Game, evidence: Evidence) -> Disag
     if not isinstance(found, Convention):
         return found
     evidence.conventions[found.name] += 1
-    evidence.examples.setdefault(found.name, game.line(examiner.board.history_needed(game.state)))
+    evidence.examples.setdefault(found.name, game.line(examiner.history_needed(game)))
     return None

@@ -87,7 +87,8 @@ def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Diff:
         del evidence.findings[scope.limit :]
         if isinstance(engine, Engine) and not examiner.own and not evidence.findings:
             evidence.findings += _goal_findings(engine, parties)
-    referee_name = examiner.own.name if examiner.own else "the built-in referee"
+    ours = "the engine inside pyffish" if parties.variant.missing_keys else "the built-in referee"
+    referee_name = examiner.own.name if examiner.own else ours
     return Diff(parties, scope, referee_name, engine.name, examiner.judges_endings, evidence)
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from harness.arena.engines import kept_running, running_engine
-from harness.diff.boards import board_for
-from harness.diff.boards.protocol import Convention
+from harness.diff.conventions import Convention, conventions_for
 from harness.diff.own_rules import own_rules
 from harness.engine.agreement import Disagreement, agrees, difference
 from harness.engine.endings import EndingJudge
@@ -18,8 +17,8 @@ from harness.engine.uci import Engine
 from harness.engine.vetting import EngineIdentity
 from harness.rules.game import Game
 from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Side, Value
-from harness.rules.variant import Variant
+from harness.rules.protocol import DRAW, Remembering, Side, Value
+from harness.rules.variant import Variant, general_referee
 
 
 @dataclass(frozen=True)
@@ -52,11 +51,22 @@ class Examiner:
 
     def __init__(self, parties: Parties) -> None:
         self.parties = parties
-        self.board = board_for(parties.variant)
+        self.general = general_referee(parties.variant)
+        self._conventions = conventions_for(parties.variant)
+        rules = parties.variant.rules
+        #: The last plies that the legal moves can depend on. Two passes end a game.
+        self.short_memory = 2 if any([*rules.passing.values(), *rules.pass_on_stalemate.values()]) else 1
         self.own = None if parties.rules is None else own_rules(parties.rules)
 
     def game(self, line: Line) -> Game:
         return Game.from_line(self.parties.variant, line, play_on=True)
+
+    def history_needed(self, game: Game) -> int:
+        """How many plies back a position could lie and still bear on the result."""
+        return cast(Remembering, game.referee).history_needed(game.state)
+
+    def nearly_drawn(self, game: Game) -> bool:
+        return cast(Remembering, game.referee).nearly_drawn(game.state)
 
     @property
     def engine(self) -> Engine | PerftProgram:
@@ -66,18 +76,25 @@ class Examiner:
         return kept_running((program, spec, variant), lambda: PerftProgram(program, spec.timeout, variant))
 
     def referee_moves(self, game: Game) -> list[str]:
-        return self.own.legal_moves(game.fen()) if self.own else list(game.referee.legal_moves(game.state))
+        if self.own:
+            return self.own.legal_moves(game.fen())
+        # A program is given only a FEN, which does not show that the game has ended by passing.
+        forgets = self.parties.program is not None and not game.referee.legal_moves(game.state)
+        return list(game.referee.legal_moves(game.referee.parse_fen(game.fen()) if forgets else game.state))
 
     def engine_perft(self, game: Game, depth: int) -> dict[str, int]:
         engine = self.engine
         return (
-            engine.perft(game.line(0), depth)
+            engine.perft(self._recent(game), depth)
             if isinstance(engine, Engine)
             else engine.perft(game.fen(), depth)
         )
 
     def question(self, game: Game) -> Question:
-        return Question(game.line(0 if self.own else 1), game.fen(), self.referee_moves(game))
+        return Question(self._recent(game), game.fen(), self.referee_moves(game))
+
+    def _recent(self, game: Game) -> Line:
+        return game.line(0 if self.own else self.short_memory)
 
     def _views(self, questions: Sequence[Question]) -> list[View]:
         engine = self.engine
@@ -88,7 +105,10 @@ class Examiner:
     def screen(self, questions: Sequence[Question]) -> list[bool]:
         """For each question, whether the parties agree. This is the quick way to compare many positions."""
         views = self._views(questions)
-        return [agrees(asked.fen, asked.moves, view) for asked, view in zip(questions, views, strict=True)]
+        return [
+            agrees(self.parties.variant, asked.fen, asked.moves, view)
+            for asked, view in zip(questions, views, strict=True)
+        ]
 
     def moves(self, game: Game) -> Disagreement | None:
         """Compare the move sets in one position."""
@@ -112,7 +132,7 @@ class Examiner:
     def ending(self, game: Game) -> Disagreement | Convention | None:
         """Compare the result with pyffish's, in a position where the move sets agree."""
         remembers = not self.own or self.own.knows_history
-        game = self.game(game.line(self.board.history_needed(game.state) if remembers else 0))
+        game = self.game(game.line(self.history_needed(game) if remembers else 0))
         ours = self._referee_result(game)
         spec, variant = self.parties.engine, self.parties.engine_variant
         judge = kept_running((EndingJudge, variant), lambda: EndingJudge(variant, spec.timeout))
@@ -124,7 +144,7 @@ class Examiner:
                 game.line(),
                 Side(game.turn),
                 has_moves=has_moves if same_code else None,
-                claims=has_moves or self.board.nearly_drawn(game),
+                claims=has_moves or self.nearly_drawn(game),
             )
         except EngineFailure as failure:
             return self._earlier_fault(game) or Disagreement.at(game, "result", f"pyffish {failure}")
@@ -133,7 +153,7 @@ class Examiner:
         # A convention excuses our referee's reading, and so a user's only where it is the same.
         outcome = game.outcome()
         if ours == (outcome.value if outcome else None):
-            for convention in self.board.conventions:
+            for convention in self._conventions:
                 if convention.explains(game, ruling):
                     return convention
         if ours == ruling.result:

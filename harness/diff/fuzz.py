@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from random import Random
 
-from harness.diff.boards import board_for
+from harness.diff.situations import situations_for
 from harness.rules.game import Game
+from harness.rules.sampling import random_placement
 from harness.rules.variant import Variant
 
 FROM_THE_START, FROM_A_PLACEMENT = "games", "placements"
@@ -17,7 +18,7 @@ CANDIDATES = 3
 MAX_GAME_PLIES = 300
 
 Style = Callable[[Game, Random], str]
-_SQUARES = re.compile(r"([a-i]\d+)([a-i]\d+)")
+_SQUARES = re.compile(r"([a-l]\d+)([a-l]\d+).*")
 
 
 def _at_random(game: Game, rng: Random) -> str:
@@ -35,10 +36,13 @@ def _shuffling(game: Game, rng: Random) -> str:
     """Mostly the last move taken back. This finds repetitions and perpetual checks."""
     if len(game.moves) >= 2 and (last := _SQUARES.fullmatch(game.moves[-2])):
         back = last[2] + last[1]
-        if back in game.referee.legal_moves(game.state) and rng.random() < (
-            0.9 if len(game.moves) > 2 else 0.3
-        ):
-            return back
+        ways = [
+            move
+            for move in game.referee.legal_moves(game.state)
+            if move.rstrip("+-").partition(",")[0] == back
+        ]
+        if ways and rng.random() < (0.9 if len(game.moves) > 2 else 0.3):
+            return rng.choice(ways)
     return _pressing(game, rng, tries=30)
 
 
@@ -53,7 +57,7 @@ _CONTINUATIONS: list[tuple[Style, int, int]] = [
 
 class Fuzzer:
     def __init__(self, variant: Variant, seed: str) -> None:
-        self._variant, self._board, self._rng = variant, board_for(variant), Random(seed)
+        self._variant, self._known, self._rng = variant, situations_for(variant), Random(seed)
         #: How many of the positions handed out so far showed each situation, and came from each source.
         self.situations: Counter[str] = Counter()
         self.sources: Counter[str] = Counter()
@@ -88,9 +92,9 @@ class Fuzzer:
 
         # One round in two is left unsteered, so that plain positions get their share.
         count = self._rng.choice((1, CANDIDATES))
-        games = [Game(self._variant, self._board.placement(self._rng)) for _ in range(count)]
+        games = [random_placement(self._variant, self._rng) for _ in range(count)]
         return min(games, key=rarity) if count > 1 else games[0]
 
     def _situations(self, game: Game) -> list[str]:
         outcome = game.outcome()
-        return [*self._board.situations_in(game), *([outcome.reason.value] if outcome else [])]
+        return [*self._known.shown(game), *([outcome.reason.value] if outcome else [])]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from harness.diff.editing import describe_move, removable, without
 from harness.diff.examiner import Examiner
 from harness.engine.agreement import Disagreement
 from harness.errors import IllegalMoveError, InputError
@@ -30,14 +31,16 @@ def shrink(examiner: Examiner, found: Disagreement) -> Disagreement:
 
 
 def _simpler(examiner: Examiner, game: Game) -> Iterator[Line]:
-    board, line = examiner.board, game.line()
+    referee, line = examiner.general, game.line()
     yield from (game.line(last) for last in range(len(line.moves)))
-    pieces = board.pieces(line.fen)
+    pieces = removable(referee, line.fen)
     if len(pieces) > EXHAUSTIVE:
         # Whole quarters first, which saves most of the questions on a full board.
-        yield from (Line(board.without(line.fen, pieces[start::4]), line.moves) for start in range(4))
-    for count in range(1, len(pieces) if len(pieces) <= EXHAUSTIVE else 3):
-        yield from (Line(board.without(line.fen, gone), line.moves) for gone in combinations(pieces, count))
+        yield from (Line(without(referee, line.fen, pieces[start::4]), line.moves) for start in range(4))
+    for count in range(1, len(pieces) + 1 if len(pieces) <= EXHAUSTIVE else 3):
+        yield from (
+            Line(without(referee, line.fen, gone), line.moves) for gone in combinations(pieces, count)
+        )
     *position, clock, _ = line.fen.split()
     yield from (Line(" ".join([*position, each, "1"]), line.moves) for each in ("0", clock))
 
@@ -67,7 +70,7 @@ def likeness(examiner: Examiner, found: Disagreement) -> str:
     if found.kind == "perft":
         return "The counts differ, but no move sets do."
     sorts = {
-        (party, examiner.board.describe_move(found.fen, move))
+        (party, describe_move(examiner.general, found.fen, move))
         for party, moves in (("referee", found.only_referee), ("engine", found.only_engine))
         for move in moves
     }

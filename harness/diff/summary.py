@@ -3,15 +3,16 @@
 from typing import Any
 
 from harness.diff.batches import ENDING_SAMPLE
-from harness.diff.boards import board_for
 from harness.diff.compare import Diff
+from harness.diff.conventions import conventions_for
+from harness.diff.situations import situations_for
 from harness.rules.linefile import format_lines
 from harness.rules.lines import Line
 
 
 def situation_counts(diff: Diff) -> dict[str, int]:
     """Every situation that the variant allows, with how often fuzzing reached it."""
-    possible = board_for(diff.parties.variant).situations if diff.scope.fuzz else {}
+    possible = situations_for(diff.parties.variant).possible if diff.scope.fuzz else {}
     return dict.fromkeys(possible, 0) | diff.evidence.situations
 
 
@@ -24,7 +25,7 @@ def convention_rows(diff: Diff) -> list[dict[str, Any]]:
             "description": convention.description,
             "example": str(evidence.examples[convention.name]),
         }
-        for convention in board_for(diff.parties.variant).conventions
+        for convention in conventions_for(diff.parties.variant)
         if convention.name in evidence.conventions
     ]
 

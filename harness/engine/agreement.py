@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 from harness.engine.uci import Engine, View
-from harness.errors import HarnessError
+from harness.errors import HarnessError, InputError
 from harness.rules.game import Game
 from harness.rules.lines import Line
-from harness.rules.variant import Variant
+from harness.rules.variant import Variant, general_referee
 
 Kind = Literal["moves", "result", "board", "illegal-move", "perft"]
 
@@ -20,8 +20,6 @@ _HEADLINES: dict[Kind, str] = {
     "board": "have different boards",
     "illegal-move": "disagree on the move that the engine chose",
 }
-_XIANGQI_RANKS = 10
-_CLOCK_FIELD = 4
 
 
 @dataclass(frozen=True)
@@ -104,9 +102,9 @@ def compare(game: Game, engine: Engine) -> Disagreement | None:
 
 def difference(game: Game, listed: Sequence[str], view: View) -> Disagreement | None:
     """What tells the engine's view from the game's board and the moves that a referee has `listed`."""
-    if agrees(game.fen(), listed, view):
+    if agrees(game.variant, game.fen(), listed, view):
         return None
-    if _essentials(view.fen) != _essentials(game.fen()):
+    if not _same_position(game.variant, game.fen(), view.fen):
         return Disagreement.at(game, "board", f"The engine has {view.fen}")
     moves = frozenset(listed)
     doubled = {"referee": frozenset(Counter(listed) - Counter(moves)), "engine": view.doubled}
@@ -123,10 +121,10 @@ def difference(game: Game, listed: Sequence[str], view: View) -> Disagreement | 
     )
 
 
-def agrees(fen: str, listed: Sequence[str], view: View) -> bool:
+def agrees(variant: Variant, fen: str, listed: Sequence[str], view: View) -> bool:
     """Whether `difference` would find nothing."""
     same_moves = len(listed) == len(view.moves) and view.moves == set(listed) and not view.doubled
-    return same_moves and (fen == view.fen or _essentials(fen) == _essentials(view.fen))
+    return same_moves and _same_position(variant, fen, view.fen)
 
 
 def require_agreement(game: Game, engine: Engine) -> None:
@@ -142,8 +140,34 @@ def require_agreement_on_board(game: Game, engine: Engine) -> None:
         raise DisagreementError(disagreement)
 
 
-def _essentials(fen: str) -> list[str]:
-    """Placement, side to move and, in xiangqi, the clock. On 8x8, the other fields differ in spelling."""
-    fields = fen.split()
-    is_xiangqi = fen.count("/") == _XIANGQI_RANKS - 1
-    return fields[:2] + (fields[_CLOCK_FIELD : _CLOCK_FIELD + 1] if is_xiangqi else [])
+def _same_position(variant: Variant, ours: str, theirs: str) -> bool:
+    return ours == theirs or _ESSENTIALS[variant.family.referee](variant, ours) == _ESSENTIALS[
+        variant.family.referee
+    ](variant, theirs)
+
+
+def _as_a_position(variant: Variant, fen: str) -> object:
+    """All but the move number. `K` may stand for either of two rooks, so only a right's wing is compared."""
+    try:
+        state, _ = general_referee(variant).fens.parse(fen)
+    except InputError:
+        return fen
+    rights = [right.letter for right in state.castling]
+    return (
+        state.board,
+        state.turn,
+        state.hand,
+        rights,
+        state.en_passant,
+        state.checks,
+        state.clock,
+        state.count,
+    )
+
+
+def _placement_and_turn(_: Variant, fen: str) -> object:
+    """python-chess keeps the other fields by conventions of its own."""
+    return fen.split()[:2]
+
+
+_ESSENTIALS = {"general": _as_a_position, "python-chess": _placement_and_turn}

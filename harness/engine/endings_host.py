@@ -1,26 +1,31 @@
-"""The process in which pyffish answers `endings.EndingJudge`, one JSON line for each JSON line."""
+"""The process in which pyffish answers `endings.EndingJudge`, in lines of JSON."""
 
 import json
 import sys
+from collections.abc import Callable
+from typing import Any
 
 import pyffish
+
+#: The items of a reply that go on one line.
+_PIECE = 1000
 
 
 def serve() -> None:
     name, stanza = json.loads(sys.stdin.readline())
     if stanza:
-        # A built-in variant of the same name would win over the stanza.
-        stanza, name = stanza.replace(f"[{name}:", "[harness-stanza:", 1), "harness-stanza"
         pyffish.load_variant_config(stanza)
     if name not in pyffish.variants():
         sys.exit(f"pyffish does not know {name}")
     print("readyok", flush=True)
     for request in sys.stdin:
+        question, *details = json.loads(request)
         try:
-            reply = _ruling(name, *json.loads(request))
+            reply = _ANSWERS[question](name, *details)
         except (ValueError, SystemError):  # An illegal move in the list.
-            reply = []
-        print(json.dumps(reply), flush=True)
+            reply = ["refused"]
+        pieces = [reply[start : start + _PIECE] for start in range(0, len(reply), _PIECE)]
+        print(*map(json.dumps, [*pieces, []]), sep="\n", flush=True)
 
 
 def _ruling(name: str, fen: str, moves: list[str], has_moves: bool | None, claims: bool) -> list[int | None]:
@@ -35,6 +40,12 @@ def _ruling(name: str, fen: str, moves: list[str], has_moves: bool | None, claim
 def _sign(value: int) -> int:
     return (value > 0) - (value < 0)
 
+
+_ANSWERS: dict[str, Callable[..., list[Any]]] = {
+    "ruling": _ruling,
+    "fen": lambda *position: [pyffish.get_fen(*position)],
+    "moves": pyffish.legal_moves,
+}
 
 if __name__ == "__main__":
     serve()

@@ -9,7 +9,7 @@ from harness.engine.replies import read_fen
 from harness.engine.spec import GET_A_BINARY, EngineSpec
 from harness.engine.stanza import FILE_NAME, Stanza, refuse_ignored_rules
 from harness.errors import EngineError, InputError, quoted
-from harness.rules.variant import Variant, referee_for
+from harness.rules.variant import Variant, general_referee, referee_for
 
 HASH_MB = 64
 
@@ -57,7 +57,7 @@ def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Pa
 def _refereed(variant: Variant) -> bool:
     """Whether the referee accepts the stanza. One that is meant for the engine alone may hold anything."""
     try:
-        referee_for(variant)
+        general_referee(variant)
     except InputError:
         return False
     return True

@@ -9,7 +9,7 @@ from harness.engine.process import EngineFailure
 
 MAX_MOVES = 10_000
 _SQUARE = r"[a-l]\d{1,2}"
-MOVE = rf"(?:{_SQUARE}|\+?[A-Z]@){_SQUARE}[a-z+-]?"
+MOVE = rf"(?:{_SQUARE}|\+?[A-Z]@){_SQUARE}(?:[a-z+-](?:{_SQUARE})?)?(?:,{_SQUARE}{_SQUARE})?"
 _PERFT_ROW = re.compile(rf"({MOVE}): (\d{{1,20}})")
 _PERFT_TOTAL = re.compile(r"Nodes searched: (\d{1,20})")
 _SCORED_INFO = re.compile(r"info depth (\d{1,9}) (?:.* )?score ((?:cp|mate) -?\d{1,9})\b")

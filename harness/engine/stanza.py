@@ -10,16 +10,20 @@ from typing import Self
 from harness.engine.process import Process
 from harness.engine.spec import GET_A_BINARY, EngineSpec
 from harness.errors import InputError, suggestion
-from harness.rules.xiangqi.keys import READERS
+from harness.rules.stanza.cleaning import stanza_text
+from harness.rules.stanza.ini import parse_ini
+from harness.rules.stanza.resolve import KEY_NAMES
 
 log = logging.getLogger(__name__)
 
 # Relative, because the engine splits a path at colons and collapses its spaces.
 FILE_NAME = "variant.ini"
+#: The key that only the harness reads.
+OUR_KEY = "referee"
 
 _PLAIN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _COMPLAINT = re.compile(r"Invalid option: (\w+)|(\w+) - Invalid value .*")
-_OBJECTION = re.compile(r"\w+ - (Invalid (letter|piece)|Missing Betza|Ambiguous).*|Can not use kings with .*")
+_OBJECTION = re.compile(r"\w+ - (Invalid (letter|piece)|Missing Betza|Ambiguous).*")
 
 # Settings that switch off a rule which an engine that lacks the key never applies.
 _INERT = {
@@ -33,22 +37,27 @@ _INERT = {
 
 @dataclass(frozen=True)
 class Stanza:
-    """One cleaned, flattened stanza, whose parent is built into the engine."""
+    """A cleaned stanza, with any ancestors that could not be folded into it."""
 
     name: str
-    parent: str
-    settings: dict[str, str]
+    #: The built-in variant that it descends from, if any.
+    parent: str | None
+    #: The keys and values of each ancestor, the oldest first, and then its own.
+    layers: tuple[dict[str, str], ...]
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        header, *lines = text.strip().splitlines()
-        name, _, parent = header.strip("[]").partition(":")
-        pairs = (line.partition("=") for line in lines if line)
-        return cls(name, parent, {key.strip(): value.strip() for key, _, value in pairs})
+        stanzas = list(parse_ini(text, "the stanza").values())
+        layers = ({e.key: e.value for e in each.entries if e.key != OUR_KEY} for each in stanzas)
+        return cls(stanzas[-1].name, stanzas[0].parent, tuple(layers))
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return {key: value for layer in self.layers for key, value in layer.items()}
 
     def __str__(self) -> str:
-        header = f"[{self.name}:{self.parent}]" if self.parent else f"[{self.name}]"
-        return "\n".join([header, *(f"{key} = {value}" for key, value in self.settings.items()), ""])
+        names = [*(f"{self.name}-harness-base{number}" for number in range(1, len(self.layers))), self.name]
+        return "".join(map(stanza_text, names, [self.parent, *names], self.layers))
 
     def avoiding(self, taken: Collection[str]) -> Self:
         """The same rules under a plain name that is not taken. The engine keeps a name's first meaning."""
@@ -92,11 +101,11 @@ def refuse_ignored_rules(spec: EngineSpec, stanza: Stanza, folder: Path) -> None
 
 def _remedy(spec: EngineSpec, keys: Collection[str]) -> str:
     spelling = "Check the spelling of the key and its value."
-    if strange := [key for key in keys if key not in READERS]:
-        return suggestion(strange[0], READERS, otherwise=spelling)
+    if strange := [key for key in keys if key not in KEY_NAMES]:
+        return suggestion(strange[0], sorted(KEY_NAMES), otherwise=spelling)
     return spelling if spec.path is None else f"Use the default engine or a newer binary. {GET_A_BINARY}"
 
 
 def _changes_nothing(key: str, value: str) -> bool:
     # Release 11.1 objects to a region of `-`, yet reads it as intended.
-    return value == ("-" if key in READERS and key.startswith("mobilityRegion") else _INERT.get(key))
+    return value == ("-" if key in KEY_NAMES and key.startswith("mobilityRegion") else _INERT.get(key))

@@ -38,7 +38,7 @@ def check_goal(engine: Engine, variant: Variant) -> None:
 
     A finished position gets `mate 0` whoever has won, so the search starts one ply earlier.
     """
-    variant = replace(variant, stall="draw")  # No engine knows the other stall rule.
+    variant = variant.as_the_engine_knows_it
     for line in closing_lines(variant):
         game = Game.from_line(variant, replace(line, moves=line.moves[:-1]))
         require_agreement(game, engine)
@@ -47,7 +47,9 @@ def check_goal(engine: Engine, variant: Variant) -> None:
         game.push(move)
         require_agreement(game, engine)
         outcome = game.outcome()
-        if outcome and outcome.winner and _mover_wins(score) != (outcome.winner == mover):
+        # With two boards, the search expects a partner to send the piece that saves the game.
+        final = not variant.rules.two_boards
+        if final and outcome and outcome.winner and _mover_wins(score) != (outcome.winner == mover):
             detail = (
                 f"For the referee, {outcome}. "
                 f"The engine scores the last move, {move}, as {score or 'nothing'} for {mover.title()}."

@@ -18,10 +18,10 @@ from harness.notation.relative import (
     mate_could_follow,
     tandems,
 )
+from harness.rules.general.position import Position
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Side
-from harness.rules.xiangqi.board import ADVISOR, ELEPHANT, MOVES, SOLDIER
-from harness.rules.xiangqi.fen import Position
-from harness.rules.xiangqi.referee import XiangqiReferee
+from harness.rules.xiangqi import ADVISOR, ELEPHANT, MOVES, SOLDIER
 
 #: For each kind: the character written for Red, the one for Black, and others that are read.
 _PIECES = {
@@ -52,13 +52,13 @@ _SUBJECT = (
 PATTERN = re.compile(rf"{_SUBJECT} ?{_VERB} ?{_NUMBER}")
 
 
-def chinese(referee: XiangqiReferee, state: Position, move: str) -> str:
+def chinese(referee: GeneralReferee, state: Position, move: str) -> str:
     digits = _NUMERALS if state.turn is Side.RED else _WIDE_DIGITS
     direction, number = action(state.turn, move)
     return _subject(referee, state, move, digits) + _VERBS[direction][0] + digits[number - 1]
 
 
-def _subject(referee: XiangqiReferee, state: Position, move: str, digits: str) -> str:
+def _subject(referee: GeneralReferee, state: Position, move: str, digits: str) -> str:
     origin = MOVES[move][0]
     piece, line = state.board[origin], file_mates(state.board, origin)
     kind = piece.lower()
@@ -74,7 +74,7 @@ def _subject(referee: XiangqiReferee, state: Position, move: str, digits: str) -
     return place + name + file
 
 
-def read(referee: XiangqiReferee, state: Position, match: re.Match[str]) -> str:
+def read(referee: GeneralReferee, state: Position, match: re.Match[str]) -> str:
     *subject, verb, number = list(match[0].replace(" ", ""))
     kind = next((_KINDS[char] for char in subject if char in _KINDS), None)
     file = _NUMBERS.get(subject[-1])

@@ -7,9 +7,9 @@
 import re
 
 from harness.notation.matching import only
-from harness.rules.xiangqi.board import FILE_LETTERS, FILES, MOVES
-from harness.rules.xiangqi.fen import Position
-from harness.rules.xiangqi.referee import XiangqiReferee
+from harness.rules.general.position import Position
+from harness.rules.general.referee import GeneralReferee
+from harness.rules.xiangqi import FILE_LETTERS, FILES, MOVES
 
 # Both files have one case, since `H8e7` is a horse's move in SAN.
 PATTERN = re.compile(r"(?![A-I]\d+[x:-]?[a-i])([a-iA-I])(10|[0-9])[x:-]?([a-iA-I])(10|[0-9])[+#]*")
@@ -19,7 +19,7 @@ def iccs(move: str) -> str:
     return "-".join(f"{FILE_LETTERS[square % FILES].upper()}{square // FILES}" for square in MOVES[move])
 
 
-def read(referee: XiangqiReferee, state: Position, match: re.Match[str], first_rank: int) -> str:
+def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_rank: int) -> str:
     shift = 1 - first_rank
     move = f"{match[1]}{int(match[2]) + shift}{match[3]}{int(match[4]) + shift}".lower()
     return only(match[0], [move] if move in referee.legal_moves(state) else [])

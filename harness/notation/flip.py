@@ -7,8 +7,8 @@ ordinary move is `Rc2-c4`. Capitals are Red's pieces, whoever places them.
 from harness.rules.flip.board import SQUARES
 from harness.rules.flip.referee import FLIP, PASS
 from harness.rules.flip.state import CHOOSING, DRAWING, State
+from harness.rules.general.geometry import EMPTY
 from harness.rules.protocol import Side
-from harness.rules.xiangqi.board import EMPTY
 
 
 def action_text(state: State, move: str) -> str:

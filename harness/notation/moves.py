@@ -14,8 +14,8 @@ from typing import Any
 from harness.errors import InputError, MalformedMoveError, UnsupportedError, quoted, suggestion
 from harness.notation import chinese, coordinates, flip, san, wxf
 from harness.rules.game import Game
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Referee
-from harness.rules.xiangqi.referee import XiangqiReferee
 
 _WRITERS: dict[str, san.Writer] = {
     "san": san.san,
@@ -29,7 +29,7 @@ _DASHES = re.compile("[\u2010-\u2015\u2212]")
 
 def notations_for(game: Game) -> tuple[str, ...]:
     """The notations that fit the game's board, the usual one first."""
-    if isinstance(game.referee, XiangqiReferee):
+    if isinstance(game.referee, GeneralReferee):
         return tuple(_WRITERS)
     return ("san", "uci") if game.variant.is_8x8 else ("uci",)
 
@@ -78,7 +78,7 @@ def names_a_square(text: str) -> bool:
 def read_move(referee: Referee[Any], state: Any, text: str, first_rank: int = 1) -> str:
     """The legal move that `text` describes. `first_rank` is the number of Red's back rank in xiangqi."""
     text = plain(text)
-    if not isinstance(referee, XiangqiReferee):
+    if not isinstance(referee, GeneralReferee):
         return _read_elsewhere(referee, state, text)
     if match := chinese.PATTERN.fullmatch(text):
         return chinese.read(referee, state, match)

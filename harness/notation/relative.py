@@ -8,10 +8,10 @@ in tandem, and are told apart by their place from the front.
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 
+from harness.rules.general.position import Position
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Side
-from harness.rules.xiangqi.board import FILES, MOVES, RANKS, owner
-from harness.rules.xiangqi.fen import Position
-from harness.rules.xiangqi.referee import XiangqiReferee
+from harness.rules.xiangqi import FILES, MOVES, RANKS, owner
 
 
 class Direction(IntEnum):
@@ -37,7 +37,7 @@ class Description:
     #: A number counts from the front of `file`, or with no file, through all the tandems from the right.
     place: Place | int | None = None
 
-    def fitting(self, referee: XiangqiReferee, state: Position) -> list[str]:
+    def fitting(self, referee: GeneralReferee, state: Position) -> list[str]:
         return [move for move in referee.legal_moves(state) if self._fits(state, move)]
 
     def _fits(self, state: Position, move: str) -> bool:
@@ -89,8 +89,8 @@ def _on_file(board: str, piece: str, file: int) -> list[int]:
     return squares[::-1] if owner(piece) is Side.RED else squares
 
 
-def mate_could_follow(referee: XiangqiReferee, state: Position, move: str) -> bool:
+def mate_could_follow(referee: GeneralReferee, state: Position, move: str) -> bool:
     """Whether the same step would leave another piece of the tandem on the board and in its region."""
     origin, target = MOVES[move]
-    region = referee.switches.region(state.board[origin])
+    region = referee.movement.region(state.board[origin])
     return any(at != origin and at + target - origin in region for at in file_mates(state.board, origin))

@@ -19,10 +19,10 @@ from typing import Any
 from harness.errors import UnsupportedError
 from harness.notation.matching import only
 from harness.rules.game import Game
+from harness.rules.general.position import Position
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Referee, Side
-from harness.rules.xiangqi.board import ELEPHANT, FILES, HORSE, KINDS, MOVES, NAMES, SOLDIER
-from harness.rules.xiangqi.fen import Position
-from harness.rules.xiangqi.referee import XiangqiReferee
+from harness.rules.xiangqi import ELEPHANT, FILES, HORSE, KINDS, MOVES, NAMES, SOLDIER
 
 _LETTERS = {HORSE: "H", ELEPHANT: "E"}
 KINDS_BY_LETTER = {kind.upper(): kind for kind in KINDS} | {letter: kind for kind, letter in _LETTERS.items()}
@@ -38,7 +38,7 @@ def piece_letter(piece: str) -> str:
 
 def san(referee: Referee[Any], state: Any, move: str) -> str:
     """A legal move in SAN: `Cxb10`, `Che3`, `A10e9`, `Rd8+`."""
-    if not isinstance(referee, XiangqiReferee):
+    if not isinstance(referee, GeneralReferee):
         return _own_san(referee, state, move)
     origin, target = MOVES[move]
     return (
@@ -46,11 +46,11 @@ def san(referee: Referee[Any], state: Any, move: str) -> str:
         + _origin_hint(referee, state, origin, target)
         + ("x" if referee.is_capture(state, move) else "")
         + NAMES[target]
-        + (_check_mark(referee, referee.play(state, move)) if referee.switches.royal else "")
+        + (_check_mark(referee, referee.play(state, move)))
     )
 
 
-def read(referee: XiangqiReferee, state: Position, match: re.Match[str], first_rank: int) -> str:
+def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_rank: int) -> str:
     """The capture mark may be left out, but may not be false. Check marks are ignored."""
     letter, file, rank, mark, target_file, target_rank = match.groups()
     kind = KINDS_BY_LETTER[letter] if letter else SOLDIER
@@ -89,7 +89,7 @@ def _own_san(referee: object, state: Any, move: str) -> str:
     return referee.san(state, move)
 
 
-def _origin_hint(referee: XiangqiReferee, state: Position, origin: int, target: int) -> str:
+def _origin_hint(referee: GeneralReferee, state: Position, origin: int, target: int) -> str:
     """As much of the origin's name as tells the piece from others of its kind that may go to `target`."""
     rivals = [
         NAMES[start]
@@ -104,7 +104,7 @@ def _origin_hint(referee: XiangqiReferee, state: Position, origin: int, target: 
     return rank if all(rival[1:] != rank for rival in rivals) else file + rank
 
 
-def _check_mark(referee: XiangqiReferee, after: Position) -> str:
+def _check_mark(referee: GeneralReferee, after: Position) -> str:
     """A check that leaves no move is `#`, whoever wins by it. A win without a check has no mark."""
     if not referee.in_check(after):
         return ""

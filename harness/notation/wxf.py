@@ -19,9 +19,9 @@ from harness.notation.relative import (
     tandems,
 )
 from harness.notation.san import KINDS_BY_LETTER, piece_letter
-from harness.rules.xiangqi.board import MOVES
-from harness.rules.xiangqi.fen import Position
-from harness.rules.xiangqi.referee import XiangqiReferee
+from harness.rules.general.position import Position
+from harness.rules.general.referee import GeneralReferee
+from harness.rules.xiangqi import MOVES
 
 _SIGNS = {Direction.ADVANCE: "+", Direction.RETREAT: "-", Direction.TRAVERSE: "="}
 _DIRECTIONS = {sign: direction for direction, sign in _SIGNS.items()} | {".": Direction.TRAVERSE}
@@ -41,7 +41,7 @@ PATTERN = re.compile(
 )
 
 
-def wxf(referee: XiangqiReferee, state: Position, move: str) -> str:
+def wxf(referee: GeneralReferee, state: Position, move: str) -> str:
     origin = MOVES[move][0]
     piece, line = state.board[origin], file_mates(state.board, origin)
     file = file_number(state.turn, origin)
@@ -55,7 +55,7 @@ def wxf(referee: XiangqiReferee, state: Position, move: str) -> str:
     return f"{subject}{_SIGNS[direction]}{number}"
 
 
-def read(referee: XiangqiReferee, state: Position, match: re.Match[str]) -> str:
+def read(referee: GeneralReferee, state: Position, match: re.Match[str]) -> str:
     kind, file = match["kind"] or match["kind_second"], match["file"] or match["file_second"]
     place = match["place"] or match["place_first"]
     description = Description(

@@ -34,8 +34,8 @@ class Study:
         steps = list(self._rehearsal())
         diffs = [planned for planned in steps if isinstance(planned.step, DiffStep)]
         for planned in steps:
-            step, rules = planned.step, replace(planned.variant, stall="draw")
-            gated = any(replace(diff.variant, stall="draw") == rules for diff in diffs)
+            step, rules = planned.step, planned.variant.as_the_engine_knows_it
+            gated = any(diff.variant.as_the_engine_knows_it == rules for diff in diffs)
             if step.needs_gate and not gated and not planned.skipped:
                 diffs.append(replace(planned, step=DiffStep(), variant=rules))
         return diffs + [planned for planned in steps if not isinstance(planned.step, DiffStep)]

@@ -16,9 +16,9 @@ from harness.report.boards import board_kind
 from harness.rules.catalog import DEFAULT_VARIANT, Catalog, with_flip_settings
 from harness.rules.descriptions import in_words
 from harness.rules.game import Game
-from harness.rules.ini import read_ini
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
+from harness.rules.stanza.ini import read_ini
 from harness.rules.variant import FLIP_XIANGQI, Variant
 from harness.store.sources import RuleChoice
 

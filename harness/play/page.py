@@ -12,7 +12,7 @@ from harness.play.scoring import WIN_SCORES
 from harness.report.artwork import CREDIT, asset, boards_script
 from harness.report.boards import FLIP
 from harness.rules.flip.board import NAMES, SQUARES, rows, targets
-from harness.rules.xiangqi.board import EMPTY, put
+from harness.rules.general.geometry import EMPTY, put
 
 ASSETS = Path(__file__).parent / "assets"
 SCRIPTS = ("client", "guide", "lobby", "field", "room", "main")

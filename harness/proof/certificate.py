@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from harness.errors import InputError, UnsupportedError
+from harness.errors import InputError
 from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
-from harness.rules.variant import FEWER_PIECES, Variant, referee_for, refuse_chance
+from harness.rules.variant import Variant, referee_for
 
 #: The most moves that a certificate may hold.
 MAX_MOVES = 5_000_000
@@ -61,11 +61,3 @@ def shipped_or_own(variant: Variant) -> Variant:
 def honest_name(variant: Variant) -> str:
     """Says so if other rules bear a shipped name."""
     return "a redefined " * (shipped_or_own(variant) != variant) + str(variant)
-
-
-def require_provable(variant: Variant) -> None:
-    refuse_chance(variant, "the prover")
-    if variant.is_8x8:
-        raise UnsupportedError(f"proofs are for the xiangqi board, and {variant.name} is not played on it")
-    if variant.stall == FEWER_PIECES:
-        raise UnsupportedError(f"neither the solver nor the checker knows --stall {FEWER_PIECES}")

@@ -15,11 +15,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from harness.errors import HarnessError, quoted
-from harness.proof.certificate import Certificate, Link, require_provable
+from harness.proof.certificate import Certificate, Link
+from harness.proof.support import require_provable
 from harness.rules.game import Game
+from harness.rules.general.position import Position
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Side
-from harness.rules.xiangqi.fen import Position
-from harness.rules.xiangqi.referee import XiangqiReferee
 
 
 class InvalidProofError(HarnessError):
@@ -55,10 +56,10 @@ class Checker:
             game = Game.from_line(certificate.variant, certificate.line)
         except HarnessError as error:
             raise self._fault(f"the opening cannot be played: {error}") from None
-        assert isinstance(game.referee, XiangqiReferee)
+        assert isinstance(game.referee, GeneralReferee)
         self._referee, self._root = game.referee, game.state
-        self._clock_limit = 2 * game.referee.switches.move_limit or float("inf")
-        self._repetition_limit = game.referee.switches.repetition_limit or float("inf")
+        self._clock_limit = 2 * game.referee.rules.n_move_rule or float("inf")
+        self._repetition_limit = game.referee.rules.n_fold_rule or float("inf")
         #: Occurrences in the opening and on the present path.
         self._occurrences = Counter((state.board, state.turn) for state in game.states[:-1])
         self._position_of: dict[int, tuple[str, Side]] = {}

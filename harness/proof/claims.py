@@ -138,7 +138,7 @@ def _loose(certificate: Certificate, path: Path, choice: RuleChoice) -> Certific
     run = path.absolute().parent.parent
     if (run / HEADER_FILE).exists():
         return _under(expected_rules(read_header(run).variant, choice), certificate)
-    own = replace(shipped_or_own(certificate.variant), stall="draw")
+    own = shipped_or_own(certificate.variant).as_the_engine_knows_it
     return _under(expected_rules(own, choice), certificate)
 
 

@@ -12,7 +12,7 @@ from harness.rules.catalog import load_variant
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
-from harness.rules.xiangqi.fen import START_FEN
+from harness.rules.xiangqi import START_FEN
 from harness.store.published import FLAVOURS
 from harness.store.shapes import optional, required, required_side, words
 

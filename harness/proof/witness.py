@@ -22,6 +22,6 @@ def check_with_engine(certificate: Certificate, engine: Engine) -> None:
     while chunk := list(islice(steps, CHUNK)):
         lines = [Line(referee.fen(before), (move,)) for before, move, _ in chunk]
         for line, (_, _, after), view in zip(lines, chunk, engine.views(lines), strict=True):
-            if not agrees(referee.fen(after), referee.legal_moves(after), view):
+            if not agrees(root.variant, referee.fen(after), referee.legal_moves(after), view):
                 require_agreement(Game.from_line(certificate.variant, line), engine)
                 raise EngineError(f"the engine gave two different answers about {line}")

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -30,7 +30,7 @@ class StudyScope:
 
     def covers(self, header: RunHeader) -> bool:
         if header.command == "diff":
-            return any(header.variant == replace(variant, stall="draw") for variant in self.variants)
+            return any(header.variant == variant.as_the_engine_knows_it for variant in self.variants)
         return header.variant in self.variants
 
 

@@ -19,8 +19,8 @@ from typing import Any
 
 from harness.report.boards import EMPTY, BoardKind, board_kind
 from harness.rules.game import Game
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.variant import Variant, referee_for
-from harness.rules.xiangqi.referee import XiangqiReferee
 
 COLUMNS = ("squares", "label", "changes", "flags", "captures", "pool", "hand")
 SEPARATOR = "~"
@@ -79,7 +79,7 @@ class Frames:
             (referee.turn(state)[0] if legal else "-")
             + FORCED * (len(legal) == 1)
             + CAPTURING * (0 < len(captures) == len(legal))
-            + DEAD * (isinstance(referee, XiangqiReferee) and referee.is_dead(state))
+            + DEAD * (isinstance(referee, GeneralReferee) and referee.is_dead(state))
         )
         pairs = "".join(sorted({code for code in captures if len(code) == 2}))
         self._rows.append((squares, label, changes, flags, pairs, *self._board(state)[1:]))

@@ -46,7 +46,7 @@ class Verdict:
 
 
 def verdict_on(rules: RuleSet, diffs: Sequence[DiffRun]) -> Verdict:
-    own = [diff for diff in diffs if diff.variant == replace(rules.variant, stall="draw")]
+    own = [diff for diff in diffs if diff.variant == rules.variant.as_the_engine_knows_it]
     grounds = [
         ("Proofs", _proofs(rules)),
         ("Engine games", _engine_games(rules)),

@@ -1,19 +1,24 @@
 """Finding a variant by name, among the shipped stanzas, a user's own and the built-in variants."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from os import PathLike, fspath
 from pathlib import Path
 
 from harness import shipped
 from harness.errors import InputError, located, quoted, suggestion
 from harness.rules.chessboard.names import engine_name
-from harness.rules.ini import Entry, Stanza, read_ini
-from harness.rules.variant import BUILT_IN, FLIP_XIANGQI, Variant, referee_for
-from harness.rules.xiangqi.passthrough import engine_values
-from harness.rules.xiangqi.pitfalls import pitfalls
-from harness.rules.xiangqi.stanza import BASE, clean_text, clean_values
+from harness.rules.general.castling_field import NO_ROOK
+from harness.rules.general.referee import GeneralReferee
+from harness.rules.stanza.cleaning import Lineage, clean_text
+from harness.rules.stanza.foreign import split_foreign
+from harness.rules.stanza.ini import Stanza, read_ini
+from harness.rules.stanza.resolve import built_in_stanzas
+from harness.rules.stanza.support import crashes
+from harness.rules.variant import FLIP_XIANGQI, Variant, referee_for
+from harness.rules.warnings import repeated_keys, warnings_for
 
 log = logging.getLogger(__name__)
 
@@ -54,91 +59,100 @@ def with_flip_settings(variant: Variant, flip_rule: str | None, turn_limit: int 
 class Catalog:
     def __init__(self, own: Mapping[str, Stanza]) -> None:
         self._own = own
-        self._shipped = read_ini(shipped.VARIANTS)
+        self._shipped = _shipped_stanzas()
         self.stanzas = {**self._shipped, **own}
 
     def names(self) -> list[str]:
-        return list(dict.fromkeys([*self.stanzas, *BUILT_IN, FLIP_XIANGQI]))
+        return list(dict.fromkeys([*self.stanzas, *built_in_stanzas(), FLIP_XIANGQI]))
 
     def is_own(self, name: str) -> bool:
         return name in self._own
 
     def load(self, name: str, stall: str = "draw") -> Variant:
         if name in self.stanzas:
-            stanza = self.stanzas[name]
-            values = clean_values(_flattened(self._lineage(stanza)))
-            variant = Variant(name, clean_text(name, values), stall)
-            with located(f"{stanza.where}: [{name}]"):
-                referee_for(variant)
-            return variant
-        name = engine_name(name)
-        if name not in self.names():
-            raise InputError(f"there is no variant {quoted(name)}. {suggestion(name, self.names())}")
-        variant = Variant(name, "", stall)
+            variant = Variant(name, _cleaned(name, self.lineage(name)), stall)
+        elif (name := engine_name(name)) in self.names():
+            variant = Variant(name, "", stall)
+        else:
+            raise InputError(f"there is no variant {quoted(name)}. {_nearest(name, self.names())}")
         referee_for(variant)
         return variant
 
     def load_for_engine(self, name: str) -> Variant:
-        """The user's stanza called `name`, or else their only one. It may hold rules the referee lacks."""
+        """The user's stanza called `name`, or else their only one. It may hold keys unknown here."""
         if name not in self._own and len(self._own) != 1:
             found = f"It has {quoted(', '.join(self._own))}." if self._own else "It has none."
             raise InputError(f"the engine's file needs a stanza called {quoted(name)}, or just one. {found}")
-        stanza = self._own.get(name) or next(iter(self._own.values()))
-        lineage = self._lineage(stanza, BUILT_IN)
-        root = str(lineage[-1].parent)
-        return Variant(stanza.name, clean_text(stanza.name, engine_values(_flattened(lineage), root), root))
+        name = name if name in self._own else next(iter(self._own))
+        known, foreign = split_foreign(self.lineage(name))
+        return Variant(name, _cleaned(name, known, foreign))
 
     def warnings(self, name: str) -> list[str]:
         """Where a variant that loads does not do what its stanza seems to say."""
         if name not in self.stanzas:
             return []
-        stanza = self.stanzas[name]
-        lineage = self._lineage(stanza)
-        authored = [each for each in lineage if each is stanza or self._own.get(each.name) is each]
-        written = {entry.key: entry.where for entry in _flattened(authored)}
+        lineage = self.lineage(name)
+        stanza = lineage.stanzas[-1]
+        authored = [each for each in lineage.stanzas if each is stanza or self._own.get(each.name) is each]
+        written = Lineage(lineage.root, authored).entries()
+        found = [*repeated_keys(authored), *warnings_for(GeneralReferee(lineage.rules()), written)]
         return [
-            f"{written.get(key, stanza.where)}: [{name}]: {message}"
-            for key, message in pitfalls(clean_values(_flattened(lineage)), written)
+            f"{written[key].where if key in written else stanza.where}: [{name}]: {text}"
+            for key, text in found
         ]
 
-    def _lineage(self, stanza: Stanza, roots: Sequence[str] = (BASE,)) -> list[Stanza]:
-        """The stanza and its ancestors, up to the one whose parent is among the built-in `roots`."""
-        lineage = [stanza]
-        while parent := self._parent(lineage[-1], roots):
-            if parent in lineage:
+    def lineage(self, name: str) -> Lineage:
+        stanzas = [self.stanzas[name]]
+        while parent := self._parent(stanzas[-1]):
+            if parent in stanzas:
                 raise InputError(f"{parent.where}: {parent.name} inherits from itself")
-            if len(lineage) > MAX_PARENTS:
-                raise InputError(f"{stanza.where}: {stanza.name} has more than {MAX_PARENTS} ancestors")
-            lineage.append(parent)
-        return lineage
+            if len(stanzas) > MAX_PARENTS:
+                raise InputError(f"{stanzas[0].where}: {name} has more than {MAX_PARENTS} ancestors")
+            stanzas.append(parent)
+        return Lineage(stanzas[-1].parent, stanzas[::-1])
 
-    def _parent(self, stanza: Stanza, roots: Sequence[str]) -> Stanza | None:
+    def _parent(self, stanza: Stanza) -> Stanza | None:
         """A shipped stanza keeps its shipped parent, and `[name:name]` builds on the one it replaces."""
+        if stanza.faults:
+            raise InputError(stanza.faults[0])
         among_own = self._own.get(stanza.name) is stanza and stanza.parent != stanza.name
         candidates = self.stanzas if among_own else self._shipped
         if stanza.parent in candidates:
             return candidates[stanza.parent]
-        if stanza.parent in roots:
+        if stanza.parent is None or stanza.parent in built_in_stanzas():
             return None
-        if stanza.parent is None:
-            raise InputError(f"{stanza.where}: name a parent, as in [{stanza.name}:plainxiangqi]")
-        hint = suggestion(stanza.parent, [*candidates, *roots])
-        kind = "a variant on the xiangqi board" if len(roots) == 1 else "a variant that the harness knows"
-        raise InputError(f"{stanza.where}: {stanza.parent} is not {kind}. {hint}")
+        others = [name for name in (*candidates, *built_in_stanzas()) if name != stanza.name]
+        raise InputError(
+            f"{stanza.where}: there is no parent {stanza.parent}. {_nearest(stanza.parent, others)}"
+        )
 
 
-def _flattened(lineage: Sequence[Stanza]) -> list[Entry]:
-    """The entries in force: the first stanza's own, and those of its ancestors that it does not override."""
-    entries: dict[str, Entry] = {}
-    for ancestor in reversed(lineage):
-        entries |= _by_key(ancestor)
-    return list(entries.values())
+@cache
+def _shipped_stanzas() -> dict[str, Stanza]:
+    return read_ini(shipped.VARIANTS)
 
 
-def _by_key(stanza: Stanza) -> dict[str, Entry]:
-    entries: dict[str, Entry] = {}
-    for entry in stanza.entries:
-        first = entries.setdefault(entry.key, entry)
-        if first.value != entry.value:
-            raise InputError(f"{entry.where}: {quoted(entry.key)} already has another value at {first.where}")
-    return entries
+def _nearest(name: str, names: list[str]) -> str:
+    return suggestion(name, names, otherwise="`harness variants` lists them.", most=3)
+
+
+def _cleaned(name: str, lineage: Lineage, foreign: Mapping[str, str] | None = None) -> str:
+    """The lineage's cleaned text. What would crash the engine is refused, at the line that brings it."""
+    rules, entries = lineage.rules(), lineage.entries()
+
+    stanza = lineage.stanzas[-1]
+    own = {entry.key: entry for entry in stanza.entries}
+    for key, reason in crashes(rules):
+        raise InputError(
+            f"{next((own[each] for each in own if each.startswith(key)), stanza).where}: [{name}]: {reason}"
+        )
+    blamed = next((own[key] for key in ("startFen", "maxRank", "maxFile") if key in own), stanza)
+    with located(f"{blamed.where}: [{name}]: startFen"):
+        referee = GeneralReferee(rules)
+        # Rights that an inherited position has lost, or that a lost king cannot use, only get a warning.
+        if "startFen" in own and (
+            grave := [doubt for doubt in referee.start_doubts if doubt.endswith(NO_ROOK)]
+        ):
+            raise InputError(f"{grave[0]}, which can crash the engine")
+    start = {"startFen": referee.fen(referee.start())} if "startFen" in entries else {}
+    return clean_text(name, lineage, {**start, **(foreign or {})})

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from harness.errors import InputError
 from harness.rules.catalog import Catalog
 from harness.rules.flip.referee import PLACE, STEP, STRIKE
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.variant import FEWER_PIECES, Variant, referee_for
-from harness.rules.xiangqi.referee import XiangqiReferee
-from harness.rules.xiangqi.words import describe
+from harness.rules.words import describe
 
 _ANTICHESS = "Captures are compulsory, the king is an ordinary piece, and a side with no piece left wins."
 #: The rules of the variants on the 8x8 board, which have no stanza to read them from.
@@ -64,8 +64,8 @@ def description(catalog: Catalog, name: str) -> Description:
 
 def in_words(variant: Variant) -> list[str]:
     referee = referee_for(variant)
-    if isinstance(referee, XiangqiReferee):
-        return describe(referee.switches, fewer_pieces=variant.stall == FEWER_PIECES)
+    if isinstance(referee, GeneralReferee):
+        return describe(referee, fewer_pieces=variant.stall == FEWER_PIECES)
     if not variant.is_flip:
         return _EIGHT_BY_EIGHT[variant.name]
     return [

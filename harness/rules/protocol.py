@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Literal, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 
 class Side(StrEnum):
@@ -43,6 +43,21 @@ class Reason(StrEnum):
     THIRD_CHECK = "third-check"
     KING_ON_HILL = "king-on-hill"
     RACE = "race"
+    PERPETUAL_CHASE = "perpetual-chase"
+    MOVE_REPETITION = "move-repetition"
+    FLAG = "flag"
+    CHECK_COUNT = "check-count"
+    CONNECTION = "connection"
+    CASTLING = "castling"
+    BIKJANG = "bikjang"
+    DOUBLE_PASS = "double-pass"
+    FULL_BOARD = "full-board"
+    COUNTING = "counting"
+    PAWN_DROP_MATE = "pawn-drop-mate"
+    KNIGHT_MATE = "knight-mate"
+    NIOL = "niol"
+    #: The engine, as its own referee, says who has won but not why.
+    ENGINE_RULING = "engine-ruling"
 
 
 @dataclass(frozen=True)
@@ -115,3 +130,13 @@ class ChanceReferee(Referee[State], Protocol[State]):
 
     def chances(self, state: State) -> Sequence[str]:
         """Chance's legal moves, each as often as it is likely."""
+
+
+class Remembering(Protocol):
+    """For the diff: what a referee's results owe to the history of a game."""
+
+    def history_needed(self, state: Any) -> int:
+        """How many plies back a position could lie and still bear on the result."""
+
+    def nearly_drawn(self, state: Any) -> bool:
+        """Whether a clock is within two plies of its limit or past it, or the position is a repetition."""

@@ -1,15 +1,21 @@
 """Seeded random play, as a source of positions."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 from random import Random
 
+from harness.errors import HarnessError, InputError
 from harness.rules.chessboard.closings import CLOSINGS
 from harness.rules.game import Game
+from harness.rules.general.placement import Placer
 from harness.rules.lines import Line
 from harness.rules.protocol import Reason
-from harness.rules.variant import Variant, referee_for
-from harness.rules.xiangqi.placement import random_placement
-from harness.rules.xiangqi.referee import XiangqiReferee
+from harness.rules.variant import Variant, general_referee
+
+#: How many moves may be listed in the search for closing lines, which has to be quick on any board.
+_CLOSING_EFFORT = 150_000
 
 
 def random_game(variant: Variant, rng: Random, fen: str | None = None, plies: int = 1000) -> Game:
@@ -22,35 +28,52 @@ def random_game(variant: Variant, rng: Random, fen: str | None = None, plies: in
     return game
 
 
+@lru_cache(maxsize=64)
+def _placer(variant: Variant) -> Placer:
+    return Placer(general_referee(variant))
+
+
+def random_placement(
+    variant: Variant, rng: Random, sizes: tuple[int, int] | None = None, huddle: float | None = None
+) -> Game:
+    """A game from a random position that the variant's referee accepts. See `Placer.position`."""
+    placer = _placer(variant)
+    while True:
+        with suppress(InputError):
+            return Game(variant, placer.referee.fen(placer.position(rng, sizes, huddle)))
+
+
 def closing_lines(variant: Variant, each: int = 2) -> list[Line]:
-    """A few one-move lines that end the game with a winner on the board, for each ending that turns up."""
-    if variant.is_8x8:
+    """A few short lines that end the game with a winner on the board, for each ending that turns up."""
+    if not variant.stanza and variant.name in CLOSINGS:
         return list(CLOSINGS[variant.name])
-    referee, rng = referee_for(variant), Random(0)
-    games = [random_game(variant, rng, plies=300) for _ in range(6)]
-    if isinstance(referee, XiangqiReferee):
-        least = referee.switches.extinction_count + 1
-        for _ in range(200):
-            position = random_placement(
-                referee, rng, (least + rng.randrange(6), least + rng.randrange(2)), 0.9
-            )
-            games += _ended_at_once(Game(variant, referee.fen(position)))
     found: defaultdict[Reason, list[Line]] = defaultdict(list)
-    for game in games:
-        outcome = game.outcome()
-        if game.moves and outcome and outcome.winner and not game.legal_moves():
-            move = game.pop()
-            # The engine would call a stalemate on the clock's last ply a draw, so the clock starts afresh.
-            fen = " ".join([*game.fen().split()[:-2], "0", "1"])
-            found[outcome.reason].append(Line(fen, (move,)))
+    for game in _won_games(variant):
+        # The engine would call a stalemate on the clock's last ply a draw, so the clock starts afresh.
+        last = game.line(2)
+        line = Line(" ".join([*last.fen.split()[:-2], "0", "1"]), last.moves)
+        with suppress(HarnessError):
+            if (outcome := Game.from_line(variant, line).outcome()) and outcome == game.outcome():
+                found[outcome.reason].append(line)
     return [line for lines in found.values() for line in lines[:each]]
 
 
-def _ended_at_once(game: Game) -> list[Game]:
-    """The game after a move that leaves no reply, if it has such a move."""
-    referee, state = game.referee, game.state
-    for move in referee.legal_moves(state):
-        if not referee.legal_moves(referee.play(state, move)):
-            game.push(move)
-            return [game]
-    return []
+def _won_games(variant: Variant) -> Iterator[Game]:
+    """A few random games, and then placements with a move that leaves no reply."""
+    rng, effort = Random(0), 0
+    for number in range(206):
+        if number < 6:
+            game = random_game(variant, rng, plies=300)
+            effort += sum(len(game.referee.legal_moves(state)) for state in game.states) // 4
+        else:
+            game = random_placement(variant, rng, (rng.randrange(6), rng.randrange(2)), 0.9)
+            for move in [] if game.outcome() else game.legal_moves()[:100]:
+                effort += len(replies := game.referee.legal_moves(game.referee.play(game.state, move)))
+                if not replies:
+                    game.push(move)
+                    break
+        outcome = game.outcome()
+        if game.moves and outcome and outcome.winner and not game.legal_moves():
+            yield game
+        if effort > _CLOSING_EFFORT:
+            return

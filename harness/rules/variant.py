@@ -1,23 +1,24 @@
 """A variant as a value that can be stored or sent to a worker, and the referee that it stands for."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 from harness import defaults
 from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
 from harness.rules.chessboard.names import NAMES as CHESS_VARIANTS
+from harness.rules.family import CHESSBOARD, FLIP, Family, family_of
 from harness.rules.flip.referee import FLIP_RULES, PLACE, FlipReferee
-from harness.rules.ini import parse_ini
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Referee
-from harness.rules.xiangqi.referee import XiangqiReferee
-from harness.rules.xiangqi.stanza import BASE, clean_text, clean_values, switches_from
-from harness.rules.xiangqi.switches import Switches
+from harness.rules.stanza.cleaning import Lineage, clean_text
+from harness.rules.stanza.resolve import built_in_rules, built_in_stanzas
+from harness.rules.stanza.ruleset import RuleSet
+from harness.rules.stanza.support import beyond_the_referee, crashes
 
 FEWER_PIECES = "fewer-pieces"
 STALL_RULES = ("draw", FEWER_PIECES)
-#: The variants that need no stanza, because the engine has them too.
-BUILT_IN = (BASE, *CHESS_VARIANTS)
 #: The one variant that has neither a stanza nor an engine.
 FLIP_XIANGQI = "flipxiangqi"
 MAX_TURN_LIMIT = 1000
@@ -39,28 +40,82 @@ class Variant:
     turn_limit: int = field(default=defaults.TURN_LIMIT, repr=False)
 
     @property
+    def family(self) -> Family:
+        return _family(self.name, self.stanza)
+
+    @property
+    def rules(self) -> RuleSet:
+        """What the stanza resolves to, or the engine's own settings. A game of chance has none."""
+        return _rules(self.name, self.stanza)
+
+    @property
+    def missing_keys(self) -> list[str]:
+        """The keys that the referee lacks. With any, the engine referees its own games."""
+        return beyond_the_referee(self.rules) if self.stanza else []
+
+    @property
+    def as_the_engine_knows_it(self) -> "Variant":
+        """No engine knows the other stall rule."""
+        return replace(self, stall="draw")
+
+    @property
     def is_flip(self) -> bool:
-        return not self.stanza and self.name == FLIP_XIANGQI
+        """This and `is_8x8` serve users' programs. The harness itself asks `family`."""
+        return self.family is FLIP
+
+    @property
+    def is_8x8(self) -> bool:
+        return self.family is CHESSBOARD
 
     @property
     def slug(self) -> str:
         """The name, and whatever changes the rules besides a stanza, for the name of a file."""
-        if self.is_flip:
-            return f"{self.name}-{self.flip_rule}" + f"-{self.turn_limit}" * (
-                self.turn_limit != Variant.turn_limit
-            )
-        return f"{self.name}-{self.stall}" if self.stall == FEWER_PIECES else self.name
+        return "-".join([self.name, *map(str, self._named_settings().values())])
 
-    @property
-    def is_8x8(self) -> bool:
-        """A stanza is always for the xiangqi board, even if it bears the name of an 8x8 variant."""
-        return not self.stanza and self.name in CHESS_VARIANTS
+    def _named_settings(self) -> dict[str, object]:
+        """The flip rule is always named, and the others unless they have their defaults."""
+        values = {name: getattr(self, name) for name in self.family.settings}
+        return {
+            name: value
+            for name, value in values.items()
+            if name == "flip_rule" or value != getattr(Variant, name)
+        }
 
     def __str__(self) -> str:
-        if self.is_flip:
-            limit = f", {self.turn_limit} turns" * (self.turn_limit != Variant.turn_limit)
-            return f"{self.name} ({self.flip_rule}{limit})"
-        return f"{self.name} with the {self.stall} rule" if self.stall == FEWER_PIECES else self.name
+        named = self._named_settings()
+        text = f"{self.name} with the {named.pop('stall')} rule" if "stall" in named else self.name
+        remarks = [f"{value} turns" if name == "turn_limit" else str(value) for name, value in named.items()]
+        remarks += ["refereed by the engine"] * bool(self.missing_keys)
+        return f"{text} ({', '.join(remarks)})" if remarks else text
+
+
+@lru_cache(maxsize=512)
+def _family(name: str, stanza: str) -> Family:
+    """A stanza has a family by its rules, whatever name it bears."""
+    if not stanza and name in (FLIP_XIANGQI, *CHESS_VARIANTS):
+        return FLIP if name == FLIP_XIANGQI else CHESSBOARD
+    return family_of(_rules(name, stanza))
+
+
+@lru_cache(maxsize=512)
+def _rules(name: str, stanza: str) -> RuleSet:
+    """A variant may come from a stored file, so its stanza is checked."""
+    if not stanza:
+        if name not in built_in_stanzas():
+            raise InputError(f"{quoted(name)} is not built in, and has no stanza")
+        return built_in_rules(name)
+    lineage = Lineage.of_cleaned(stanza)
+    if stanza != clean_text(name, lineage):
+        raise InputError(f"the stored stanza of {quoted(name)} has been edited")
+    for _, reason in crashes(rules := lineage.rules()):
+        raise InputError(reason)
+    return rules
+
+
+def stanza_values(variant: Variant) -> dict[str, str]:
+    """The keys and values of the variant's stanza."""
+    entries = Lineage.of_cleaned(variant.stanza).entries() if variant.stanza else {}
+    return {key: entry.value for key, entry in entries.items()}
 
 
 @lru_cache(maxsize=64)
@@ -70,23 +125,46 @@ def referee_for(variant: Variant) -> Referee[Any]:
         raise InputError(
             f"{quoted(variant.stall)} is no stall rule. {suggestion(variant.stall, STALL_RULES)}"
         )
-    if variant.is_flip:
-        return _flip_referee(variant)
-    if (variant.flip_rule, variant.turn_limit) != (Variant.flip_rule, Variant.turn_limit):
+    settings = variant.family.settings
+    if variant.stall == FEWER_PIECES and ("stall" not in settings or variant.missing_keys):
+        raise InputError(
+            f"--stall {FEWER_PIECES} is not for {variant.name}, which has another referee. Leave it out."
+        )
+    if (variant.flip_rule, variant.turn_limit) != (
+        Variant.flip_rule,
+        Variant.turn_limit,
+    ) and "flip_rule" not in settings:
         raise InputError(f"the flip rule and the turn limit are for {FLIP_XIANGQI}, not for {variant.name}")
-    if not variant.stanza and variant.name not in BUILT_IN:
-        raise InputError(f"{quoted(variant.name)} is not built in, and has no stanza")
-    if variant.is_8x8:
-        return _chess_referee(variant)
-    switches = switches_from(stanza_values(variant)) if variant.stanza else Switches()
-    referee = XiangqiReferee(switches, fewer_pieces=variant.stall == FEWER_PIECES)
+    return _REFEREES[variant.family.referee](variant)
+
+
+@lru_cache(maxsize=64)
+def general_referee(variant: Variant) -> GeneralReferee:
+    """The referee that the variant's rule set drives, even where another judges its games.
+
+    It knows the board and the pieces, and reads any of its FENs, so it also serves to draw and to sample.
+    """
+    rules = variant.rules
     with located("startFen"):
-        referee.parse_fen(switches.start_fen)
-    return referee
+        return GeneralReferee(rules, fewer_pieces=variant.stall == FEWER_PIECES)
+
+
+def _stanza_referee(variant: Variant) -> Referee[Any]:
+    if not variant.missing_keys:
+        return general_referee(variant)
+    # The one place where the rules lean on the engine. Every result that rests on it says so.
+    from harness.engine.referee import EngineReferee
+
+    return EngineReferee(variant)
+
+
+def _chess_referee(variant: Variant) -> Referee[Any]:
+    from harness.rules.chessboard.referee import ChessReferee  # python-chess is slow to import.
+
+    return ChessReferee(variant.name)
 
 
 def _flip_referee(variant: Variant) -> FlipReferee:
-    _refuse_stall_rule(variant)
     if variant.flip_rule not in FLIP_RULES:
         raise InputError(
             f"{quoted(variant.flip_rule)} is no flip rule. {suggestion(variant.flip_rule, FLIP_RULES)}"
@@ -96,35 +174,17 @@ def _flip_referee(variant: Variant) -> FlipReferee:
     return FlipReferee(variant.flip_rule, variant.turn_limit)
 
 
+_REFEREES: dict[str, Callable[[Variant], Referee[Any]]] = {
+    "general": _stanza_referee,
+    "python-chess": _chess_referee,
+    "flip": _flip_referee,
+}
+
+
 def refuse_chance(variant: Variant, who: str) -> None:
-    """For the engine and the solver."""
-    if variant.is_flip:
+    """For the engine and the solver. A stanza may be for the engine alone, and is not read here."""
+    if not variant.stanza and variant.family.has_chance:
         raise UnsupportedError(
             f"{who} cannot take {variant.name}, since it is a game of chance",
             f"Try `harness match hard easy --variant {variant.name}`.",
         )
-
-
-def _refuse_stall_rule(variant: Variant) -> None:
-    if variant.stall == FEWER_PIECES:
-        raise InputError(
-            f"--stall {FEWER_PIECES} is for the xiangqi board, not for {variant.name}. Leave it out."
-        )
-
-
-def _chess_referee(variant: Variant) -> Referee[Any]:
-    _refuse_stall_rule(variant)
-    from harness.rules.chessboard.referee import ChessReferee  # python-chess is slow to import.
-
-    return ChessReferee(variant.name)
-
-
-def stanza_values(variant: Variant) -> dict[str, str]:
-    """The keys and values of the variant's stanza."""
-    if not variant.stanza:
-        return {}
-    stanzas = parse_ini(variant.stanza, "the stored stanza")
-    values = clean_values(entry for stanza in stanzas.values() for entry in stanza.entries)
-    if variant.name not in stanzas or variant.stanza != clean_text(variant.name, values):
-        raise InputError(f"the stored stanza of {quoted(variant.name)} has been edited")
-    return values

@@ -14,13 +14,14 @@ from random import Random
 
 import numpy as np
 
+from harness.rules.general.position import Position
 from harness.rules.protocol import Side
+from harness.rules.stanza.pieces import KING
+from harness.rules.stanza.values import Value
 from harness.rules.variant import Variant
-from harness.rules.xiangqi.board import NAMES
-from harness.rules.xiangqi.fen import Position
-from harness.rules.xiangqi.switches import Value
+from harness.rules.xiangqi import NAMES
 from harness.solver.jit import Record
-from harness.solver.support import solver_switches
+from harness.solver.support import solver_referee
 
 SQUARES, HALF, FILES, RANKS = 90, 45, 9, 10
 #: A square off the board that is always empty. It stands in for a gate or a general that does not exist.
@@ -146,16 +147,19 @@ def _steps_through_gate(piece: int, origin: int, gate: int) -> list[tuple[int, i
 
 @lru_cache(maxsize=8)
 def compile_rules(variant: Variant) -> Record:
-    switches, rules = solver_switches(variant), np.zeros(1, RULES)[0]
-    for name in ("royal", "flying_general", "must_capture"):
-        rules[name] = getattr(switches, name)
+    referee, rules = solver_referee(variant), np.zeros(1, RULES)[0]
+    given = referee.rules
+    rules["royal"] = KING in given.letters
+    rules["flying_general"], rules["must_capture"] = given.flying_general, given.must_capture
+    counted = {
+        given.letters.get(kind, kind) for kind in given.extinction_piece_types if given.extinction_value
+    }
     for name in ("extinction", "checkmate", "stalemate"):
-        rules[f"{name}_result"] = _RESULTS[getattr(switches, f"{name}_value")]
+        rules[f"{name}_result"] = _RESULTS[getattr(given, f"{name}_value")]
     open_gates = [(np.arange(16) >> gate & 1) == 0 for gate in range(4)]
     for piece, letter in enumerate(LETTERS):
-        counted = switches.extinction_value and letter.lower() in switches.extinction_kinds
-        rules["floor"][piece] = switches.extinction_count if counted else -1
-        region = switches.region(letter)
+        rules["floor"][piece] = given.extinction_piece_count if letter.lower() in counted else -1
+        region = referee.movement.region(letter) if piece % 8 != ARMY else frozenset()
         rules["region"][piece] = _halves(region)
         for origin, gate in product(range(SQUARES), range(4)):
             for target in {_step(origin, *way) for way in _steps_through_gate(piece, origin, gate)} & region:

@@ -6,11 +6,11 @@ import numpy as np
 
 from harness.rules.game import Game
 from harness.rules.protocol import Side
-from harness.rules.xiangqi.switches import Value
+from harness.rules.stanza.values import Value
 from harness.solver import dfpn
 from harness.solver.layout import SIDES, compile_position, compile_rules
 from harness.solver.movegen import generate, make, unmake
-from harness.solver.support import solver_switches
+from harness.solver.support import solver_referee
 from harness.solver.table import new_table
 
 SLICE = 200_000
@@ -20,7 +20,8 @@ class Search:
     """Can `attacker` win? `push` and `pop` move the search's present position, at first the game's."""
 
     def __init__(self, game: Game, attacker: Side, memory: int, budget: int, *, cut: bool) -> None:
-        switches = solver_switches(game.variant)
+        referee = solver_referee(game.variant)
+        rules = referee.rules
         self._rules = compile_rules(game.variant)
         self._state = state = np.zeros(1, dfpn.SEARCH)[0]
         self._pool = np.zeros(dfpn.POOL_SIZE, dfpn.NODE)
@@ -36,16 +37,18 @@ class Search:
         state["attacker"] = SIDES.index(attacker)
         # With no clock in the rules, one that no line can reach does just as well.
         self.clock_limit = state["clock_limit"] = (
-            2 * switches.move_limit or game.state.clock + 2 * dfpn.MAX_DEPTH
+            2 * rules.n_move_rule or game.state.clock + 2 * dfpn.MAX_DEPTH
         )
-        state["cut_stranded"] = cut and switches.extinction_value is Value.WIN and switches.guards_stay_home
+        state["cut_stranded"] = (
+            cut and rules.extinction_value is Value.WIN and referee.endings.stalls.guards_stay_home
+        )
         # A side that wins by repetition has a win that the search does not look for.
-        state["cut_used"] = switches.repetition_value is not Value.DRAW
+        state["cut_used"] = rules.n_fold_value is not Value.DRAW
         earlier = Counter(
             int(compile_position(self._rules, each)["key"])
             for each in game.states[-game.state.clock - 1 : -1]
         )
-        barred = [key for key, count in earlier.items() if count + 1 == switches.repetition_limit]
+        barred = [key for key, count in earlier.items() if count + 1 == rules.n_fold_rule]
         state["barred_count"], state["barred"][: len(barred)] = len(barred), barred
 
     @property

@@ -1,26 +1,33 @@
 """Which rules the solver can take. This much needs no Numba."""
 
 from harness.errors import UnsupportedError
-from harness.rules.variant import Variant, referee_for, refuse_chance
-from harness.rules.xiangqi.referee import XiangqiReferee
-from harness.rules.xiangqi.switches import Switches
+from harness.proof.support import keys_beyond_xiangqi
+from harness.rules.general.referee import GeneralReferee
+from harness.rules.stanza.pieces import KING
+from harness.rules.variant import Variant, general_referee, refuse_chance
+
+#: The allow-list: the keys in which a variant may differ from xiangqi.
+_KNOWN = {"king", "wazir", "mobilityRegion", "startFen", "flyingGeneral", "mustCapture", "blastImmuneTypes"}
+_KNOWN |= {
+    "extinctionValue",
+    "extinctionPieceTypes",
+    "extinctionPieceCount",
+    "checkmateValue",
+    "stalemateValue",
+}
+_KNOWN |= {"nMoveRule", "nFoldRule", "nFoldValue", "perpetualCheckIllegal", "chasingRule"}
 
 
-def solver_switches(variant: Variant) -> Switches:
-    """The variant's switches. Refuses, by name, each rule that the solver does not have."""
+def solver_referee(variant: Variant) -> GeneralReferee:
+    """The referee whose rules the solver is to follow. Refuses, by name, each that the solver lacks."""
     refuse_chance(variant, "the solver")
-    referee = referee_for(variant)
-    if not isinstance(referee, XiangqiReferee):
-        raise UnsupportedError(f"the solver plays on the xiangqi board only, and {variant.name} does not")
-    switches = referee.switches
-    rules = {
-        "blastOnCapture": switches.blast,
-        "stalematePieceCount": switches.stalemate_by_count,
-        "perpetualCheckIllegal": switches.perpetual_check_loses and switches.royal,
-        "chasingRule": switches.chasing,
-    }
-    if unknown := [name for name, in_force in rules.items() if in_force]:
+    rules = variant.rules
+    unknown = keys_beyond_xiangqi(variant, _KNOWN, "the solver plays")
+    # These two may differ from xiangqi's only by being off.
+    unknown += ["perpetualCheckIllegal"] * (rules.perpetual_check_illegal and KING in rules.letters)
+    unknown += ["chasingRule"] * bool(rules.chasing_rule)
+    if unknown:
         raise UnsupportedError(
             f"the solver cannot take {variant.name}: it does not know {' or '.join(unknown)}"
         )
-    return switches
+    return general_referee(variant)

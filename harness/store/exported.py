@@ -9,8 +9,7 @@ from harness.notation import pgn
 from harness.notation.moves import movetext, notations_for
 from harness.rules.game import Game
 from harness.rules.protocol import Side
-from harness.rules.xiangqi.fen import START_FEN
-from harness.rules.xiangqi.stanza import BASE
+from harness.rules.xiangqi import START_FEN, XIANGQI
 from harness.store.records import UNFINISHED, GameRecord
 from harness.store.tags import rule_tags
 from harness.textfile import printable
@@ -42,7 +41,7 @@ def _san_tags(record: GameRecord, game: Game) -> dict[str, str]:
 def _iccs_tags(record: GameRecord, game: Game) -> dict[str, str]:
     _require(game, "iccs", "ICCS")
     rules = rule_tags(game.variant)
-    if rules == {"Variant": BASE}:
+    if rules == {"Variant": XIANGQI}:
         rules = {}
     return {
         "Game": "Chinese Chess",

@@ -14,8 +14,8 @@ from harness.notation.readings import RANKS, Reading, play
 from harness.rules.game import Game
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
-from harness.rules.xiangqi.board import RANKS as BOARD_RANKS
-from harness.rules.xiangqi.stanza import BASE
+from harness.rules.xiangqi import RANKS as BOARD_RANKS
+from harness.rules.xiangqi import XIANGQI
 from harness.store.records import (
     AGREEMENT,
     RESIGNATION,
@@ -78,8 +78,10 @@ def _readings(score: pgn.Score, name: str | None, find: Callable[[str, str], Var
 def _boards(score: pgn.Score) -> list[str]:
     """The games that a file with no Variant tag may be of."""
     if fen := score.tags.get("fen"):
-        return ["chess" if fen.count("/") < BOARD_RANKS - 2 else BASE]
-    return [BASE] if score.tags.keys() & {"red", "game", "format", "ranks", "stall"} else [BASE, "chess"]
+        return ["chess" if fen.count("/") < BOARD_RANKS - 2 else XIANGQI]
+    return (
+        [XIANGQI] if score.tags.keys() & {"red", "game", "format", "ranks", "stall"} else [XIANGQI, "chess"]
+    )
 
 
 def _first_ranks(score: pgn.Score) -> list[int]:

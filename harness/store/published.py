@@ -6,7 +6,7 @@ from harness.counts import format_count
 from harness.errors import InputError, located, quoted
 from harness.rules.catalog import load_variant
 from harness.rules.variant import FEWER_PIECES, Variant
-from harness.rules.xiangqi.fen import START_FEN
+from harness.rules.xiangqi import START_FEN
 from harness.store.records import GameRecord, distinct
 from harness.store.shapes import optional, required, side, words
 

@@ -10,7 +10,7 @@ from typing import Any
 from harness.errors import HarnessError, InputError, located
 from harness.rules.catalog import load_variant, with_flip_settings
 from harness.rules.game import Game
-from harness.rules.ini import read_ini
+from harness.rules.stanza.ini import read_ini
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs, read_games, stored_games
 from harness.store.header import FORMAT, HEADER_FILE, read_header, variant_from_json

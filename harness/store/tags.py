@@ -6,9 +6,9 @@ from pathlib import Path
 
 from harness.errors import located
 from harness.rules.catalog import Catalog, load_variant
-from harness.rules.ini import parse_ini, read_ini
+from harness.rules.stanza.ini import parse_ini, read_ini
 from harness.rules.variant import Variant, referee_for, stanza_values
-from harness.rules.xiangqi.stanza import BASE
+from harness.rules.xiangqi import XIANGQI
 
 #: What chess software calls the 8x8 variants, where that is not just our name with a capital.
 _CHESS_TITLES = {
@@ -17,7 +17,7 @@ _CHESS_TITLES = {
     "kingofthehill": "King of the Hill",
     "racingkings": "Racing Kings",
 }
-_SYNONYMS = {"normal": "chess", "from position": "chess", "chinese chess": BASE, "象棋": BASE}
+_SYNONYMS = {"normal": "chess", "from position": "chess", "chinese chess": XIANGQI, "象棋": XIANGQI}
 
 
 def rule_tags(variant: Variant) -> dict[str, str]:
@@ -40,7 +40,7 @@ def _shipped_stanza(name: str) -> str:
 def tagged_variant(name: str, rules: str, ini: Path | None) -> Variant:
     """The variant of a Variant tag in any case, or of the VariantRules tag if there is one."""
     if rules:
-        text = "\n".join([f"[{name}:{BASE}]", *rules.split(";")])
+        text = "\n".join([f"[{name}:{XIANGQI}]", *rules.split(";")])
         return Catalog(parse_ini(text, "the VariantRules tag")).load(name)
     with located("the Variant tag"):
         known = Catalog(read_ini(ini) if ini else {}).names()

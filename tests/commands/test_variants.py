@@ -6,7 +6,7 @@ import pytest
 
 from harness.rules.catalog import Catalog
 from harness.rules.game import Game
-from harness.rules.xiangqi.fen import START_FEN
+from harness.rules.xiangqi import START_FEN
 from tests.cli import refused, run, run_json, write
 
 WAZIR = "king = -\nwazir = k\n"

@@ -16,7 +16,7 @@ from harness.engine.process import EngineFailure
 from harness.engine.spec import EngineSpec
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
-from harness.rules.xiangqi.fen import START_FEN
+from harness.rules.xiangqi import START_FEN
 from tests.cli import refused, run, run_json, write
 from tests.scripting import old_engine
 
@@ -73,7 +73,7 @@ def doubles(fen):
     return Game(ANTI, fen).legal_moves() * 2
 
 
-from harness.rules.xiangqi.board import MOVES
+from harness.rules.xiangqi import MOVES
 '''
 PROGRAM = """
 import sys

@@ -19,7 +19,7 @@ from harness.arena.players import RandomPlayer
 from harness.rules.flip.board import NAMES, targets
 from harness.rules.flip.referee import FLIP_RULES
 from harness.rules.sampling import random_game
-from harness.rules.xiangqi.board import KINDS
+from harness.rules.xiangqi import KINDS
 from tests.cli import journal, refused, run, run_json, write
 
 FLIP = ("--variant", "flipxiangqi")

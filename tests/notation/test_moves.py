@@ -11,7 +11,7 @@ from harness.notation.moves import notations_for, read_move, written
 from harness.rules.chessboard.names import NAMES
 from harness.rules.game import Game
 from harness.rules.sampling import random_game
-from harness.rules.xiangqi.fen import START_FEN as START
+from harness.rules.xiangqi import START_FEN as START
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
 
 CHARIOTS = "5k3/9/9/9/9/1R7/9/1R7/9/3K5 w"

@@ -9,7 +9,7 @@ import pytest
 from harness.errors import InputError
 from harness.rules.catalog import MAX_PARENTS, load_variant
 from harness.rules.game import Game
-from harness.rules.ini import MAX_INI_BYTES
+from harness.rules.stanza.ini import MAX_INI_BYTES
 from harness.rules.variant import referee_for
 from harness.rules.xiangqi.keys import READERS
 

@@ -6,7 +6,7 @@ from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
 from harness.errors import InputError
 from harness.rules.catalog import Catalog
-from harness.rules.ini import parse_ini
+from harness.rules.stanza.ini import parse_ini
 from harness.rules.lines import Line
 
 

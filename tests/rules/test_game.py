@@ -11,7 +11,7 @@ from harness.rules.catalog import load_variant
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
-from harness.rules.xiangqi.fen import START_FEN
+from harness.rules.xiangqi import START_FEN
 
 
 def test_push_and_pop():

@@ -6,7 +6,7 @@ from harness.errors import InputError
 from harness.rules.catalog import load_variant
 from harness.rules.linefile import MAX_ENTRY_LENGTH, MAX_FILE_BYTES, format_lines, read_lines
 from harness.rules.lines import Line
-from harness.rules.xiangqi.fen import START_FEN
+from harness.rules.xiangqi import START_FEN
 
 OPENING = Line(START_FEN, ("b3b10", "h8h1", "i1h1"))
 

@@ -13,8 +13,8 @@ from harness.rules.game import Game
 from harness.rules.linefile import parse_line
 from harness.rules.sampling import closing_lines, random_game
 from harness.rules.variant import referee_for
-from harness.rules.xiangqi.board import mirror_move
-from harness.rules.xiangqi.fen import START_FEN
+from harness.rules.xiangqi import mirror_move
+from harness.rules.xiangqi import START_FEN
 from harness.rules.xiangqi.placement import random_placement
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
 

@@ -12,8 +12,8 @@ from harness import Game, Side, load_variant
 from harness.diff.fuzz import Fuzzer
 from harness.diff.positions import standard_positions
 from harness.rules.variant import referee_for
-from harness.rules.xiangqi.board import MOVES
-from harness.rules.xiangqi.fen import Position
+from harness.rules.xiangqi import MOVES
+from harness.rules.general.position import Position
 from harness.rules.xiangqi.placement import random_placement
 from harness.solver import layout, movegen, perft
 from harness.solver.prover import prove

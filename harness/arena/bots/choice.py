@@ -10,8 +10,9 @@ from harness.arena.bots.player import Level
 from harness.rules.flip.board import FILES, NAMES, RANKS
 from harness.rules.flip.referee import FLIP, PASS, STRIKE
 from harness.rules.flip.state import State
+from harness.rules.general.geometry import EMPTY
 from harness.rules.protocol import Side
-from harness.rules.xiangqi.board import EMPTY, KINDS, owner
+from harness.rules.xiangqi import KINDS, owner
 
 
 class Deliberation:

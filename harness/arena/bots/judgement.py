@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.rules.flip.board import NAMES, paths
-from harness.rules.xiangqi.board import CANNON, KINDS
+from harness.rules.xiangqi import CANNON, KINDS
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]

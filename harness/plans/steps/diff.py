@@ -12,14 +12,14 @@ from harness.diff.compare import Diff, Scope, run_diff
 from harness.diff.examiner import Parties
 from harness.diff.positions import standard_positions
 from harness.diff.summary import diff_json, regression_text
-from harness.errors import InputError, located
+from harness.errors import InputError, UnsupportedError, located
 from harness.plans import estimates
 from harness.plans.steps import Result, Step
 from harness.report.text.diff import diff_text
 from harness.rules.catalog import Catalog
-from harness.rules.ini import read_ini
 from harness.rules.linefile import MAX_FILE_BYTES, format_lines, parse_line, read_lines
 from harness.rules.lines import Line
+from harness.rules.stanza.ini import read_ini
 from harness.rules.variant import refuse_chance
 from harness.store.disk import write_json, write_whole
 from harness.store.folders import claimed
@@ -59,8 +59,14 @@ class DiffStep(Step):
         if not 1 <= self.depth <= MAX_DEPTH:
             raise InputError(f"depth must be from 1 to {MAX_DEPTH}, not {self.depth}")
         refuse_chance(setup.variant, "Fairy-Stockfish")
+        if setup.variant.missing_keys and self.referee is None and self.against is None:
+            raise UnsupportedError(
+                f"the diff would compare the engine with itself, since {setup.variant.name} is refereed "
+                f"by the engine, because of: {'; '.join(setup.variant.missing_keys)}",
+                "Bring the other party with --referee or --against.",
+            )
         # Neither the engine nor pyffish knows the other stall rule, so there is nothing to compare it with.
-        variant = engine_variant = replace(setup.variant, stall="draw")
+        variant = engine_variant = setup.variant.as_the_engine_knows_it
         if self.engine_ini:
             engine_variant = Catalog(read_ini(self.engine_ini)).load_for_engine(variant.name)
         return (

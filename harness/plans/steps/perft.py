@@ -16,7 +16,7 @@ from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.linefile import parse_line
 from harness.rules.perft import divide
-from harness.solver.support import solver_switches
+from harness.solver.support import solver_referee
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class PerftStep(Step):
                 require_agreement_on_board(game, engine)
                 yield partial(engine.perft, game.line())
         elif self.counter == "solver":
-            solver_switches(setup.variant)
+            solver_referee(setup.variant)
             compile_solver()
             from harness.solver.perft import Counter  # It brings Numba with it.
 

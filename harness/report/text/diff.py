@@ -2,9 +2,9 @@
 
 from harness.counts import plural
 from harness.diff.batches import ENDING_SAMPLE, Finding
-from harness.diff.boards import board_for
 from harness.diff.compare import Diff
 from harness.diff.fuzz import FROM_A_PLACEMENT, FROM_THE_START
+from harness.diff.situations import situations_for
 from harness.diff.summary import convention_rows, situation_counts
 from harness.report.text.games import wrapped
 from harness.report.text.table import paragraphs, table
@@ -36,7 +36,7 @@ def _group(words: str, group: list[Finding]) -> str:
 def _coverage(diff: Diff) -> str:
     if not diff.scope.fuzz:
         return ""
-    counts, meanings = situation_counts(diff), board_for(diff.parties.variant).situations
+    counts, meanings = situation_counts(diff), situations_for(diff.parties.variant).possible
     rows = ([name, count, meanings.get(name, "")] for name, count in counts.items())
     never = ", ".join(name for name, count in counts.items() if not count) or "none"
     sources = diff.evidence.sources

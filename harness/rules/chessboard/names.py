@@ -24,6 +24,8 @@ _SPELLINGS = {
     "threecheck": "3check",
     "koth": "kingofthehill",
     "zh": "crazyhouse",
+    "chess960": "fischerandom",
+    "fischerrandom": "fischerandom",
 }
 
 

@@ -83,6 +83,12 @@ class ChessReferee:
             return Outcome(mover.other, Reason.CHECKMATE)
         return Outcome(winner, Reason.STALEMATE)
 
+    def history_needed(self, state: Position) -> int:
+        return sum(1 for _ in state.history()) - 1
+
+    def nearly_drawn(self, state: Position) -> bool:
+        return state.clock >= CLOCK_LIMIT - 2 or state.occurrences() > 1
+
     # Text
 
     def parse_move(self, text: str) -> str:

@@ -8,8 +8,9 @@ A board is a string of 32 letters from a1, b1, ... to h4, spelled as in xiangqi.
 
 from collections.abc import Iterator
 
+from harness.rules.general.geometry import EMPTY
 from harness.rules.protocol import Side
-from harness.rules.xiangqi.board import ADVISOR, CANNON, CHARIOT, ELEPHANT, EMPTY, GENERAL, HORSE, owner
+from harness.rules.xiangqi import ADVISOR, CANNON, CHARIOT, ELEPHANT, GENERAL, HORSE, owner
 
 FILES, RANKS = 8, 4
 FILE_LETTERS = "abcdefgh"

@@ -10,8 +10,10 @@ from dataclasses import replace
 from harness.errors import InputError, MalformedMoveError, quoted
 from harness.rules.flip.board import FILE_LETTERS, FULL_SET, NAMES, RANKS, SQUARES, rows, targets
 from harness.rules.flip.state import CHOOSING, DRAWING, State, format_state, parse_state
+from harness.rules.general.geometry import EMPTY, put
+from harness.rules.general.pieces import coloured
 from harness.rules.protocol import Actor, Outcome, Reason, Side
-from harness.rules.xiangqi.board import ARMIES, EMPTY, GENERAL, letter, owner, put
+from harness.rules.xiangqi import ARMIES, GENERAL, owner
 
 FLIP, PASS = "flip", "pass"
 #: What a piece of one's own may do as soon as it is placed: nothing, a quiet move, or any move.
@@ -118,4 +120,4 @@ class FlipReferee:
 
 def _without_general(state: State) -> Side | None:
     pieces = state.pieces
-    return next((side for side in Side if letter(side, GENERAL) not in pieces), None)
+    return next((side for side in Side if coloured(side, GENERAL) not in pieces), None)

@@ -14,8 +14,9 @@ from dataclasses import dataclass
 
 from harness.errors import InputError, quoted
 from harness.rules.flip.board import FILES, FULL_SET, NAMES, RANKS, SQUARES, rows
+from harness.rules.general.geometry import EMPTY
 from harness.rules.protocol import Side
-from harness.rules.xiangqi.board import EMPTY, piece_name
+from harness.rules.xiangqi import piece_name
 
 CHOOSING, DRAWING = "-", "?"
 

@@ -1,0 +1,75 @@
+"""The engine as its own referee, for a variant that needs a mechanism which the general referee lacks.
+
+Nothing here is an independent check. The general referee still reads the board and the pieces, so that such
+games can be drawn and written down like any others.
+"""
+
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+
+from harness import defaults
+from harness.engine.endings import EndingJudge
+from harness.engine.process import EngineFailure
+from harness.errors import EngineError
+from harness.rules.general.endings.stalls import ENDLESS_PLIES
+from harness.rules.general.position import Position
+from harness.rules.general.referee import GeneralReferee
+from harness.rules.lines import Line
+from harness.rules.protocol import DRAW, Outcome, Reason, Side
+from harness.rules.variant import Variant
+
+
+@dataclass(slots=True, eq=False)
+class _Played(Position):
+    """A position after some moves, which the engine is always given whole."""
+
+    line: Line | None = None
+
+
+class EngineReferee(GeneralReferee):
+    """It asks pyffish, in a process of its own. Any thread may use it."""
+
+    def __init__(self, variant: Variant) -> None:
+        super().__init__(variant.rules)
+        self._name, self._lock = variant.name, threading.Lock()
+        self._judge = EndingJudge(variant, defaults.ENGINE_TIMEOUT)
+        weakref.finalize(self, self._judge.close)
+
+    def _line(self, state: Position) -> Line:
+        return state.line if isinstance(state, _Played) and state.line else Line(self.fen(state))
+
+    @contextmanager
+    def _asking(self, line: Line) -> Iterator[EndingJudge]:
+        try:
+            with self._lock:
+                yield self._judge
+        except EngineFailure as failure:
+            raise EngineError(f"The engine cannot referee {self._name} at {line}: it {failure}") from None
+
+    def legal_moves(self, state: Position) -> tuple[str, ...]:
+        if state.moves is None:
+            with self._asking(line := self._line(state)) as judge:
+                state.moves = tuple(sorted(set(judge.legal_moves(line))))
+        return state.moves
+
+    def play(self, state: Position, move: str) -> Position:
+        before = self._line(state)
+        with self._asking(line := Line(before.fen, (*before.moves, move))) as judge:
+            read, _ = self.fens.parse(judge.fen(line))
+        after = _Played(
+            **{each.name: getattr(read, each.name) for each in fields(read) if each.init}, line=line
+        )
+        after.earlier, after.move, after.ply = state, self.decode(state, move), state.ply + 1
+        return after
+
+    def outcome(self, state: Position) -> Outcome | None:
+        has_moves = bool(self.legal_moves(state))
+        with self._asking(line := self._line(state)) as judge:
+            result = judge.rule(line, state.turn, has_moves=has_moves, claims=has_moves).result
+        if result:
+            return Outcome(None if result == DRAW else Side(result), Reason.ENGINE_RULING)
+        endless = not (self.rules.n_move_rule or self.rules.n_fold_rule)
+        return Outcome(None, Reason.TURN_LIMIT) if endless and state.ply >= ENDLESS_PLIES else None

@@ -1,0 +1,51 @@
+"""What differs between kinds of game. A variant carries its family, and no other code asks which that is."""
+
+from dataclasses import dataclass
+
+from harness.rules.stanza.resolve import built_in_rules
+from harness.rules.stanza.ruleset import RuleSet
+from harness.rules.stanza.support import keys_beyond
+from harness.rules.xiangqi import XIANGQI
+
+
+@dataclass(frozen=True)
+class Family:
+    """The packages above keep a table of what they do for each value of a field, such as each notation."""
+
+    #: Whose code referees it: `general`, `python-chess` or `flip`.
+    referee: str = "general"
+    #: The notations in which its moves can be written, the usual one first.
+    notations: tuple[str, ...] = ("san", "uci")
+    #: The numbers that other software gives to Red's back rank.
+    first_ranks: tuple[int, ...] = (1,)
+    #: What the length of a game is counted in: `plies`, or `turns` where a turn may take several.
+    unit: str = "plies"
+    #: A game of chance has no rule set, and is played by bots: neither the engine nor the solver can take it.
+    has_chance: bool = False
+    #: The fields of a `Variant` that change its rules, besides the stanza.
+    settings: tuple[str, ...] = ("stall",)
+
+
+GENERAL = Family()
+#: Xiangqi's own board and pieces, with moves that its notations can express.
+XIANGQI_LIKE = Family(notations=("san", "uci", "iccs", "wxf", "chinese"), first_ranks=(1, 0))
+#: The ten variants of python-chess.
+CHESSBOARD = Family(referee="python-chess", settings=())
+FLIP = Family("flip", ("uci",), unit="turns", has_chance=True, settings=("flip_rule", "turn_limit"))
+
+#: With any of these, a move may be more than two squares, or a piece may go where xiangqi's cannot.
+_NOT_XIANGQI = {"maxFile", "maxRank", "pieceDrops", "gating", "wallingRule", "pass", "passOnStalemate"}
+_NOT_XIANGQI |= {"castling", "promotedPieceType", "promotionPawnTypes", "diagonalLines", "wallOrMove"}
+
+
+def family_of(rules: RuleSet) -> Family:
+    base = built_in_rules(XIANGQI)
+
+    def army(of: RuleSet) -> dict[str, str]:
+        return {letter: of.moves_of(kind) for kind, letter in of.letters.items()}
+
+    return (
+        XIANGQI_LIKE
+        if army(rules) == army(base) and _NOT_XIANGQI.isdisjoint(keys_beyond(rules, base, ()))
+        else GENERAL
+    )

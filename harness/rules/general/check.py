@@ -1,0 +1,99 @@
+"""A royal king: check, pins, and kings that face each other."""
+
+from collections.abc import Callable
+
+from harness.rules.general.geometry import EMPTY, STRAIGHT
+from harness.rules.general.movement import Attacks, Movement
+from harness.rules.general.paths import Path
+from harness.rules.general.position import Position
+from harness.rules.protocol import Side
+from harness.rules.stanza.betza import Stride
+from harness.rules.stanza.pieces import KING
+
+
+class Kings:
+    def __init__(self, movement: Movement) -> None:
+        self._movement, self._geometry = movement, movement.geometry
+        #: Each side's king, or a character that no board has.
+        self.codes = {side: movement.pieces.code(side, KING) or "?" for side in Side}
+        self._sights: dict[int, Attacks] = {}
+
+    def checkers(self, board: str, side: Side) -> list[int]:
+        """The squares of the pieces that attack `side`'s king."""
+        king = board.find(self.codes[side])
+        return self._movement.attackers(board, side.other, king) if king >= 0 else []
+
+    def in_check(self, state: Position) -> bool:
+        if state.check is None:
+            state.check = bool(self.checkers(state.board, state.turn))
+        return state.check
+
+    def facing(self, board: str) -> bool:
+        """Whether the kings see each other along a file or a rank."""
+        red, black = board.find(self.codes[Side.RED]), board.find(self.codes[Side.BLACK])
+        return min(red, black) >= 0 and any(path.is_open(board) for path in self._sight(red).get(black, ()))
+
+    def exposed(self, board: str, side: Side) -> bool:
+        """Whether `side` may not leave its king so."""
+        return bool(self.checkers(board, side)) or (
+            self._movement.rules.flying_general and self.facing(board)
+        )
+
+    def guard(
+        self, state: Position, after: Callable[[Position, str], str]
+    ) -> Callable[[list[str]], list[str]]:
+        """A filter that keeps the moves which leave the king safe. `after` gives the board after a move.
+
+        It is right for moves that change only their two squares. Most of those are safe unseen, since they
+        neither move the king nor touch a line on which one piece more or less would give an enemy a shot.
+        """
+        board, own, spellings = state.board, self.codes[state.turn], self._movement.spellings
+        king, rival = board.find(own), board.find(self.codes[state.turn.other])
+        if king < 0:
+            return lambda moves: [
+                move
+                for move in moves
+                if move[0] != own.upper() or not self.exposed(after(state, move), state.turn)
+            ]
+        enemies = self._movement.attack_tables(board, state.turn.other)
+        rules = self._movement.rules
+        if rival >= 0 and (rules.flying_general or (rules.bikjang_rule and self.facing(board))):
+            enemies.append((rival, self._sight(rival)))
+        aimed = [(origin, attacks) for origin, attacks in enemies if king in attacks]
+        pin_squares, cures = {king}, None
+        for origin, attacks in aimed:
+            for path in attacks[king]:
+                blockers = [square for square in path.between if board[square] != EMPTY]
+                if len(blockers) <= path.screens + 1:
+                    pin_squares.update(path.between)
+                if len(blockers) == path.screens and path.is_open(board):
+                    cures = {king, origin, *path.between}
+
+        def is_safe(move: str) -> bool:
+            origin, target = spellings[move][:2]
+            square, changed = target if origin == king else king, after(state, move)
+            for at, attacks in enemies if origin == king else aimed:
+                if square in attacks and at != target:
+                    for path in attacks[square]:
+                        if path.is_open(changed):
+                            return False
+            return True
+
+        def safe_moves(moves: list[str]) -> list[str]:
+            if cures:
+                return [move for move in moves if not cures.isdisjoint(spellings[move][:2]) and is_safe(move)]
+            if len(pin_squares) == 1:
+                return [move for move in moves if spellings[move][0] != king or is_safe(move)]
+            return [move for move in moves if pin_squares.isdisjoint(spellings[move][:2]) or is_safe(move)]
+
+        return safe_moves
+
+    def _sight(self, king: int) -> Attacks:
+        if king not in self._sights:
+            rays = [(Stride(way), list(self._geometry.ray(king, *way))) for way in STRAIGHT]
+            self._sights[king] = {
+                target: [Path(target, tuple(ray[:distance]), stride)]
+                for stride, ray in rays
+                for distance, target in enumerate(ray)
+            }
+        return self._sights[king]

@@ -1,0 +1,33 @@
+"""A position, drawn for a terminal."""
+
+from harness.rules.general.movement import Movement
+from harness.rules.general.position import Position
+from harness.rules.stanza.pieces import SOLDIER
+from harness.rules.stanza.values import FILE_LETTERS
+
+
+def diagram(movement: Movement, state: Position) -> str:
+    """Each piece as a FEN has it. A river is drawn where soldiers promote halfway up the board."""
+    geometry, pieces, rules = movement.geometry, movement.pieces, movement.rules
+    rows = [
+        [pieces[code].fen if code in pieces else code for code in row] for row in geometry.rows(state.board)
+    ]
+    width = max(len(cell) for row in rows for cell in row)
+
+    def line(label: object, cells: list[str] | str) -> str:
+        return f"{label:>2}  " + " ".join(cell.rjust(width) for cell in cells)
+
+    lines = [line(geometry.ranks - index, row) for index, row in enumerate(rows)]
+    if SOLDIER in rules.letters and 2 * (rules.soldier_promotion_rank - 1) == geometry.ranks:
+        lines.insert(geometry.ranks // 2, "    " + "~" * ((width + 1) * geometry.files - 1))
+    lines.append(line("", FILE_LETTERS[: geometry.files]))
+    if rules.has_hands:
+        held = [
+            code if (n := state.hand.count(code)) == 1 else f"{n}{code}" for code in dict.fromkeys(state.hand)
+        ]
+        lines.append(f"    In hand: {' '.join(held) or 'nothing'}")
+    if state.checks:
+        lines.append("    Checks still to give: Red {}, Black {}".format(*state.checks))
+    if state.count:
+        lines.append(f"    Count: {state.count.plies} of {state.count.limit} plies")
+    return "\n".join(lines)

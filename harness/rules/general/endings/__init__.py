@@ -1,0 +1,57 @@
+"""Who has won. Each sort of ending has a file, and this one asks those that the rules use, in order."""
+
+from collections.abc import Callable, Sequence
+
+from harness.rules.general.endings import goals
+from harness.rules.general.endings.connection import Connection
+from harness.rules.general.endings.extinction import Extinction
+from harness.rules.general.endings.flags import Flags
+from harness.rules.general.endings.mate import mate, stalemate
+from harness.rules.general.endings.stalls import Stalls
+from harness.rules.general.legality import Legality
+from harness.rules.general.making import MoveMaker
+from harness.rules.general.position import Position
+from harness.rules.protocol import Outcome
+
+Judge = Callable[[Position], Outcome | None]
+
+
+class Endings:
+    def __init__(self, maker: MoveMaker, legality: Legality, *, fewer_pieces: bool) -> None:
+        self._maker, self._pseudo_royals, rules = maker, legality.pseudo_royals, maker.rules
+        self.stalls = Stalls(maker, fewer_pieces=fewer_pieces)
+        connection, may_pass = (
+            Connection(maker.movement),
+            [*rules.passing.values(), *rules.pass_on_stalemate.values()],
+        )
+        # Only a blast can take a pseudo-royal piece.
+        mortal = not rules.extinction_pseudo_royal or rules.blast_on_capture
+        judges: list[tuple[object, Judge]] = [
+            (rules.extinction_value and mortal, Extinction(maker.movement).outcome),
+            (any(rules.flag_region.values()), Flags(maker, legality).outcome),
+            (rules.castling_wins, lambda state: goals.castled(rules, state)),
+            (rules.check_counting, goals.checks_given),
+            (connection.in_force, connection.outcome),
+            (rules.bikjang_rule, lambda state: goals.bikjang(maker, state)),
+            (any(may_pass) and not rules.wall_or_move, lambda state: goals.double_pass(maker, state)),
+            (rules.adjudicate_full_board, lambda state: goals.full_board(maker, state)),
+        ]
+        self._judges = [judge for in_force, judge in judges if in_force]
+
+    def at_once(self, state: Position) -> Outcome | None:
+        """An ending by a rule of the variant, after which there are no moves."""
+        for judge in self._judges:
+            if outcome := judge(state):
+                return outcome
+        return None
+
+    def in_check(self, state: Position) -> bool:
+        royals = self._pseudo_royals
+        return self._maker.kings.in_check(state) or bool(royals and royals.in_check(state.board, state.turn))
+
+    def without_moves(self, state: Position) -> Outcome:
+        return mate(self._maker, state) if self.in_check(state) else stalemate(self._maker, state)
+
+    def by_claim(self, state: Position, moves: Sequence[str]) -> Outcome | None:
+        """An ending that leaves the moves on the board, which a player would have to claim."""
+        return self.stalls.outcome(state, moves)

@@ -1,0 +1,216 @@
+"""Listing the legal moves: what the pieces could do, and then each rule that adds to that or forbids it."""
+
+from collections.abc import Callable
+
+from harness.rules.general.geometry import EMPTY, WALL, put
+from harness.rules.general.making import MoveMaker
+from harness.rules.general.paths import quiet_targets
+from harness.rules.general.pieces import squares_of
+from harness.rules.general.position import Action, Position, Right
+from harness.rules.general.pseudo_royals import PseudoRoyals
+from harness.rules.protocol import Side
+from harness.rules.stanza.pieces import KING
+
+Filter = Callable[[list[str]], list[str]]
+
+
+class Legality:
+    def __init__(self, maker: MoveMaker) -> None:
+        self._maker, self._movement, self._kings = maker, maker.movement, maker.kings
+        self._rules, self._pieces, self._names = (
+            (rules := maker.rules),
+            maker.movement.pieces,
+            maker.movement.geometry.names,
+        )
+        self.pseudo_royals = PseudoRoyals(maker.movement) if rules.extinction_pseudo_royal else None
+        self._royal = KING in rules.letters
+        self._may_pass = {side: rules.passing[side] or rules.pass_on_stalemate[side] for side in Side}
+        self._stranding: dict[tuple[str, int], bool] = {}
+        #: In order, the rules in force that reshape a list of moves which leave the king safe.
+        steps: list[tuple[object, Callable[[Position, list[str]], list[str]]]] = [
+            (rules.mutually_immune_types, self._without_immune_captures),
+            (rules.makpong_rule, self._without_flights),
+            (rules.immobility_illegal, self._without_stranding),
+            (rules.seirawan_gating, self._with_gated_pieces),
+            (rules.walling_rule, self._with_walls),
+            (self.pseudo_royals, self._keeping_pseudo_royals),
+            (
+                not (rules.checking and rules.drop_checks) or rules.sittuyin_promotion,
+                self._without_barred_checks,
+            ),
+        ]
+        self._steps = [step for in_force, step in steps if in_force]
+
+    def moves(self, state: Position) -> list[str]:
+        """Captures first. A compulsory capture or drop binds only if it is legal itself."""
+        rules = self._rules
+        guard = self._kings.guard(state, self._moved) if self._royal else list
+        captures, quiet = self._movement.moves(state.board, state.turn)
+        drops = self._finished(state, guard(self._maker.drops.moves(state))) if rules.piece_drops else []
+        if drops and self._maker.drops.compulsory(state):
+            return drops
+        moves = self._finished(state, self._promoting(state, guard(captures))) if captures else []
+        if state.en_passant:
+            moves += self._finished(state, self._safe(state, self._maker.en_passant.moves(state)))
+        if moves and rules.must_capture:
+            return moves
+        moves += self._finished(
+            state, self._promoting(state, guard(quiet)) + self._special_moves(state, guard)
+        )
+        moves += drops
+        if self._may_pass[state.turn] or rules.wall_or_move:
+            moves += self._passes(state, guard, stalemated=not moves)
+        return moves
+
+    def _moved(self, state: Position, text: str) -> str:
+        return self._maker.moved(state, self._movement.spellings[text])
+
+    def _safe(self, state: Position, moves: list[str]) -> list[str]:
+        """The slow test of the king's safety, for moves that change more than their two squares."""
+        maker = self._maker
+        return [
+            move
+            for move in moves
+            if not self._kings.exposed(maker.moved(state, maker.decode(state, move)), state.turn)
+        ]
+
+    def _promoting(self, state: Position, moves: list[str]) -> list[str]:
+        promotion = self._maker.promotion
+        return promotion.applied(state.board, state.turn, moves) if promotion.promoters else moves
+
+    def _finished(self, state: Position, moves: list[str]) -> list[str]:
+        for step in self._steps:
+            moves = step(state, moves)
+        return moves
+
+    # Moves that no piece's table holds
+
+    def _special_moves(self, state: Position, guard: Filter) -> list[str]:
+        maker, moves = self._maker, []
+        if state.castling:
+            rights = [right for right in maker.castling.unobstructed(state) if self._may_castle(state, right)]
+            moves += [maker.castling.text(state.board, right) for right in rights]
+        if self._rules.sittuyin_promotion:
+            moves += guard(list(maker.promotion.sittuyin_moves(state.board, state.turn)))
+        if self._rules.cambodian_moves and state.gates:
+            moves += guard(list(maker.gating.cambodian_leaps(state, in_check=self._kings.in_check(state))))
+        return moves
+
+    def _may_castle(self, state: Position, right: Right) -> bool:
+        """A royal piece may not castle out of, through or into check. Any other is free to."""
+        board, side, castling = state.board, state.turn, self._maker.castling
+        path, lifted = castling.king_path(right), put(board, right.king, EMPTY)
+        if self._pieces[board[right.king]].kind == KING:
+            attacked = any(self._movement.attackers(board, side.other, square) for square in path)
+            faced = self._rules.flying_general and any(
+                self._kings.facing(put(lifted, at, board[right.king])) for at in path[1:]
+            )
+            return not (attacked or faced or self._kings.exposed(castling.board_after(board, right), side))
+        royals = self.pseudo_royals
+        if royals and right.king in royals.squares(board, side):
+            theirs = royals.squares(board, side.other)
+            return not any(royals.is_attacked(lifted, side, square, theirs) for square in path[:-1] or path)
+        return True
+
+    def _passes(self, state: Position, guard: Filter, *, stalemated: bool) -> list[str]:
+        """A pass is written as a move on the spot: of the king, or else of the side's first piece."""
+        board, side, rules = state.board, state.turn, self._rules
+        own = squares_of(board, self._pieces.army[side])
+        if not own or (rules.pass_on_stalemate[side] and not stalemated):
+            return []
+        passes = []
+        if self._may_pass[side]:
+            move = self._names[max(board.find(self._kings.codes[side]), own[0])] * 2
+            # A pass accepts bikjang, which ends the game, so it is open even to a king in check.
+            passes = [move] if rules.bikjang_rule and self._kings.facing(board) else guard([move])
+            passes = self._keeping_pseudo_royals(state, passes)
+        if rules.wall_or_move:
+            passes += self._finished(state, guard([self._names[own[0]] * 2]))
+        return passes
+
+    # Rules that reshape a list of moves
+
+    def _without_immune_captures(self, state: Position, moves: list[str]) -> list[str]:
+        def is_barred(text: str) -> bool:
+            mover, victim = (self._pieces.get(state.board[at]) for at in self._movement.spellings[text][:2])
+            if not (mover and victim) or mover.side is victim.side:
+                return False
+            return mover.kind == victim.kind and mover.kind in self._rules.mutually_immune_types
+
+        return [move for move in moves if not is_barred(move)]
+
+    def _without_flights(self, state: Position, moves: list[str]) -> list[str]:
+        """Makpong's rule."""
+        if not self._kings.in_check(state):
+            return moves
+        king, checkers = (
+            state.board.find(self._kings.codes[state.turn]),
+            self._kings.checkers(state.board, state.turn),
+        )
+        spelled = ((text, self._movement.spellings[text]) for text in moves)
+        return [text for text, move in spelled if move.origin != king or checkers == [move.target]]
+
+    def _without_stranding(self, state: Position, moves: list[str]) -> list[str]:
+        """No piece may go, unpromoted, where it has no move left on the board."""
+        board, spellings, stranding = state.board, self._movement.spellings, self._stranding
+        if WALL in board:
+            stranding = {}
+        kept = []
+        for text in moves:
+            move = spellings[text]
+            if move.action is Action.STEP or move.action is Action.DROP:
+                landing = (
+                    self._maker.drops.dropped(state.turn, move.letter) if move.letter else board[move.origin],
+                    move.target,
+                )
+                if landing not in stranding:
+                    piece = self._pieces[landing[0]]
+                    targets = quiet_targets(
+                        self._movement.geometry, self._rules.moves_of(piece.kind), piece.side, move.target
+                    )
+                    stranding[landing] = piece.kind != KING and all(board[at] == WALL for at in targets)
+                if stranding[landing]:
+                    continue
+            kept.append(text)
+        return kept
+
+    def _with_gated_pieces(self, state: Position, moves: list[str]) -> list[str]:
+        """The move must be legal without the piece that enters."""
+        maker, found = self._maker, list(moves)
+        for text in moves if state.gates else ():
+            move = maker.decode(state, text)
+            if move.action in (Action.STEP, Action.CASTLING) and (after := maker.moved(state, move)):
+                forms = {move.origin: text, move.target: self._names[move.target] + self._names[move.origin]}
+                for square, form in forms.items():
+                    if after[square] == EMPTY:
+                        found += [form + letter for letter in maker.gating.entrants(state, square)]
+        return found
+
+    def _with_walls(self, state: Position, moves: list[str]) -> list[str]:
+        """A king's safety is judged without the wall."""
+        maker, found = self._maker, []
+        for text in moves:
+            move = maker.decode(state, text)
+            found += maker.walls.completed(text, move, state.board, maker.moved(state, move), state.turn)
+        return found
+
+    def _keeping_pseudo_royals(self, state: Position, moves: list[str]) -> list[str]:
+        if not (self.pseudo_royals and moves):
+            return moves
+        maker = self._maker
+        decoded = ((text, maker.decode(state, text)) for text in moves)
+        return self.pseudo_royals.allow(
+            state, [(text, move, maker.board_after(state, move)[0]) for text, move in decoded]
+        )
+
+    def _without_barred_checks(self, state: Position, moves: list[str]) -> list[str]:
+        rules, maker = self._rules, self._maker
+        barred = {Action.DROP: not rules.drop_checks, Action.PROMOTION: rules.sittuyin_promotion}
+
+        def is_barred(text: str) -> bool:
+            move = maker.decode(state, text)
+            if rules.checking and not barred.get(move.action):
+                return False
+            return bool(self._kings.checkers(maker.board_after(state, move)[0], state.turn.other))
+
+        return [move for move in moves if not is_barred(move)]

@@ -1,0 +1,163 @@
+"""How the pieces move and what they attack, before check, promotion and compulsion have their say."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from harness.rules.general.geometry import EMPTY, Geometry, geometry
+from harness.rules.general.paths import Path, lines_from
+from harness.rules.general.pieces import Pieces
+from harness.rules.general.uci import Spellings
+from harness.rules.protocol import Side
+from harness.rules.stanza.betza import Gait
+from harness.rules.stanza.pieces import JANGGI_CANNON
+from harness.rules.stanza.ruleset import RuleSet
+
+#: A line of squares outward, each with the text of the move there.
+Ray = list[tuple[int, str]]
+#: The paths by which a piece could capture on each square.
+Attacks = dict[int, list[Path]]
+
+
+@dataclass(slots=True)
+class Reach:
+    """One piece's paths from one square. The common shapes are also set out for a quick loop of their own."""
+
+    paths: list[Path] = field(default_factory=list)
+    attacks: Attacks = field(default_factory=dict)
+    #: Moves and captures alike: (target, text, the one square that blocks it or None).
+    leaps: list[tuple[int, str, int | None]] = field(default_factory=list)
+    #: With the number of screens that a capture needs: none for a rook, and one for xiangqi's cannon.
+    rays: list[tuple[Ray, int]] = field(default_factory=list)
+    others: list[tuple[Path, str]] = field(default_factory=list)
+
+
+class _Reaches(dict[str, Reach]):
+    """From one square, by piece. Each is worked out when first asked for."""
+
+    def __init__(self, movement: "Movement", origin: int) -> None:
+        self._movement, self._origin = movement, origin
+
+    def __missing__(self, code: str) -> Reach:
+        reach = self[code] = _tabulate(self._movement, code, self._origin)
+        return reach
+
+
+class Movement:
+    """A rule set with its board, its pieces and their tables. Every mechanism is built on one."""
+
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules = rules
+        self.geometry: Geometry = geometry(rules.files, rules.ranks)
+        self.pieces = Pieces(rules)
+        self.spellings = Spellings(self.geometry)
+        self.reaches = [_Reaches(self, origin) for origin in self.geometry.all]
+        self._regions = {piece: self.geometry.area(region) for piece, region in rules.regions.items()}
+        self._everywhere = frozenset(self.geometry.all)
+        #: Whether some piece that has been looked at has two paths to one square.
+        self.overlaps = False
+
+    def region(self, code: str) -> frozenset[int]:
+        """Where the piece may go."""
+        return self._regions.get((self.pieces[code].side, self.pieces[code].kind), self._everywhere)
+
+    def moves(self, board: str, side: Side) -> tuple[list[str], list[str]]:
+        """The captures and the quiet moves that `side`'s pieces could make."""
+        captures: list[str] = []
+        quiet: list[str] = []
+        own, enemy = self.pieces.army[side], self.pieces.army[side.other]
+        for reach in [at[code] for at, code in zip(self.reaches, board, strict=True) if code in own]:
+            for target, move, leg in reach.leaps:
+                if leg is None or board[leg] == EMPTY:
+                    if board[target] == EMPTY:
+                        quiet.append(move)
+                    elif board[target] in enemy:
+                        captures.append(move)
+            for ray, screens in reach.rays:
+                passed = 0
+                for target, move in ray:
+                    if board[target] == EMPTY:
+                        if not passed:
+                            quiet.append(move)
+                    elif passed < screens:
+                        passed += 1
+                    else:
+                        if board[target] in enemy:
+                            captures.append(move)
+                        break
+            for path, move in reach.others:
+                if board[path.target] == EMPTY:
+                    if path.stride.moves and path.is_open(board):
+                        quiet.append(move)
+                elif board[path.target] in enemy and path.stride.captures and path.is_open(board):
+                    captures.append(move)
+        if self.overlaps:
+            return list(dict.fromkeys(captures)), list(dict.fromkeys(quiet))
+        return captures, quiet
+
+    def attack_tables(self, board: str, side: Side) -> list[tuple[int, Attacks]]:
+        """The square of each of `side`'s pieces, with what it could attack from there."""
+        own, reaches = self.pieces.army[side], self.reaches
+        return [(at, reaches[at][code].attacks) for at, code in enumerate(board) if code in own]
+
+    def attackers(self, board: str, side: Side, square: int) -> list[int]:
+        """Where `side`'s pieces stand that could capture on `square`."""
+        return [
+            origin
+            for origin, attacks in self.attack_tables(board, side)
+            if square in attacks and any(path.is_open(board) for path in attacks[square])
+        ]
+
+    def attacked(self, board: str, code: str, origin: int) -> set[int]:
+        """The squares on which the piece could capture from `origin`, whoever stands on them."""
+        paths = self.reaches[origin][code].paths
+        return {path.target for path in paths if path.stride.captures and path.is_open(board)}
+
+    def reached(self, board: str, code: str, origin: int) -> set[int]:
+        """The empty squares to which the piece could move from `origin`."""
+        paths = self.reaches[origin][code].paths
+        return {p.target for p in paths if p.stride.moves and board[p.target] == EMPTY and p.is_open(board)}
+
+
+def _tabulate(movement: Movement, code: str, origin: int) -> Reach:
+    piece, names, reach = movement.pieces[code], movement.geometry.names, Reach()
+    cannons = movement.pieces.both([JANGGI_CANNON])
+    lines = list(
+        filter(None, lines_from(movement.rules, movement.geometry, piece.side, piece.kind, origin, cannons))
+    )
+    reach.paths = [path for line in lines for path in line]
+    for path in reach.paths:
+        if path.stride.captures:
+            reach.attacks.setdefault(path.target, []).append(path)
+    targets = [path.target for path in reach.paths if path.stride.moves]
+    movement.overlaps |= len(set(targets)) < len(targets) or any(
+        len(ways) > 1 for ways in reach.attacks.values()
+    )
+
+    for line, screens in _shapes(lines):
+        moves = [(path.target, names[origin] + names[path.target]) for path in line]
+        if screens is None:
+            reach.others += [(path, move) for path, (_, move) in zip(line, moves, strict=True)]
+        elif len(line) == 1 and not screens:
+            reach.leaps.append((*moves[0], line[0].between[0] if line[0].between else None))
+        else:
+            reach.rays.append((moves, screens))
+    return reach
+
+
+def _shapes(lines: list[list[Path]]) -> Iterator[tuple[list[Path], int | None]]:
+    """Each line with the screens that its captures need, or with None if no quick loop fits it."""
+    hops = [line for line in lines if line[0].stride.gait is Gait.HOPPER and not line[0].stride.moves]
+    for line in [line for line in lines if line not in hops]:
+        stride, targets = line[0].stride, [path.target for path in line]
+        unbroken = all(list(path.between) == targets[:place] for place, path in enumerate(line))
+        hop = next((hop for hop in hops if [path.target for path in hop] == targets[1:]), None)
+        if line[0].screens or not stride.moves:
+            yield line, None
+        elif stride.captures:
+            yield line, 0 if unbroken or (len(line) == 1 and len(line[0].between) == 1) else None
+        elif unbroken and (hop or len(line) == 1):
+            hops = [other for other in hops if other is not hop]
+            yield line, 1
+        else:
+            yield line, None
+    yield from ((hop, None) for hop in hops)

@@ -1,0 +1,128 @@
+"""What is legal under a rule set, and who has won.
+
+>>> from harness.rules.stanza.resolve import built_in_rules
+>>> referee = GeneralReferee(built_in_rules("gardner"))
+>>> referee.fen(referee.play(referee.start(), "b1c3"))
+'rnbqk/ppppp/2N2/PPPPP/R1BQK b - - 1 1'
+"""
+
+import logging
+from itertools import islice
+
+from harness.errors import InputError, quoted
+from harness.rules.general.castling_field import NO_CASTLING
+from harness.rules.general.diagram import diagram
+from harness.rules.general.endings import Endings
+from harness.rules.general.faults import faults
+from harness.rules.general.fen import Fens
+from harness.rules.general.legality import Legality
+from harness.rules.general.making import MoveMaker
+from harness.rules.general.movement import Movement
+from harness.rules.general.position import Move, Position
+from harness.rules.protocol import Outcome, Side
+from harness.rules.stanza.ruleset import RuleSet
+
+log = logging.getLogger(__name__)
+
+
+class GeneralReferee:
+    """With `fewer_pieces`, a game that stalls goes to the smaller army, and a dead position ends it."""
+
+    def __init__(self, rules: RuleSet, *, fewer_pieces: bool = False) -> None:
+        self.rules = rules
+        self.movement = Movement(rules)
+        self.geometry, self.pieces = self.movement.geometry, self.movement.pieces
+        self.maker = MoveMaker(self.movement)
+        self.legality = Legality(self.maker)
+        self.endings = Endings(self.maker, self.legality, fewer_pieces=fewer_pieces)
+        self.fens = Fens(self.maker)
+        #: What the start position's text claims that cannot be so, such as castling with no rook.
+        self.start_doubts: list[str]
+        self._start, self.start_doubts = self._parsed(rules.start_fen)
+        self._require_possible(rules.start_fen, self.faults(self._start))
+        self._has_warned = False
+
+    def start(self) -> Position:
+        return self._start
+
+    def turn(self, state: Position) -> Side:
+        return state.turn
+
+    def legal_moves(self, state: Position) -> tuple[str, ...]:
+        if state.moves is None:
+            state.moves = () if self.endings.at_once(state) else tuple(self.legality.moves(state))
+        return state.moves
+
+    def decode(self, state: Position, move: str) -> Move:
+        """What a legal move does."""
+        return self.maker.decode(state, move)
+
+    def is_capture(self, state: Position, move: str) -> bool:
+        if state.en_passant:
+            return self.maker.is_capture(state, self.maker.decode(state, move))
+        return state.board[self.movement.spellings[move].target] in self.pieces.army[state.turn.other]
+
+    def in_check(self, state: Position) -> bool:
+        """Whether the mover's king, or a pseudo-royal piece, is attacked."""
+        return self.endings.in_check(state)
+
+    def play(self, state: Position, move: str) -> Position:
+        return self.maker.play(state, move)
+
+    def outcome(self, state: Position) -> Outcome | None:
+        """Endings on the board are judged first, and then those by the clock, repetition and counting."""
+        if moves := self.legal_moves(state):
+            return self.endings.by_claim(state, moves)
+        return self.endings.at_once(state) or self.endings.without_moves(state)
+
+    def history_needed(self, state: Position) -> int:
+        """The move that began a quiet stretch may be a chase, and shatar's checks may begin anywhere."""
+        whole = self.rules.shatar_mate_rule and not self.legal_moves(state)
+        return state.ply if whole else min(self.endings.stalls.repetition.span(state) + 2, state.ply)
+
+    def nearly_drawn(self, state: Position) -> bool:
+        late = 0 < self.rules.n_move_rule <= state.clock // 2 + 1 or (
+            state.count and state.count.plies + 2 > state.count.limit
+        )
+        earlier = islice(state.history(), 2, self.endings.stalls.repetition.span(state) + 1, 2)
+        return bool(late) or any(at.board == state.board for at in earlier)
+
+    def is_dead(self, state: Position) -> bool:
+        """Whether the armies can never meet again."""
+        return self.endings.stalls.is_dead(state)
+
+    def parse_move(self, text: str) -> str:
+        return self.movement.spellings.normalised(text)
+
+    def parse_fen(self, text: str) -> Position:
+        state, doubts = self._parsed(text)
+        if NO_CASTLING in doubts:
+            doubts.remove(NO_CASTLING)
+            if not self._has_warned:
+                log.warning(
+                    "Warning: %s, so the castling rights in %s are dropped.", NO_CASTLING, quoted(text)
+                )
+            self._has_warned = True
+        self._require_possible(text, doubts + self.faults(state))
+        return state
+
+    def _parsed(self, text: str) -> tuple[Position, list[str]]:
+        try:
+            return self.fens.parse(text)
+        except InputError as error:
+            raise InputError(f"malformed FEN {quoted(text)}: {error}") from None
+
+    @staticmethod
+    def _require_possible(text: str, causes: list[str]) -> None:
+        if causes:
+            raise InputError(f"impossible FEN {quoted(text)}: {'; '.join(causes)}")
+
+    def faults(self, state: Position) -> list[str]:
+        """Each reason why the position cannot stand."""
+        return faults(self.maker, self._start, state)
+
+    def fen(self, state: Position) -> str:
+        return self.fens.format(state)
+
+    def diagram(self, state: Position) -> str:
+        return diagram(self.movement, state)

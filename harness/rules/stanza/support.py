@@ -1,0 +1,75 @@
+"""What a rule set asks of the engine, of the referee, and of any program with an allow-list."""
+
+from collections.abc import Collection, Iterator
+
+from harness.rules.protocol import Side
+from harness.rules.stanza.pieces import ANY, KINDS, KING
+from harness.rules.stanza.resolve import region_key
+from harness.rules.stanza.ruleset import KEYS, RuleSet
+
+
+def crashes(rules: RuleSet) -> Iterator[tuple[str, str]]:
+    """Each key that would crash or hang the engine, with the reason."""
+    ordinary = "Make it an ordinary piece: `king = -`, with `commoner = k` or, for a general, `wazir = k`."
+    if KING in rules.letters:
+        for key, in_force in (
+            ("blastOnCapture", rules.blast_on_capture),
+            ("flipEnclosedPieces", rules.flip_enclosed_pieces),
+        ):
+            if in_force:
+                yield key, f"{key} with a royal king crashes the engine. {ordinary}"
+        if any(KING in kinds for kinds in rules.promotion_piece_types.values()):
+            yield "promotionPieceTypes", f"promotion to a royal king crashes the engine. {ordinary}"
+        if any(rules.promoted_types.get(kind) == KING for kind in rules.letters):
+            yield "promotedPieceType", f"promotion to a royal king crashes the engine. {ordinary}"
+    if any(ANY in kinds for kinds in rules.promotion_piece_types.values()):
+        yield "promotionPieceTypes", "promotion to `*` crashes the engine. List the pieces."
+    if rules.must_capture and rules.must_drop and rules.has_hands:
+        yield "mustDrop", "mustDrop with mustCapture crashes the engine, as each waits for the other."
+
+
+def beyond_the_referee(rules: RuleSet) -> list[str]:
+    """The keys whose effect, in this mixture, only the engine knows. It then referees its own games."""
+    royal, turning = KING in rules.letters, any(map(rules.promoted_types.get, rules.letters))
+    mixtures = {
+        "referee = engine": rules.referee == "engine",
+        "wallingRule with pieceDrops": rules.walling_rule and rules.piece_drops,
+        "wallingRule with promotedPieceType": rules.walling_rule and turning,
+        "wallingRule with seirawanGating": rules.walling_rule and rules.seirawan_gating,
+        "wallingRule with sittuyinPromotion": rules.walling_rule and rules.sittuyin_promotion,
+        "petrifyOnCaptureTypes with a royal king": royal and KING in rules.petrify_on_capture_types,
+    }
+    return [keys for keys, in_force in mixtures.items() if in_force]
+
+
+def keys_beyond(rules: RuleSet, base: RuleSet, allowed: Collection[str]) -> list[str]:
+    """The keys, other than those `allowed`, in which the rules differ from `base`."""
+    keys = [kind for kind in KINDS if _piece(rules, kind) != _piece(base, kind)]
+    keys += [
+        region_key(side, kind)
+        for kind in rules.letters
+        for side in Side
+        if "mobilityRegion" not in allowed
+        and rules.regions.get((side, kind)) != base.regions.get((side, kind))
+    ]
+    keys += [
+        key.name
+        for field, key in KEYS.items()
+        if not (key.cosmetic or key.built_in) and _in_play(rules, field) != _in_play(base, field)
+    ]
+    return [key for key in keys if key not in allowed]
+
+
+def _piece(rules: RuleSet, kind: str) -> tuple[str, str] | None:
+    return (rules.letters[kind], rules.moves_of(kind)) if kind in rules.letters else None
+
+
+def _in_play(rules: RuleSet, field: str) -> object:
+    """A field's value, less any kinds of piece that the rules do not have."""
+
+    def trimmed(value: object) -> object:
+        if isinstance(value, frozenset | tuple):
+            return {each for each in value if each not in KINDS or each in rules.letters}
+        return {side: trimmed(each) for side, each in value.items()} if isinstance(value, dict) else value
+
+    return trimmed(getattr(rules, field))

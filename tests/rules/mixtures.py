@@ -1,0 +1,98 @@
+"""Seeded random stanzas, which mix the keys in ways that no published variant does."""
+
+from random import Random
+
+from harness.errors import InputError
+from harness.rules.catalog import Catalog
+from harness.rules.stanza.ini import parse_ini
+from harness.rules.stanza.resolve import built_in_rules
+
+PARENTS = (
+    "chess chess chess gardner losalamos capablanca crazyhouse giveaway extinction atomic nocheckatomic makruk "
+    "shatranj seirawan fischerandom berolina spartan grand minishogi judkins kyotoshogi dobutsu xiangqi "
+    "minixiangqi janggi breakthrough placement 3check horde threekings shako"
+).split()
+ATOMS = "W F D A N H C Z G K R B Q W2 F3 NN nN nA nD nZ pR pB gR gB".split()
+DIRECTIONS = ["", "", "", "f", "b", "v", "s", "fs", "fh", "bh", "ff", "fr", "lf", "hr", "l"]
+
+
+def betza(rng):
+    """Terms with different atoms, of which at most one rides: the engine blurs riders that share a line."""
+    leaps = rng.sample(ATOMS[:10], rng.randint(0, 2))
+    atoms = [*leaps, *rng.sample(ATOMS[10:], rng.randint(not leaps, 1))]
+    return "".join(rng.choice(["", "", "m", "c"]) + rng.choice(DIRECTIONS) + atom for atom in atoms)
+
+
+def ideas(rng, rules):
+    """Each is one rule that a designer might add, as its lines."""
+    royal = rules.letters.get("king")
+    letters = sorted(set(rules.letters.values()) & set(rules.start_fen.split()[0].lower()) - {royal})
+    one, other = rng.choice(letters), rng.choice(letters)
+    some = "".join(rng.sample(letters, rng.randint(1, min(3, len(letters)))))
+    last, value = rules.ranks, rng.choice(["win", "loss", "draw"])
+    kind = next(kind for kind, letter in rules.letters.items() if letter == one)
+    lower, upper = (" ".join(f"*{n}" for n in ranks) for ranks in (range(1, last), range(2, last + 1)))
+    ordinary = f"king = -\ncommoner = {royal}\ncastlingKingPiece = {royal}\n" if royal else ""
+    mortal = f"{ordinary}extinctionValue = loss\nextinctionPieceTypes = {royal or one}\n"
+    return [
+        f"customPiece9 = {one}:{betza(rng)}",
+        f"customPiece10 = {other}:{betza(rng)}",
+        f"customPiece11 = {one}:{betza(rng)}\npawnTypes = {one}",
+        f"king = {royal}:{rng.choice(['KN', 'N', 'WD', 'FfW', 'mKcW', 'KmQ'])}" if royal else "",
+        f"mobilityRegionWhite{kind[0].upper()}{kind[1:]} = {lower}\nmobilityRegionBlack{kind[0].upper()}{kind[1:]} = {upper}",
+        "mustCapture = true",
+        "checking = false",
+        "flyingGeneral = true",
+        "makpongRule = true",
+        "pieceDrops = true\ncapturesToHand = true",
+        f"pieceDrops = true\ncapturesToHand = true\ndropRegionWhite = {lower}\ndropChecks = false",
+        f"pieceDrops = true\ncapturesToHand = true\ndropNoDoubled = {one}\ndropLoop = true",
+        "pieceDrops = true\ncapturesToHand = true\nmustDrop = true\nfirstRankPawnDrops = true",
+        "immobilityIllegal = true\nmandatoryPawnPromotion = false",
+        f"promotionRegionWhite = *{last - 1} *{last}\npromotionRegionBlack = *1 *2",
+        f"promotionPieceTypes = {some}\npromotionLimit = {some[0]}:2",
+        f"promotedPieceType = {one}:{other}\nmandatoryPiecePromotion = {rng.choice(['true', 'false'])}",
+        f"promotedPieceType = {one}:{other}\npieceDemotion = true\npiecePromotionOnCapture = true",
+        f"doubleStepRegionWhite = *2 *3\ntripleStepRegionWhite = *2\ntripleStepRegionBlack = *{last - 1}",
+        "enPassantRegion = -",
+        "chess960 = true",
+        "oppositeCastling = true",
+        "castlingWins = Kq" if "KQkq" in rules.start_fen else "",
+        f"{mortal}blastOnCapture = true",
+        f"{mortal}blastOnCapture = true\nblastImmuneTypes = {one}",
+        f"{mortal}extinctionPseudoRoyal = true",
+        f"{mortal}wallingRule = duck",
+        f"{mortal}flipEnclosedPieces = {rng.choice(['ataxx', 'reversi'])}",
+        f"wallingRule = {rng.choice(['past', 'edge', 'static', 'arrow'])}",
+        f"petrifyOnCaptureTypes = {some}",
+        f"mutuallyImmuneTypes = {some}",
+        f"{rng.choice(['pass', 'passWhite', 'passOnStalemate'])} = true",
+        f"extinctionValue = {value}\nextinctionPieceTypes = {rng.choice([some, '*'])}",
+        f"extinctionValue = {value}\nextinctionPieceTypes = *\nextinctionPieceCount = 2\nextinctionClaim = true",
+        f"flagPiece = {rng.choice([one, royal or other, '*'])}\nflagRegionWhite = *{last}\nflagRegionBlack = *1\n"
+        + rng.choice(["", "flagMove = true", "flagPieceSafe = true", "flagPieceCount = 2"]),
+        "checkCounting = true",
+        f"connectN = 3\nconnectPieceTypes = {one}\nconnectHorizontal = false\nconnectValue = {value}",
+        f"checkmateValue = {value}",
+        f"stalemateValue = {value}\nstalematePieceCount = {rng.choice(['true', 'false'])}",
+        f"materialCounting = {rng.choice(['unweighted', 'janggi', 'whitedrawodds'])}",
+        f"nMoveRule = 4\nnMoveRuleTypes = {some}",
+        f"nFoldRule = 2\nnFoldValue = {value}\nnFoldValueAbsolute = {rng.choice(['true', 'false'])}",
+        "perpetualCheckIllegal = true\nnFoldRule = 2",
+        f"countingRule = {rng.choice(['makruk', 'cambodian', 'asean'])}",
+        "bikjangRule = true\npass = true",
+    ]
+
+
+def mixture(seed):
+    """The text of a stanza called `mixture`, and its variant. One that the harness refuses is drawn again."""
+    rng = Random(f"mixture {seed}")
+    while True:
+        parent = rng.choice(PARENTS)
+        chosen = rng.sample(ideas(rng, built_in_rules(parent)), rng.randint(2, 4))
+        lines = dict(line.split(" = ") for idea in chosen for line in idea.splitlines())
+        text = f"[mixture:{parent}]\n" + "".join(f"{key} = {value}\n" for key, value in lines.items())
+        try:
+            return text, Catalog(parse_ini(text, "mixture.ini")).load("mixture")
+        except InputError:
+            continue

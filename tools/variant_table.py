@@ -1,0 +1,131 @@
+"""Fuzz every built-in variant and every stanza of a file against the engine, and play a match in each.
+
+    python -m tools.variant_table path/to/variants.ini --fuzz 20k --out reports/variants
+
+Rows are kept in results.jsonl as they come, so the same command resumes. Delete that file to start again.
+"""
+
+import json
+import logging
+import multiprocessing
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import click
+
+from harness.arena.engines import engines_kept
+from harness.arena.entrants import Entrant
+from harness.arena.setup import Setup
+from harness.arena.workers import all_cores
+from harness.cli import options
+from harness.diff.summary import diff_json
+from harness.errors import HarnessError
+from harness.plans.steps.diff import DiffStep
+from harness.plans.steps.matches import MatchStep
+from harness.rules.catalog import Catalog
+from harness.rules.stanza.ini import read_ini
+from harness.rules.stanza.resolve import built_in_stanzas
+from harness.store.folders import Destination
+
+MATCH = MatchStep(Entrant("engine", 1000), Entrant("random"), games=2)
+#: A variant's fuzzing stops at this many disagreements.
+LIMIT = 20
+
+Row = dict[str, Any]
+
+
+def examine(name: str, ini: Path | None, fuzz: int, seed: int) -> Row:
+    logging.disable()
+    variant = Catalog(read_ini(ini) if ini else {}).load(name)
+    with engines_kept(), TemporaryDirectory() as scratch:
+        setup = Setup(variant, seed=seed, destination=Destination(exact=Path(scratch, "match")))
+        diff = DiffStep(fuzz=fuzz, limit=LIMIT).compare(setup)
+        try:
+            match = f"{MATCH.run(setup).data['games']} games"
+        except HarnessError as error:
+            match = f"stopped: {str(error).splitlines()[0]}"
+    found = diff_json(diff)
+    return {
+        "variant": name,
+        "source": ini.name if ini else "built in",
+        "asked": [fuzz, seed],
+        "positions": found["positions"],
+        "endings": found["endings"]["compared"],
+        "conventions": {row["name"]: row["count"] for row in found["conventions"]},
+        "never_reached": found["never_reached"],
+        "disagreements": len(found["disagreements"]),
+        "cases": {words: str(group[0].shrunk.line) for words, group in diff.groups().items()},
+        "match": match,
+    }
+
+
+def markdown(rows: list[Row], fuzz: int, seed: int) -> str:
+    lines = [
+        "# Every variant against the engine",
+        "",
+        f"Written by `python -m tools.variant_table`, with {fuzz:,} fuzzed positions a variant "
+        f"from seed {seed}, stopping at {LIMIT} disagreements. The match is {MATCH.a.name} against {MATCH.b.name}. "
+        "The causes are in [engine faults](../../docs/engine-faults.md).",
+    ]
+    for source in dict.fromkeys(row["source"] for row in rows):
+        group = [row for row in rows if row["source"] == source]
+        clean = sum(not row["disagreements"] for row in group)
+        lines += ["", f"## {source}: no disagreement in {clean} of {len(group)}", ""]
+        lines += _table(
+            ["Variant", "Positions", "Endings", "Disagreements", "Conventions", "Match"], map(_cells, group)
+        )
+        if cases := [
+            [row["variant"], words, f"`{case}`"] for row in group for words, case in row["cases"].items()
+        ]:
+            lines += ["", *_table(["Variant", "Disagreement", "Smallest case"], cases)]
+    return "\n".join([*lines, ""])
+
+
+def _cells(row: Row) -> list[object]:
+    conventions = ", ".join(f"{name} {count}" for name, count in row["conventions"].items())
+    return [
+        row["variant"],
+        f"{row['positions']:,}",
+        f"{row['endings']:,}",
+        row["disagreements"],
+        conventions,
+        row["match"],
+    ]
+
+
+def _table(head: list[str], rows: Iterable[Iterable[object]]) -> list[str]:
+    return [f"| {' | '.join(map(str, row))} |" for row in (head, ["---"] * len(head), *rows)]
+
+
+@click.command(help=__doc__)
+@click.argument("ini", type=options.FILE)
+@click.option("--fuzz", type=options.count(), default=20_000, show_default=True)
+@click.option("--out", type=options.FILE, default=Path("reports/variants"), show_default=True)
+@options.together(options.seed, options.jobs)
+def main(ini: Path, fuzz: int, out: Path, seed: int | None, jobs: int | None) -> None:
+    seed, journal = seed or 0, out / "results.jsonl"
+    out.mkdir(parents=True, exist_ok=True)
+    stored = map(json.loads, journal.read_text().splitlines() if journal.exists() else [])
+    rows = {(row["variant"], row["source"]): row for row in stored if row["asked"] == [fuzz, seed]}
+    wanted = {(name, "built in"): None for name in built_in_stanzas()} | {
+        (name, ini.name): ini for name in read_ini(ini)
+    }
+    with ProcessPoolExecutor(jobs or all_cores(), multiprocessing.get_context("spawn")) as pool:
+        pending = {
+            key: pool.submit(examine, key[0], file, fuzz, seed)
+            for key, file in wanted.items()
+            if key not in rows
+        }
+        for key, future in pending.items():
+            rows[key] = row = future.result()
+            with journal.open("a") as file:
+                print(json.dumps(row), file=file)
+            click.echo(f"{row['variant']}: {row['disagreements']} disagreements; match: {row['match']}")
+    (out / "README.md").write_text(markdown([rows[key] for key in wanted], fuzz, seed))
+
+
+if __name__ == "__main__":
+    main()
