@@ -51,7 +51,7 @@ def play(
 ) -> None:
     """Play in the browser: against the engine, the bots or a friend.
 
-    The page offers flip xiangqi and every xiangqi variant, those of --ini included, with --variant first.
+    The page offers every variant, those of --ini included, with --variant first.
     """
     if missing := [name for name in EXTRA if not find_spec(name)]:
         raise InputError(f"harness play needs {', '.join(missing)}: pip install 'fairy-harness[play]'")

@@ -15,7 +15,6 @@ from starlette.websockets import WebSocket
 
 from harness.errors import InputError
 from harness.notation.moves import movetext
-from harness.play.downloads import game_file
 from harness.play.guard import Guard, client_address, refusal_response
 from harness.play.hall import Hall
 from harness.play.limits import Allowances, Refusal
@@ -23,7 +22,8 @@ from harness.play.menu import Menu, endpoints
 from harness.play.messages import Message, is_token, new_token
 from harness.play.page import page_files
 from harness.play.sockets import attend
-from harness.report.boards import XIANGQI
+from harness.play.views import position_json, preview_json
+from harness.report.boards import board_kind
 from harness.rules.game import Game
 from harness.rules.variant import Variant
 
@@ -39,9 +39,11 @@ def create_app(hall: Hall, menu: Menu, names: Collection[str]) -> ASGIApp:
         Route("/room/{room}", site.file),
         Route("/assets/{name}", site.file),
         Route("/api/player", site.player, methods=["POST"]),
+        Route("/api/variant", site.variant, methods=["POST"]),
         Route("/api/endpoints", site.endpoints, methods=["POST"]),
         Route("/api/rooms", site.create, methods=["POST"]),
         Route("/api/rooms/{room}/seat", site.join, methods=["POST"]),
+        Route("/api/rooms/{room}/design", site.design),
         Route("/api/rooms/{room}/game", site.download),
         WebSocketRoute("/api/rooms/{room}/socket", site.socket),
     ]
@@ -88,6 +90,10 @@ class _Site:
         token, database = known if known and is_token(known) else new_token(), self._hall.database
         return JSONResponse({"player": token, "record": database.record(token), **database.progress(token)})
 
+    async def variant(self, request: Request) -> Response:
+        variant = self._menu.variant((await self._message(request)).required("variant", str))
+        return JSONResponse(await asyncio.to_thread(preview_json, variant))
+
     async def endpoints(self, request: Request) -> Response:
         variant = self._menu.variant((await self._message(request)).required("variant", str))
         return JSONResponse({"endpoints": await asyncio.to_thread(_listed_endpoints, variant)})
@@ -105,9 +111,14 @@ class _Site:
         player = (await self._message(request)).player()
         return JSONResponse({"seat": self._hall.table(request.path_params["room"]).join(player)})
 
+    async def design(self, request: Request) -> Response:
+        """From the room's own rules, which the menu may no longer have."""
+        variant = self._hall.table(request.path_params["room"]).room.game.variant
+        return JSONResponse(board_kind(variant).design.to_json())
+
     async def download(self, request: Request) -> Response:
         room = self._hall.table(request.path_params["room"]).room
-        suffix, text = game_file(room)
+        suffix, text = room.mode.download(room.record(), room.game)
         name = re.sub(r"[^A-Za-z0-9-]", "_", room.game.variant.slug)
         headers = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
         return Response(text, media_type="application/octet-stream", headers=headers)
@@ -128,4 +139,4 @@ class _Site:
 def _listed_endpoints(variant: Variant) -> list[dict[str, object]]:
     lines = list(endpoints(variant).items())[:LISTED_ENDPOINTS]
     games = ((number, Game.from_line(variant, line)) for number, line in lines)
-    return [{"id": id_, "moves": movetext(game), "grid": XIANGQI.grid(game.fen())} for id_, game in games]
+    return [{"id": id_, "moves": movetext(game), **position_json(game)} for id_, game in games]

@@ -46,7 +46,7 @@ class Computer:
     @asynccontextmanager
     async def _lane(self, room: Room) -> AsyncIterator[ThreadPoolExecutor]:
         if not room.against_engine:
-            yield self._bots if room.game.variant.is_flip else self._stand_ins
+            yield self._stand_ins if room.mode.uses_engine else self._bots
             return
         # A player has one search at a time, however many games they open.
         async with self._searching.setdefault(room.seats[0].player, asyncio.Lock()):

@@ -10,11 +10,9 @@ from harness.counts import format_count
 from harness.errors import InputError, UnsupportedError, quoted, suggestion
 from harness.play.limits import Refusal
 from harness.play.messages import Message
+from harness.play.modes import ENGINE, mode_of
 from harness.play.room import FRIEND, Room, Seat
-from harness.play.scoring import WIN_SCORES
-from harness.report.boards import board_kind
 from harness.rules.catalog import DEFAULT_VARIANT, Catalog, with_flip_settings
-from harness.rules.descriptions import in_words
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
@@ -26,41 +24,51 @@ log = logging.getLogger(__name__)
 
 
 class Menu:
-    """Flip xiangqi and every variant on the xiangqi board. `choice` names the one that is offered first."""
+    """Every variant that loads. `choice` names the one that is offered first."""
 
     def __init__(self, choice: RuleChoice) -> None:
         own = read_ini(choice.ini) if choice.ini else {}
-        catalog = Catalog(own)
-        self.first = choice.name or next(reversed(own), DEFAULT_VARIANT)
-        if catalog.load(self.first).is_8x8:
-            raise UnsupportedError(
-                f"{self.first} is played on the 8x8 board",
-                f"Choose a variant of xiangqi, or {FLIP_XIANGQI}.",
-            )
-        for warning in (warning for name in own if name == self.first for warning in catalog.warnings(name)):
-            log.warning("Warning: %s", warning)
+        self._choice, self._catalog = choice, Catalog(own)
+        #: Most are loaded only when someone asks for them.
         self._variants: dict[str, Variant] = {}
-        for name in catalog.names():
-            try:
-                variant = catalog.load(name)
-            except InputError as error:
-                log.warning("Warning: %s is left out. %s", name, error)
-                continue
-            if variant.is_flip:
-                self._variants[name] = with_flip_settings(variant, choice.flip_rule, choice.turn_limit)
-            elif not variant.is_8x8:
-                self._variants[name] = catalog.load(name, choice.stall or "draw")
+        faults = {name: fault for name in own if (fault := self._fault(name))}
+        self._names = [name for name in self._catalog.names() if name not in faults]
+        usable = [name for name in own if name not in faults] or list(own) or [DEFAULT_VARIANT]
+        self.first = self._catalog.load(choice.name or usable[-1]).name
+        for warning in self._catalog.warnings(self.first) if self.first in own else ():
+            log.warning("Warning: %s", warning)
+        for name, fault in faults.items():
+            log.warning("Warning: %s is left out. %s", name, fault)
+        for name in {self.first, FLIP_XIANGQI} - faults.keys():
+            self.variant(name)  # A wrong setting is better reported now than in the first game.
+
+    def _fault(self, name: str) -> str:
+        try:
+            self._catalog.load(name)
+        except InputError as error:
+            return str(error)
+        return ""
 
     def to_json(self) -> dict[str, Any]:
-        offered = [
-            {**rules_json(variant), "grid": board_kind(variant).grid(Game(variant).fen())}
-            for variant in self._variants.values()
-        ]
+        offered = [{"name": name, "source": self._source(name)} for name in sorted(self._names)]
         return {"first": self.first, "variants": offered}
 
+    def _source(self, name: str) -> str:
+        if self._catalog.is_own(name):
+            return "own"
+        return "shipped" if name in self._catalog.stanzas or name == FLIP_XIANGQI else "built-in"
+
     def variant(self, name: str) -> Variant:
+        """With those of the command line's settings that it can take."""
+        if name not in self._names:
+            raise Refusal(f"There is no variant {quoted(name)}. {suggestion(name, self._names, most=3)}")
         if name not in self._variants:
-            raise Refusal(f"There is no variant {quoted(name)}. {suggestion(name, self._variants)}")
+            variant, choice = self._catalog.load(name), self._choice
+            if "flip_rule" in variant.family.settings:
+                variant = with_flip_settings(variant, choice.flip_rule, choice.turn_limit)
+            if choice.stall and "stall" in variant.family.settings and not variant.missing_keys:
+                variant = self._catalog.load(name, choice.stall)
+            self._variants[name] = variant
         return self._variants[name]
 
     def new_room(self, wish: Message, levels: Collection[str], max_nodes: int) -> Room:
@@ -68,10 +76,10 @@ class Menu:
         variant = self.variant(wish.required("variant", str))
         game = _game(with_flip_settings(variant, wish.optional("flip_rule", str), None), wish)
         room = Room(game, wish.required("opponent", str), [Seat(wish.player())], opening=len(game.moves))
-        opponents = [*WIN_SCORES, FRIEND] if variant.is_flip else ["engine", FRIEND]
+        opponents = [*mode_of(variant).opponents, FRIEND]
         if room.opponent not in opponents:
             raise Refusal(f"The opponent must be one of {', '.join(opponents)}.")
-        if room.opponent == "engine":
+        if room.opponent == ENGINE:
             nodes, side = wish.required("nodes", int), wish.required("side", str)
             if not 1 <= nodes <= max_nodes:
                 raise Refusal(f"The engine's budget must be from 1 to {max_nodes:,} nodes.")
@@ -87,8 +95,8 @@ class Menu:
 
 def _game(variant: Variant, wish: Message) -> Game:
     fen, endpoint = wish.optional("fen", str), wish.optional("endpoint", int)
-    if variant.is_flip and (fen, endpoint) != (None, None):
-        raise Refusal("Flip xiangqi always begins with an empty field.")
+    if (why := mode_of(variant).fixed_start) and (fen, endpoint) != (None, None):
+        raise Refusal(why)
     if endpoint is None:
         game = Game(variant, fen)
     elif fen is not None:
@@ -111,10 +119,3 @@ def endpoints(variant: Variant) -> dict[int, Line]:
         return {}
     numbered = enumerate(chain.distinct_endpoints)
     return {number: Line(chain.root.fen, node.opening) for number, node in numbered if not node.outcome}
-
-
-@lru_cache(maxsize=64)
-def rules_json(variant: Variant) -> dict[str, Any]:
-    flip = {"flip_rule": variant.flip_rule, "turn_limit": variant.turn_limit}
-    details = flip if variant.is_flip else {"words": in_words(variant), "stall": variant.stall}
-    return {"name": variant.name, "board": board_kind(variant).name, **details}

@@ -10,13 +10,14 @@ from harness.play.menu import Menu
 from harness.play.messages import EMOTES
 from harness.play.scoring import WIN_SCORES
 from harness.report.artwork import CREDIT, asset, boards_script
-from harness.report.boards import FLIP
+from harness.report.boards import FlipBoard
 from harness.rules.flip.board import NAMES, SQUARES, rows, targets
 from harness.rules.general.geometry import EMPTY, put
 
 ASSETS = Path(__file__).parent / "assets"
-SCRIPTS = ("client", "guide", "lobby", "field", "room", "main")
+SCRIPTS = ("client", "guide", "chooser", "lobby", "cursor", "field", "room", "main")
 
+_FIELD = FlipBoard()
 #: For the guide: each piece on d2, with its name, its move in words, and what else stands in the picture.
 _LESSONS: dict[str, tuple[str, str, dict[str, str]]] = {
     "K": ("General", "One step straight. Lose it and you lose the game.", {}),
@@ -64,5 +65,5 @@ def _lesson(piece: str) -> dict[str, Any]:
         "name": name,
         "words": words,
         "grid": "".join(rows(board)),
-        "moves": list(map(FLIP.squares, moves)),
+        "moves": list(map(_FIELD.squares, moves)),
     }

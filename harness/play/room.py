@@ -11,18 +11,19 @@ from typing import Any, cast
 from harness.errors import IllegalMoveError, MalformedMoveError, quoted
 from harness.play.limits import Refusal
 from harness.play.messages import is_token, new_token
+from harness.play.modes import Mode, mode_of
 from harness.play.scoring import WIN_SCORES, score
+from harness.report.games import game_length
 from harness.rules.flip.state import CHOOSING
 from harness.rules.game import Game
 from harness.rules.lines import Line
-from harness.rules.protocol import ChanceReferee, Side
+from harness.rules.protocol import ChanceReferee, Reason, Side
+from harness.store import older
 from harness.store.header import variant_from_json, variant_to_json
 from harness.store.records import HUMAN, RESIGNATION, TIME_OUT, GameRecord
 
 FRIEND = "friend"
 TIME_OUTS_THAT_LOSE = 2
-#: Who finishes a turn that has run out of time.
-FLIP_STAND_IN, ENGINE_STAND_IN = "easy", "engine:200"
 
 
 @dataclass
@@ -55,6 +56,12 @@ class Room:
     confirmed: int = 0
     #: Why the computer cannot go on.
     trouble: str = ""
+    #: False for a game of xiangqi that was finished before the referee judged chases. Its result stands.
+    chases_judged: bool = True
+
+    @property
+    def mode(self) -> Mode:
+        return mode_of(self.game.variant)
 
     @property
     def started(self) -> bool:
@@ -62,14 +69,14 @@ class Room:
 
     @property
     def against_engine(self) -> bool:
-        return self.opponent != FRIEND and not self.game.variant.is_flip
+        return self.opponent != FRIEND and self.mode.uses_engine
 
     @property
     def ending(self) -> tuple[Side | None, str] | None:
         """The winner and the reason."""
         if self.forfeit:
             return self.forfeit[0].other, self.forfeit[1]
-        outcome = self.game.outcome()
+        outcome = self.game.outcome() if self.chases_judged else older.outcome_without_chasing(self.game)
         return (outcome.winner, outcome.reason) if outcome else None
 
     @property
@@ -90,7 +97,7 @@ class Room:
         if not self.started or self.settled or self.mover or self.trouble:
             return None
         if self.standing_in:
-            return FLIP_STAND_IN if self.game.variant.is_flip else ENGINE_STAND_IN
+            return self.mode.stand_in
         return self.opponent
 
     @property
@@ -100,7 +107,7 @@ class Room:
 
     @property
     def turns(self) -> int:
-        return int(self.game.state.turns) if self.game.variant.is_flip else len(self.game.moves)
+        return game_length(self.game)
 
     def roll_for_red(self) -> None:
         """Red always starts, so the higher die gets Red."""
@@ -204,21 +211,33 @@ class Room:
             raise Refusal("Only a finished game can be downloaded.", 409)
         game, people = self.game, {seat.side for seat in self.seats}
         players = {str(side): HUMAN if side in people else self.opponent for side in Side}
-        return GameRecord(1, game.start_fen, players, game.moves[: self.opening], game.moves, *ending)
+        opening = game.moves[: self.opening]
+        marked = self.chases_judged and older.rests_on_chasing(game.variant, ending[1])
+        return GameRecord(1, game.start_fen, players, opening, game.moves, *ending, chases_judged=marked)
 
     def to_json(self) -> dict[str, Any]:
-        game = self.game
-        played = {"variant": variant_to_json(game.variant), "start": game.start_fen, "moves": game.moves}
-        return {**vars(self), "game": played, "seats": [asdict(seat) for seat in self.seats]}
+        game, fields = self.game, vars(self).copy()
+        played = {
+            "variant": variant_to_json(game.variant),
+            "start": game.start_fen,
+            "moves": game.moves,
+            "chases_judged": fields.pop("chases_judged"),
+        }
+        return {**fields, "game": played, "seats": [asdict(seat) for seat in self.seats]}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Room":
         """The moves are refereed again."""
         played, forfeit = data["game"], data["forfeit"]
-        line = Line(played["start"], tuple(played["moves"]))
+        variant, line = variant_from_json(played["variant"]), Line(played["start"], tuple(played["moves"]))
+        is_older = not played.get("chases_judged") and older.rests_on_chasing(variant, Reason.REPETITION)
         rebuilt: dict[str, Any] = {
-            "game": Game.from_line(variant_from_json(played["variant"]), line),
+            "game": Game.from_line(variant, line, play_on=is_older),
             "seats": [Seat(**seat | {"side": seat["side"] and Side(seat["side"])}) for seat in data["seats"]],
             "forfeit": forfeit and (Side(forfeit[0]), forfeit[1]),
+            "chases_judged": not is_older,
         }
-        return cls(**data | rebuilt)
+        room = cls(**data | rebuilt)
+        # An older game that has no result yet goes on under today's rules.
+        room.chases_judged = room.chases_judged or not room.settled
+        return room

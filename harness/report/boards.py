@@ -1,86 +1,145 @@
-"""How each kind of board turns a referee's text into squares. assets/boards.js draws the same kinds.
+"""How a variant's board looks, and how its referee's text turns into squares.
 
-A grid is one character a square, row by row from the top left with Red below: a FEN letter, or `.`.
+A grid is one character a square, row by row from the top left with Red below: a piece's code, `*` or `.`.
 
->>> CHESS.grid("8/8/8/8/8/8/8/K6k w - - 0 1")[-8:], CHESS.squares("a8b8q"), CHESS.squares("N@h1")
+>>> from harness import load_variant
+>>> chess = board_kind(load_variant("chess"))
+>>> chess.grid("8/8/8/8/8/8/8/K6k w - - 0 1")[-8:], chess.squares("a8b8q"), chess.squares("N@h1")
 ('K......k', (0, 1), (63,))
 """
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from harness.notation.flip import action_text
-from harness.notation.san import san
+from harness.notation.moves import write_move
+from harness.report import ground
+from harness.report.faces import Face, faces
+from harness.rules.flip import board as field
 from harness.rules.flip.state import CHOOSING, DRAWING
+from harness.rules.general.geometry import EMPTY, WALL
+from harness.rules.general.position import Position
 from harness.rules.protocol import Referee
-from harness.rules.variant import Variant
+from harness.rules.stanza.resolve import built_in_rules
+from harness.rules.stanza.values import FILE_LETTERS
+from harness.rules.variant import Variant, general_referee
+from harness.rules.xiangqi import XIANGQI
 
-EMPTY = "."
-
-_SQUARE = re.compile(r"([a-i])(10|[1-9])")
-_EXPAND = str.maketrans({"/": "", "~": "", **{str(gap): EMPTY * gap for gap in range(1, 10)}})
+_SQUARE = re.compile(r"([a-l])(10|[1-9])")
 
 
 @dataclass(frozen=True)
-class BoardKind:
+class Design:
+    """All that assets/boards.js and svg.py need to draw a variant."""
+
+    #: `xiangqi` for discs on lines, `chess` for figures on squares, or `flip`.
     name: str
     files: int
     ranks: int
+    ground: ground.Ground
+    #: By each code that a grid may hold.
+    faces: dict[str, Face]
+    #: Whether each side has a strip beside the board, for its pieces in hand and its checks.
+    pockets: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class Picture(NamedTuple):
+    """What there is to see of a position."""
+
+    grid: str
+    #: The pieces beside the board: both sides' hands, or those that lie face down.
+    pool: str = ""
+    #: The piece that waits to be placed.
+    hand: str = ""
+    #: The checks that Red and Black have still to give, where they count.
+    checks: tuple[int, ...] = ()
+    #: Whether the armies can never meet again.
+    dead: bool = False
+
+
+class BoardKind(ABC):
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.name, self.files, self.ranks = design.name, design.files, design.ranks
+
+    @abstractmethod
+    def read(self, fen: str) -> Picture: ...
+
+    @abstractmethod
+    def label(self, state: Any, move: str) -> str: ...
+
+    def picture(self, referee: Referee[Any], state: Any) -> Picture:
+        return self.read(referee.fen(state))
 
     def grid(self, fen: str) -> str:
-        return fen.partition(" ")[0].partition("[")[0].translate(_EXPAND)
-
-    def pool(self, fen: str) -> str:
-        """The pieces beside the board, which a FEN has in brackets."""
-        return fen.partition("[")[2].partition("]")[0].strip("-")
-
-    def hand(self, fen: str) -> str:
-        """The piece that waits to be placed."""
-        return ""
-
-    def picture(self, referee: Referee[Any], state: Any) -> tuple[str, str, str]:
-        """The grid, the pool and the hand."""
-        fen = referee.fen(state)
-        return self.grid(fen), self.pool(fen), self.hand(fen)
-
-    def label(self, referee: Referee[Any], state: Any, move: str) -> str:
-        return san(referee, state, move)
+        return self.read(fen).grid
 
     def square_name(self, square: int) -> str:
-        return f"{chr(ord('a') + square % self.files)}{self.ranks - square // self.files}"
+        return f"{FILE_LETTERS[square % self.files]}{self.ranks - square // self.files}"
 
     def squares(self, move: str) -> tuple[int, ...]:
-        """The places in the grid that a move names: two, one for a drop, or none."""
-        return tuple(
-            (self.ranks - int(rank)) * self.files + ord(file) - ord("a")
-            for file, rank in _SQUARE.findall(move)
+        """The places in the grid of a move: two, one for a drop or a wall alone, or none for a pass."""
+        moved, _, wall = move.partition(",")
+        named = _SQUARE.findall(moved)
+        if len(named) == 2 and named[0] == named[1] and moved[-1].isdigit():
+            named = _SQUARE.findall(wall)[-1:]
+        return tuple((self.ranks - int(rank)) * self.files + FILE_LETTERS.index(file) for file, rank in named)
+
+
+class RuleSetBoard(BoardKind):
+    """The general referee reads the positions, whoever judges them."""
+
+    def __init__(self, variant: Variant) -> None:
+        self._variant, self._reader, rules = variant, general_referee(variant), variant.rules
+        self._shares_states = variant.family.referee == "general" and not variant.missing_keys
+        name = "xiangqi" if ground.is_ruled(rules) else "chess"
+        pockets = rules.has_hands or rules.check_counting
+        super().__init__(
+            Design(name, rules.files, rules.ranks, ground.ground(self._reader), faces(rules), pockets)
         )
 
+    def read(self, fen: str) -> Picture:
+        return self._picture(self._reader.fens.parse(fen)[0])
 
-class XiangqiBoard(BoardKind):
-    def picture(self, referee: Referee[Any], state: Any) -> tuple[str, str, str]:
-        """Straight from the board, since a large report would spend seconds on FENs."""
-        board, files = state.board, self.files
-        return "".join([board[at : at + files] for at in range(len(board) - files, -1, -files)]), "", ""
+    def picture(self, referee: Referee[Any], state: Any) -> Picture:
+        """Straight from the state where possible, since a large report would spend seconds on FENs."""
+        return self._picture(state) if self._shares_states else super().picture(referee, state)
+
+    def _picture(self, state: Position) -> Picture:
+        grid = "".join(self._reader.geometry.rows(state.board))
+        return Picture(grid, state.hand, "", state.checks, self._reader.is_dead(state))
+
+    def label(self, state: Any, move: str) -> str:
+        return write_move(self._variant, state, move)
 
 
 class FlipBoard(BoardKind):
-    def pool(self, fen: str) -> str:
-        return fen.split()[2].strip("-")
+    def __init__(self) -> None:
+        discs = {code: face for code, face in faces(built_in_rules(XIANGQI)).items() if code != WALL}
+        super().__init__(
+            Design("flip", field.FILES, field.RANKS, ground.squares(field.FILES, field.RANKS), discs)
+        )
 
-    def hand(self, fen: str) -> str:
-        phase = fen.split()[3]
-        return "" if phase in (CHOOSING, DRAWING) or _SQUARE.match(phase) else phase
+    def read(self, fen: str) -> Picture:
+        placement, _, pool, phase, *_ = fen.split()
+        grid = re.sub("[1-8]", lambda gap: EMPTY * int(gap[0]), placement.replace("/", ""))
+        hand = "" if phase in (CHOOSING, DRAWING) or _SQUARE.match(phase) else phase
+        return Picture(grid, pool.strip("-"), hand)
 
-    def label(self, referee: Referee[Any], state: Any, move: str) -> str:
+    def label(self, state: Any, move: str) -> str:
         return action_text(state, move)
 
 
-XIANGQI = XiangqiBoard("xiangqi", 9, 10)
-CHESS = BoardKind("chess", 8, 8)
-FLIP = FlipBoard("flip", 8, 4)
+_KINDS: dict[str, Callable[[Variant], BoardKind]] = {"rules": RuleSetBoard, "flip": lambda _: FlipBoard()}
 
 
+@lru_cache(maxsize=64)
 def board_kind(variant: Variant) -> BoardKind:
-    return FLIP if variant.is_flip else CHESS if variant.is_8x8 else XIANGQI
+    return _KINDS[variant.family.board](variant)

@@ -6,6 +6,7 @@ from typing import Any
 
 from harness.errors import located
 from harness.report.boards import board_kind
+from harness.rules.general.geometry import EMPTY
 from harness.rules.variant import Variant
 from harness.store.header import RunHeader
 from harness.store.shapes import optional, read_object, required, words
@@ -58,6 +59,8 @@ def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
         ]
         if never := words(data, "never_reached") if "never_reached" in data else ():
             notes.append(f"Never reached: {', '.join(never)}.")
+        if variant.missing_keys:
+            notes.append(variant.refereeing_note)
         if header.settings.get("engine_stanza"):
             notes.append("The engine had a stanza of its own.")
         if not required(data, "complete", bool):
@@ -81,7 +84,7 @@ def _without_path(party: str) -> str:
 
 def _group(variant: Variant, name: str, cases: list[Any]) -> Group:
     kind = board_kind(variant)
-    case = min(cases, key=lambda each: sum(map(str.isalpha, kind.grid(required(each, "fen", str)))))
+    case = min(cases, key=lambda each: -kind.grid(required(each, "fen", str)).count(EMPTY))
     fen, ours, theirs = case["fen"], words(case, "only_referee"), words(case, "only_engine")
     arrows = [
         {"from": squares[0], "to": squares[-1], "style": style}
@@ -89,5 +92,5 @@ def _group(variant: Variant, name: str, cases: list[Any]) -> Group:
         for squares in map(kind.squares, moves)
         if squares
     ]
-    picture = {"kind": kind.name, "grid": kind.grid(fen), "pool": kind.pool(fen), "arrows": arrows}
+    picture = {"design": kind.design.to_json(), **kind.read(fen)._asdict(), "arrows": arrows}
     return Group(name, len(cases), fen, optional(case, "detail", str) or "", ours, theirs, picture)

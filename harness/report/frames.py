@@ -9,21 +9,23 @@ A frame is a position, with the move that led to it. Its fields are stored by co
     captures  the (from, to) pairs of the captures that are legal
     pool      the pieces beside the board
     hand      the piece that waits to be placed
+    checks    those that Red and Black have still to give, a digit each
 """
 
 import base64
 import json
 import zlib
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
-from harness.report.boards import EMPTY, BoardKind, board_kind
+from harness.report.boards import BoardKind, Picture, board_kind
 from harness.rules.game import Game
-from harness.rules.general.referee import GeneralReferee
+from harness.rules.general.geometry import EMPTY
 from harness.rules.variant import Variant, referee_for
 
-COLUMNS = ("squares", "label", "changes", "flags", "captures", "pool", "hand")
-SEPARATOR = "~"
+COLUMNS = ("squares", "label", "changes", "flags", "captures", "pool", "hand", "checks")
+#: No square, piece or label has it.
+SEPARATOR = "!"
 #: The character code of square 0.
 FIRST_SQUARE = 35
 #: There is one legal move; every legal move is a capture; the armies can never meet again.
@@ -39,7 +41,7 @@ class Frames:
     def __init__(self, variant: Variant) -> None:
         self.referee, self._kind = referee_for(variant), board_kind(variant)
         self._rows: list[tuple[str, ...]] = []
-        self._last: tuple[Any, tuple[str, str, str]] = (None, ("", "", ""))
+        self._last: tuple[Any, Picture] = (None, Picture(""))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -49,13 +51,13 @@ class Frames:
 
     def add_start(self, state: Any, *, over: bool = False) -> None:
         """A position on its own, as changes to an empty board."""
-        grid = self._board(state)[0]
+        grid = self._picture(state).grid
         self._add("", "", _changes(EMPTY * len(grid), grid), state, over)
 
     def add_move(self, before: Any, move: str, after: Any, *, over: bool = False) -> None:
-        old, new = self._board(before)[0], self._board(after)[0]
+        old, new = self._picture(before).grid, self._picture(after).grid
         squares, code, name = _spelling(self._kind, move)
-        label = self._kind.label(self.referee, before, move)
+        label = self._kind.label(before, move)
         changes = "" if len(squares) == 2 and _moved(old, *squares) == new else _changes(old, new)
         self._add(code, label.replace(name, "$") if name else label, changes, after, over)
 
@@ -65,27 +67,28 @@ class Frames:
         for ply, move in enumerate(game.moves, 1):
             self.add_move(states[ply - 1], move, states[ply], over=over and ply == len(states) - 1)
 
-    def _board(self, state: Any) -> tuple[str, str, str]:
-        """Its grid, pool and hand. Each state of a game is asked for several times running."""
+    def _picture(self, state: Any) -> Picture:
+        """Each state of a game is asked for several times running."""
         if self._last[0] is not state:
             self._last = state, self._kind.picture(self.referee, state)
         return self._last[1]
 
     def _add(self, squares: str, label: str, changes: str, state: Any, over: bool) -> None:
-        referee = self.referee
+        referee, picture = self.referee, self._picture(state)
         legal = () if over else referee.legal_moves(state)
         captures = [_spelling(self._kind, move)[1] for move in legal if referee.is_capture(state, move)]
         flags = (
             (referee.turn(state)[0] if legal else "-")
             + FORCED * (len(legal) == 1)
             + CAPTURING * (0 < len(captures) == len(legal))
-            + DEAD * (isinstance(referee, GeneralReferee) and referee.is_dead(state))
+            + DEAD * picture.dead
         )
         pairs = "".join(sorted({code for code in captures if len(code) == 2}))
-        self._rows.append((squares, label, changes, flags, pairs, *self._board(state)[1:]))
+        checks = "".join(map(str, picture.checks))
+        self._rows.append((squares, label, changes, flags, pairs, picture.pool, picture.hand, checks))
 
 
-@cache
+@lru_cache(maxsize=1 << 16)
 def _spelling(kind: BoardKind, move: str) -> tuple[tuple[int, ...], str, str]:
     """The move's squares, their characters, and the name of the last."""
     squares = kind.squares(move)

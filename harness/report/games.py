@@ -1,7 +1,7 @@
 """Games for the page: each refereed again, and packed in bundles that are opened one at a time."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +16,10 @@ from harness.store.records import UNFINISHED, GameRecord, caveat, replay
 GAMES_IN_A_BUNDLE = 100
 
 _SCORE = re.compile(r"(cp|mate) (-?\d{1,9})", re.ASCII)
+_LENGTHS: dict[str, Callable[[Game], int]] = {
+    "plies": lambda game: len(game.moves),
+    "turns": lambda game: game.state.turns,
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,11 @@ class Shelf:
 
 def game_value(record: GameRecord) -> Value:
     return None if record.reason == UNFINISHED else record.winner or DRAW
+
+
+def game_length(game: Game) -> int:
+    """In its family's unit."""
+    return _LENGTHS[game.variant.family.unit](game)
 
 
 def first_move_number(state: Any) -> int:
@@ -60,7 +69,7 @@ def shelve(variant: Variant, records: Sequence[GameRecord]) -> Shelf:
             if key not in openings:
                 openings[key] = record.name or clipped(opening_text(variant, record.opening_line))
             players = (record.players[side] for side in Side)
-            lengths.append(game.state.turns if variant.is_flip else len(game.moves))
+            lengths.append(game_length(game))
             ending = game_value(record), record.reason
             rows.append([record.id, *players, len(game.moves), *ending, openings[key], lengths[-1]])
         bundles.append(packed({"frames": frames.columns(), "games": details}))

@@ -21,13 +21,16 @@ def payload(report: Report, opens_at: str) -> dict[str, Any]:
         "opensAt": opens_at,
         "gamesInBundle": GAMES_IN_A_BUNDLE,
         "wholeMoves": WHOLE_MOVES,
-        "runs": [_run(run, rules) for rules in report.rule_sets for run in rules.runs],
+        "runs": [
+            _run(run, rules, index) for index, rules in enumerate(report.rule_sets) for run in rules.runs
+        ],
+        "designs": [board_kind(rules.variant).design.to_json() for rules in report.rule_sets],
         "games": packed([run.shelf.rows for run in report.runs]),
         "chains": [rules.table and _chain(rules, rules.table) for rules in report.rule_sets],
     }
 
 
-def _run(run: Run, rules: RuleSet) -> dict[str, Any]:
+def _run(run: Run, rules: RuleSet, design: int) -> dict[str, Any]:
     proofs = {
         outcome.id: {
             **vars(run.strategies[outcome.id]),
@@ -40,7 +43,8 @@ def _run(run: Run, rules: RuleSet) -> dict[str, Any]:
     return {
         "key": run.key,
         "rules": rules.name,
-        "kind": board_kind(run.variant).name,
+        "design": design,
+        "note": run.variant.refereeing_note,
         "unit": run.unit,
         "bundles": run.shelf.bundles,
         "proofs": proofs,
@@ -79,7 +83,7 @@ def _chain(rules: RuleSet, table: Table) -> str:
     ]
     return packed(
         {
-            "kind": board_kind(rules.variant).name,
+            "design": board_kind(rules.variant).design.to_json(),
             "number": first_move_number(states[()]),
             "frames": frames.columns(),
             "nodes": nodes,

@@ -47,7 +47,7 @@ class Run:
     @property
     def unit(self) -> str:
         """What the lengths of its games are counted in."""
-        return "turns" if self.variant.is_flip else "plies"
+        return self.variant.family.unit
 
     def link(self, kind: str, id_: int) -> str:
         """The address within the page of a `game` or a `proof`."""

@@ -1,84 +1,144 @@
-"""A position as an SVG file that needs no style sheet, and no font for its pieces."""
+"""A position as an SVG file that needs no style sheet, and no font for a piece that has a picture."""
 
+from collections import Counter
 from collections.abc import Iterator
 from html import escape
 
+from harness.counts import plural
 from harness.errors import InputError, UnsupportedError, quoted, suggestion
-from harness.report.artwork import CREDIT, artwork
-from harness.report.boards import CHESS, EMPTY, BoardKind, board_kind
+from harness.report.artwork import CREDIT, glyphs
+from harness.report.boards import Design, Picture, board_kind
+from harness.report.faces import Face
+from harness.rules.general.geometry import EMPTY
+from harness.rules.protocol import Side
+from harness.rules.stanza.values import FILE_LETTERS
 from harness.rules.variant import Variant, referee_for
 
 PIECE_STYLES = ("chinese", "western")
 
 _MARGIN = 36
-_WOOD, _DARK_SQUARE, _LINE = "#ecd9b0", "#c09a6b", "#7a5c36"
+#: The height of a side's pocket, and the width that the count of its checks takes.
+_POCKET, _CHECKS = 100, 260
+_WOOD, _POCKET_WOOD, _DARK_SQUARE, _LINE = "#ecd9b0", "#dfc897", "#c09a6b", "#7a5c36"
 _FACE, _RED, _BLACK = "#fdf6e3", "#b5271d", "#23201c"
+_WALLS = {"wall": "#6d655c", "duck": "#f4c430"}
 
 
 def position_svg(variant: Variant, fen: str, pieces: str = "chinese", flipped: bool = False) -> str:
-    """Red is at the bottom unless `flipped`. An 8x8 board always has chess pieces."""
-    if variant.is_flip:
+    """Red is at the bottom unless `flipped`. Only a board of lines has Chinese pieces."""
+    if variant.family.has_chance:
         raise UnsupportedError(f"{variant.name} cannot be drawn as SVG")
     if pieces not in PIECE_STYLES:
         raise InputError(f"{quoted(pieces)} is no style of pieces. {suggestion(pieces, PIECE_STYLES)}")
     referee, kind = referee_for(variant), board_kind(variant)
     fen = referee.fen(referee.parse_fen(fen))
-    grid = kind.grid(fen)[:: -1 if flipped else 1]
-    width, height = 100 * kind.files + 2 * _MARGIN, 100 * kind.ranks + 2 * _MARGIN
+    design, picture = kind.design, kind.read(fen)
+    top = _MARGIN + _POCKET * design.pockets
+    width, height = 100 * design.files + 2 * _MARGIN, 100 * design.ranks + 2 * top
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" '
-        f'width="{width // 2}" height="{height // 2}" role="img">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-_MARGIN} {-top} {width} {height}" '
+        f'width="{width // 2}" height="{height // 2}" role="img" '
+        'font-family="sans-serif" text-anchor="middle">',
         f"<title>{escape(fen)}</title>",
-        f'<rect x="{-_MARGIN}" y="{-_MARGIN}" width="{width}" height="{height}" rx="14" fill="{_WOOD}"/>',
-        *(_chequers() if kind is CHESS else _ruling()),
-        *_coordinates(kind, flipped),
+        *([f"<desc>{CREDIT}</desc>"] if design.name == "xiangqi" else []),
+        f'<rect x="{-_MARGIN}" y="{-top}" width="{width}" height="{height}" rx="14" fill="{_WOOD}"/>',
+        *_ground(design, flipped),
+        *_coordinates(design, flipped),
         *(
-            f'<g transform="translate({index % kind.files * 100 + 50} {index // kind.files * 100 + 50})">'
-            f"{_figure(letter) if kind is CHESS else _disc(letter, pieces)}</g>"
-            for index, letter in enumerate(grid)
-            if letter != EMPTY
+            f'<g transform="translate({at % design.files * 100 + 50} {at // design.files * 100 + 50})">'
+            f"{_piece(design, code, pieces)}</g>"
+            for at, code in enumerate(picture.grid[:: -1 if flipped else 1])
+            if code != EMPTY
+        ),
+        *(
+            part
+            for side in Side
+            if design.pockets
+            for part in _pocket(design, picture, side, pieces, flipped)
         ),
         "</svg>\n",
     ]
     return "\n".join(parts)
 
 
-def _ruling() -> Iterator[str]:
-    yield f"<desc>{CREDIT}</desc>"
-    yield f'<path d="{artwork()["lines"]}" fill="none" stroke="{_LINE}" stroke-width="2"/>'
-    yield f'<rect x="42" y="42" width="816" height="916" fill="none" stroke="{_LINE}" stroke-width="4"/>'
-    for x, path in artwork()["river"]:
-        yield f'<path transform="translate({x} 500) scale(.9)" d="{path}" fill="{_LINE}" opacity=".7"/>'
+def _ground(design: Design, flipped: bool) -> Iterator[str]:
+    ground = design.ground
+    turn = f' transform="rotate(180 {50 * design.files} {50 * design.ranks})"' * flipped
+    if ground.dark:
+        yield f'<path d="{ground.dark}" fill="{_DARK_SQUARE}"{turn}/>'
+    for path, thickness in ((ground.lines, 2), (ground.frame, 4)):
+        if path:
+            yield f'<path d="{path}" fill="none" stroke="{_LINE}" stroke-width="{thickness}"{turn}/>'
+    for x, character in ground.river:
+        place = f"translate({x} {50 * design.ranks}) scale(.9)"
+        yield f'<path transform="{place}" d="{glyphs()[character]}" fill="{_LINE}" opacity=".7"/>'
 
 
-def _chequers() -> Iterator[str]:
-    dark = (f"M{x}00 {y}00h100v100h-100z" for x in range(8) for y in range(8) if (x + y) % 2)
-    yield f'<path d="{"".join(dark)}" fill="{_DARK_SQUARE}"/>'
-    yield f'<rect width="800" height="800" fill="none" stroke="{_LINE}" stroke-width="2"/>'
-
-
-def _coordinates(kind: BoardKind, flipped: bool) -> Iterator[str]:
+def _coordinates(design: Design, flipped: bool) -> Iterator[str]:
     step = -1 if flipped else 1
-    yield f'<g font-family="sans-serif" font-size="22" text-anchor="middle" fill="{_LINE}">'
-    for index, file in enumerate("abcdefghi"[: kind.files][::step]):
-        yield f'<text x="{index * 100 + 50}" y="{kind.ranks * 100 + 24}">{file}</text>'
-    for index, rank in enumerate(range(kind.ranks, 0, -1)[::step]):
+    yield f'<g font-size="22" fill="{_LINE}">'
+    for index, file in enumerate(FILE_LETTERS[: design.files][::step]):
+        yield f'<text x="{index * 100 + 50}" y="{design.ranks * 100 + 24}">{file}</text>'
+    for index, rank in enumerate(range(design.ranks, 0, -1)[::step]):
         yield f'<text x="-17" y="{index * 100 + 58}">{rank}</text>'
     yield "</g>"
 
 
-def _disc(letter: str, style: str) -> str:
-    ink = _RED if letter.isupper() else _BLACK
-    shape = ' transform="scale(.74)" fill-rule="evenodd"' if style == "western" else ""
+def _pocket(design: Design, picture: Picture, side: Side, style: str, flipped: bool) -> Iterator[str]:
+    """A side's pieces in hand, which shrink to fit, and the checks that it has still to give."""
+    width, near = 100 * design.files, (side is Side.RED) != flipped
+    top = 100 * design.ranks + _MARGIN if near else -_POCKET - _MARGIN + 12
+    held = Counter(code for code in picture.pool if design.faces[code].side is side)
+    size = min(84.0, max(width - _CHECKS * bool(picture.checks), 100) / max(len(held), 1))
+    yield f'<g id="{side}-pocket"><rect y="{top}" width="{width}" height="88" rx="10" fill="{_POCKET_WOOD}"/>'
+    for index, (code, count) in enumerate(held.items()):
+        place = f"translate({(index + 0.5) * size:g} {top + 44}) scale({size / 100:g})"
+        badge = _badge(str(count), _BLACK) if count > 1 else ""
+        yield f'<g transform="{place}">{_piece(design, code, style)}{badge}</g>'
+    if picture.checks:
+        words = f"{plural(picture.checks[side is Side.BLACK], 'check')} to give"
+        place = f'x="{width - 16}" y="{top + 54}" text-anchor="end"'
+        yield f'<text {place} font-size="28" fill="{_BLACK}">{words}</text>'
+    yield "</g>"
+
+
+def _piece(design: Design, code: str, style: str) -> str:
+    face = design.faces[code]
+    if not face.side:
+        return _figure(face, _WALLS[face.picture])
+    is_red = face.side is Side.RED
+    if design.name == "xiangqi":
+        shapes = _disc(face, style, _FACE, _RED if is_red else _BLACK)
+    elif face.picture:
+        shapes = _figure(face, _FACE if is_red else _BLACK)
+    else:
+        shapes = _disc(face, style, *((_FACE, _BLACK) if is_red else (_BLACK, _FACE)))
+    return shapes + _badge(face.letters, _RED) * bool(face.picture and face.letters)
+
+
+def _disc(face: Face, style: str, paper: str, ink: str) -> str:
+    if face.character and style == "chinese":
+        mark = f'<path d="{glyphs()[face.character]}" fill="{ink}"/>'
+    elif face.picture:
+        mark = f'<path d="{glyphs()[face.picture]}" fill="{ink}" transform="scale(.74)" fill-rule="evenodd"/>'
+    else:
+        size = 50 if len(face.letters) == 1 else 38
+        mark = f'<text dy=".35em" font-size="{size}" font-weight="bold" fill="{ink}">{face.letters}</text>'
     return (
-        f'<circle r="45" fill="{_FACE}" stroke="{_LINE}" stroke-width="2"/>'
-        f'<circle r="39" fill="none" stroke="{ink}" stroke-width="2"/>'
-        f'<path d="{artwork()["pieces"][style][letter]}" fill="{ink}"{shape}/>'
+        f'<circle r="45" fill="{paper}" stroke="{_LINE}" stroke-width="2"/>'
+        f'<circle r="39" fill="none" stroke="{ink}" stroke-width="2"/>{mark}'
     )
 
 
-def _figure(letter: str) -> str:
+def _figure(face: Face, colour: str) -> str:
     return (
-        f'<path d="{artwork()["pieces"]["chess"][letter]}" fill="{_FACE if letter.isupper() else _BLACK}" '
+        f'<path d="{glyphs()[face.picture]}" fill="{colour}" '
         f'fill-rule="evenodd" stroke="{_BLACK}" stroke-width="3" stroke-linejoin="round"/>'
+    )
+
+
+def _badge(text: str, colour: str) -> str:
+    return (
+        f'<circle cx="29" cy="-29" r="20" fill="{colour}" stroke="{_FACE}" stroke-width="2"/>'
+        f'<text x="29" y="-29" dy=".35em" font-size="24" font-weight="bold" fill="{_FACE}">{text}</text>'
     )

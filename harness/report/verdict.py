@@ -56,7 +56,8 @@ def verdict_on(rules: RuleSet, diffs: Sequence[DiffRun]) -> Verdict:
         ("Caution", " ".join(note for run in rules.runs for note in run.shelf.notes)),
     ]
     finding = _finding(rules)
-    caveat = engine_caveat(rules.variant) if any(run.engines for run in rules.runs) else ""
+    engine_took_part = rules.variant.missing_keys or any(run.engines for run in rules.runs)
+    caveat = engine_caveat(rules.variant) if engine_took_part else ""
     return replace(
         finding,
         explanation=sentences(finding.explanation, caveat),
@@ -70,19 +71,22 @@ def agreement(diffs: Sequence[DiffRun]) -> Verdict:
     if not done:
         return Verdict("No result yet", "open", "The differential test has not finished.")
     found, variants = sum(diff.disagreements for diff in done), len({diff.variant for diff in done})
+    cautions = dict.fromkeys(filter(None, (diff.variant.refereeing_note for diff in done)))
+    parties = "two parties" if cautions else "referee and the engine"
     words = (
-        f"{plural(found, 'disagreement')} between the referee and the engine in "
+        f"{plural(found, 'disagreement')} between the {parties} in "
         f"{plural(sum(diff.positions or 0 for diff in done), 'position')}"
         f"{f' of {variants} variants' if variants > 1 else ''}."
     )
+    words = sentences(words, *cautions) if variants == 1 else words
     if found:
-        return Verdict("The referee and the engine disagree", "fault", words)
-    return Verdict("The referee and the engine agree", "sample", words)
+        return Verdict(f"The {parties} disagree", "fault", words)
+    return Verdict(f"The {parties} agree", "sample", words)
 
 
 def _asks_about_skill(rules: RuleSet) -> bool:
     """A game of chance has no value to find."""
-    return rules.variant.is_flip and bool(rules.tournaments)
+    return rules.variant.family.has_chance and bool(rules.tournaments)
 
 
 def _finding(rules: RuleSet) -> Verdict:

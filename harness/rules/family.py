@@ -24,6 +24,8 @@ class Family:
     has_chance: bool = False
     #: The fields of a `Variant` that change its rules, besides the stanza.
     settings: tuple[str, ...] = ("stall",)
+    #: How it is drawn and played on a page: `rules`, as its rule set has it, or `flip`.
+    board: str = "rules"
 
 
 GENERAL = Family()
@@ -31,21 +33,24 @@ GENERAL = Family()
 XIANGQI_LIKE = Family(notations=("san", "uci", "iccs", "wxf", "chinese"), first_ranks=(1, 0))
 #: The ten variants of python-chess.
 CHESSBOARD = Family(referee="python-chess", settings=())
-FLIP = Family("flip", ("uci",), unit="turns", has_chance=True, settings=("flip_rule", "turn_limit"))
+FLIP = Family(
+    "flip", ("uci",), unit="turns", has_chance=True, settings=("flip_rule", "turn_limit"), board="flip"
+)
 
 #: With any of these, a move may be more than two squares, or a piece may go where xiangqi's cannot.
 _NOT_XIANGQI = {"maxFile", "maxRank", "pieceDrops", "gating", "wallingRule", "pass", "passOnStalemate"}
 _NOT_XIANGQI |= {"castling", "promotedPieceType", "promotionPawnTypes", "diagonalLines", "wallOrMove"}
 
 
+def has_xiangqi_army(rules: RuleSet) -> bool:
+    """Whether the board is xiangqi's, and each letter moves as it does there."""
+
+    def army(of: RuleSet) -> tuple[object, ...]:
+        return of.files, of.ranks, {letter: of.moves_of(kind) for kind, letter in of.letters.items()}
+
+    return army(rules) == army(built_in_rules(XIANGQI))
+
+
 def family_of(rules: RuleSet) -> Family:
-    base = built_in_rules(XIANGQI)
-
-    def army(of: RuleSet) -> dict[str, str]:
-        return {letter: of.moves_of(kind) for kind, letter in of.letters.items()}
-
-    return (
-        XIANGQI_LIKE
-        if army(rules) == army(base) and _NOT_XIANGQI.isdisjoint(keys_beyond(rules, base, ()))
-        else GENERAL
-    )
+    plain = has_xiangqi_army(rules) and _NOT_XIANGQI.isdisjoint(keys_beyond(rules, built_in_rules(XIANGQI), ()))
+    return XIANGQI_LIKE if plain else GENERAL

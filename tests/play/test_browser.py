@@ -36,12 +36,11 @@ def visit(browser):  # noqa: F811
 
 def click_square(page, name):
     """Where the square is for someone whose own side is at the bottom."""
-    board = page.locator(".play > .board:not(.tray)")
-    files, ranks = (8, 4) if page.locator(".room.flip").count() else (9, 10)
+    picture = page.locator(".play > .board > svg")
+    files, ranks = (int(side) // 100 for side in picture.get_attribute("viewBox").split()[2:])
     x, y = ord(name[0]) - ord("a"), ranks - int(name[1:])
     if page.locator(".player .token").last.get_attribute("title") == "Black":
         x, y = files - 1 - x, ranks - 1 - y
-    picture = board.locator("> svg")
     unit = picture.bounding_box()["width"] / (100 * files + 72)
     picture.click(position={"x": (86 + 100 * x) * unit, "y": (86 + 100 * y) * unit})
 

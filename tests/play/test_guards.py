@@ -96,7 +96,7 @@ def test_a_bad_wish_opens_no_room(server):
     for change, error in [
         ({"nodes": 1_000_001}, "from 1 to 1,000,000"),
         ({"side": "green"}, "red or black"),
-        ({"variant": "chess"}, "no variant"),
+        ({"variant": "chesss"}, "no variant"),
         ({"opponent": "engine:1:/bin/sh"}, "must be one of"),
         ({"opponent": "easy"}, "must be one of"),
         ({"fen": "9/9 w"}, "9/9"),
@@ -194,7 +194,7 @@ def test_the_command_refuses_what_it_cannot_use(server, monkeypatch):
         database.execute("CREATE TABLE notes (text)")
     assert "another program's" in error("--database", "other.sqlite")
     assert "not a database" in error("--database", write("notes.txt", "notes" * 100))
-    assert "8x8" in error("--variant", "antichess")
+    assert "no variant" in error("--variant", "antichesss")
     with listen("127.0.0.1", 0) as taken:
         assert "cannot listen" in error("--port", taken.getsockname()[1])
     monkeypatch.setitem(sys.modules, "uvicorn", None)

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness import Game, load_variant
-from harness.notation.san import san
+from harness.notation.moves import write_move
 from harness.proof.native import read_certificate
 from harness.report import strategy
 from harness.report.boards import board_kind
@@ -50,7 +50,9 @@ def test_stepping_a_game_from_a_link(visit, study):
         shows(viewer, game, ply)
     expect(viewer.locator(".arrow.capture")).to_have_count(2)
     played = list(zip(game.states, game.moves, strict=False))
-    assert viewer.locator(".moves button").all_inner_texts() == [san(game.referee, *each) for each in played]
+    assert viewer.locator(".moves button").all_inner_texts() == [
+        write_move(game.variant, *each) for each in played
+    ]
     forced = sum(len(game.referee.legal_moves(state)) == 1 for state, _ in played)
     expect(viewer.locator(".moves .forced")).to_have_count(forced)
     viewer.locator(".moves button").nth(8).click()
@@ -83,7 +85,7 @@ def test_walking_the_chain_into_a_game(visit, study):
     chain = page.locator(".chain")
     for ply, move in enumerate(stored_games(study / "sweep")[1].opening):
         row = chain.locator(
-            "tr.choice", has_text=re.compile(rf" {san(game.referee, game.states[ply], move)}\D")
+            "tr.choice", has_text=re.compile(rf" {write_move(game.variant, game.states[ply], move)}\D")
         )
         row.hover()
         expect(chain.locator(".arrow.move")).to_have_count(1)
@@ -116,7 +118,7 @@ def test_any_defence_meets_the_certificates_answer(visit, study):
         if game.turn is not proof.attacker or game.line() == proof.line:
             shows(viewer, game)
             expect(viewer.locator(".defence")).to_have_count(len(links))
-            label = san(game.referee, game.state, move)
+            label = write_move(game.variant, game.state, move)
             viewer.locator(".defence b").get_by_text(label, exact=True).click()
         game.push(move)
     shows(viewer, game)
@@ -156,13 +158,30 @@ def test_filtering_games_on_a_phone(visit, study):
     assert page.locator("dialog").evaluate("dialog => dialog.scrollWidth") <= 360
 
 
-@pytest.mark.parametrize("variant", ["crazyhouse", "atomicxiangqi", "flipxiangqi"])
+@pytest.mark.parametrize(
+    "variant", ["crazyhouse", "atomicxiangqi", "flipxiangqi", "minishogi", "grand", "duck"]
+)
 def test_every_ply_shows_the_referees_board(visit, variant):
     run("match", "random", "random", "--games", 2, "--variant", variant, "--jobs", 1, "--out", "match")
     run("report", "match")
     game = stored(Path("match"), 1)
     shown = visit(Path("match"), "#game=1").evaluate(EVERY_GRID, len(game.moves))
     assert shown == [grid(game, ply) for ply in range(len(game.states))]
+
+
+def test_pockets_and_checks_follow_the_game(visit, monkeypatch, tmp_path):
+    opened = []
+    monkeypatch.setattr(webbrowser, "open", lambda url: opened.append(url) or True)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    write(
+        "mine.ini",
+        "[mine:crazyhouse]\ncheckCounting = true\nstartFen = 4k3/4p3/8/8/8/8/8/K3R3[P] w - - 3+3\n",
+    )
+    write("game.pgn", "1. Rxe7+ *")
+    run("replay", "game.pgn", "--ini", "mine.ini", "--variant", "mine", "--open", "--ply", 1)
+    viewer = visit(Path(url2pathname(urlparse(opened[0]).path)).parent).locator("dialog")
+    expect(viewer.locator(".pocket.near button")).to_have_attribute("aria-label", "Red's pawn, 2 in hand")
+    expect(viewer.locator(".checks")).to_have_text(["3 checks to give", "2 checks to give"])
 
 
 def test_hostile_names_stay_text(visit):

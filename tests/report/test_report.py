@@ -85,3 +85,17 @@ def test_a_position_as_svg(variant):
     assert len(pieces()) == 32
     assert pieces(flipped=True) == pieces()[::-1] != pieces()
     assert (pieces(pieces="western") == pieces()) == (variant == "chess")
+
+
+def test_a_report_says_when_the_engine_was_the_referee():
+    rules = [
+        "--ini",
+        write("mine.ini", "[mine:gardner]\nreferee = engine\nnMoveRule = 2\n"),
+        "--variant",
+        "mine",
+    ]
+    run("match", "random", "random", "--games", 2, *rules, "--jobs", 1, "--out", "match")
+    run("report", "match")
+    for name in ("index.html", "report.md"):
+        text = Path("match", name).read_text()
+        assert "refereed by the engine, which is no independent check, because of: referee = engine" in text

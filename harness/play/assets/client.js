@@ -3,9 +3,13 @@ const byId = (id) => document.getElementById(id);
 const opposite = (side) => (side === "red" ? "black" : "red");
 const recordText = ({ wins, losses, draws }) => `${wins} won · ${losses} lost · ${draws} drawn`;
 const pieceStyle = () => localStorage.pieces ?? "chinese";
+// The first mover is always called Red, whatever its pieces look like.
+const colourOf = (design, side) => design.name === "chess" && side === "red" && "white pieces";
+// Only some boards have two styles of piece.
+const offerStyles = (design) => (byId("pieces").hidden = !Boards.hasStyles(design));
 
 async function ask(path, body) {
-  const response = await fetch(`/api/${path}`, { method: "POST", body: JSON.stringify(body) }).catch(() => null);
+  const response = await fetch(`/api/${path}`, body && { method: "POST", body: JSON.stringify(body) }).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
   throw new Error(answer?.error ?? "The server cannot be reached.");

@@ -1,4 +1,5 @@
-// The board of a game in progress. It offers the moves that the server lists, and knows no rules.
+// The board of a game in progress. The server lists each legal move's steps, and the player takes them one by one.
+// A step is a square, { pocket } for a piece in hand, or { label, piece } for a button.
 
 // The face-down pieces. They are all alike: chance decides which is which only when one is flipped.
 function faceDown(count, onclick = null) {
@@ -8,48 +9,110 @@ function faceDown(count, onclick = null) {
   return el("button.face-down", { type: "button", "aria-label": label, disabled: !onclick, onclick }, Array.from({ length: count }, back));
 }
 
-function createField(kind, play) {
-  const { files, ranks } = Boards.kinds[kind];
-  const board = Boards.create(kind, { onSquare });
-  const tray = el("div.tray.board");
-  let state, moves, selected;
+const isSquare = (step) => typeof step === "number";
+const sameStep = (one, other) => (isSquare(one) ? one === other : one.pocket === other?.pocket && one.label === other?.label);
 
-  // A placement has no `from`.
-  function parse(move) {
-    const squares = [...move.matchAll(/([a-i])(10|[1-9])/g)].map(([, file, rank]) => (ranks - rank) * files + file.charCodeAt(0) - 97);
-    return { move, from: squares.at(-2), to: squares.at(-1) };
+function createField(design, play) {
+  const board = Boards.create(design, { onSquare: take, onPocket: (pocket) => take({ pocket }) });
+  const cursor = createCursor(board, design, { onMove: draw, onPick: take });
+  const choices = el(`div.choices.board.${design.name}`, { role: "group", "aria-label": "Choices" });
+  const tray = el("div.tray.board");
+  let state, moves;
+  let taken = [];
+
+  const following = (steps) => moves.filter((move) => steps.every((step, n) => sameStep(step, move.steps[n])));
+
+  // The steps that need no choosing: the only piece in hand when nothing else can move, or a piece just placed.
+  function given() {
+    const first = moves[0]?.steps[0];
+    const obvious = first !== undefined && (first.pocket || state.legal.includes("pass"));
+    return obvious && following([first]).length === moves.length ? [first] : [];
   }
 
-  function onSquare(square) {
-    const picked = moves.find(({ from, to }) => to === square && from === selected);
-    if (picked) return play(picked.move);
-    selected = square !== selected && moves.some(({ from }) => from === square) ? square : undefined;
+  // A step goes on with the move under way, or else begins another. Any other takes the move back.
+  function take(step) {
+    const again = taken.length === 1 && sameStep(step, taken[0]);
+    const attempts = again ? [] : [[...taken, step], [step]];
+    taken = attempts.find((steps) => following(steps).length) ?? given();
+    const done = following(taken).find(({ steps }) => steps.length === taken.length);
+    if (done) return play(done.move);
+    draw();
+    const next = nextSteps();
+    if (next.length && next.every(({ label }) => label)) choices.querySelector("button").focus();
+    else if (!isSquare(step)) board.picture.focus({ preventScroll: true });
+  }
+
+  function cancel() {
+    taken = given();
     draw();
   }
 
+  function nextSteps() {
+    const next = following(taken).map(({ steps }) => steps[taken.length]);
+    return [...new Map(next.map((step) => [JSON.stringify(step), step])).values()];
+  }
+
+  // While a choice or a wall is still to come, the piece already stands where it is going.
+  function preview() {
+    const [grid, [from, to]] = [[...state.grid], taken];
+    if (!isSquare(to)) return state.grid;
+    if (from.pocket) grid[to] = from.pocket;
+    else if (isSquare(from) && sideOn(to) !== state.turn) [grid[from], grid[to]] = [".", grid[from]];
+    return grid.join("");
+  }
+
+  const sideOn = (square) => design.faces[state.grid[square]]?.side;
+
+  function drawChoices(next) {
+    const button = (step) =>
+      el("button", { type: "button", onclick: () => take(step) }, !!step.piece && Boards.icon(design, step.piece, pieceStyle()), step.label);
+    const buttons = next.filter(({ label }) => label).map(button);
+    const midway = taken.length > 1 || !!taken[0]?.label;
+    const hint = midway && next.some(isSquare) && el("b", {}, `Choose a square for the ${design.faces["*"].name}.`);
+    fill(choices, hint, buttons, midway && el("button", { type: "button", onclick: cancel }, "Cancel"));
+  }
+
   function draw() {
-    const offered = moves.filter(({ from }) => from === selected);
-    const taking = (state.must_capture && selected === undefined ? moves : offered).filter(({ to }) => state.grid[to] !== ".");
-    board.show(state.grid, {
+    const focused = document.activeElement;
+    const hadFocus = element.contains(focused);
+    const [next, grid] = [nextSteps(), preview()];
+    const open = following(taken);
+    const captures = (taken.length === 1 || (!taken.length && state.must_capture) ? open : [])
+      .map(({ steps: [from, to] }) => ({ from, to, style: "capture" }))
+      .filter(({ from, to }) => isSquare(from) && isSquare(to) && sideOn(to) === opposite(state.turn));
+    const arrows = [...new Map(captures.map((arrow) => [`${arrow.from} ${arrow.to}`, arrow])).values()];
+    // Before a piece is chosen, only the squares that make a whole move are marked.
+    const squares = taken.length ? next : open.filter(({ steps }) => steps.length === 1).map(({ steps }) => steps[0]);
+    board.show(grid, {
       last: state.last,
-      selected,
-      targets: offered.map(({ to }) => to).filter((to) => state.grid[to] === "."),
-      arrows: taking.map(({ from, to }) => ({ from, to, style: "capture" })),
+      pool: state.pockets,
+      checks: state.checks,
+      offered: [...new Set(moves.map(({ steps }) => steps[0].pocket))],
+      held: taken[0]?.pocket,
+      selected: taken.findLast(isSquare),
+      cursor: cursor.shown(grid),
+      targets: squares.filter((step) => isSquare(step) && !arrows.some(({ to }) => to === step)),
+      arrows,
     });
+    drawChoices(next);
+    if (hadFocus && !focused.isConnected) board.picture.focus({ preventScroll: true });
   }
 
   function show(next, legal, bottom) {
-    if (next.ply !== state?.ply || !legal.length) selected = undefined;
+    const fresh = next.ply !== state?.ply || !moves.length || !legal.length;
     state = next;
-    moves = legal.map(parse).filter(({ to }) => to !== undefined);
-    if (legal.includes("pass")) selected = moves[0].from;
+    moves = legal.map((move, n) => ({ move, steps: state.steps[n] })).filter(({ steps }) => steps.length);
+    if (fresh) taken = given();
     Object.assign(board.settings, { flipped: bottom === "black", pieces: pieceStyle() });
     board.element.classList.toggle("live", moves.length > 0);
     board.element.dataset.bottom = bottom;
     draw();
-    const hand = state.hand && Boards.shape("svg", { viewBox: "-50 -50 100 100" }, Boards.disc(state.hand, pieceStyle()));
+    const hand = state.hand && Boards.icon(design, state.hand, pieceStyle());
     fill(tray, faceDown(state.face_down, legal.includes("flip") ? () => play("flip") : null), el("div.hand", {}, hand || null));
   }
 
-  return { board: board.element, tray: kind === "flip" && tray, show };
+  const element = el("div.play", { onkeydown: (event) => event.key === "Escape" && cancel() });
+  // Lays the board out between its two players.
+  const between = (top, bottom) => fill(element, top, board.element, choices, bottom, design.name === "flip" && tray, cursor.element);
+  return { between, show };
 }

@@ -6,9 +6,7 @@ const AFTER_PLACING = {
 };
 
 function rulesInWords(rules) {
-  if (rules.board !== "flip") {
-    return rules.stall === "draw" ? rules.words : [...rules.words, "Here a game that stalls goes to the side with fewer pieces."];
-  }
+  if (rules.words) return rules.words;
   return [
     "On your turn, either move one of your pieces, or flip a face-down piece.",
     `Place a flipped piece on any empty square, whoever it belongs to. ${AFTER_PLACING[rules.flip_rule]}`,
@@ -16,10 +14,12 @@ function rulesInWords(rules) {
   ];
 }
 
+// For a variant that the engine referees itself.
+const refereeNote = (rules) => !!rules.note && el("p.note.referee", {}, rules.note);
 const rulesList = (rules) => el("ul.rules", {}, rulesInWords(rules).map((sentence) => el("li", {}, sentence)));
 
-function lesson({ name, words, grid, moves }) {
-  const board = Boards.create("flip", { pieces: pieceStyle() });
+function lesson(design, { name, words, grid, moves }) {
+  const board = Boards.create(design, { pieces: pieceStyle() });
   board.show(grid, {
     selected: moves[0][0],
     targets: moves.map(([, to]) => to).filter((to) => grid[to] === "."),
@@ -34,8 +34,9 @@ function showGuide(rules) {
   fill(
     dialog,
     el("header", {}, el("h2", {}, flip ? "How to play" : rules.name), el("button.primary", { onclick: () => dialog.close() }, "Got it")),
+    refereeNote(rules),
     rulesList(rules),
-    flip && el("div.lessons", {}, DATA.guide.map(lesson)),
+    flip && el("div.lessons", {}, DATA.guide.map((each) => lesson(rules.design, each))),
   );
   dialog.showModal();
   if (flip) localStorage.guided = "yes";

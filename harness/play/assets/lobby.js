@@ -1,22 +1,29 @@
-// Choosing a game.
-function lobby(me) {
+// Choosing a game. `chosen` is what the server has said of the variant.
+function lobby(me, chosen) {
   const budgets = [["100", 100], ["1k", 1e3], ["10k", 1e4], ["100k", 1e5], ["1M", 1e6]].filter(([, nodes]) => nodes <= DATA.max_nodes);
   const wish = { variant: DATA.first, opponent: "computer", level: me.levels.at(-1), side: "red", nodes: 1e4, start: "start", fen: "" };
   const endpoints = new Map();
-  const form = el("form.card.setup", { onsubmit: begin });
+  const fields = el("div.setup");
+  const form = el("form.card.setup", { onsubmit: begin }, variantChooser((variant) => (describing = chooseVariant(variant))), fields);
   const preview = el("aside.preview");
   const problem = el("p.problem", { role: "alert" });
+  let describing;
 
-  function rules() {
-    const chosen = DATA.variants.find(({ name }) => name === wish.variant);
-    return { ...chosen, flip_rule: wish.flip_rule ?? chosen.flip_rule };
-  }
+  const rules = () => ({ ...chosen, flip_rule: wish.flip_rule ?? chosen.flip_rule });
 
   function choose(name, value) {
     wish[name] = value;
-    if (name === "variant") wish.start = "start";
     problem.textContent = "";
     draw();
+  }
+
+  // The rest of the form stays as it is until the server has described the variant.
+  async function chooseVariant(variant) {
+    Object.assign(wish, { variant, start: "start" });
+    const described = await ask("variant", { variant }).catch((error) => notify(error.message));
+    if (!described || variant !== wish.variant) return;
+    chosen = described;
+    choose("variant", variant);
   }
 
   // Each option is [value, label, hint, disabled].
@@ -48,11 +55,11 @@ function lobby(me) {
     ];
   }
 
-  function xiangqiFields(computer) {
+  function engineFields(computer) {
     const listed = (endpoints.get(wish.variant) ?? []).map(({ id, moves }) => [String(id), `Endpoint ${id}: ${moves}`]);
-    const fen = { id: "fen", value: wish.fen, required: true, maxlength: 200, spellcheck: "false", oninput: (event) => (wish.fen = event.target.value) };
+    const fen = { id: "fen", value: wish.fen, required: true, maxlength: 600, spellcheck: "false", oninput: (event) => (wish.fen = event.target.value) };
     return [
-      computer && segments("side", "You play", [["red", "Red"], ["black", "Black"]]),
+      computer && segments("side", "You play", [["red", "Red", colourOf(chosen.design, "red")], ["black", "Black"]]),
       computer && segments("nodes", "Engine's budget, in nodes a move", budgets.map(([label, nodes]) => [nodes, label])),
       menu("start", "Start from", [["start", "The usual position"], ["fen", "A FEN…"], ...listed]),
       wish.start === "fen" && el("label.field", {}, "FEN", el("input", fen)),
@@ -74,24 +81,26 @@ function lobby(me) {
 
   function draw() {
     const [flip, computer, focused] = [rules().board === "flip", wish.opponent === "computer", document.activeElement?.id];
-    if (!flip && !endpoints.has(wish.variant)) fetchEndpoints(wish.variant);
+    if (!flip && !endpoints.has(chosen.name)) fetchEndpoints(chosen.name);
     fill(
-      form,
-      menu("variant", "Game", DATA.variants.map(({ name }) => [name, name])),
+      fields,
       segments("opponent", "Opponent", [["computer", flip ? "A bot" : "The engine"], ["friend", "A friend"]]),
-      flip ? flipFields(computer) : xiangqiFields(computer),
+      flip ? flipFields(computer) : engineFields(computer),
       !computer && el("p.note", {}, `You get a link to send. Dice decide who plays Red, and a turn lasts ${DATA.turn_seconds} seconds.`),
       problem,
       el("button.primary", { id: "begin" }, computer ? "Play" : "Open a room"),
     );
     if (focused) byId(focused)?.focus();
-    const board = Boards.create(rules().board, { pieces: pieceStyle(), flipped: !flip && computer && wish.side === "black" });
-    board.show(chosenEndpoint()?.grid ?? rules().grid);
-    fill(preview, board.element, flip && faceDown(32), rulesList(rules()));
+    const board = Boards.create(chosen.design, { pieces: pieceStyle(), flipped: !flip && computer && wish.side === "black" });
+    const { grid, pockets, checks } = chosenEndpoint() ?? chosen;
+    board.show(grid, { pool: pockets, checks });
+    fill(preview, el("h2", {}, chosen.name), refereeNote(chosen), board.element, flip && faceDown(chosen.face_down), rulesList(rules()));
+    offerStyles(chosen.design);
   }
 
   async function begin(event) {
     event.preventDefault();
+    await describing;
     const { variant, side, nodes } = wish;
     const details =
       rules().board === "flip"

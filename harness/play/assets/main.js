@@ -3,7 +3,9 @@ async function start() {
   const me = await ask("player", { player: localStorage.player });
   localStorage.player = me.player;
   const room = location.pathname.match(/^\/room\/([^/]+)/)?.[1];
-  const view = room ? roomView(room, (await ask(`rooms/${room}/seat`, { player: me.player })).seat) : lobby(me);
+  const view = room
+    ? roomView(room, (await ask(`rooms/${room}/seat`, { player: me.player })).seat, await ask(`rooms/${room}/design`))
+    : lobby(me, await ask("variant", { variant: DATA.first }));
   byId("help").onclick = () => view.rules() && showGuide(view.rules());
   byId("pieces").onclick = () => {
     localStorage.pieces = otherStyle();

@@ -1,5 +1,5 @@
 // A room: the board between its two players, and what may be done now.
-function roomView(room, seat) {
+function roomView(room, seat, design) {
   const strips = { top: el("div.player"), bottom: el("div.player") };
   const status = el("div.status", { role: "status" });
   const actions = el("div.actions");
@@ -51,17 +51,20 @@ function roomView(room, seat) {
 
   function build() {
     const { rules } = state;
-    field = createField(rules.board, play);
+    field = createField(design, play);
     const emote = ([name, text]) => el("button", { onclick: () => send({ type: "emote", emote: name }) }, text);
     const side = el(
       "aside.side",
       {},
-      el("div.card", {}, el("p.subject", {}, rules.name, rules.flip_rule && ` · ${rules.flip_rule}`), status, actions),
+      el("div.card", {}, el("p.subject", {}, rules.name, rules.flip_rule && ` · ${rules.flip_rule}`), status, refereeNote(rules), actions),
       withFriend() && !!seat && el("div.emotes", {}, DATA.emotes.map(emote)),
       el("div.card", {}, el("h3", {}, "Moves"), sheet, el("details", {}, el("summary", {}, "Legal moves"), legalList)),
     );
-    fill(byId("view"), el(`div.room.${rules.board}`, {}, el("div.play", {}, strips.top, field.board, strips.bottom, field.tray), side));
-    if (rules.board === "flip" && seat && !localStorage.guided) showGuide(rules);
+    const layout = el(`div.room.${rules.board}.${design.pockets ? "pockets" : ""}`, {}, field.between(strips.top, strips.bottom), side);
+    layout.style.setProperty("--aspect", (design.files + 0.72) / (design.ranks + 0.72));
+    fill(byId("view"), layout);
+    offerStyles(design);
+    if (rules.board === "flip" && seat && !localStorage.guided) showGuide({ ...rules, design });
     setInterval(drawClock, 250);
   }
 
@@ -77,7 +80,7 @@ function roomView(room, seat) {
     const computer = state.opponent.startsWith("engine") ? `Engine, ${state.opponent.slice(7)} nodes` : `${capital(state.opponent)} bot`;
     const other = withFriend() ? (player ? "Your friend" : "Empty seat") : computer;
     const name = number === state.seat ? "You" : !seat && player ? capital(side) : other;
-    const notes = [player?.record && recordText(player.record), player && !player.present && "away", player?.time_outs === 1 && "timed out once"];
+    const notes = [state.started && colourOf(design, side), player?.record && recordText(player.record), player && !player.present && "away", player?.time_outs === 1 && "timed out once"];
     const active = state.started && state.turn === side;
     strip.classList.toggle("active", active);
     fill(
@@ -119,10 +122,12 @@ function roomView(room, seat) {
     }
     if (state.standing_in) return ["Time is up", `The computer finishes ${capital(turn)}'s turn. A second time-out in a row loses.`];
     if (turn !== mySide()) return [`${capital(turn)} to move`, !seat ? "You are watching." : withFriend() ? "Your friend is thinking." : "The computer is thinking."];
-    if (state.hand) return ["Place the piece", `It is ${Boards.sideOf(state.hand) === turn ? "yours" : "your opponent's"}. Choose any empty square.`];
+    if (state.hand) return ["Place the piece", `It is ${design.faces[state.hand].side === turn ? "yours" : "your opponent's"}. Choose any empty square.`];
     if (legal.includes("pass")) return ["Move it, or leave it", "The piece that you placed may move at once."];
     if (state.must_capture) return ["Your move", "You must capture. The arrows show how."];
-    return ["Your move", legal.includes("flip") ? "Flip a face-down piece, or move one of yours." : "Choose a piece to see where it can go."];
+    if (legal.includes("flip")) return ["Your move", "Flip a face-down piece, or move one of yours."];
+    if (state.steps.every(([first]) => first.label)) return ["Your move", "No piece can move. Choose below the board."];
+    return ["Your move", "Choose a piece to see where it can go."];
   }
 
   function footnote() {
@@ -132,6 +137,7 @@ function roomView(room, seat) {
       const ties = state.dice.length > 1 ? `, after ${plural(state.dice.length - 1, "tie")}` : "";
       notes.push(`The dice fell ${high} to ${low}${ties}${seat ? `: you play ${capital(mySide())}` : ""}.`);
     }
+    if (state.caveat) notes.push(`Note: ${state.caveat}.`);
     if (state.rules.turn_limit && state.started) notes.push(`${state.turns.length} of ${state.rules.turn_limit} turns.`);
     return notes.join(" ");
   }
@@ -192,5 +198,5 @@ function roomView(room, seat) {
     Object.assign(document.body.dataset, { ply: state.ply, phase: offline ? "offline" : state.ending ? "over" : legal.length ? "move" : "wait" });
   }
 
-  return { draw, rules: () => state?.rules };
+  return { draw, rules: () => state && { ...state.rules, design } };
 }

@@ -1,12 +1,13 @@
-// Boards in SVG. They know no rules, and need only BOARD_ARTWORK and boards.css.
+// Boards in SVG. They know no rules, and need only GLYPHS and boards.css.
 //
-//   const board = Boards.create("xiangqi", { pieces: "western", flipped: false, onSquare(index, name) {} });
+//   const board = Boards.create(design, { pieces: "western", flipped: false, onSquare(index, name) {}, onPocket(code) {} });
 //   parent.append(board.element);
-//   board.show(grid, { last: [from, to], selected, targets: [index], arrows: [{ from, to, style }], pool, hand });
+//   board.show(grid, { last: [from, to], selected, cursor, targets: [index], arrows: [{ from, to, style }], pool, hand, checks });
 //   board.set({ flipped: true, pieces: "chinese" });
 //
-// A grid has one character a square, row by row from the top left with Red below; "." is empty.
-// `pool` and `hand` are letters, drawn below the board. A square is its index in the grid.
+// `design` is the JSON of a `Design` in boards.py. A grid has one character a square, row by row from the top left
+// with Red below; "." is empty. A square is its index in the grid. `pool` and `hand` are pieces, drawn in the pockets or
+// below the board. Those of the mark `offered` can be pressed, and `held` is the one that has been.
 // Arrow styles are capture, move, referee and engine.
 const Boards = (() => {
   const SIDE = 100;
@@ -19,91 +20,65 @@ const Boards = (() => {
     return element;
   }
 
-  const sideOf = (letter) => (letter === letter.toUpperCase() ? "red" : "black");
+  const html = (tag, className, properties = {}) => Object.assign(document.createElement(tag), { className, ...properties });
 
-  function disc(letter, style) {
+  function disc(face, style) {
+    const glyph = (style === "chinese" && face.character) || face.picture;
     return shape(
       "g",
-      { class: `disc ${sideOf(letter)}-piece ${style}` },
+      { class: `disc ${face.side}-piece ${glyph === face.character ? "chinese" : "western"}` },
       shape("circle", { class: "shadow", r: 45, cy: 4 }),
       shape("circle", { class: "face", r: 45 }),
       shape("circle", { class: "ring", r: 39 }),
-      shape("path", { d: BOARD_ARTWORK.pieces[style][letter] ?? "" }),
+      glyph ? shape("path", { d: GLYPHS[glyph] }) : shape("text", { class: face.letters[1] ? "long" : "", dy: ".35em" }, face.letters),
     );
   }
 
-  // A kind has `files`, `ranks`, `ground()` for the empty board, and `piece(letter, style)` around the origin.
-  // `styled` says that it has both Chinese and Western pieces.
-  const kinds = {
-    xiangqi: {
-      files: 9,
-      ranks: 10,
-      styled: true,
-      ground: () => [
-        shape("path", { class: "ruling", d: BOARD_ARTWORK.lines }),
-        shape("rect", { class: "ruling frame", x: 42, y: 42, width: 816, height: 916 }),
-        ...BOARD_ARTWORK.river.map(([x, d]) =>
-          shape("path", { class: "river", d, transform: `translate(${x} 500) scale(.9)` }),
-        ),
-      ],
-      piece: disc,
-    },
-    chess: {
-      files: 8,
-      ranks: 8,
-      ground() {
-        let d = "";
-        for (let y = 0; y < 8; y++) {
-          for (let x = 1 - (y % 2); x < 8; x += 2) d += `M${x * SIDE} ${y * SIDE}h100v100h-100z`;
-        }
-        return [shape("path", { class: "dark-squares", d }), shape("rect", { class: "ruling", width: 800, height: 800 })];
-      },
-      piece: (letter) =>
-        shape("path", { class: `figure ${sideOf(letter)}-piece`, d: BOARD_ARTWORK.pieces.chess[letter] ?? "" }),
-    },
-    flip: {
-      files: 8,
-      ranks: 4,
-      styled: true,
-      ground: () =>
-        Array.from({ length: 32 }, (_, n) =>
-          shape("rect", { class: "ruling", x: (n % 8) * SIDE, y: Math.floor(n / 8) * SIDE, width: SIDE, height: SIDE }),
-        ),
-      piece: disc,
-    },
-  };
+  const badge = (text, name) =>
+    shape("g", { class: `badge ${name}`, transform: "translate(29 -29)" }, shape("circle", { r: 20 }), shape("text", { dy: ".35em" }, text));
 
-  function squareName(kindName, square) {
-    const { files, ranks } = kinds[kindName];
-    return String.fromCharCode(97 + (square % files)) + (ranks - Math.floor(square / files));
+  // The shapes of a piece or a wall, around the origin.
+  function piece(design, code, style) {
+    const face = design.faces[code];
+    const isFigure = !face.side || (design.name === "chess" && face.picture);
+    const figure = () => shape("path", { class: `figure ${face.side ? `${face.side}-piece` : face.picture}`, d: GLYPHS[face.picture] });
+    return [isFigure ? figure() : disc(face, style), ...(face.picture && face.letters ? [badge(face.letters, "promoted")] : [])];
   }
 
-  function create(kindName, options = {}) {
-    const kind = kinds[kindName];
-    const { files, ranks } = kind;
-    const settings = { pieces: "chinese", flipped: false, onSquare: null, ...options };
+  const icon = (design, code, style, name = "") => shape("svg", { class: name, viewBox: "-50 -50 100 100" }, ...piece(design, code, style));
+  const hasStyles = (design) => Object.values(design.faces).some((face) => face.character);
+  const squareName = ({ files, ranks }, square) => String.fromCharCode(97 + (square % files)) + (ranks - Math.floor(square / files));
+
+  function create(design, options = {}) {
+    const { files, ranks, faces } = design;
+    const settings = { pieces: "chinese", flipped: false, onSquare: null, onPocket: null, ...options };
     const [width, height] = [files * SIDE + 2 * MARGIN, ranks * SIDE + 2 * MARGIN];
+    const paths = { "dark-squares": design.ground.dark, ruling: design.ground.lines, "ruling frame": design.ground.frame };
+    const ground = shape("g", {}, ...Object.entries(paths).map(([name, d]) => shape("path", { class: name, d })));
     const layer = shape("g");
     const picture = shape(
       "svg",
-      { viewBox: `${-MARGIN} ${-MARGIN} ${width} ${height}`, role: "img", "aria-label": `${kindName} board` },
+      { viewBox: `${-MARGIN} ${-MARGIN} ${width} ${height}`, role: "img", "aria-label": `Board of ${files} by ${ranks}` },
       shape("rect", { class: "wood", x: -MARGIN, y: -MARGIN, width, height, rx: 16 }),
-      ...kind.ground(),
+      ground,
+      ...design.ground.river.map(([x, character]) =>
+        shape("path", { class: "river", d: GLYPHS[character], transform: `translate(${x} ${(ranks * SIDE) / 2}) scale(.9)` }),
+      ),
       layer,
     );
-    const pool = Object.assign(document.createElement("div"), { className: "pool" });
-    const element = Object.assign(document.createElement("div"), { className: `board ${kindName}` });
-    element.append(picture, pool);
+    const [pool, far, near] = [html("div", "pool"), html("div", "pocket far"), html("div", "pocket near")];
+    const element = html("div", `board ${design.name}`);
+    element.append(...(design.pockets ? [far, picture, near] : [picture, pool]));
     let shown = ["", {}];
 
     // A square's place on the screen, and the reverse.
     const turned = (square) => (settings.flipped ? files * ranks - 1 - square : square);
     const centre = (square) => [turned(square) % files, Math.floor(turned(square) / files)].map((n) => (n + 0.5) * SIDE);
-    const at = (square, child) => shape("g", { transform: `translate(${centre(square)})` }, child);
+    const at = (square, ...children) => shape("g", { transform: `translate(${centre(square)})` }, ...children);
 
     function* coordinates() {
       for (let file = 0; file < files; file++) {
-        yield shape("text", { x: centre(file)[0], y: ranks * SIDE + 25 }, squareName(kindName, file)[0]);
+        yield shape("text", { x: centre(file)[0], y: ranks * SIDE + 25 }, squareName(design, file)[0]);
       }
       for (let row = 0; row < ranks; row++) {
         yield shape("text", { x: -17, y: centre(row * files)[1] + 8 }, String(ranks - row));
@@ -120,26 +95,43 @@ const Boards = (() => {
     }
 
     const patch = (name) => shape("rect", { class: name, x: -50, y: -50, width: SIDE, height: SIDE });
-    const beside = (letters, name) =>
-      [...(letters ?? "")].map((letter) =>
-        shape("svg", { class: name, viewBox: "-50 -50 100 100" }, kind.piece(letter, settings.pieces)),
-      );
+    const beside = (codes, name) => [...(codes ?? "")].map((code) => icon(design, code, settings.pieces, name));
+
+    function* pocket(side, { pool: codes = "", checks = [], offered = [], held }) {
+      for (const code of new Set([...codes].filter((each) => faces[each].side === side))) {
+        const count = codes.split(code).length - 1;
+        const button = html("button", "", { type: "button", disabled: !offered.includes(code), onclick: () => settings.onPocket(code) });
+        Object.assign(button, { ariaLabel: `${faces[code].name}, ${count} in hand`, ariaPressed: String(code === held) });
+        button.dataset.piece = code;
+        button.append(icon(design, code, settings.pieces));
+        if (count > 1) button.firstChild.append(badge(String(count), "count"));
+        yield button;
+      }
+      const left = checks[side === "red" ? 0 : 1];
+      if (left !== undefined) yield html("span", "checks", { textContent: `${left} ${left === 1 ? "check" : "checks"} to give` });
+    }
 
     function show(grid, marks = {}) {
       shown = [grid, marks];
       element.dataset.grid = grid;
+      ground.setAttribute("transform", `rotate(${settings.flipped ? 180 : 0} ${(files * SIDE) / 2} ${(ranks * SIDE) / 2})`);
       // There may be many arrows, so all but a single move's pass beneath the pieces.
       const arrows = (beneath) => (marks.arrows ?? []).filter(({ style = "move" }) => (style !== "move") === beneath).map(arrow);
+      const marked = (name) => (marks[name] == null ? [] : [at(marks[name], patch(name))]);
       layer.replaceChildren(
         ...coordinates(),
         ...(marks.last ?? []).map((square) => at(square, patch("last"))),
-        ...(marks.selected == null ? [] : [at(marks.selected, patch("selected"))]),
+        ...marked("selected"),
         ...arrows(true),
-        ...[...grid].flatMap((letter, square) => (letter === "." ? [] : at(square, kind.piece(letter, settings.pieces)))),
+        ...[...grid].flatMap((code, square) => (code === "." ? [] : at(square, ...piece(design, code, settings.pieces)))),
         ...arrows(false),
         ...(marks.targets ?? []).map((square) => at(square, shape("circle", { class: "target", r: 15 }))),
+        ...marked("cursor"),
       );
-      pool.replaceChildren(...beside(marks.pool, "waiting"), ...beside(marks.hand, "in-hand"));
+      if (design.pockets) {
+        far.replaceChildren(...pocket(settings.flipped ? "red" : "black", marks));
+        near.replaceChildren(...pocket(settings.flipped ? "black" : "red", marks));
+      } else pool.replaceChildren(...beside(marks.pool, "waiting"), ...beside(marks.hand, "in-hand"));
     }
 
     function set(changes) {
@@ -152,11 +144,11 @@ const Boards = (() => {
       const [file, row] = [point.x, point.y].map((n) => Math.floor(n / SIDE));
       if (file < 0 || file >= files || row < 0 || row >= ranks) return;
       const square = turned(row * files + file);
-      settings.onSquare?.(square, squareName(kindName, square));
+      settings.onSquare?.(square, squareName(design, square));
     });
 
-    return { element, settings, show, set };
+    return { element, picture, settings, show, set };
   }
 
-  return { create, kinds, squareName, shape, disc, sideOf };
+  return { create, hasStyles, icon, squareName, shape };
 })();

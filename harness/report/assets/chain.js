@@ -1,10 +1,10 @@
 // The opening chain, as a table to walk.
 async function showChain(container, bundle) {
-  const { kind, number, frames: columns, nodes, endpoints, survivors } = await unpack(bundle);
-  const frames = new Frames(kind, columns, number);
+  const { design, number, frames: columns, nodes, endpoints, survivors } = await unpack(bundle);
+  const frames = new Frames(design, columns, number);
   const path = [{ node: nodes[0], position: frames.position(0) }];
   const panel = el("div.panel");
-  const stage = createStage(kind, {
+  const stage = createStage(design, {
     first: () => backTo(0),
     back: () => backTo(path.length - 2),
     forward: () => best()?.play(),

@@ -10,10 +10,10 @@ function unpack(text) {
 }
 
 class Frames {
-  constructor(kind, columns, firstNumber) {
-    this.kind = kind;
+  constructor(design, columns, firstNumber) {
+    this.design = design;
     this.firstNumber = firstNumber;
-    this.columns = Object.entries(columns).map(([name, text]) => [name, text.split("~")]);
+    this.columns = Object.entries(columns).map(([name, text]) => [name, text.split("!")]);
   }
 
   // The position of a frame. `before` is the position that its move was made in, if it has one.
@@ -21,7 +21,7 @@ class Frames {
     const frame = Object.fromEntries(this.columns.map(([name, values]) => [name, values[index]]));
     const squares = (text) => [...text].map((code) => code.charCodeAt(0) - FIRST_SQUARE);
     const pairs = (text) => text.match(/../g) ?? [];
-    const { files, ranks } = Boards.kinds[this.kind];
+    const { files, ranks } = this.design;
     const grid = [...(before?.grid ?? ".".repeat(files * ranks))];
     const last = squares(frame.squares);
     for (const pair of pairs(frame.changes)) grid[squares(pair)[0]] = pair[1];
@@ -31,11 +31,13 @@ class Frames {
     // Chance acts within a side's turn, and a side may act several times running.
     const side = turn === "chance" ? before?.side : turn;
     return {
+      design: this.design,
       grid: grid.join(""),
       pool: frame.pool,
       hand: frame.hand,
+      checks: [...frame.checks].map(Number),
       last,
-      label: frame.label.replace("$", () => Boards.squareName(this.kind, last.at(-1))),
+      label: frame.label.replaceAll("$", () => Boards.squareName(this.design, last.at(-1))),
       captures: pairs(frame.captures).map(squares),
       turn,
       side,

@@ -17,9 +17,9 @@ async function gameView(run, fields) {
   if (!game) return null;
   const bundle = await unpack(run.bundles[Math.floor(game.place / DATA.gamesInBundle)]);
   const { first, number, given, scores, caveat, tags } = bundle.games[game.place % DATA.gamesInBundle];
-  const positions = new Frames(run.kind, bundle.frames, number).line(first, game.length);
+  const positions = new Frames(designOf(run), bundle.frames, number).line(first, game.length);
   let ply = 0;
-  const stage = createStage(run.kind, {
+  const stage = createStage(designOf(run), {
     first: () => goTo(0),
     back: () => goTo(ply - 1),
     forward: () => goTo(ply + 1),
@@ -29,7 +29,7 @@ async function gameView(run, fields) {
   // The only legal move is searched at one node, so its score says nothing.
   const plot = gamePlot(positions, scores.filter(([at]) => !positions[at - 1].forced), goTo);
   const status = el("p.status", { "aria-live": "polite" });
-  const notes = [caveat && `Note: ${caveat}.`, tags.map((tag) => tag.join(": ")).join(" · ")].filter(Boolean);
+  const notes = [run.note, caveat && `Note: ${caveat}.`, tags.map((tag) => tag.join(": ")).join(" · ")].filter(Boolean);
 
   function goTo(wanted) {
     ply = Math.min(Math.max(wanted, 0), game.length);
@@ -49,7 +49,7 @@ async function gameView(run, fields) {
 
   return {
     title: [`Game ${game.id}`, el(`span.chip.${game.value ?? "unknown"}`, {}, resultText(game))],
-    subtitle: `${game.red} (Red${run.kind === "chess" ? ", the white pieces" : ""}) against ${game.black} · ${run.rules} · ${run.key}`,
+    subtitle: `${game.red} (Red${designOf(run).name === "chess" ? ", the white pieces" : ""}) against ${game.black} · ${run.rules} · ${run.key}`,
     stage,
     panel: [status, moves.element, moveLegend(positions), plot.element, notes.map((note) => el("p.note", {}, note))],
     start: () => goTo(Number.parseInt(fields.get("ply"), 10) || 0),

@@ -41,8 +41,8 @@ document.addEventListener("keydown", (event) => openView?.stage?.onKey(event));
 window.addEventListener("hashchange", () => route(location.hash));
 
 for (const holder of document.querySelectorAll("[data-picture]")) {
-  const { kind, grid, ...marks } = JSON.parse(holder.dataset.picture);
-  const stage = createStage(kind);
+  const { design, grid, ...marks } = JSON.parse(holder.dataset.picture);
+  const stage = createStage(design);
   stage.board.show(grid, marks);
   holder.append(stage.element);
 }

@@ -2,7 +2,7 @@
 const PLOT = { width: 600, height: 100 };
 
 const pieceCount = (position, side) =>
-  [...position.grid].filter((letter) => letter !== "." && Boards.sideOf(letter) === side).length;
+  [...position.grid].filter((code) => position.design.faces[code]?.side === side).length;
 
 function scoreText(score) {
   if (!score) return "";

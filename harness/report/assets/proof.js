@@ -4,7 +4,7 @@ async function proofView(run, fields) {
   if (!Object.hasOwn(run.proofs, id)) return null;
   const proof = run.proofs[id];
   const { frames: columns, number, given, nodes } = await unpack(proof.bundle);
-  const frames = new Frames(run.kind, columns, number);
+  const frames = new Frames(designOf(run), columns, number);
   const opening = frames.line(0, given);
   const attacker = capital(proof.attacker);
   // `node` is null once the game is won. `pick` is the move's place among those of the node before.
@@ -12,7 +12,7 @@ async function proofView(run, fields) {
   // How many plies of the opening the reader has stepped back over.
   let rewound = 0;
   const content = el("div.proof");
-  const stage = createStage(run.kind, {
+  const stage = createStage(designOf(run), {
     first: () => goTo(given),
     back,
     forward: () => (rewound ? goTo(given - rewound + 1) : options()[0]?.play()),

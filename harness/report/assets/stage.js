@@ -1,14 +1,16 @@
 // A board with its buttons. The choice of pieces holds for every board of the page.
 let pieceStyle = "chinese";
 
+const designOf = (run) => DATA.designs[run.design];
+
 function choosePieces(style) {
   pieceStyle = style;
   for (const element of document.querySelectorAll(".stage")) element.dispatchEvent(new Event("restyle"));
 }
 
 // `steps` has the functions first, back, forward and last, or none of them.
-function createStage(kind, steps = {}, options = {}) {
-  const board = Boards.create(kind, { pieces: pieceStyle, ...options });
+function createStage(design, steps = {}, options = {}) {
+  const board = Boards.create(design, { pieces: pieceStyle, ...options });
   const flip = () => board.set({ flipped: !board.settings.flipped });
   const otherStyle = () => (pieceStyle === "chinese" ? "western" : "chinese");
   const styleButton = el("button", { onclick: () => choosePieces(otherStyle()) });
@@ -23,7 +25,7 @@ function createStage(kind, steps = {}, options = {}) {
     const icon = Boards.shape("svg", { viewBox: "0 0 24 24" }, Boards.shape("path", { d }));
     return el("button.icon", { onclick, title: label, "aria-label": label }, icon);
   });
-  const buttons = [el("button", { onclick: flip }, "Flip"), Boards.kinds[kind].styled ? styleButton : null];
+  const buttons = [el("button", { onclick: flip }, "Flip"), Boards.hasStyles(design) ? styleButton : null];
   const element = el("div.stage", { onrestyle: restyle }, board.element, el("div.controls", {}, stepButtons, el("span"), buttons));
   const keys = { Home: steps.first, ArrowLeft: steps.back, ArrowRight: steps.forward, End: steps.last, f: flip };
 
@@ -39,7 +41,8 @@ function createStage(kind, steps = {}, options = {}) {
     board,
     show(position, marks = {}) {
       const arrows = position.captures.map(([from, to]) => ({ from, to, style: "capture" }));
-      board.show(position.grid, { last: position.last, pool: position.pool, hand: position.hand, arrows, ...marks });
+      const { grid, last, pool, hand, checks } = position;
+      board.show(grid, { last, pool, hand, checks, arrows, ...marks });
     },
     // Show the move that leads to a position, on the board before it is made.
     preview(next) {

@@ -1,0 +1,114 @@
+"""Each legal move as the steps by which a player picks it, so that the page needs no rule of its own.
+
+A step is a place in the grid, a piece in the pocket, or a button. The steps of one move never begin
+another's.
+
+>>> by_the_rules(Game("minishogi", "4k/1S3/5/5/K4[P] w"), ["P@b1", "b4b5", "b4b5+"])[:2]
+[[{'pocket': 'P'}, 21], [6, 1, {'label': 'Just move', 'piece': 'S'}]]
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from harness.errors import MalformedMoveError
+from harness.report.boards import board_kind
+from harness.rules.game import Game
+from harness.rules.general.pieces import coloured, kind_name
+from harness.rules.general.position import Action, Move, Right
+from harness.rules.variant import general_referee
+
+Step = int | dict[str, str]
+
+
+class _Parts(NamedTuple):
+    #: What picks the piece and where it goes.
+    route: list[Step]
+    #: The button that tells the move from others with that route.
+    choice: dict[str, str]
+    wall: list[Step]
+
+
+def by_squares(game: Game, moves: Sequence[str]) -> list[list[Step]]:
+    """For flip xiangqi. A flip and a pass name no square, and have controls of their own."""
+    return [[*board_kind(game.variant).squares(move)] for move in moves]
+
+
+def by_the_rules(game: Game, moves: Sequence[str]) -> list[list[Step]]:
+    """A choice is asked for only where there is one, or to confirm a move that does more than it shows."""
+    reader = _Reader(game)
+    parts = [reader.parts(move) for move in moves]
+    choices: dict[str, set[str]] = {}
+    for route, choice, _ in parts:
+        choices.setdefault(str(route), set()).add(choice["label"])
+    paths = [
+        [*route, *([choice] if _needs_asking(route, choice, choices[str(route)]) else []), *wall]
+        for route, choice, wall in parts
+    ]
+    # An engine that referees itself may have moves that the general referee cannot tell apart.
+    counts = Counter(map(str, paths))
+    return [
+        path if counts[str(path)] == 1 else [*path, {"label": move}]
+        for move, path in zip(moves, paths, strict=True)
+    ]
+
+
+def _needs_asking(route: list[Step], choice: dict[str, str], labels: set[str]) -> bool:
+    return len(labels) > 1 or not route or choice["label"].startswith("Promote to")
+
+
+class _Reader:
+    """It goes by the position's FEN, since the game may have another referee."""
+
+    def __init__(self, game: Game) -> None:
+        self._referee = general_referee(game.variant)
+        self._state, _ = self._referee.fens.parse(game.fen())
+
+    def parts(self, text: str) -> _Parts:
+        try:
+            move = self._referee.decode(self._state, text)
+            wall: list[Step] = [] if move.wall is None else [self._place(move.wall)]
+            return _Parts(self._route(move), self._choice(move), wall)
+        except (MalformedMoveError, KeyError):
+            return _Parts([], {"label": text}, [])
+
+    def _route(self, move: Move) -> list[Step]:
+        referee, state = self._referee, self._state
+        if move.action is Action.PASS:
+            return []
+        if move.action is Action.DROP:
+            pocket = {"pocket": coloured(state.turn, move.letter[-1])}
+            return (
+                [pocket, self._place(move.target)] if referee.rules.has_hands else [self._place(move.target)]
+            )
+        if move.action is Action.CASTLING:
+            text = referee.maker.castling.text(state.board, Right(state.turn, move.origin, move.target))
+            move = referee.movement.spellings[text]
+        return list(map(self._place, dict.fromkeys((move.origin, move.target))))
+
+    def _choice(self, move: Move) -> dict[str, str]:
+        if move.action is Action.PASS:
+            return {"label": "Pass" if move.wall is None else "Put up a wall"}
+        if move.gated:
+            piece, square = (
+                coloured(self._state.turn, move.gated[0]),
+                self._referee.geometry.names[move.gated[1]],
+            )
+            return {"label": f"Bring in the {self._name(piece)} on {square}", "piece": piece}
+        piece = self._referee.maker.landing_piece(self._state, move)
+        labels = {
+            Action.DROP: "Drop it promoted" if "+" in move.letter else f"Drop the {self._name(piece)}",
+            Action.PROMOTION: f"Promote to {self._name(piece)}",
+            Action.TURN_OVER: "Promote",
+            Action.TURN_BACK: "Demote",
+            Action.CASTLING: "Castle",
+        }
+        return {"label": labels.get(move.action, "Just move"), "piece": piece}
+
+    def _name(self, piece: str) -> str:
+        return kind_name(self._referee.rules, self._referee.pieces[piece].kind)
+
+    def _place(self, square: int) -> int:
+        board = self._referee.geometry
+        rank, file = divmod(square, board.files)
+        return (board.ranks - 1 - rank) * board.files + file

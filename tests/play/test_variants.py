@@ -1,0 +1,85 @@
+"""Every variant on the server: the menu, the steps of each move, and the engine as an opponent."""
+
+from random import Random
+
+import pytest
+
+from harness import Game, load_variant
+from harness.play.menu import Menu
+from harness.play.steps import by_the_rules
+from harness.play.views import preview_json
+from harness.report.boards import board_kind
+from harness.rules.stanza.resolve import built_in_stanzas
+from harness.store.sources import RuleChoice
+from tests.cli import run_json, write
+
+WALL_OR_MOVE = "[mine:chess]\nwallingRule = static\nwallOrMove = true\n"
+
+
+def steps_in_words(game):
+    kind, moves = board_kind(game.variant), game.legal_moves()
+
+    def word(step):
+        return kind.square_name(step) if isinstance(step, int) else step.get("pocket") or step["label"]
+
+    return {
+        move: tuple(map(word, steps)) for move, steps in zip(moves, by_the_rules(game, moves), strict=True)
+    }
+
+
+def test_every_variant_is_offered_and_each_move_has_steps_of_its_own():
+    menu, rng = Menu(RuleChoice()), Random(0)
+    assert {each["name"] for each in menu.to_json()["variants"]} > {*built_in_stanzas(), "flipxiangqi"}
+    for name in built_in_stanzas():
+        game, shown = Game(menu.variant(name)), preview_json(menu.variant(name))
+        assert set(shown["grid"] + shown["pockets"]) <= {".", *shown["design"]["faces"]}
+        while len(game.moves) < 12 and not game.outcome():
+            game.push(rng.choice(game.legal_moves()))
+        paths = steps_in_words(game)
+        beginnings = {path[:length] for path in paths.values() for length in range(len(path))}
+        assert len(set(paths.values()) - beginnings) == len(paths), name
+        assert not any(move in path for move, path in paths.items()), name
+
+
+@pytest.mark.parametrize(
+    ("variant", "fen", "move", "steps"),
+    [
+        ("shogi", "4k4/9/9/P8/9/9/9/9/4K4[] w", "a6a7", ("a6", "a7", "Just move")),
+        ("shogi", "4k4/9/9/P8/9/9/9/9/4K4[] w", "a6a7+", ("a6", "a7", "Promote")),
+        ("shogi", "4k4/P8/9/9/9/9/9/9/4K4[] w", "a8a9+", ("a8", "a9")),
+        ("kyotoshogi", "k4/5/5/5/4K[P] w", "+P@c2", ("P", "c2", "Drop it promoted")),
+        ("kyotoshogi", "k4/5/5/1+P3/4K[] w", "b2b3-", ("b2", "b3")),
+        ("sittuyin", "7k/8/8/8/8/P7/8/K7[] w", "a3a3f", ("a3", "Promote to fers")),
+        ("chess", "4k3/8/8/8/8/8/8/4K2R w K", "e1g1", ("e1", "g1")),
+        ("fischerandom", "4k3/8/8/8/8/8/8/5KR1 w G", "f1g1", ("f1", "g1")),
+        ("seirawan", "4k3/8/8/8/8/8/8/4K2R[H] w KEH", "e1g1", ("e1", "g1", "Castle")),
+        ("seirawan", "4k3/8/8/8/8/8/8/4K2R[H] w KEH", "h1e1h", ("e1", "g1", "Bring in the archbishop on h1")),
+        ("janggi", None, "e2e2", ("Pass",)),
+        ("duck", None, "e2e4,e4e2", ("e2", "e4", "e2")),
+        ("ataxx", None, "P@b7", ("b7",)),
+        ("mine", None, "e2e4,e4a1", ("e2", "e4")),
+        ("mine", None, "a1a1,a1d4", ("Put up a wall", "d4")),
+    ],
+)
+def test_the_steps_of_a_move(variant, fen, move, steps):
+    game = Game(load_variant(variant, write("mine.ini", WALL_OR_MOVE)), fen)
+    assert steps_in_words(game)[move] == steps
+
+
+@pytest.mark.parametrize("variant", ["crazyhouse", "minishogi", "duck", "mine"])
+def test_the_engine_answers_and_the_game_downloads(serve, variant):
+    server = serve(RuleChoice(ini=write("mine.ini", "[mine:gardner]\nreferee = engine\n")))
+    me = server.open(variant, "engine", side="red", nodes=10)
+    me.move()
+    assert (me.await_turn()["ply"], me.state["trouble"]) == (2, "")
+    assert ("refereed by the engine" in me.state["rules"]["note"]) == (variant == "mine")
+    me.resign()
+    assert run_json("replay", me.download("game.pgn"))["games"][0]["plies"] == 2
+
+
+def test_an_unusable_stanza_is_left_out_and_a_stall_rule_goes_where_it_can(caplog):
+    ini = write("mine.ini", "[good:chess]\n[bad:chess]\nmaxFile = z\n")
+    menu = Menu(RuleChoice(ini=ini, stall="fewer-pieces"))
+    assert menu.first == "good"
+    assert "bad is left out" in caplog.text
+    assert [menu.variant(name).stall for name in ("good", "chess")] == ["fewer-pieces", "draw"]
