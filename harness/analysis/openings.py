@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.analysis.chain import Chain, walk_chain
 from harness.errors import InputError
-from harness.rules.linefile import read_lines
+from harness.notation.linefile import read_lines
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
 

@@ -119,7 +119,7 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
         "sprt": pairs.sprt
         and {**vars(pairs.sprt), "llr": pairs.llr, "bound": SPRT_BOUND, "verdict": pairs.verdict},
         "plies": _spread([len(game.moves) for game in games]),
-        **(_flip_figures(header.variant, games) if header.variant.is_flip else {}),
+        **(_flip_figures(header.variant, games) if header.variant.family.unit == "turns" else {}),
         "endings": endings(games),
     }
 

@@ -52,7 +52,7 @@ class Entrant:
     def check(self, variant: Variant) -> None:
         if self.nodes:
             refuse_chance(variant, "Fairy-Stockfish")
-        if self.is_bot and not variant.is_flip:
+        if self.is_bot and not variant.family.has_chance:
             raise UnsupportedError(
                 f"the bot {self.kind} plays only {FLIP_XIANGQI}", f"Add --variant {FLIP_XIANGQI}."
             )

@@ -10,6 +10,7 @@ from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import ChanceReferee, Side
 from harness.rules.variant import Variant
+from harness.store.older import rests_on_chasing
 from harness.store.records import GameRecord
 
 
@@ -62,4 +63,5 @@ def play_game(fixture: Fixture) -> GameRecord:
         reason=outcome.reason,
         searches=tuple(searches),
         name=opening.name,
+        chases_judged=rests_on_chasing(fixture.variant, outcome.reason),
     )

@@ -17,7 +17,7 @@ from harness.engine.uci import Engine
 from harness.engine.vetting import EngineIdentity
 from harness.rules.game import Game
 from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Remembering, Side, Value
+from harness.rules.protocol import DRAW, Diffable, Side, Value
 from harness.rules.variant import Variant, general_referee
 
 
@@ -63,10 +63,10 @@ class Examiner:
 
     def history_needed(self, game: Game) -> int:
         """How many plies back a position could lie and still bear on the result."""
-        return cast(Remembering, game.referee).history_needed(game.state)
+        return cast(Diffable, game.referee).history_needed(game.state)
 
     def nearly_drawn(self, game: Game) -> bool:
-        return cast(Remembering, game.referee).nearly_drawn(game.state)
+        return cast(Diffable, game.referee).nearly_drawn(game.state)
 
     @property
     def engine(self) -> Engine | PerftProgram:

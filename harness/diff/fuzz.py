@@ -3,12 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from random import Random
 
+from harness.diff.cycles import attacking_cycle
 from harness.diff.situations import situations_for
 from harness.rules.game import Game
+from harness.rules.general.position import Position
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.sampling import random_placement
-from harness.rules.variant import Variant
+from harness.rules.variant import Variant, general_referee
 
 FROM_THE_START, FROM_A_PLACEMENT = "games", "placements"
 #: The share of positions that come from whole games.
@@ -33,7 +37,7 @@ def _pressing(game: Game, rng: Random, tries: int = 6) -> str:
 
 
 def _shuffling(game: Game, rng: Random) -> str:
-    """Mostly the last move taken back. This finds repetitions and perpetual checks."""
+    """Mostly the last move taken back. This finds repetitions."""
     if len(game.moves) >= 2 and (last := _SQUARES.fullmatch(game.moves[-2])):
         back = last[2] + last[1]
         ways = [
@@ -46,12 +50,28 @@ def _shuffling(game: Game, rng: Random) -> str:
     return _pressing(game, rng, tries=30)
 
 
+def _hounding(game: Game, rng: Random) -> str:
+    """A cycle of attacks, again and again. This finds perpetual checks and chases."""
+    referee = general_referee(game.variant)
+    if game.referee is referee and len(game.moves) < 4 and (cycle := _cycle_from(referee, game.states[0])):
+        return cycle[len(game.moves)]
+    if len(game.moves) >= 4 and game.moves[-4] in game.referee.legal_moves(game.state):
+        return game.moves[-4]
+    return _shuffling(game, rng)
+
+
+@lru_cache(maxsize=1)
+def _cycle_from(referee: GeneralReferee, state: Position) -> list[str]:
+    return attacking_cycle(referee, state, Random(state.board))
+
+
 #: How play goes on from a placement: (style, plies, weight).
 _CONTINUATIONS: list[tuple[Style, int, int]] = [
     (_at_random, 0, 6),
     (_at_random, 8, 8),
     (_pressing, 5, 5),
     (_shuffling, 24, 1),
+    (_hounding, 16, 1),
 ]
 
 

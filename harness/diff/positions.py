@@ -6,7 +6,7 @@ from random import Random
 
 from harness import shipped
 from harness.rules.catalog import Catalog
-from harness.rules.linefile import MAX_FILE_BYTES, format_lines, parse_lines, read_lines
+from harness.notation.linefile import MAX_FILE_BYTES, format_lines, parse_lines, read_lines
 from harness.rules.lines import Line
 from harness.rules.sampling import random_game
 from harness.rules.variant import Variant

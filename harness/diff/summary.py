@@ -6,7 +6,7 @@ from harness.diff.batches import ENDING_SAMPLE
 from harness.diff.compare import Diff
 from harness.diff.conventions import conventions_for
 from harness.diff.situations import situations_for
-from harness.rules.linefile import format_lines
+from harness.notation.linefile import format_lines
 from harness.rules.lines import Line
 
 

@@ -65,6 +65,9 @@ class EngineReferee(GeneralReferee):
         after.earlier, after.move, after.ply = state, self.decode(state, move), state.ply + 1
         return after
 
+    def reasons(self) -> list[Reason]:
+        return [Reason.ENGINE_RULING]
+
     def outcome(self, state: Position) -> Outcome | None:
         has_moves = bool(self.legal_moves(state))
         with self._asking(line := self._line(state)) as judge:

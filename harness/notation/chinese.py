@@ -74,7 +74,7 @@ def _subject(referee: GeneralReferee, state: Position, move: str, digits: str) -
     return place + name + file
 
 
-def read(referee: GeneralReferee, state: Position, match: re.Match[str]) -> str:
+def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_rank: int = 1) -> str:
     *subject, verb, number = list(match[0].replace(" ", ""))
     kind = next((_KINDS[char] for char in subject if char in _KINDS), None)
     file = _NUMBERS.get(subject[-1])

@@ -1,6 +1,6 @@
 """A move as its two squares. UCI counts the ranks from 1, and ICCS from 0.
 
->>> iccs("h3h10")
+>>> iccs(None, None, "h3h10")
 'H2-H9'
 """
 
@@ -15,7 +15,7 @@ from harness.rules.xiangqi import FILE_LETTERS, FILES, MOVES
 PATTERN = re.compile(r"(?![A-I]\d+[x:-]?[a-i])([a-iA-I])(10|[0-9])[x:-]?([a-iA-I])(10|[0-9])[+#]*")
 
 
-def iccs(move: str) -> str:
+def iccs(referee: object, state: object, move: str) -> str:
     return "-".join(f"{FILE_LETTERS[square % FILES].upper()}{square // FILES}" for square in MOVES[move])
 
 

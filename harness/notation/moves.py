@@ -2,63 +2,103 @@
 
 >>> game = Game("xiangqi")
 >>> for text in ("炮二平五", "H8+7", "Hg3", "i10h10"):
-...     game.push(read_move(game.referee, game.state, text))
+...     game.push(read_move(game, text))
 >>> written(game, "iccs")
 ['H2-E2', 'H9-G7', 'H0-G2', 'I9-H9']
+>>> movetext(game)
+'1. Che3 Hg8 2. Hg3 Rh10'
 """
 
 import re
 import unicodedata
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from harness.errors import InputError, MalformedMoveError, UnsupportedError, quoted, suggestion
-from harness.notation import chinese, coordinates, flip, san, wxf
+from harness.notation import chessboard, chinese, coordinates, flip, san, wxf
+from harness.notation.matching import only
 from harness.rules.game import Game
-from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Referee
+from harness.rules.protocol import Side
+from harness.rules.variant import Variant, referee_for
 
-_WRITERS: dict[str, san.Writer] = {
-    "san": san.san,
-    "uci": lambda referee, state, move: move,
-    "iccs": lambda referee, state, move: coordinates.iccs(move),
-    "wxf": wxf.wxf,
-    "chinese": chinese.chinese,
+#: From a referee, a state and a legal move, its text.
+Writer = Callable[[Any, Any, str], str]
+
+
+@dataclass(frozen=True)
+class Notation:
+    title: str
+    write: Writer
+    #: The texts that `read` takes. With the match, it is given the number of Red's back rank.
+    pattern: re.Pattern[str] | None = None
+    read: Callable[[Any, Any, re.Match[str], int], str] | None = None
+
+
+_UCI = Notation("UCI", lambda referee, state, move: move)
+#: By the family's referee and the notation's name, in the order in which a text is tried.
+_NOTATIONS = {
+    "general": {
+        "chinese": Notation("Chinese notation", chinese.chinese, chinese.PATTERN, chinese.read),
+        "wxf": Notation("WXF", wxf.wxf, wxf.PATTERN, wxf.read),
+        "iccs": Notation("ICCS", coordinates.iccs, coordinates.PATTERN, coordinates.read),
+        "san": Notation("SAN", san.san, san.PATTERN, san.read),
+        "uci": _UCI,
+    },
+    "python-chess": {"san": Notation("SAN", chessboard.san, san.PATTERN, chessboard.read), "uci": _UCI},
+    "flip": {"uci": _UCI},
 }
+NAMES = ("san", "uci", "iccs", "wxf", "chinese")
+
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
+#: A move with the wall that follows its comma.
+_WALLED = re.compile(r"[^\s,]+(?:,[a-l]\d[^\s,]*)?")
 
 
-def notations_for(game: Game) -> tuple[str, ...]:
-    """The notations that fit the game's board, the usual one first."""
-    if isinstance(game.referee, GeneralReferee):
-        return tuple(_WRITERS)
-    return ("san", "uci") if game.variant.is_8x8 else ("uci",)
-
-
-def _writer(game: Game, notation: str | None) -> san.Writer:
-    fitting = notations_for(game)
-    if notation and notation not in _WRITERS:
-        raise InputError(f"{quoted(notation)} is no notation. {suggestion(notation, _WRITERS)}")
-    if notation and notation not in fitting:
+def _notation(variant: Variant, name: str | None) -> Notation:
+    fitting = variant.family.notations
+    if name and name not in NAMES:
+        raise InputError(f"{quoted(name)} is no notation. {suggestion(name, NAMES)}")
+    if name and name not in fitting:
         raise UnsupportedError(
-            f"{game.variant.name} cannot be written in the {notation} notation",
-            f"Use {' or '.join(fitting)}.",
+            f"{variant.name} cannot be written in the {name} notation", f"Use {' or '.join(fitting)}."
         )
-    return _WRITERS[notation or fitting[0]]
+    return _NOTATIONS[variant.family.referee][name or fitting[0]]
+
+
+def write_move(variant: Variant, state: Any, move: str, notation: str | None = None) -> str:
+    """A legal move, by default in the variant's usual notation."""
+    return _notation(variant, notation).write(referee_for(variant), state, move)
 
 
 def written(game: Game, notation: str | None = None) -> list[str]:
     """The text of each move."""
-    write = _writer(game, notation)
+    write = _notation(game.variant, notation).write
     return [write(game.referee, state, move) for state, move in zip(game.states, game.moves, strict=False)]
 
 
 def movetext(game: Game, notation: str | None = None) -> str:
-    """The game on one line, with move numbers on the boards where the sides simply alternate."""
-    if game.variant.is_flip and not notation:
-        return flip.turns_text(game.states, game.moves)
-    if "san" in notations_for(game):
-        return san.numbered(game, _writer(game, notation))
-    return " ".join(written(game, notation))
+    """The game on one line: `1. Cxb10 Cxh1 2. ...`, or `7... Cxh1 8. ...` when Black starts."""
+    return _MOVETEXTS[game.variant.family.unit](game, notation)
+
+
+def _by_the_ply(game: Game, notation: str | None) -> str:
+    words: list[str] = []
+    for state, text in zip(game.states, written(game, notation), strict=False):
+        if state.turn is Side.RED:
+            words.append(f"{state.fullmove}.")
+        elif not words:
+            words.append(f"{state.fullmove}...")
+        words.append(text)
+    return " ".join(words)
+
+
+def _by_the_turn(game: Game, notation: str | None) -> str:
+    return " ".join(written(game, notation)) if notation else flip.turns_text(game.states, game.moves)
+
+
+_MOVETEXTS = {"plies": _by_the_ply, "turns": _by_the_turn}
 
 
 def plain(text: str) -> str:
@@ -66,8 +106,16 @@ def plain(text: str) -> str:
     return _DASHES.sub("-", unicodedata.normalize("NFKC", text)).rstrip("!?")
 
 
-def is_xiangqi_move(text: str) -> bool:
-    return any(module.PATTERN.fullmatch(plain(text)) for module in (chinese, wxf, coordinates, san))
+def split_moves(variant: Variant, text: str) -> list[str]:
+    """The moves of a list. Commas part them, except before a wall."""
+    has_walls = not variant.family.has_chance and variant.rules.walling_rule
+    return _WALLED.findall(text) if has_walls else text.replace(",", " ").split()
+
+
+def is_move(text: str) -> bool:
+    """Whether the text is a move of some variant, in some notation."""
+    text = plain(text).partition(",")[0]
+    return any(module.PATTERN.fullmatch(text) for module in (chinese, wxf, coordinates, san))
 
 
 def names_a_square(text: str) -> bool:
@@ -75,26 +123,18 @@ def names_a_square(text: str) -> bool:
     return any(module.PATTERN.fullmatch(plain(text)) for module in (coordinates, san))
 
 
-def read_move(referee: Referee[Any], state: Any, text: str, first_rank: int = 1) -> str:
-    """The legal move that `text` describes. `first_rank` is the number of Red's back rank in xiangqi."""
-    text = plain(text)
-    if not isinstance(referee, GeneralReferee):
-        return _read_elsewhere(referee, state, text)
-    if match := chinese.PATTERN.fullmatch(text):
-        return chinese.read(referee, state, match)
-    if match := wxf.PATTERN.fullmatch(text):
-        return wxf.read(referee, state, match)
-    if match := coordinates.PATTERN.fullmatch(text):
-        return coordinates.read(referee, state, match, first_rank)
-    if match := san.PATTERN.fullmatch(text):
-        return san.read(referee, state, match, first_rank)
-    raise MalformedMoveError(f"{quoted(text)} is not a move in SAN, UCI, ICCS, WXF or Chinese notation")
-
-
-def _read_elsewhere(referee: Referee[Any], state: Any, text: str) -> str:
-    from harness.notation import chessboard  # python-chess is slow to import.
-    from harness.rules.chessboard.referee import ChessReferee
-
-    if not isinstance(referee, ChessReferee):
-        raise UnsupportedError("game files are read for the xiangqi and 8x8 boards only")
-    return chessboard.read(referee, state, text)
+def read_move(game: Game, text: str, first_rank: int = 1) -> str:
+    """The legal move that `text` describes. `first_rank` is the number of Red's back rank."""
+    referee, state, family, text = game.referee, game.state, game.variant.family, plain(text)
+    legal = referee.legal_moves(state)
+    if first_rank == 1 and text in legal:
+        return text
+    notations = [each for name, each in _NOTATIONS[family.referee].items() if name in family.notations]
+    for notation in notations:
+        if notation.pattern and notation.read and (match := notation.pattern.fullmatch(text)):
+            return notation.read(referee, state, match, first_rank)
+    with suppress(MalformedMoveError):
+        move = referee.parse_move(text)
+        return only(text, [move] if move in legal else [])
+    *others, last = (_notation(game.variant, name).title for name in family.notations)
+    raise MalformedMoveError(f"{quoted(text)} is not a move in {', '.join(others)}{' or ' * bool(others)}{last}")

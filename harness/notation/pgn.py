@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 
 from harness.errors import InputError, quoted
 from harness.notation import chinese
-from harness.notation.moves import is_xiangqi_move, plain
+from harness.notation.moves import is_move, plain
 from harness.textfile import printable
 
 MAX_NESTING = 100
@@ -32,7 +32,8 @@ _RESULTS = {plain(word): result for result, words in _SPELLINGS.items() for word
 
 _QUOTE = '["\u201c\u201d]'
 _DOT = "[.\u2026\u3001\uff0e]"
-_WORD = r"[^\s{}()\[\];$,]+"
+#: A comma before a square stays in the word, since it may lead to a wall.
+_WORD = r"[^\s{}()\[\];$,]+(?:,[a-l]\d[^\s{}()\[\];$,]*)*"
 _TOKEN = re.compile(
     rf"""
       (?P<skip> ^%.* | [\s,] | \{{[^}}]*\}} | ;.* | \$\d+ | e\.p\. )
@@ -46,7 +47,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_GLYPH = re.compile("[-+=/!?#~N\u00b1\u2213\u221e\u2a71\u2a72\u25a1]*")
+_GLYPH = re.compile("(?!--$)[-+=/!?#~N\u00b1\u2213\u221e\u2a71\u2a72\u25a1]*")
 _GAME_START = re.compile(
     rf"\[[ \t]*\w+[ \t]*{_QUOTE}"
     r"|(?i:\[(?:variant|fen)\b)"  # Even a broken one, which must not pass for text between games.
@@ -85,7 +86,7 @@ def _next_game(text: str, at: int) -> int | None:
     """Where a tag, or a line that begins with a first move, comes next. A lone game needs no numbers."""
     for match in _GAME_START.finditer(text, at):
         word = match["word"]
-        if word is None or ((match["number"] or not at) and (is_xiangqi_move(word) or word == "O-O")):
+        if word is None or ((match["number"] or not at) and is_move(word)):
             return match.start()
     return None
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.errors import HarnessError, IllegalMoveError, InputError, quoted
-from harness.notation.moves import read_move
+from harness.notation.moves import read_move, split_moves
 from harness.rules.game import Game
 from harness.rules.variant import Variant
 
@@ -22,7 +22,7 @@ class Reading:
 
     def __str__(self) -> str:
         ranks = f" with ranks {self.first_rank}-{self.first_rank + 9}"
-        return str(self.variant) + ("" if self.variant.is_8x8 else ranks)
+        return str(self.variant) + ranks * (len(self.variant.family.first_ranks) > 1)
 
 
 def play(moves: Sequence[str], fen: str | None, readings: Sequence[Reading]) -> Game:
@@ -32,7 +32,7 @@ def play(moves: Sequence[str], fen: str | None, readings: Sequence[Reading]) -> 
     for reading in readings:
         game = Game(reading.variant, fen, play_on=reading.play_on)
         try:
-            for text in moves:
+            for text in (text for word in moves for text in _parted(word, reading)):
                 _push(game, text, reading)
             games[reading] = game
         except HarnessError as error:
@@ -50,12 +50,16 @@ def play(moves: Sequence[str], fen: str | None, readings: Sequence[Reading]) -> 
     return next(iter(games.values()))
 
 
+def _parted(word: str, reading: Reading) -> list[str]:
+    return split_moves(reading.variant, word) if "," in word else [word]
+
+
 def _push(game: Game, text: str, reading: Reading) -> None:
     referee, state = game.referee, game.state
     try:
         if not (reading.play_on and referee.legal_moves(state)) and (outcome := game.outcome()):
             raise IllegalMoveError(f"{quoted(text)} is illegal after the game's end, {outcome},")
-        game.push(read_move(referee, state, text, reading.first_rank))
+        game.push(read_move(game, text, reading.first_rank))
     except (InputError, IllegalMoveError) as error:
         kind = InputError if isinstance(error, InputError) else IllegalMoveError
         raise kind(f"ply {len(game.states)}: {error} in {game.fen()}, read as {reading}") from None

@@ -1,111 +1,174 @@
-"""Standard algebraic notation on the xiangqi board, as Fairy-Stockfish writes it.
+"""Standard algebraic notation for any rule set, as Fairy-Stockfish writes it.
 
-An 8x8 referee writes its own SAN, with python-chess.
+Every piece but the pawn has a letter, and xiangqi's horse and elephant are H and E. A drop is `N@f3`, any
+promotion `=Q`, a gated piece `/H` and a wall `,d5`. A pass is a move to the piece's own square.
+Also read are a piece's FEN letter, `+P` for a promoted piece, `pass` and `--`, and WinBoard's xiangqi, which
+has no letter for the soldier and counts the ranks from 0.
 
-Every piece has a letter, the soldier too. The horse is H and the elephant E, though a FEN has n and b.
-Also read are N and B, and WinBoard's form, which has no letter for the soldier and counts the ranks from 0.
-
->>> game = Game("antixiangqi")
->>> game.push("b3b10")
->>> game.push("h8h1")
->>> numbered(game)
-'1. Cxb10 Cxh1'
+>>> from harness import Game
+>>> game = Game("seirawan")
+>>> san(game.referee, game.state, "g1f3h")
+'Nf3/H'
 """
 
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterator
 
-from harness.errors import UnsupportedError
 from harness.notation.matching import only
-from harness.rules.game import Game
-from harness.rules.general.position import Position
+from harness.rules.general.position import Action, Move, Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Referee, Side
-from harness.rules.xiangqi import ELEPHANT, FILES, HORSE, KINDS, MOVES, NAMES, SOLDIER
+from harness.rules.stanza.pieces import PAWN, SHOGI_PAWN, SOLDIER
 
-_LETTERS = {HORSE: "H", ELEPHANT: "E"}
-KINDS_BY_LETTER = {kind.upper(): kind for kind in KINDS} | {letter: kind for kind, letter in _LETTERS.items()}
+_SQUARE = "[a-l](?:10|[0-9])"
+PATTERN = re.compile(
+    r"(?:(?P<passing>pass|--|Z0)|(?P<castling>O-O(?:-O)?|0-0(?:-0)?)"
+    r"|(?P<piece>\+?[A-Z])?(?P<file>[a-l])?(?P<rank>10|[0-9])?(?P<mark>[-x:@*])?"
+    rf"(?P<target>{_SQUARE})(?:=?(?P<promoted>[A-Z]))?)"
+    rf"(?:/(?P<gated>[A-Z])(?P<gate>{_SQUARE})?)?(?:,(?P<wall>{_SQUARE}))?[+#]*"
+)
+_PROMOTIONS = (Action.PROMOTION, Action.TURN_OVER, Action.TURN_BACK)
+#: A text with no letter moves the first of these that the rules have.
+_LETTERLESS = (PAWN, SOLDIER, SHOGI_PAWN)
 
-PATTERN = re.compile(r"([KABEHNRCP])?([a-i])?(10|[0-9])?([x:-])?([a-i])(10|[0-9])[+#]*")
 
-Writer = Callable[[Any, Any, str], str]
+def san(referee: GeneralReferee, state: Position, text: str) -> str:
+    """A legal move in SAN: `Cxb10`, `exd8=Q+`, `O-O/He1`, `Qd4,g7`."""
+    move, names = referee.decode(state, text), referee.geometry.names
+    gated = f"/{move.gated[0].upper()}" if move.gated else ""
+    if move.action is Action.CASTLING:
+        body = _wing(move) + gated + (names[move.gated[1]] if move.gated else "")
+    elif move.action is Action.DROP:
+        body = f"{_dropped(referee, state, move)}@{names[move.target]}"
+    else:
+        kind, promoted = _kind(referee, state, move), _promoted(referee, state, move)
+        captures = referee.is_capture(state, text)
+        hint = _origin_hint(referee, state, move, captures=captures)
+        letter = "" if kind == PAWN else _letters(referee, kind)[0]
+        body = letter + hint + "x" * captures + names[move.target] + (promoted and f"={promoted}") + gated
+    wall = "" if move.wall is None else f",{names[move.wall]}"
+    return body + wall + _check_mark(referee, referee.play(state, text))
 
 
-def piece_letter(piece: str) -> str:
-    return _LETTERS.get(piece.lower(), piece.upper())
+def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_rank: int = 1) -> str:
+    """The capture mark may be left out, but may not be false. Check marks are ignored."""
+
+    def square(name: str | None) -> int | None:
+        return referee.geometry.squares.get(f"{name[0]}{int(name[1:]) + 1 - first_rank}", -1) if name else None
+
+    target, wall, gate = map(square, match.group("target", "wall", "gate"))
+    fitting = [
+        (text, move)
+        for text, move in _moves_to(referee, state, target)
+        if _is_described(referee, state, move, match, first_rank)
+        and (move.gated[0].upper() if move.gated else None) == match["gated"]
+        and (not move.gated or move.gated[1] == (move.origin if gate is None else gate))
+        # Where a turn is a wall or a move, the engine writes a wall on a1 after every move.
+        and (move.wall == wall or (move.wall is None and wall == 0 and referee.rules.wall_or_move))
+    ]
+    # `R@a1` is a rook if the hand has one, and otherwise a piece that is dropped promoted to a rook.
+    plain = [text for text, move in fitting if not move.letter.startswith("+")]
+    return only(match[0], plain or [text for text, _ in fitting])
 
 
-def san(referee: Referee[Any], state: Any, move: str) -> str:
-    """A legal move in SAN: `Cxb10`, `Che3`, `A10e9`, `Rd8+`."""
-    if not isinstance(referee, GeneralReferee):
-        return _own_san(referee, state, move)
-    origin, target = MOVES[move]
+def _is_described(
+    referee: GeneralReferee, state: Position, move: Move, match: re.Match[str], first_rank: int
+) -> bool:
+    if match["passing"]:
+        return move.action is Action.PASS
+    if match["castling"]:
+        return move.action is Action.CASTLING and _wing(move) == match["castling"].replace("0", "O")
+    origin = referee.geometry.names[move.origin]
     return (
-        piece_letter(state.board[origin])
-        + _origin_hint(referee, state, origin, target)
-        + ("x" if referee.is_capture(state, move) else "")
-        + NAMES[target]
-        + (_check_mark(referee, referee.play(state, move)))
+        move.action is not Action.CASTLING
+        and (move.action is Action.DROP) == (match["mark"] in ("@", "*"))
+        and match["file"] in (None, origin[0])
+        and match["rank"] in (None, str(int(origin[1:]) - 1 + first_rank))
+        and (match["mark"] not in ("x", ":") or referee.maker.is_capture(state, move))
+        and (match["promoted"] or "") == _promoted(referee, state, move)
+        and _is_named(referee, state, move, match)
     )
 
 
-def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_rank: int) -> str:
-    """The capture mark may be left out, but may not be false. Check marks are ignored."""
-    letter, file, rank, mark, target_file, target_rank = match.groups()
-    kind = KINDS_BY_LETTER[letter] if letter else SOLDIER
-    target = f"{target_file}{int(target_rank) + 1 - first_rank}"
-
-    def fits(move: str) -> bool:
-        start, end = MOVES[move]
-        return (
-            NAMES[end] == target
-            and state.board[start].lower() == kind
-            and file in (None, NAMES[start][0])
-            and rank in (None, str(start // FILES + first_rank))
-            and (mark in (None, "-") or referee.is_capture(state, move))
-        )
-
-    return only(match[0], list(filter(fits, referee.legal_moves(state))))
+def _is_named(referee: GeneralReferee, state: Position, move: Move, match: re.Match[str]) -> bool:
+    """With a whole origin and no letter, as in `g1-f3`, any piece will do."""
+    piece = referee.pieces[_mover(referee, state, move)]
+    if match["piece"]:
+        return match["piece"] in (*_letters(referee, piece.kind), piece.fen.upper())
+    letterless = next(filter(referee.rules.letters.__contains__, _LETTERLESS), None)
+    return piece.kind == letterless or bool(match["file"] and match["rank"])
 
 
-def numbered(game: Game, write: Writer = san) -> str:
-    """The whole game on one line: `1. Cxb10 Cxh1 2. ...`, or `7... Cxh1 8. ...` when Black starts."""
-    words: list[str] = []
-    for state, move in zip(game.states, game.moves, strict=False):
-        if state.turn is Side.RED:
-            words.append(f"{state.fullmove}.")
-        elif not words:
-            words.append(f"{state.fullmove}...")
-        words.append(write(game.referee, state, move))
-    return " ".join(words)
+def _moves_to(referee: GeneralReferee, state: Position, target: int | None) -> Iterator[tuple[str, Move]]:
+    """The legal moves to a square, or with no square, all of them."""
+    name = referee.geometry.names[target] if target is not None else ""
+    for text in referee.legal_moves(state):
+        if name in text and target in (None, (move := referee.decode(state, text)).target):
+            yield text, move
 
 
-def _own_san(referee: object, state: Any, move: str) -> str:
-    from harness.rules.chessboard.referee import ChessReferee  # python-chess is slow to import.
-
-    if not isinstance(referee, ChessReferee):
-        raise UnsupportedError("SAN is for the xiangqi and 8x8 boards only", "Use --notation uci.")
-    return referee.san(state, move)
+def _wing(castling: Move) -> str:
+    return "O-O" if castling.target > castling.origin else "O-O-O"
 
 
-def _origin_hint(referee: GeneralReferee, state: Position, origin: int, target: int) -> str:
-    """As much of the origin's name as tells the piece from others of its kind that may go to `target`."""
-    rivals = [
-        NAMES[start]
-        for start, end in map(MOVES.__getitem__, referee.legal_moves(state))
-        if end == target and start != origin and state.board[start] == state.board[origin]
-    ]
-    if not rivals:
+def _mover(referee: GeneralReferee, state: Position, move: Move) -> str:
+    return referee.maker.landing_piece(state, move) if move.action is Action.DROP else state.board[move.origin]
+
+
+def _kind(referee: GeneralReferee, state: Position, move: Move) -> str:
+    return referee.pieces[_mover(referee, state, move)].kind
+
+
+def _letters(referee: GeneralReferee, kind: str) -> list[str]:
+    """The letter that is written, and then any other that is read."""
+    rules = referee.rules
+    return [letters[kind].upper() for letters in (rules.synonyms, rules.letters) if kind in letters]
+
+
+def _promoted(referee: GeneralReferee, state: Position, move: Move) -> str:
+    """The letter of what the piece becomes, if it changes."""
+    if move.action not in _PROMOTIONS:
         return ""
-    file, rank = NAMES[origin][0], NAMES[origin][1:]
+    return referee.pieces.plain(referee.maker.landing_piece(state, move)).upper()
+
+
+def _dropped(referee: GeneralReferee, state: Position, move: Move) -> str:
+    """A promoted drop goes by what it moves like, unless another drop does too."""
+    kind = _kind(referee, state, move)
+    alike = {
+        other.letter
+        for _, other in _moves_to(referee, state, move.target)
+        if other.action is Action.DROP and _kind(referee, state, other) == kind
+    }
+    return move.letter.upper() if len(alike) > 1 else _letters(referee, kind)[0]
+
+
+def _origin_hint(referee: GeneralReferee, state: Position, move: Move, *, captures: bool) -> str:
+    """As much of the origin's name as tells the piece from others of its kind that could do the same."""
+    names, kind = referee.geometry.names, _kind(referee, state, move)
+
+    def effect(of: Move) -> tuple[object, ...]:
+        return _kind(referee, state, of), _promoted(referee, state, of), of.gated and of.gated[0], of.wall
+
+    rivals = [
+        names[other.origin]
+        for _, other in _moves_to(referee, state, move.target)
+        if other.origin != move.origin
+        and other.action not in (Action.DROP, Action.CASTLING)
+        and effect(other) == effect(move)
+    ]
+    file, rank = names[move.origin][0], names[move.origin][1:]
+    steps_to_promote = referee.rules.sittuyin_promotion and move.letter and move.origin != move.target
+    if kind == PAWN and steps_to_promote and not captures:
+        return file + rank
+    if not rivals and not (kind == PAWN and captures):
+        return ""
     if all(rival[0] != file for rival in rivals):
         return file
-    return rank if all(rival[1:] != rank for rival in rivals) else file + rank
+    return rank if kind != PAWN and all(rival[1:] != rank for rival in rivals) else file + rank
 
 
 def _check_mark(referee: GeneralReferee, after: Position) -> str:
-    """A check that leaves no move is `#`, whoever wins by it. A win without a check has no mark."""
+    """A check that leaves no move is `#`, whoever wins by it. Other wins have no mark."""
     if not referee.in_check(after):
         return ""
     return "+" if referee.legal_moves(after) else "#"

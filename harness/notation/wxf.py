@@ -18,11 +18,12 @@ from harness.notation.relative import (
     mate_could_follow,
     tandems,
 )
-from harness.notation.san import KINDS_BY_LETTER, piece_letter
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.xiangqi import MOVES
+from harness.rules.xiangqi import ELEPHANT, HORSE, KINDS, MOVES
 
+_LETTERS = {kind: kind.upper() for kind in KINDS} | {HORSE: "H", ELEPHANT: "E"}
+_KINDS = {letter: kind for kind in KINDS for letter in (kind.upper(), _LETTERS[kind])}
 _SIGNS = {Direction.ADVANCE: "+", Direction.RETREAT: "-", Direction.TRAVERSE: "="}
 _DIRECTIONS = {sign: direction for direction, sign in _SIGNS.items()} | {".": Direction.TRAVERSE}
 _PLACES: dict[str, Place | int] = {
@@ -48,20 +49,20 @@ def wxf(referee: GeneralReferee, state: Position, move: str) -> str:
     if len(line) > 2 or (len(line) == 2 and len(tandems(state.board, piece)) > 1):
         subject = f"{line.index(origin) + 1}{file}"
     elif mate_could_follow(referee, state, move):
-        subject = piece_letter(piece) + ("+" if origin == line[0] else "-")
+        subject = _LETTERS[piece.lower()] + ("+" if origin == line[0] else "-")
     else:
-        subject = f"{piece_letter(piece)}{file}"
+        subject = f"{_LETTERS[piece.lower()]}{file}"
     direction, number = action(state.turn, move)
     return f"{subject}{_SIGNS[direction]}{number}"
 
 
-def read(referee: GeneralReferee, state: Position, match: re.Match[str]) -> str:
+def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_rank: int = 1) -> str:
     kind, file = match["kind"] or match["kind_second"], match["file"] or match["file_second"]
     place = match["place"] or match["place_first"]
     description = Description(
         _DIRECTIONS[match["direction"]],
         int(match["number"]),
-        KINDS_BY_LETTER[kind.upper()] if kind else None,
+        _KINDS[kind.upper()] if kind else None,
         int(file) if file else None,
         _PLACES[place.lower()] if place else None,
     )

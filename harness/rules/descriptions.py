@@ -1,17 +1,17 @@
 """Every variant in a catalog, with its rules in words and what is wrong with it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from harness.errors import InputError
 from harness.rules.catalog import Catalog
 from harness.rules.flip.referee import PLACE, STEP, STRIKE
-from harness.rules.general.referee import GeneralReferee
-from harness.rules.variant import FEWER_PIECES, Variant, referee_for
+from harness.rules.variant import FEWER_PIECES, Variant, general_referee
 from harness.rules.words import describe
 
 _ANTICHESS = "Captures are compulsory, the king is an ordinary piece, and a side with no piece left wins."
-#: The rules of the variants on the 8x8 board, which have no stanza to read them from.
-_EIGHT_BY_EIGHT = {
+#: The variants of python-chess are well known, and it does not take their rules from a rule set.
+_OF_PYTHON_CHESS = {
     "chess": ["Orthodox chess."],
     "antichess": [_ANTICHESS, "So does a side with no move.", "There is no castling."],
     "giveaway": [_ANTICHESS, "So does a side with no move.", "Castling is allowed."],
@@ -63,11 +63,16 @@ def description(catalog: Catalog, name: str) -> Description:
 
 
 def in_words(variant: Variant) -> list[str]:
-    referee = referee_for(variant)
-    if isinstance(referee, GeneralReferee):
-        return describe(referee, fewer_pieces=variant.stall == FEWER_PIECES)
-    if not variant.is_flip:
-        return _EIGHT_BY_EIGHT[variant.name]
+    return _WORDS[variant.family.referee](variant)
+
+
+def _of_a_rule_set(variant: Variant) -> list[str]:
+    words = describe(general_referee(variant), fewer_pieces=variant.stall == FEWER_PIECES)
+    keys = "; ".join(variant.missing_keys)
+    return words + [f"Its games are refereed by the engine, because of: {keys}."] * bool(keys)
+
+
+def _of_flip_xiangqi(variant: Variant) -> list[str]:
     return [
         "The 32 pieces lie face down in a pool, beside an empty field of 8 by 4 squares.",
         "A turn flips a piece and places it anywhere, or moves one of your own.",
@@ -75,3 +80,10 @@ def in_words(variant: Variant) -> list[str]:
         f"Capturing the general wins, and it is a draw after turn {variant.turn_limit}.",
         "The engine and the solver cannot take it; the bots easy, normal and hard play it.",
     ]
+
+
+_WORDS: dict[str, Callable[[Variant], list[str]]] = {
+    "general": _of_a_rule_set,
+    "python-chess": lambda variant: _OF_PYTHON_CHESS[variant.name],
+    "flip": _of_flip_xiangqi,
+}

@@ -132,8 +132,11 @@ class ChanceReferee(Referee[State], Protocol[State]):
         """Chance's legal moves, each as often as it is likely."""
 
 
-class Remembering(Protocol):
-    """For the diff: what a referee's results owe to the history of a game."""
+class Diffable(Protocol):
+    """What the diff asks of a referee besides."""
+
+    def reasons(self) -> list[Reason]:
+        """The ways in which a game can end."""
 
     def history_needed(self, state: Any) -> int:
         """How many plies back a position could lie and still bear on the result."""

@@ -54,6 +54,15 @@ class Variant:
         return beyond_the_referee(self.rules) if self.stanza else []
 
     @property
+    def refereeing_note(self) -> str:
+        """What every result must say, if the engine referees its own games."""
+        keys = "; ".join(self.missing_keys)
+        return keys and f"This was refereed by the engine, which is no independent check, because of: {keys}."
+
+    def refereeing_json(self) -> dict[str, Any]:
+        return {"refereed_by": "engine" if self.missing_keys else "referee", "missing_keys": self.missing_keys}
+
+    @property
     def as_the_engine_knows_it(self) -> "Variant":
         """No engine knows the other stall rule."""
         return replace(self, stall="draw")

@@ -2,27 +2,37 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 
 from harness.errors import UnsupportedError
 from harness.notation import pgn
-from harness.notation.moves import movetext, notations_for
+from harness.notation.moves import movetext
 from harness.rules.game import Game
 from harness.rules.protocol import Side
+from harness.rules.stanza.pieces import KING
 from harness.rules.xiangqi import START_FEN, XIANGQI
-from harness.store.records import UNFINISHED, GameRecord
-from harness.store.tags import rule_tags
+from harness.store.records import ADJUDICATION, TIME_OUT, UNFINISHED, GameRecord
+from harness.store.tags import REASON_TAG, rule_tags
 from harness.textfile import printable
 
 Played = Iterable[tuple[GameRecord, Game]]
 
 _RESULTS = {Side.RED: pgn.RED_WINS, Side.BLACK: pgn.BLACK_WINS, None: pgn.DRAWN}
+#: The PGN standard's values, for the endings that are not `normal`.
+_TERMINATIONS = {UNFINISHED: "unterminated", TIME_OUT: "time forfeit", ADJUDICATION: "adjudication"}
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def as_pgn(games: Played) -> str:
-    """SAN with a Variant tag, as pychess and Fairyground have it. An 8x8 game is ordinary PGN."""
-    return "\n".join(pgn.format_pgn(_san_tags(record, game), movetext(game, "san")) for record, game in games)
+    """SAN with a Variant tag, as pychess and Fairyground have it. A game of chess is ordinary PGN."""
+    return "\n".join(pgn.format_pgn(_san_tags(record, game), _san(game)) for record, game in games)
+
+
+def _san(game: Game) -> str:
+    """The engine's own PGN reader refuses a check mark where no king is royal, as in atomic chess."""
+    text = movetext(game, "san")
+    return text if KING in game.variant.rules.letters else re.sub(r"[+#](?!\S)", "", text)
 
 
 def as_iccs(games: Played) -> str:
@@ -34,7 +44,7 @@ def as_iccs(games: Played) -> str:
 
 def _san_tags(record: GameRecord, game: Game) -> dict[str, str]:
     _require(game, "san", "PGN")
-    ranks = {} if game.variant.is_8x8 else {"Ranks": "1-10"}
+    ranks = {"Ranks": "1-10"} if len(game.variant.family.first_ranks) > 1 else {}
     return _roster(record, "White") | rule_tags(game.variant) | ranks | _details(record, game)
 
 
@@ -53,7 +63,7 @@ def _iccs_tags(record: GameRecord, game: Game) -> dict[str, str]:
 
 
 def _require(game: Game, notation: str, title: str) -> None:
-    fitting = notations_for(game)
+    fitting = game.variant.family.notations
     if notation not in fitting:
         remedy = "Use --format pgn or csv." if "san" in fitting else "Use --format csv."
         raise UnsupportedError(f"{game.variant.name} cannot be written as {title}", remedy)
@@ -65,7 +75,7 @@ def _roster(record: GameRecord, first_mover: str) -> dict[str, str]:
         "Site": "?",
         "Date": "????.??.??",
         "Round": str(record.id),
-        **dict(record.tags),
+        **{name: value for name, value in record.tags if name != "Termination"},
         first_mover: record.players[Side.RED],
         "Black": record.players[Side.BLACK],
         "Result": pgn.UNKNOWN if record.reason == UNFINISHED else _RESULTS[record.winner],
@@ -74,13 +84,16 @@ def _roster(record: GameRecord, first_mover: str) -> dict[str, str]:
 
 def _details(record: GameRecord, game: Game) -> dict[str, str]:
     usual = game.referee.fen(game.referee.start())
-    own_start = game.start_fen != usual or not (game.variant.is_8x8 or usual == START_FEN)
+    # No other program knows where a stanza starts, unless it guesses at xiangqi.
+    own_start = game.start_fen != usual or game.variant.rules.chess960 or (game.variant.stanza and usual != START_FEN)
     tags = {"SetUp": "1", "FEN": game.start_fen} if own_start else {}
     if record.name:
         tags["Opening"] = record.name
     if record.opening:
         tags["OpeningPlies"] = str(len(record.opening))
-    return tags | {"Termination": str(record.reason)}
+    given = dict(record.tags).get("Termination")
+    standard = _TERMINATIONS.get(record.reason, "normal")
+    return tags | {"Termination": given or standard, REASON_TAG: record.reason}
 
 
 def as_csv(games: Played) -> str:
@@ -90,7 +103,7 @@ def as_csv(games: Played) -> str:
     for index, (record, game) in enumerate(games):
         row = {
             "id": record.id,
-            "variant": game.variant.slug if game.variant.is_flip else game.variant.name,
+            "variant": game.variant.as_the_engine_knows_it.slug,
             "stall": game.variant.stall,
             "name": record.name,
             "red": record.players[Side.RED],
@@ -102,6 +115,7 @@ def as_csv(games: Played) -> str:
             "opening": " ".join(record.opening),
             "moves": " ".join(game.moves),
             "fen": game.fen(),
+            "refereed_by": "engine" if game.variant.missing_keys else "referee",
         }
         if not index:
             writer.writerow(row)

@@ -55,12 +55,12 @@ class RunHeader:
 
 
 def variant_to_json(variant: Variant) -> dict[str, Any]:
-    return {"name": variant.name, "stanza": variant.stanza, **_rule_options(variant)}
+    refereeing = variant.refereeing_json() if variant.missing_keys else {}
+    return {"name": variant.name, "stanza": variant.stanza, **_rule_options(variant), **refereeing}
 
 
 def _rule_options(variant: Variant) -> dict[str, Any]:
-    flip = {"flip_rule": variant.flip_rule, "turn_limit": variant.turn_limit} if variant.is_flip else {}
-    return {"stall": variant.stall, **flip}
+    return {name: getattr(variant, name) for name in ("stall", *variant.family.settings)}
 
 
 def variant_from_json(data: Any) -> Variant:

@@ -17,7 +17,9 @@ from harness.rules.variant import Variant
 from harness.rules.xiangqi import RANKS as BOARD_RANKS
 from harness.rules.xiangqi import XIANGQI
 from harness.store.records import (
+    ADJUDICATION,
     AGREEMENT,
+    PERPETUALS,
     RESIGNATION,
     TIME_OUT,
     UNFINISHED,
@@ -25,12 +27,12 @@ from harness.store.records import (
     binding_outcome,
     plays_on,
 )
-from harness.store.tags import tagged_variant, with_stall
+from harness.store.tags import CHESS, REASON_TAG, tagged_variant, with_stall
 from harness.textfile import MEGABYTE, read_bytes
 
 MAX_BYTES = 32 * MEGABYTE
 #: The tags that an export passes on.
-KEPT_TAGS = ("Event", "Site", "Date", "Round")
+KEPT_TAGS = ("Event", "Site", "Date", "Round", "Termination")
 
 _WINNERS = {pgn.RED_WINS: Side.RED, pgn.BLACK_WINS: Side.BLACK, pgn.DRAWN: None}
 
@@ -71,17 +73,17 @@ def _readings(score: pgn.Score, name: str | None, find: Callable[[str, str], Var
     return [
         Reading(variant, first_rank, plays_on(variant))
         for variant in variants
-        for first_rank in ([1] if variant.is_8x8 else _first_ranks(score))
+        for first_rank in (_first_ranks(score) if len(variant.family.first_ranks) > 1 else [1])
     ]
 
 
 def _boards(score: pgn.Score) -> list[str]:
     """The games that a file with no Variant tag may be of."""
     if fen := score.tags.get("fen"):
-        return ["chess" if fen.count("/") < BOARD_RANKS - 2 else XIANGQI]
-    return (
-        [XIANGQI] if score.tags.keys() & {"red", "game", "format", "ranks", "stall"} else [XIANGQI, "chess"]
-    )
+        return [CHESS if fen.count("/") < BOARD_RANKS - 2 else XIANGQI]
+    if score.tags.keys() & {"red", "game", "format", "ranks", "stall"}:
+        return [XIANGQI]
+    return [CHESS] if REASON_TAG.lower() in score.tags else [XIANGQI, CHESS]
 
 
 def _first_ranks(score: pgn.Score) -> list[int]:
@@ -119,13 +121,18 @@ def _record(number: int, score: pgn.Score, game: Game) -> GameRecord:
 def _ending(score: pgn.Score, game: Game) -> tuple[Side | None, str]:
     """The file's result, with the referee's reason where they agree. `replay` refuses a contradiction."""
     result = _declared(score)
-    outcome = game.outcome() if result else binding_outcome(game, plays_on(game.variant))
+    outcome = game.outcome()
+    perpetual = outcome and outcome.reason in PERPETUALS
+    if not (result or perpetual):  # A draw has to be claimed.
+        outcome = binding_outcome(game, plays_on(game.variant))
     if outcome and (result is None or _WINNERS[result] == outcome.winner):
         return outcome.winner, outcome.reason
     if result is None:
         return None, UNFINISHED
     if re.search(r"time[- ]?(out|forfeit)|on time|超[时時]", score.tags.get("termination", "").lower()):
         return _WINNERS[result], TIME_OUT
+    if perpetual:
+        return _WINNERS[result], ADJUDICATION
     return _WINNERS[result], AGREEMENT if result == pgn.DRAWN else RESIGNATION
 
 

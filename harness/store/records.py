@@ -9,12 +9,16 @@ from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Outcome, Reason, Side, describe_result
 from harness.rules.variant import Variant
+from harness.store import older
 from harness.store.shapes import optional, required, side, words
 
 #: The reason of a game that stops before the rules end it. It is no draw.
 UNFINISHED = "unfinished"
 #: The endings that come from the players and not from the board.
 RESIGNATION, TIME_OUT, AGREEMENT = "resignation", "time-out", "agreement"
+#: An imported game's result, where it stands against a perpetual check or chase.
+ADJUDICATION = "adjudication"
+PERPETUALS = (Reason.PERPETUAL_CHECK, Reason.PERPETUAL_CHASE)
 #: The player's name for a person. Our own players never resign, agree to a draw or run out of time.
 HUMAN = "human"
 
@@ -47,8 +51,10 @@ class GameRecord:
     name: str = ""
     #: Whether it comes from other software. It is never stored, so no run can claim it.
     imported: bool = False
-    #: The PGN tags of an imported game that say where and when it was played.
+    #: The PGN tags of an imported game that say where and when it was played, and how it ended.
     tags: tuple[tuple[str, str], ...] = ()
+    #: Set where `older.rests_on_chasing`, to tell the result from one that an older release stored.
+    chases_judged: bool = False
 
     @property
     def opening_line(self) -> Line:
@@ -60,6 +66,8 @@ class GameRecord:
 
     def to_json(self) -> dict[str, Any]:
         stored = {key: value for key, value in vars(self).items() if key not in ("imported", "tags")}
+        if not self.chases_judged:
+            del stored["chases_judged"]
         return {**stored, "searches": [asdict(search) for search in self.searches]}
 
     @classmethod
@@ -80,6 +88,7 @@ class GameRecord:
                 for row in optional(data, "searches", list) or ()
             ),
             name=optional(data, "name", str) or "",
+            chases_judged=bool(optional(data, "chases_judged", bool)),
         )
 
 
@@ -108,15 +117,26 @@ def _players_ended(record: GameRecord) -> bool:
     """Whether the result is one that these players could have reached in a position that goes on."""
     if not record.imported and HUMAN not in record.players.values():
         return False
+    if record.reason == ADJUDICATION:
+        return record.imported
     if record.winner:
         return record.reason in (RESIGNATION, TIME_OUT)
     return record.reason in (AGREEMENT, TIME_OUT, UNFINISHED)
 
 
+def _is_older(record: GameRecord, variant: Variant) -> bool:
+    return older.rests_on_chasing(variant, record.reason) and not (record.imported or record.chases_judged)
+
+
+def has_caveat(record: GameRecord, variant: Variant) -> bool:
+    return record.reason == ADJUDICATION or _is_older(record, variant)
+
+
 def caveat(record: GameRecord, game: Game) -> str:
-    """The rule that could overturn the recorded result, if the referee gave that result and there is one."""
-    outcome = game.outcome()
-    return outcome.caveat if outcome and outcome.reason == record.reason else ""
+    """Why the rules could give another result than the recorded one, if they could."""
+    if record.reason == ADJUDICATION and (outcome := game.outcome()) and outcome.winner:
+        return f"the file's result stands, but the rules give the game to {outcome.winner.title()} ({outcome.reason})"
+    return older.CAVEAT if _is_older(record, game.variant) else ""
 
 
 def replay(record: GameRecord, variant: Variant) -> Game:
@@ -128,7 +148,7 @@ def replay(record: GameRecord, variant: Variant) -> Game:
         raise error.within(f"game {record.id}") from None
     if record.moves[: len(record.opening)] != record.opening:
         raise WrongResultError(f"game {record.id}: its moves do not begin with its opening")
-    outcome = game.outcome()
+    outcome = older.outcome_without_chasing(game) if _is_older(record, variant) else game.outcome()
     found = (outcome.winner, outcome.reason) if outcome else (None, UNFINISHED)
     stands = _players_ended(record) and not binding_outcome(game, play_on)
     if found != (record.winner, record.reason) and not stands:

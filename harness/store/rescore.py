@@ -5,6 +5,7 @@ from dataclasses import replace
 from harness.errors import HarnessError
 from harness.rules.game import Game
 from harness.rules.variant import STALL_RULES, Variant
+from harness.store.older import rests_on_chasing
 from harness.store.records import AGREEMENT, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord, replay
 
 
@@ -32,5 +33,6 @@ def rescored(record: GameRecord, variant: Variant) -> GameRecord:
         moves=record.moves[:plies],
         winner=outcome.winner if outcome else None,
         reason=outcome.reason if outcome else UNFINISHED,
+        chases_judged=bool(outcome and rests_on_chasing(variant, outcome.reason)),
         searches=tuple(search for search in record.searches if search.ply <= plies),
     )

@@ -89,9 +89,13 @@ def _imported(path: Path, choice: RuleChoice) -> list[Collection]:
     for tagged, game in read_imported(path, choice.name, choice.ini):
         variant = with_stall(tagged, choice.stall or tagged.stall)
         groups[variant].append(game if variant == tagged else rescored(game, variant))
-        if groups[variant][-1] != game:
+        if _result(groups[variant][-1]) != _result(game):
             changed[variant].append(game.id)
     return [Collection(path, variant, games, tuple(changed[variant])) for variant, games in groups.items()]
+
+
+def _result(game: GameRecord) -> tuple[object, ...]:
+    return game.winner, game.reason, game.moves
 
 
 def every_game(collections: list[Collection]) -> list[tuple[Collection, GameRecord]]:
@@ -115,7 +119,7 @@ def choose_game(path: Path, collections: list[Collection], id_: int | None) -> t
 
 def _rescored(collection: Collection) -> Collection:
     games = [rescored(game, collection.variant) for game in collection.games]
-    changed = (new.id for new, old in zip(games, collection.games, strict=True) if new != old)
+    changed = (new.id for new, old in zip(games, collection.games, strict=True) if _result(new) != _result(old))
     return replace(collection, games=games, rescored=tuple(changed))
 
 

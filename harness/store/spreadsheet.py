@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import InputError, located, quoted
-from harness.rules.linefile import parse_line
+from harness.notation.linefile import parse_line
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant

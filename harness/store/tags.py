@@ -7,25 +7,26 @@ from pathlib import Path
 from harness.errors import located
 from harness.rules.catalog import Catalog, load_variant
 from harness.rules.stanza.ini import parse_ini, read_ini
-from harness.rules.variant import Variant, referee_for, stanza_values
+from harness.rules.variant import Variant, referee_for
 from harness.rules.xiangqi import XIANGQI
 
-#: What chess software calls the 8x8 variants, where that is not just our name with a capital.
-_CHESS_TITLES = {
-    "chess": "Standard",
-    "3check": "Three-check",
-    "kingofthehill": "King of the Hill",
-    "racingkings": "Racing Kings",
-}
-_SYNONYMS = {"normal": "chess", "from position": "chess", "chinese chess": XIANGQI, "象棋": XIANGQI}
+#: Why a game ended, in our words. The standard allows `Termination` only a few values.
+REASON_TAG = "TerminationReason"
+CHESS = "chess"
+
+_SYNONYMS = {"normal": CHESS, "from position": CHESS, "chinese chess": XIANGQI, "象棋": XIANGQI}
 
 
 def rule_tags(variant: Variant) -> dict[str, str]:
     """Tags from which `tagged_variant` finds the variant again, with no other file."""
     name = variant.name
-    tags = {"Variant": _CHESS_TITLES.get(name, name.title()) if variant.is_8x8 else name}
+    tags = {} if variant == Variant(CHESS) else {"Variant": name}
     if variant.stanza and variant.stanza != _shipped_stanza(name):
-        tags["VariantRules"] = "; ".join(f"{key} = {value}" for key, value in stanza_values(variant).items())
+        lines = variant.stanza.splitlines()
+        # With no header, the parent is xiangqi.
+        tags["VariantRules"] = "; ".join(lines[1:] if lines[0] == f"[{name}:{XIANGQI}]" and lines[1:] else lines)
+    if variant.missing_keys:
+        tags["Referee"] = variant.refereeing_note
     if variant.stall != "draw":
         tags["Stall"] = variant.stall
     return tags
@@ -40,7 +41,7 @@ def _shipped_stanza(name: str) -> str:
 def tagged_variant(name: str, rules: str, ini: Path | None) -> Variant:
     """The variant of a Variant tag in any case, or of the VariantRules tag if there is one."""
     if rules:
-        text = "\n".join([f"[{name}:{XIANGQI}]", *rules.split(";")])
+        text = "\n".join([f"[{name}:{XIANGQI}]" * (not rules.startswith("[")), *rules.split(";")])
         return Catalog(parse_ini(text, "the VariantRules tag")).load(name)
     with located("the Variant tag"):
         known = Catalog(read_ini(ini) if ini else {}).names()

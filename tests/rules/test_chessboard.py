@@ -13,7 +13,7 @@ from harness.notation.san import numbered
 from harness.rules.catalog import load_variant
 from harness.rules.chessboard.names import NAMES
 from harness.rules.game import Game
-from harness.rules.linefile import parse_line
+from harness.notation.linefile import parse_line
 from harness.rules.sampling import closing_lines
 
 ARMIES = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from harness.counts import MAX_COUNT, format_count, parse_count
 from harness.errors import InputError
 from harness.rules.game import Game
-from harness.rules.linefile import parse_line
+from harness.notation.linefile import parse_line
 from harness.rules.sampling import closing_lines, random_game
 from harness.rules.variant import referee_for
 from harness.rules.xiangqi import mirror_move

@@ -17,7 +17,7 @@ from harness.plans import estimates
 from harness.plans.steps import Result, Step
 from harness.report.text.diff import diff_text
 from harness.rules.catalog import Catalog
-from harness.rules.linefile import MAX_FILE_BYTES, format_lines, parse_line, read_lines
+from harness.notation.linefile import MAX_FILE_BYTES, format_lines, parse_line, read_lines
 from harness.rules.lines import Line
 from harness.rules.stanza.ini import read_ini
 from harness.rules.variant import refuse_chance

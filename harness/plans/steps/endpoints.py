@@ -6,6 +6,7 @@ from harness.analysis.chain import walk_chain
 from harness.arena.setup import Setup
 from harness.plans.steps import Result, Step
 from harness.report.text.chain import endpoint_list
+from harness.report.text.table import paragraphs
 
 
 @dataclass(frozen=True)
@@ -29,4 +30,4 @@ class EndpointsStep(Step):
             for node in chain.endpoints
         ]
         data = {"variant": setup.variant.name, "positions": len(chain.nodes), "endpoints": endpoints}
-        return Result(data, endpoint_list(chain))
+        return Result(data | setup.variant.refereeing_json(), paragraphs(endpoint_list(chain), setup.variant.refereeing_note))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.errors import InputError, UnsupportedError, located
+from harness.errors import InputError, located
 from harness.rules.game import Game
 from harness.store.exported import as_csv, as_iccs, as_pgn
 from harness.store.sources import Collection, RuleChoice, choose_game, every_game, read_collections
@@ -64,7 +64,5 @@ class Export:
             variant = self.rules.variant()
             with located("--fen"):
                 game = Game(variant, self.fen)
-        if game.variant.is_flip:
-            raise UnsupportedError(f"{game.variant.name} cannot be drawn as SVG", "Use --format csv.")
         fen = game.referee.fen(game.states[-1 if self.ply is None else self.ply])
         return position_svg(game.variant, fen, self.pieces or "chinese", self.flipped)

@@ -18,15 +18,13 @@ from harness.report.text.games import caveat_notes
 from harness.report.text.match import colour_line, elo_line, match_text, score_line
 from harness.report.text.sweep import engine_caveat
 from harness.report.text.table import paragraphs, sentences
-from harness.rules.linefile import read_lines
-from harness.rules.protocol import Reason
+from harness.notation.linefile import read_lines
 from harness.rules.variant import Variant
-from harness.store.records import replay
+from harness.store.records import caveat, has_caveat, replay
 
 DEFAULT_GAMES = 20
 #: The most games of an SPRT, unless told.
 SPRT_GAMES = 2000
-STALLS = (Reason.PROGRESS_CLOCK, Reason.REPETITION, Reason.PERPETUAL_CHECK)
 
 
 @dataclass(frozen=True)
@@ -77,12 +75,10 @@ class MatchStep(Step):
     def run(self, setup: Setup) -> Result:
         run, variant = run_match(setup, self._match(setup)), setup.variant
         summary = match_summary(run.header, run.games)
-        notes = list(filter(None, [engine_caveat(variant)])) if self.needs_gate else []
-        # Only the built-in xiangqi has results with a caveat, and refereeing every game again is slow.
-        if not variant.stanza:
-            outcomes = (replay(game, variant).outcome() for game in run.games if game.reason in STALLS)
-            notes += caveat_notes(outcome.caveat for outcome in outcomes if outcome)
-        data = {"variant": variant.name, "stall": variant.stall, **summary, "notes": notes}
+        notes = list(filter(None, [engine_caveat(variant) if self.needs_gate else variant.refereeing_note]))
+        doubted = (game for game in run.games if has_caveat(game, variant))
+        notes += caveat_notes(caveat(game, replay(game, variant)) for game in doubted)
+        data = {"variant": variant.name, "stall": variant.stall, **variant.refereeing_json(), **summary, "notes": notes}
         text = paragraphs(
             f"Match in {variant}: {plural(len(run.games), 'game')}", match_text(summary), *notes
         )

@@ -14,7 +14,7 @@ from harness.errors import located
 from harness.plans.steps import Result, Step
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
-from harness.rules.linefile import parse_line
+from harness.notation.linefile import parse_line
 from harness.rules.perft import divide
 from harness.solver.support import solver_referee
 
@@ -36,11 +36,13 @@ class PerftStep(Step):
             seconds = time.perf_counter() - started
         counts, nodes = dict(sorted(counts.items())), sum(counts.values())
         data = {"fen": game.fen(), "depth": self.depth, "nodes": nodes, "seconds": seconds, "moves": counts}
+        counter = "engine" if setup.variant.missing_keys else self.counter
         text = paragraphs(
             table(["Move", "Lines"], counts.items()) if counts else "",
-            f"perft {self.depth} = {nodes:,}, counted by the {self.counter} in {seconds:.3f} s",
+            f"perft {self.depth} = {nodes:,}, counted by the {counter} in {seconds:.3f} s",
+            setup.variant.refereeing_note,
         )
-        return Result(data, text)
+        return Result(data | setup.variant.refereeing_json(), text)
 
     @contextmanager
     def _counter(self, setup: Setup, game: Game) -> Iterator[Callable[[int], dict[str, int]]]:

@@ -20,7 +20,7 @@ from harness.proof.published import export_text, rules_list
 from harness.report.text.chain import conclusion, fork_table
 from harness.report.text.proofs import proof_run_text, verification_text
 from harness.report.text.table import paragraphs
-from harness.rules.linefile import parse_line
+from harness.notation.linefile import parse_line
 from harness.rules.protocol import Side
 from harness.store.disk import write_whole
 from harness.store.sources import RuleChoice

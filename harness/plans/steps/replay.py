@@ -25,6 +25,7 @@ def game_json(record: GameRecord, game: Game) -> dict[str, Any]:
         "id": record.id,
         "name": record.name,
         "variant": game.variant.name,
+        **game.variant.refereeing_json(),
         "players": record.players,
         "start": game.start_fen,
         "opening": game.moves[: len(record.opening)],
@@ -89,14 +90,15 @@ class ReplayStep(Step):
         verdict = f"{plural(count, 'game')} replayed: every move is legal, and every result is right."
         changed = [id_ for each in collections for id_ in each.rescored]
         notes = caveat_notes(game["caveat"] for game in games)
+        refereeing = list(dict.fromkeys(filter(None, (each.variant.refereeing_note for each in collections))))
         records = [record for each in collections for record in each.games]
         all_listed = len(collections) == 1 and count <= MAX_LISTED
         if changed:
             which = f": {', '.join(map(str, changed))}" if all_listed else ""
             verdict += f" Scored again under --stall {self.rules.stall}, {len(changed):,} changed{which}."
-        text = paragraphs(*scores, _listing(collections), wrapped(verdict), *([] if all_listed else notes))
+        text = paragraphs(*scores, _listing(collections), wrapped(verdict), *([] if all_listed else notes), *refereeing)
         return Result(
-            {**asdict(Tally.of(records)), "rescored": len(changed), "games": games, "notes": notes}, text
+            {**asdict(Tally.of(records)), "rescored": len(changed), "games": games, "notes": notes + refereeing}, text
         )
 
     def _json(self, record: GameRecord, game: Game) -> dict[str, Any]:

@@ -103,7 +103,7 @@ class TableStep(Step):
             engine_caveat(variant),
         )
         return Result(
-            {"variant": variant.name, **table_json(table), "positions": rows},
+            {"variant": variant.name, **variant.refereeing_json(), **table_json(table), "positions": rows},
             text,
             headline=sentences(verdict_text(table), engine_caveat(variant)),
         )

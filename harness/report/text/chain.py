@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from harness.analysis.chain import Chain, Node
 from harness.analysis.table import Table
 from harness.counts import format_count, plural
-from harness.notation.san import numbered
+from harness.notation.moves import movetext
 from harness.report.text.games import opening_text, wrapped
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
@@ -43,7 +43,7 @@ def fork_table(values: Table) -> str:
         value = values.values[first]
         rows.append(
             [
-                "  " * depth + numbered(Game.from_line(chain.variant, line)),
+                "  " * depth + movetext(Game.from_line(chain.variant, line)),
                 "" if last.children else chain.numbers[last.twin],
                 value_text(value) + " *" * (value is not None and value == values.values[fork]),
                 values.basis(first) + " (!)" * (last in values.contradictions),

@@ -12,7 +12,7 @@ from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
-from harness.store.records import GameRecord, caveat, replay
+from harness.store.records import GameRecord, caveat, has_caveat, replay
 from harness.textfile import printable
 
 WIDTH = 100
@@ -35,7 +35,7 @@ def clipped(text: str, width: int = OPENING_WIDTH) -> str:
 
 def game_list(variant: Variant, games: Sequence[GameRecord]) -> str:
     """A result that some rule could overturn is starred, and a note below the table names the rule."""
-    caveats = [caveat(game, replay(game, variant)) for game in games]
+    caveats = [caveat(game, replay(game, variant)) if has_caveat(game, variant) else "" for game in games]
     listing = table(
         ["Game", "Players", "Plies", "Result", "Opening"],
         (
@@ -94,6 +94,7 @@ def one_game(record: GameRecord, game: Game, ply: int, notation: str | None = No
     return paragraphs(
         game_score(record, game, notation),
         f"Note: {doubt}." if doubt else "",
+        wrapped(game.variant.refereeing_note),
         f"After ply {ply} ({game.moves[ply - 1]}):" if ply else "Before the first move:",
         game.referee.diagram(state),
         game.referee.fen(state),

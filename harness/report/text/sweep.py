@@ -13,17 +13,10 @@ from harness.rules.variant import FEWER_PIECES, Variant
 from harness.store.records import GameRecord
 
 
-def engine_refereed(variant: Variant) -> str:
-    keys = "; ".join(variant.missing_keys)
-    return (
-        f"This was refereed by the engine, which is no independent check, because of: {keys}." if keys else ""
-    )
-
-
 def engine_caveat(variant: Variant) -> str:
     """What a reader must know of the engine's part in a result."""
     if variant.missing_keys:
-        return engine_refereed(variant)
+        return variant.refereeing_note
     if variant.stall != FEWER_PIECES:
         return ""
     return "The engine does not know the fewer-pieces rule: it played as if stalled games were drawn."

@@ -83,6 +83,18 @@ class ChessReferee:
             return Outcome(mover.other, Reason.CHECKMATE)
         return Outcome(winner, Reason.STALEMATE)
 
+    def reasons(self) -> list[Reason]:
+        rules = self.rules
+        possible = {
+            Reason.CHECKMATE: rules.royal and not rules.race,
+            Reason.STALEMATE: True,
+            **({rules.goal: True} if rules.goal else {}),
+            Reason.INSUFFICIENT_MATERIAL: rules.material_can_run_out,
+            Reason.PROGRESS_CLOCK: not rules.drops,
+            Reason.REPETITION: True,
+        }
+        return [reason for reason, can_happen in possible.items() if can_happen]
+
     def history_needed(self, state: Position) -> int:
         return sum(1 for _ in state.history()) - 1
 
@@ -113,13 +125,6 @@ class ChessReferee:
 
     def fen(self, state: Position) -> str:
         return format_fen(state.board)
-
-    def san(self, state: Position, move: str) -> str:
-        """As in xiangqi, an ending without a check has no mark. python-chess gives even a losing move `#`."""
-        text = state.board.san(self.moves(state)[move])
-        if text.endswith("#") and not self.play(state, move).board.is_check():
-            return text.removesuffix("#")
-        return text
 
     def diagram(self, state: Position) -> str:
         board = state.board

@@ -9,6 +9,7 @@ from harness.rules.general.position import Position
 from harness.rules.protocol import Side
 from harness.rules.stanza.betza import Stride
 from harness.rules.stanza.pieces import KING
+from harness.rules.stanza.support import heirs
 
 
 class Kings:
@@ -16,6 +17,9 @@ class Kings:
         self._movement, self._geometry = movement, movement.geometry
         #: Each side's king, or a character that no board has.
         self.codes = {side: movement.pieces.code(side, KING) or "?" for side in Side}
+        #: Each side's king, and the pieces that can promote to one. A side has at most one of them.
+        royal_line = {KING}.union(*heirs(movement.rules).values())
+        self.line = {side: movement.pieces.of(side, royal_line) for side in Side}
         self._sights: dict[int, Attacks] = {}
 
     def checkers(self, board: str, side: Side) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from harness.rules.general.making import MoveMaker
-from harness.rules.general.pieces import kind_name
+from harness.rules.general.pieces import count, kind_name
 from harness.rules.general.position import Position
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import KING
@@ -40,8 +40,7 @@ def _strays(maker: MoveMaker, start: Position, state: Position) -> Iterator[str]
 
 def _kings(maker: MoveMaker, start: Position, state: Position) -> Iterator[str]:
     for side in Side if KING in maker.rules.letters else ():
-        king = maker.kings.codes[side]
-        found, due = (state.board + state.hand).count(king), min((start.board + start.hand).count(king), 1)
-        if found != due:
+        found, due = (count(at.board + at.hand, maker.kings.line[side]) for at in (state, start))
+        if found != (due := min(due, 1)):
             name = kind_name(maker.rules, KING)
             yield f"{side.title()} must have {'one' if due else 'no'} {name}, not {found}"

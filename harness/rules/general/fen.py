@@ -49,7 +49,7 @@ class Fens:
             placement = placement.replace(gap, digits)
         passed = "".join(self._geometry.names[square] for square in state.en_passant)
         fields = [
-            (placement if placement.isascii() else placement.translate(self._spelled))
+            (placement.translate(self._spelled) if self._spelled else placement)
             + (f"[{state.hand}]" if self._rules.has_hands else ""),
             "w" if state.turn is Side.RED else "b",
             format_castling(self._maker, state) if state.castling or state.gates else "-",

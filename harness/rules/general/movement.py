@@ -133,14 +133,17 @@ def _tabulate(movement: Movement, code: str, origin: int) -> Reach:
         len(ways) > 1 for ways in reach.attacks.values()
     )
 
-    for line, screens in _shapes(lines):
+    # Seeded games depend on the order of moves, so a piece is not split between the quick loops and the slow.
+    shapes = list(_shapes(lines))
+    if any(screens is None for _, screens in shapes):
+        reach.others = [(path, names[origin] + names[path.target]) for path in reach.paths]
+        return reach
+    for line, screens in shapes:
         moves = [(path.target, names[origin] + names[path.target]) for path in line]
-        if screens is None:
-            reach.others += [(path, move) for path, (_, move) in zip(line, moves, strict=True)]
-        elif len(line) == 1 and not screens:
+        if line[0].stride.reach == 1 and not screens:
             reach.leaps.append((*moves[0], line[0].between[0] if line[0].between else None))
         else:
-            reach.rays.append((moves, screens))
+            reach.rays.append((moves, screens or 0))
     return reach
 
 
@@ -154,7 +157,7 @@ def _shapes(lines: list[list[Path]]) -> Iterator[tuple[list[Path], int | None]]:
         if line[0].screens or not stride.moves:
             yield line, None
         elif stride.captures:
-            yield line, 0 if unbroken or (len(line) == 1 and len(line[0].between) == 1) else None
+            yield line, 0 if unbroken or (stride.reach == 1 and len(line[0].between) == 1) else None
         elif unbroken and (hop or len(line) == 1):
             hops = [other for other in hops if other is not hop]
             yield line, 1

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from harness.rules.protocol import Side
-from harness.rules.stanza.pieces import ANY, KINDS
+from harness.rules.stanza.pieces import ANY, KINDS, KING
 from harness.rules.stanza.ruleset import RuleSet
 
 _TURNED_OVER, _ONCE_A_PAWN = 0x80, 0x100
@@ -58,7 +58,9 @@ class Pieces(dict[str, Piece]):
                     self.from_a_pawn[code] = chr(ord(code) + _ONCE_A_PAWN)
                     self[self.from_a_pawn[code]] = Piece(side, kind, f"{code}~", once_a_pawn=True)
                 if (higher := rules.promoted_types.get(kind)) and higher in rules.letters:
-                    self.promoted[code] = chr(ord(code) + _TURNED_OVER)
+                    # A side that starts with no king can only have one that was promoted.
+                    crowned = higher == KING and self.code(side, KING) not in rules.start_fen.split()[0]
+                    self.promoted[code] = self.code(side, KING) if crowned else chr(ord(code) + _TURNED_OVER)
                     self[self.promoted[code]] = Piece(side, higher, f"+{code}", unpromoted=code)
         for code in self:
             if self.plain(code) in self.promoted:

@@ -29,7 +29,7 @@ class Placer:
         self.referee, self.rules = referee, referee.rules
         #: By side, the pieces that a game can come to have.
         self.stock = {
-            side: [code for code in _obtainable(referee) if code in referee.pieces.army[side]]
+            side: [code for code in obtainable(referee) if code in referee.pieces.army[side]]
             for side in Side
         }
         self._homes = {code: self._find_home(code) for codes in self.stock.values() for code in codes}
@@ -74,7 +74,7 @@ def _handed_over(state: Position) -> Position:
     return Position(state.board, state.turn.other)
 
 
-def _obtainable(referee: GeneralReferee) -> list[str]:
+def obtainable(referee: GeneralReferee) -> list[str]:
     """The pieces of the start position, and all that promotion, capture and flipping make of them."""
     rules, pieces, start = referee.rules, referee.pieces, referee.start()
     found = dict.fromkeys(
@@ -154,7 +154,8 @@ class _Sketch:
     def put(self, code: str, among: Sequence[int] | None = None) -> int | None:
         """Add a piece, if there is room for it and it is not one king too many."""
         rng, home = self.rng, self.placer.home(code)
-        if not home or (self.pieces[code].kind == KING and code in self.board):
+        line = self.referee.maker.kings.line[self.pieces[code].side] if home else ""
+        if not home or (code in line and any(each in self.board for each in line)):
             return None
         if among is None and self.taken and rng.random() < self.huddle:
             anchor = rng.choice(self.taken)
@@ -184,7 +185,7 @@ class _Sketch:
 
     def _army(self, side: Side, size: int) -> None:
         """The king, mostly enough of each kind to stay clear of extinction, and `size` more."""
-        rules, rng, king = self.rules, self.rng, self.referee.maker.kings.codes[side]
+        rules, rng, king = self.rules, self.rng, self._pick(side, self.referee.maker.kings.line[side]) or "?"
         if king in self.start.hand and king not in self.board and rng.random() < 0.2:
             self.hand += king
         elif self.put(king) is None:

@@ -13,13 +13,14 @@ from harness.errors import InputError, quoted
 from harness.rules.general.castling_field import NO_CASTLING
 from harness.rules.general.diagram import diagram
 from harness.rules.general.endings import Endings
+from harness.rules.general.endings.reasons import reasons
 from harness.rules.general.faults import faults
 from harness.rules.general.fen import Fens
 from harness.rules.general.legality import Legality
 from harness.rules.general.making import MoveMaker
 from harness.rules.general.movement import Movement
 from harness.rules.general.position import Move, Position
-from harness.rules.protocol import Outcome, Side
+from harness.rules.protocol import Outcome, Reason, Side
 from harness.rules.stanza.ruleset import RuleSet
 
 log = logging.getLogger(__name__)
@@ -74,6 +75,9 @@ class GeneralReferee:
         if moves := self.legal_moves(state):
             return self.endings.by_claim(state, moves)
         return self.endings.at_once(state) or self.endings.without_moves(state)
+
+    def reasons(self) -> list[Reason]:
+        return reasons(self.rules, self.pieces, self._start)
 
     def history_needed(self, state: Position) -> int:
         """The move that began a quiet stretch may be a chase, and shatar's checks may begin anywhere."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from harness.rules.protocol import Side
-from harness.rules.stanza.pieces import ANY, KINDS, KING
+from harness.rules.stanza.pieces import ANY, KINDS, KING, PAWN
 from harness.rules.stanza.resolve import region_key
 from harness.rules.stanza.ruleset import KEYS, RuleSet
 
@@ -18,14 +18,25 @@ def crashes(rules: RuleSet) -> Iterator[tuple[str, str]]:
         ):
             if in_force:
                 yield key, f"{key} with a royal king crashes the engine. {ordinary}"
-        if any(KING in kinds for kinds in rules.promotion_piece_types.values()):
-            yield "promotionPieceTypes", f"promotion to a royal king crashes the engine. {ordinary}"
-        if any(rules.promoted_types.get(kind) == KING for kind in rules.letters):
-            yield "promotedPieceType", f"promotion to a royal king crashes the engine. {ordinary}"
+        for key, kinds in heirs(rules).items():
+            letters, start = {rules.letters[kind] for kind in {KING, *kinds}}, rules.start_fen.split()[0]
+            crowded = any(sum(start.count(case(letter)) for letter in letters) > 1 for case in (str.upper, str.lower))
+            if kinds and (crowded or rules.captures_to_hand):
+                yield key, f"promotion to a second royal king crashes the engine. {ordinary}"
     if any(ANY in kinds for kinds in rules.promotion_piece_types.values()):
         yield "promotionPieceTypes", "promotion to `*` crashes the engine. List the pieces."
     if rules.must_capture and rules.must_drop and rules.has_hands:
         yield "mustDrop", "mustDrop with mustCapture crashes the engine, as each waits for the other."
+
+
+def heirs(rules: RuleSet) -> dict[str, set[str]]:
+    """The kinds that can promote to a royal king, by the key that lets them."""
+    crowned = any(KING in kinds for kinds in rules.promotion_piece_types.values())
+    pawns = {PAWN}.union(*rules.promotion_pawn_types.values()) & rules.letters.keys()
+    return {
+        "promotionPieceTypes": pawns if crowned else set(),
+        "promotedPieceType": {kind for kind in rules.letters if rules.promoted_types.get(kind) == KING},
+    }
 
 
 def beyond_the_referee(rules: RuleSet) -> list[str]:

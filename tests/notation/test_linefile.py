@@ -4,7 +4,7 @@ import pytest
 
 from harness.errors import InputError
 from harness.rules.catalog import load_variant
-from harness.rules.linefile import MAX_ENTRY_LENGTH, MAX_FILE_BYTES, format_lines, read_lines
+from harness.notation.linefile import MAX_ENTRY_LENGTH, MAX_FILE_BYTES, format_lines, read_lines
 from harness.rules.lines import Line
 from harness.rules.xiangqi import START_FEN
 

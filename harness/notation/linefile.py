@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import InputError, located
+from harness.notation.moves import split_moves
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
@@ -20,6 +21,8 @@ MAX_ENTRY_LENGTH = 50_000
 
 _UCI_PREFIX = re.compile(r"(position\s+)?(fen\b|startpos\b)?\s*", re.IGNORECASE)
 _MOVES_WORD = re.compile(r"\bmoves\b", re.IGNORECASE)
+#: A board of one rank has no slash.
+_FEN = re.compile(r"/|^\S+ [wb](?!\S)")
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+")
 
 
@@ -55,9 +58,9 @@ def parse_line(text: str, variant: Variant, *, play_on: bool = False) -> Line:
         raise InputError("the entry is empty. Write a FEN, moves, or `startpos`.")
     text = _UCI_PREFIX.sub("", text, count=1)
     head, *tail = _MOVES_WORD.split(text, maxsplit=1)
-    fen, moves = (head, "".join(tail)) if "/" in head else (None, " ".join([head, *tail]))
+    fen, moves = (head, "".join(tail)) if _FEN.search(head) else (None, " ".join([head, *tail]))
     game = Game(variant, fen, play_on=play_on)
-    for move in _MOVE_NUMBER.sub(" ", moves).replace(",", " ").split():
+    for move in split_moves(variant, _MOVE_NUMBER.sub(" ", moves)):
         game.push(move)
     return game.line()
 

@@ -1,0 +1,60 @@
+"""A position with at least one legal move, and what the tests for situations need to know of it."""
+
+from functools import cached_property
+
+from harness.rules.general.pieces import squares_of
+from harness.rules.general.position import Action, Move, Position
+from harness.rules.general.referee import GeneralReferee
+from harness.rules.protocol import Side
+from harness.rules.stanza.pieces import KING
+
+
+class Scene:
+    """Each fact is worked out when it is first asked for."""
+
+    def __init__(self, referee: GeneralReferee, state: Position) -> None:
+        self.referee, self.state, self.board, self.turn = referee, state, state.board, state.turn
+        self.rules, self.maker = referee.rules, referee.maker
+        legal = referee.legal_moves(state)
+        #: The legal moves without their walls.
+        self.legal = list(dict.fromkeys(m.partition(",")[0] for m in legal)) if self.rules.walling_rule else legal
+        self.compelled = self.rules.must_capture and referee.is_capture(state, legal[0])
+
+    @cached_property
+    def possible(self) -> tuple[list[str], list[str]]:
+        """The captures and the quiet moves that the pieces could make, legal or not."""
+        return self.referee.movement.moves(self.board, self.turn)
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        """The legal moves. One that is written like a plain step may be castling or a capture en passant."""
+        return list(map(self.referee.movement.spellings.__getitem__, self.legal))
+
+    @cached_property
+    def actions(self) -> set[Action]:
+        return {move.action for move in self.moves}
+
+    @cached_property
+    def captures(self) -> list[Move]:
+        enemy = self.referee.pieces.army[self.turn.other]
+        return [move for move in self.moves if self.board[move.target] in enemy]
+
+    @cached_property
+    def forbidden(self) -> list[Move]:
+        """The moves that the pieces could make and may not, though they are of the sort that is due."""
+        (captures, quiet), spellings = self.possible, self.referee.movement.spellings
+        others = set(captures if self.compelled else captures + quiet).difference(self.legal)
+        allowed = {move[:2] for move in self.moves} if others else set()
+        return [move for move in map(spellings.__getitem__, others) if move[:2] not in allowed]
+
+    @cached_property
+    def in_check(self) -> bool:
+        return self.referee.in_check(self.state)
+
+    def leaders(self, side: Side) -> list[int]:
+        """The squares of the king, or of the pieces that have its letter."""
+        return squares_of(self.board, self.referee.pieces.code(side, KING) or ("K" if side is Side.RED else "k"))
+
+    def count(self, action: Action) -> int:
+        """How many of the legal moves are of a sort that only the position tells."""
+        return sum(self.maker.decode(self.state, text).action is action for text in self.legal)

@@ -1,0 +1,135 @@
+"""How a game ends, in words."""
+
+from collections.abc import Iterator
+
+from harness.rules.general.endings.stalls import ENDLESS_PLIES, FREE_CHECKS
+from harness.rules.protocol import Side
+from harness.rules.stanza.pieces import ANY
+from harness.rules.stanza.values import Value
+from harness.rules.words.phrases import VERBS, Phrases, for_each_side, listed
+
+#: The fields of a rule set that these sentences speak of.
+FIELDS = """
+    checkmate_value stalemate_value stalemate_piece_count extinction_value extinction_piece_types
+    extinction_piece_count extinction_opponent_piece_count extinction_claim flag_region flag_piece
+    flag_piece_count flag_piece_blocked_win flag_move flag_piece_safe check_counting castling_wins connect_n
+    connect_nxn collinear_n connect_region1 connect_region2 connect_piece_types connect_horizontal
+    connect_vertical connect_diagonal connect_value material_counting n_move_rule n_move_rule_types n_fold_rule
+    n_fold_value n_fold_value_absolute perpetual_check_illegal chasing_rule counting_rule
+""".split()
+
+_FAVOURED = {
+    "janggi": "the side with more of janggi's points, of which Black is given 1.5",
+    "unweighted": "the side with more pieces",
+    "whitedrawodds": "Red",
+    "blackdrawodds": "Black",
+}
+_WINGS = {"K": "Red kingside", "Q": "Red queenside", "k": "Black kingside", "q": "Black queenside"}
+
+
+def on_the_board(say: Phrases) -> Iterator[str]:
+    rules = say.rules
+    yield from _extinction(say)
+    yield from for_each_side(lambda side: _flag(say, side))
+    yield from _connections(say)
+    if rules.check_counting:
+        red, black = say.referee.start().checks
+        due = f"{red} check{'s' * (red != 1)}" if red == black else f"{red} checks as Red, or {black} as Black"
+        yield f"A side wins by giving {due}."
+    if rules.castling_wins:
+        ways = listed([_WINGS[right] for right in rules.castling_wins])
+        yield f"Castling wins for {ways}, and a side that can no longer castle so loses."
+    has_check = say.royal or rules.extinction_pseudo_royal
+    if has_check:
+        yield f"A side that is mated {VERBS[rules.checkmate_value]}."
+    verb = VERBS[rules.stalemate_value]
+    if rules.stalemate_piece_count and rules.stalemate_value is not Value.DRAW:
+        yield f"At a stalemate the side with fewer pieces {verb}, and equal armies draw."
+    else:
+        yield f"A side that {'is stalemated' if has_check else 'has no move'} {verb}."
+
+
+def _extinction(say: Phrases) -> Iterator[str]:
+    rules, most = say.rules, say.rules.extinction_piece_count
+    kinds = say.in_order(rules.extinction_piece_types) + [ANY] * (ANY in rules.extinction_piece_types)
+    if not (rules.extinction_value and kinds):
+        return
+    shortages = [
+        f"at most {most} {say.name(kind) if most == 1 else say.plural(kind)} left" if most else f"no {say.name(kind)} left"
+        for kind in kinds
+    ]
+    needed = rules.extinction_opponent_piece_count
+    proviso = f", if the other side has at least {needed}" * bool(needed)
+    yield f"A side {VERBS[rules.extinction_value]} when it has {listed(shortages, 'or')}{proviso}."
+    if rules.extinction_claim:
+        yield "It may first make one move, if that could bring the other side down too."
+
+
+def _flag(say: Phrases, side: Side) -> str:
+    rules, kind = say.rules, say.rules.flag_piece[side]
+    if not say.geometry.area(rules.flag_region[side]):
+        return ""
+    runners = say.one_of([kind]) if rules.flag_piece_count == 1 else f"{rules.flag_piece_count} {say.plural(kind)}"
+    provisos = [
+        ", out of attack" * rules.flag_piece_safe,
+        ", or one if other pieces fill the rest" * rules.flag_piece_blocked_win,
+        ", after which the other side has a last move" * rules.flag_move,
+    ]
+    return f"a side wins by bringing {runners} to {say.squares(side, rules.flag_region[side])}{''.join(provisos)}"
+
+
+def _connections(say: Phrases) -> Iterator[str]:
+    rules, verb = say.rules, VERBS[say.rules.connect_value]
+    pieces = say.plurals(rules.connect_piece_types or [ANY])
+    ways = {"rank": rules.connect_horizontal, "file": rules.connect_vertical, "diagonal": rules.connect_diagonal}
+    line = f"a {listed([name for name, counts in ways.items() if counts], 'or')}"
+    if rules.connect_n:
+        yield f"A side {verb} with {rules.connect_n} {pieces} in a row along {line}."
+    if rules.collinear_n:
+        yield f"A side {verb} with {rules.collinear_n} {pieces} on {line}, with any gaps."
+    if rules.connect_nxn:
+        yield f"A side {verb} with a solid square of {rules.connect_nxn} by {rules.connect_nxn} {pieces}."
+
+    def chain(side: Side) -> str:
+        ends = [say.squares(side, regions[side]) for regions in (rules.connect_region1, rules.connect_region2)]
+        return f"a chain of {pieces} from {ends[0]} to {ends[1]} {verb}" * bool(rules.connect_region1[side])
+
+    yield from for_each_side(chain)
+
+
+def stalls(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
+    rules, stalls = say.rules, "stalls" if fewer_pieces else "is drawn"
+    if rules.n_move_rule:
+        movers = say.in_order(rules.n_move_rule_types[Side.RED] | rules.n_move_rule_types[Side.BLACK])
+        progress = ["a capture", *["a drop"] * rules.piece_drops, *[f"a move of {say.one_of(movers)}"] * bool(movers)]
+        yield f"The game {stalls} after {2 * rules.n_move_rule} plies without {listed(progress, 'or')}."
+        if rules.chasing_rule:
+            yield f"Of a side's checks in that time, only the first {FREE_CHECKS} count."
+    if rules.n_fold_rule:
+        yield from _repetition(say, fewer_pieces=fewer_pieces)
+    elif not rules.n_move_rule:
+        yield f"The rules set no limit to a game, so the harness draws it after {ENDLESS_PLIES:,} plies."
+    if rules.counting_rule:
+        yield f"An endgame is drawn unless it is won within the {rules.counting_rule} count for its material."
+    if fewer_pieces:
+        if say.referee.endings.stalls.guards_stay_home:
+            yield "The game stalls at once when no chariot, horse, cannon or soldier is left."
+        yield "A stalled game goes to the side with fewer pieces, and equal armies draw."
+    elif rules.material_counting:
+        yield f"A game that would be drawn goes to {_FAVOURED[rules.material_counting]}."
+
+
+def _repetition(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
+    rules, value = say.rules, Value.DRAW if fewer_pieces else say.rules.n_fold_value
+    if value is Value.DRAW:
+        result = f"the game {'stalls' if fewer_pieces else 'is drawn'}"
+    elif rules.n_fold_value_absolute:
+        result = f"Red {VERBS[value]}"
+    else:  # The value is that of the side to move, and it is the other side that has just repeated.
+        result = f"the side that has just moved {'loses' if value is Value.WIN else 'wins'}"
+    yield f"When a position has occurred {rules.n_fold_rule} times, {result}."
+    both = "it stalls" if fewer_pieces else "they draw"
+    if rules.perpetual_check_illegal and say.royal:
+        yield f"But a side that has checked throughout the repetition loses; if both have, {both}."
+    if rules.chasing_rule:
+        yield f"A side that has chased one piece throughout it loses, by the Asian rules; if both have, {both}."

@@ -1,0 +1,83 @@
+"""Compare the referee's rulings on perpetual checks and chases with pyffish's.
+
+    python -m tools.chases --count 20k --out reports/chases
+
+Each case is a random position of xiangqi, and four moves that attack something, played to a threefold
+repetition.
+"""
+
+import json
+import multiprocessing
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+import click
+
+from harness import defaults
+from harness.arena.workers import all_cores
+from harness.cli import options
+from harness.diff.cycles import attacking_cycle
+from harness.engine.endings import EndingJudge
+from harness.rules.catalog import load_variant
+from harness.rules.game import Game
+from harness.rules.protocol import Side
+from harness.rules.sampling import random_placement
+from harness.rules.variant import Variant, general_referee
+from harness.rules.xiangqi import XIANGQI
+
+BATCH = 500
+
+
+def repetitions(variant: Variant, rng: Random) -> Iterator[Game]:
+    """Different games, each at its third occurrence of a position, or ended before."""
+    seen = set()
+    while True:
+        game = random_placement(variant, rng, (rng.randint(1, 9), rng.randint(1, 9)))
+        cycle = [] if game.outcome() else attacking_cycle(general_referee(variant), game.state, rng)
+        for move in cycle * 2:
+            if not game.outcome():
+                game.push(move)
+        if len(game.moves) == 2 * len(cycle) > 0 and game.line() not in seen:
+            seen.add(game.line())
+            yield game
+
+
+def compare(seed: str, count: int = BATCH) -> tuple[Counter[str], list[str]]:
+    """How often the referee gave each ruling, and the lines on which pyffish differs."""
+    variant = load_variant(XIANGQI)
+    judge, rulings, differing = EndingJudge(variant, defaults.ENGINE_TIMEOUT), Counter[str](), []
+    try:
+        for game in islice(repetitions(variant, Random(seed)), count):
+            outcome = game.outcome()
+            theirs = judge.rule(game.line(), Side(game.turn), has_moves=True).result
+            rulings[outcome.reason.value if outcome else "goes on"] += 1
+            if theirs != (outcome and outcome.value):
+                differing.append(f"{game.line()}  # referee: {outcome}; pyffish: {theirs}")
+    finally:
+        judge.close()
+    return rulings, differing
+
+
+@click.command(help=__doc__)
+@click.option("--count", type=options.count(BATCH), default=20_000, show_default=True)
+@click.option("--out", type=options.FILE, default=Path("reports/chases"), show_default=True)
+@options.together(options.seed, options.jobs)
+def main(count: int, out: Path, seed: int | None, jobs: int | None) -> None:
+    seeds = [f"{seed or 0} {start}" for start in range(0, count, BATCH)]
+    with ProcessPoolExecutor(jobs or all_cores(), multiprocessing.get_context("spawn")) as pool:
+        batches = list(pool.map(compare, seeds))
+    rulings = sum((rulings for rulings, _ in batches), Counter[str]())
+    differing = [line for _, lines in batches for line in lines]
+    result = {"seed": seed or 0, "repetitions": rulings.total(), "rulings": rulings, "disagreements": differing}
+    out.mkdir(parents=True, exist_ok=True)
+    (out / "chases.json").write_text(json.dumps(result, indent=1) + "\n")
+    click.echo("\n".join([*differing, f"{len(differing)} disagreements in {rulings.total():,}: {dict(rulings)}"]))
+    raise SystemExit(bool(differing))
+
+
+if __name__ == "__main__":
+    main()
