@@ -27,6 +27,8 @@ class _Parts(NamedTuple):
     #: The button that tells the move from others with that route.
     choice: dict[str, str]
     wall: list[Step]
+    #: Whether no piece goes anywhere, as in a pass or sittuyin's promotion.
+    in_place: bool
 
 
 def by_squares(game: Game, moves: Sequence[str]) -> list[list[Step]]:
@@ -35,15 +37,15 @@ def by_squares(game: Game, moves: Sequence[str]) -> list[list[Step]]:
 
 
 def by_the_rules(game: Game, moves: Sequence[str]) -> list[list[Step]]:
-    """A choice is asked for only where there is one, or to confirm a move that does more than it shows."""
+    """A choice is asked for only where there is one, or where no square can stand for the move."""
     reader = _Reader(game)
     parts = [reader.parts(move) for move in moves]
     choices: dict[str, set[str]] = {}
-    for route, choice, _ in parts:
-        choices.setdefault(str(route), set()).add(choice["label"])
-    paths = [
-        [*route, *([choice] if _needs_asking(route, choice, choices[str(route)]) else []), *wall]
-        for route, choice, wall in parts
+    for each in parts:
+        choices.setdefault(str(each.route), set()).add(each.choice["label"])
+    paths: list[list[Step]] = [
+        [*route, choice, *wall] if in_place or len(choices[str(route)]) > 1 else [*route, *wall]
+        for route, choice, wall, in_place in parts
     ]
     # An engine that referees itself may have moves that the general referee cannot tell apart.
     counts = Counter(map(str, paths))
@@ -51,10 +53,6 @@ def by_the_rules(game: Game, moves: Sequence[str]) -> list[list[Step]]:
         path if counts[str(path)] == 1 else [*path, {"label": move}]
         for move, path in zip(moves, paths, strict=True)
     ]
-
-
-def _needs_asking(route: list[Step], choice: dict[str, str], labels: set[str]) -> bool:
-    return len(labels) > 1 or not route or choice["label"].startswith("Promote to")
 
 
 class _Reader:
@@ -68,9 +66,10 @@ class _Reader:
         try:
             move = self._referee.decode(self._state, text)
             wall: list[Step] = [] if move.wall is None else [self._place(move.wall)]
-            return _Parts(self._route(move), self._choice(move), wall)
+            in_place = move.origin == move.target and move.action is not Action.DROP
+            return _Parts(self._route(move), self._choice(move), wall, in_place)
         except (MalformedMoveError, KeyError):
-            return _Parts([], {"label": text}, [])
+            return _Parts([], {"label": text}, [], in_place=True)
 
     def _route(self, move: Move) -> list[Step]:
         referee, state = self._referee, self._state

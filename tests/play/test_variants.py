@@ -66,15 +66,22 @@ def test_the_steps_of_a_move(variant, fen, move, steps):
     assert steps_in_words(game)[move] == steps
 
 
-@pytest.mark.parametrize("variant", ["crazyhouse", "minishogi", "duck", "mine"])
-def test_the_engine_answers_and_the_game_downloads(serve, variant):
-    server = serve(RuleChoice(ini=write("mine.ini", "[mine:gardner]\nreferee = engine\n")))
+@pytest.mark.parametrize("variant", ["crazyhouse", "minishogi", "duck"])
+def test_the_engine_answers_and_the_game_downloads(server, variant):
     me = server.open(variant, "engine", side="red", nodes=10)
     me.move()
-    assert (me.await_turn()["ply"], me.state["trouble"]) == (2, "")
-    assert ("refereed by the engine" in me.state["rules"]["note"]) == (variant == "mine")
+    assert (me.await_turn()["ply"], me.state["trouble"], me.state["rules"]["note"]) == (2, "", "")
     me.resign()
     assert run_json("replay", me.download("game.pgn"))["games"][0]["plies"] == 2
+
+
+def test_a_room_says_when_the_engine_is_its_referee(serve):
+    server = serve(RuleChoice(ini=write("mine.ini", "[mine:gardner]\nreferee = engine\n")))
+    red, black = server.friends("mine")
+    red.move("b1c3")
+    state = black.move("b4c3")
+    assert (state["turns"], state["rules"]["missing_keys"]) == (["Nc3", "bxc3"], ["referee = engine"])
+    assert "refereed by the engine" in state["rules"]["note"]
 
 
 def test_an_unusable_stanza_is_left_out_and_a_stall_rule_goes_where_it_can(caplog):

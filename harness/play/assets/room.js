@@ -127,6 +127,7 @@ function roomView(room, seat, design) {
     if (state.must_capture) return ["Your move", "You must capture. The arrows show how."];
     if (legal.includes("flip")) return ["Your move", "Flip a face-down piece, or move one of yours."];
     if (state.steps.every(([first]) => first.label)) return ["Your move", "No piece can move. Choose below the board."];
+    if (state.steps.every(([first]) => first.pocket)) return ["Your move", "Drop a piece from your pocket on a marked square."];
     return ["Your move", "Choose a piece to see where it can go."];
   }
 
