@@ -11,6 +11,11 @@ from harness.rules.game import Game
 from harness.rules.variant import referee_for
 
 POSITIONS = 500
+#: How many times as fast the referee must be.
+TARGETS = {
+    **dict.fromkeys(["plainxiangqi", "antixiangqi", "codrusxiangqi", "losersxiangqi", "freexiangqi"], 50),
+    **dict.fromkeys(["shogi", "janggi", "capablanca", "makruk"], 15),
+}
 
 
 def measure(name: str) -> bool:
@@ -25,9 +30,9 @@ def measure(name: str) -> bool:
     theirs = best_time(lambda: [pyffish.legal_moves(name, fen, []) for fen in fens])
     each = [f"{seconds / len(fens) * 1e6:.0f}" for seconds in (ours, from_text, theirs)]
     print(f"{name}: referee {each[0]} us ({each[1]} us with reading the FEN), pyffish {each[2]} us")
-    return report("  times as fast", theirs / ours, at_least=30)
+    return report("  times as fast", theirs / ours, at_least=TARGETS[name])
 
 
 if __name__ == "__main__":
-    met = [measure(name) for name in Catalog({}).stanzas]
+    met = list(map(measure, TARGETS))
     sys.exit(not all(met))

@@ -88,7 +88,11 @@ def examine(batch: Batch) -> Evidence:
         game = examiner.game(case.line)
         found: Disagreement | None
         if not agreed:
-            found = examiner.moves(game) or Disagreement.at(game, "perft", "Asked again, they agree.")
+            # A FEN may leave out a right that was lost earlier, and then this is another question.
+            same = examiner.question(game) == case.question
+            found = examiner.moves(game) or (
+                Disagreement.at(game, "perft", "Asked again, they agree.") if same else None
+            )
         else:
             found = _compare_ending(examiner, game, evidence) if ending_due else None
         if found := found or descend(examiner, game, batch.depth):

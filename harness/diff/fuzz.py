@@ -20,6 +20,8 @@ GAME_SHARE = 0.35
 #: Of this many random placements, the one with the rarest situation is used.
 CANDIDATES = 3
 MAX_GAME_PLIES = 300
+#: The engine has room for 8,192 moves, some of them illegal, and crashes on more. Only walls come near it.
+MAX_MOVES = 7000
 
 Style = Callable[[Game, Random], str]
 _SQUARES = re.compile(r"([a-l]\d+)([a-l]\d+).*")
@@ -96,6 +98,8 @@ class Fuzzer:
                 source, game = FROM_A_PLACEMENT, self._placement()
             while True:
                 # A variant may have very few positions, so after a barren round they may come again.
+                if len(game.referee.legal_moves(game.state)) > MAX_MOVES:
+                    break
                 if (fen := game.fen()) not in seen or stale:
                     seen.add(fen)
                     self.sources[source] += 1

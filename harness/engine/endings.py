@@ -10,6 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from harness.engine.handshake import is_chess960
 from harness.engine.process import EngineFailure, Process
 from harness.engine.replies import read_ready
 from harness.engine.stanza import Stanza
@@ -84,7 +85,7 @@ class EndingJudge:
     def _start(self) -> Process:
         script = Path(__file__).with_name("endings_host.py")
         self._process = Process([sys.executable, "-P", str(script)], Path.cwd())
-        self._process.send(json.dumps(as_pyffish_is_told(self._variant)))
+        self._process.send(json.dumps([*as_pyffish_is_told(self._variant), is_chess960(self._variant)]))
         try:
             read_ready(self._process.lines(self._timeout, "`readyok`"))
         except EngineFailure as failure:

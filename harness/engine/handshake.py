@@ -29,6 +29,8 @@ def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Pa
     """Set up `process`, whose working directory is `folder`. The folder is not needed afterwards."""
     name, known = _introduce(process, spec)
     process.send("setoption name Threads value 1", f"setoption name Hash value {HASH_MB}")
+    if is_chess960(variant):
+        process.send("setoption name UCI_Chess960 value true")
     if variant.stanza:
         stanza = Stanza.parse(variant.stanza).avoiding(known)
         _require_known(stanza.parent or "chess", known, spec)
@@ -52,6 +54,11 @@ def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Pa
             f"and starts from {quoted(start_fen)}. {GET_A_BINARY}"
         )
     return Greeting(name, start_fen)
+
+
+def is_chess960(variant: Variant) -> bool:
+    """The engine needs telling, to read which of several kings may castle."""
+    return _refereed(variant) and variant.rules.chess960
 
 
 def _refereed(variant: Variant) -> bool:

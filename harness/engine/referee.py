@@ -4,6 +4,7 @@ Nothing here is an independent check. The general referee still reads the board 
 games can be drawn and written down like any others.
 """
 
+import re
 import threading
 import weakref
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from harness.engine.endings import EndingJudge
 from harness.engine.process import EngineFailure
 from harness.errors import EngineError
 from harness.rules.general.endings.stalls import ENDLESS_PLIES
-from harness.rules.general.position import Position
+from harness.rules.general.position import Move, Position
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Outcome, Reason, Side
@@ -54,6 +55,15 @@ class EngineReferee(GeneralReferee):
             with self._asking(line := self._line(state)) as judge:
                 state.moves = tuple(sorted(set(judge.legal_moves(line))))
         return state.moves
+
+    def decode(self, state: Position, move: str) -> Move:
+        """With walls and drops together, the engine can name a wall that is off the board."""
+        stem, _, wall = move.partition(",")
+        on_the_board = all(name in self.geometry.squares for name in re.findall(r"[a-z]\d+", wall))
+        return super().decode(state, move if on_the_board else stem)
+
+    def is_capture(self, state: Position, move: str) -> bool:
+        return self.maker.is_capture(state, self.decode(state, move))
 
     def play(self, state: Position, move: str) -> Position:
         before = self._line(state)

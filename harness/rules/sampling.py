@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from random import Random
 
@@ -58,6 +59,13 @@ def closing_lines(variant: Variant, each: int = 2) -> list[Line]:
     return [line for lines in found.values() for line in lines[:each]]
 
 
+def _can_be_searched(game: Game) -> bool:
+    """The engine's evaluation divides by zero if the side to move already has its line."""
+    rules, before = game.variant.rules, game.states[-2]
+    outcome = rules.connect_n and game.referee.outcome(replace(before, turn=before.turn.other))
+    return not (outcome and outcome.reason is Reason.CONNECTION)
+
+
 def _won_games(variant: Variant) -> Iterator[Game]:
     """A few random games, and then placements with a move that leaves no reply."""
     rng, effort = Random(0), 0
@@ -73,7 +81,7 @@ def _won_games(variant: Variant) -> Iterator[Game]:
                     game.push(move)
                     break
         outcome = game.outcome()
-        if game.moves and outcome and outcome.winner and not game.legal_moves():
+        if game.moves and outcome and outcome.winner and not game.legal_moves() and _can_be_searched(game):
             yield game
         if effort > _CLOSING_EFFORT:
             return

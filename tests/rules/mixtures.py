@@ -4,8 +4,10 @@ from random import Random
 
 from harness.errors import InputError
 from harness.rules.catalog import Catalog
+from harness.rules.protocol import Side
 from harness.rules.stanza.ini import parse_ini
 from harness.rules.stanza.resolve import built_in_rules
+from harness.rules.stanza.values import EVERYWHERE
 
 PARENTS = (
     "chess chess chess gardner losalamos capablanca crazyhouse giveaway extinction atomic nocheckatomic makruk "
@@ -19,7 +21,8 @@ DIRECTIONS = ["", "", "", "f", "b", "v", "s", "fs", "fh", "bh", "ff", "fr", "lf"
 def betza(rng):
     """Terms with different atoms, of which at most one rides: the engine blurs riders that share a line."""
     leaps = rng.sample(ATOMS[:10], rng.randint(0, 2))
-    atoms = [*leaps, *rng.sample(ATOMS[10:], rng.randint(not leaps, 1))]
+    others = [atom for atom in ATOMS[10:] if atom.strip("n23")[0] not in leaps]
+    atoms = [*leaps, *rng.sample(others, rng.randint(not leaps, 1))]
     return "".join(rng.choice(["", "", "m", "c"]) + rng.choice(DIRECTIONS) + atom for atom in atoms)
 
 
@@ -27,7 +30,7 @@ def ideas(rng, rules):
     """Each is one rule that a designer might add, as its lines."""
     royal = rules.letters.get("king")
     letters = sorted(set(rules.letters.values()) & set(rules.start_fen.split()[0].lower()) - {royal})
-    one, other = rng.choice(letters), rng.choice(letters)
+    one, other = rng.sample(letters, 2) if len(letters) > 1 else letters * 2
     some = "".join(rng.sample(letters, rng.randint(1, min(3, len(letters)))))
     last, value = rules.ranks, rng.choice(["win", "loss", "draw"])
     kind = next(kind for kind, letter in rules.letters.items() if letter == one)
@@ -84,6 +87,27 @@ def ideas(rng, rules):
     ]
 
 
+def meets_an_engine_fault(rules):
+    """Whether it has one of the mixtures of docs/engine-faults.md that ordinary games seldom come to."""
+    royal, passes = "king" in rules.letters, any([*rules.passing.values(), *rules.pass_on_stalemate.values()])
+    kings = {side: rules.regions.get((side.other, "king"), EVERYWHERE) for side in Side}
+    fenced = any(kings[side] & region and kings[side] - region for (side, _), region in rules.regions.items())
+    checks_matter = rules.diagonal_lines or rules.check_counting or not (rules.checking and rules.drop_checks)
+    return any(
+        [
+            royal and fenced and checks_matter,
+            rules.walling_rule and "king" in rules.betza,
+            rules.flying_general and "K" in rules.start_fen.partition("[")[2].partition("]")[0],
+            rules.extinction_pseudo_royal and rules.castling and {"*", "rook"} & rules.extinction_piece_types,
+            rules.extinction_pseudo_royal and (rules.walling_rule or rules.petrify_on_capture_types),
+            not royal and rules.chess960,
+            not royal and rules.promoted_types and passes,
+            rules.captures_to_hand and rules.blast_on_capture and "pawn" not in rules.letters,
+            rules.captures_to_hand and rules.piece_demotion and any(rules.promotion_piece_types.values()),
+        ]
+    )
+
+
 def mixture(seed):
     """The text of a stanza called `mixture`, and its variant. One that the harness refuses is drawn again."""
     rng = Random(f"mixture {seed}")
@@ -93,6 +117,8 @@ def mixture(seed):
         lines = dict(line.split(" = ") for idea in chosen for line in idea.splitlines())
         text = f"[mixture:{parent}]\n" + "".join(f"{key} = {value}\n" for key, value in lines.items())
         try:
-            return text, Catalog(parse_ini(text, "mixture.ini")).load("mixture")
+            variant = Catalog(parse_ini(text, "mixture.ini")).load("mixture")
         except InputError:
             continue
+        if not meets_an_engine_fault(variant.rules):
+            return text, variant

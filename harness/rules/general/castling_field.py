@@ -61,7 +61,9 @@ def _parse_side(
         if not rules.castling:
             doubts.append(NO_CASTLING)
         elif king is None:
-            doubts.append(f"the castling right {coloured(side, letter)} has no king")
+            # Among several kings, a FEN can only give the right to the one on the file for it.
+            kingless = not any(board[at] in castling.kings[side] for at in rank)
+            doubts += [f"the castling right {coloured(side, letter)} has no king"] * kingless
         elif square is not None and square != king and board[square] in castling.rooks[side]:
             rights.append(Right(side, king, square))
         elif not (square == king or (spent and letter not in wings)):

@@ -37,7 +37,7 @@ class Counting:
         bare = sizes[mover.other] == 1
         if (not now or (bare and (captured or promoted))) and (limit := self._limit(board, mover.other)):
             # A bare king's count begins at the number of pieces on the board.
-            now = Count(2 * limit, 2 * pieces if bare and self._rule != "asean" else 0)
+            now = Count(2 * limit, 2 * pieces if sizes[mover.other] <= 1 and self._rule != "asean" else 0)
         return now
 
     def _limit(self, board: str, side: Side) -> int:

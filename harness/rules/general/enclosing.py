@@ -55,7 +55,8 @@ def flipped(movement: Movement, before: str, board: str, side: Side, move: Move)
         movement.geometry.neighbours[move.target],
     )
     if rule == "reversi":
-        squares = _enclosed(movement, before, side, move.target)
+        # The piece still counts on the square that it leaves.
+        squares = _enclosed(movement, put(board, move.origin, before[move.origin]), side, move.target)
     elif (
         rule == "ataxx" or move.action is Action.STEP or any(before[at] in pieces.army[side] for at in around)
     ):

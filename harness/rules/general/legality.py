@@ -22,7 +22,7 @@ class Legality:
             maker.movement.pieces,
             maker.movement.geometry.names,
         )
-        self.pseudo_royals = PseudoRoyals(maker.movement) if rules.extinction_pseudo_royal else None
+        self.pseudo_royals = PseudoRoyals(maker) if rules.extinction_pseudo_royal else None
         self._royal = KING in rules.letters
         self._may_pass = {side: rules.passing[side] or rules.pass_on_stalemate[side] for side in Side}
         self._stranding: dict[tuple[str, int], bool] = {}
@@ -97,20 +97,16 @@ class Legality:
         return moves
 
     def _may_castle(self, state: Position, right: Right) -> bool:
-        """A royal piece may not castle out of, through or into check. Any other is free to."""
+        """A royal king may not castle out of, through or into check."""
         board, side, castling = state.board, state.turn, self._maker.castling
+        if self._pieces[board[right.king]].kind != KING:
+            return True
         path, lifted = castling.king_path(right), put(board, right.king, EMPTY)
-        if self._pieces[board[right.king]].kind == KING:
-            attacked = any(self._movement.attackers(board, side.other, square) for square in path)
-            faced = self._rules.flying_general and any(
-                self._kings.facing(put(lifted, at, board[right.king])) for at in path[1:]
-            )
-            return not (attacked or faced or self._kings.exposed(castling.board_after(board, right), side))
-        royals = self.pseudo_royals
-        if royals and right.king in royals.squares(board, side):
-            theirs = royals.squares(board, side.other)
-            return not any(royals.is_attacked(lifted, side, square, theirs) for square in path[:-1] or path)
-        return True
+        attacked = any(self._movement.attackers(board, side.other, square) for square in path)
+        faced = self._rules.flying_general and any(
+            self._kings.facing(put(lifted, at, board[right.king])) for at in path[1:]
+        )
+        return not (attacked or faced or self._kings.exposed(castling.board_after(board, right), side))
 
     def _passes(self, state: Position, guard: Filter, *, stalemated: bool) -> list[str]:
         """A pass is written as a move on the spot: of the king, or else of the side's first piece."""
@@ -169,7 +165,7 @@ class Legality:
                         self._movement.geometry, self._rules.moves_of(piece.kind), piece.side, move.target
                     )
                     stranding[landing] = piece.kind != KING and all(board[at] == WALL for at in targets)
-                if stranding[landing]:
+                if stranding[landing] and self._maker.decode(state, text).action is not Action.EN_PASSANT:
                     continue
             kept.append(text)
         return kept
@@ -195,13 +191,7 @@ class Legality:
         return found
 
     def _keeping_pseudo_royals(self, state: Position, moves: list[str]) -> list[str]:
-        if not (self.pseudo_royals and moves):
-            return moves
-        maker = self._maker
-        decoded = ((text, maker.decode(state, text)) for text in moves)
-        return self.pseudo_royals.allow(
-            state, [(text, move, maker.board_after(state, move)[0]) for text, move in decoded]
-        )
+        return self.pseudo_royals.allow(state, moves) if self.pseudo_royals and moves else moves
 
     def _without_barred_checks(self, state: Position, moves: list[str]) -> list[str]:
         rules, maker = self._rules, self._maker
@@ -211,6 +201,6 @@ class Legality:
             move = maker.decode(state, text)
             if rules.checking and not barred.get(move.action):
                 return False
-            return bool(self._kings.checkers(maker.board_after(state, move)[0], state.turn.other))
+            return bool(self._kings.checkers(maker.board_after(state, move._replace(wall=None))[0], state.turn.other))
 
         return [move for move in moves if not is_barred(move)]

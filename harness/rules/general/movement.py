@@ -112,9 +112,9 @@ class Movement:
         paths = self.reaches[origin][code].paths
         return {path.target for path in paths if path.stride.captures and path.is_open(board)}
 
-    def reached(self, board: str, code: str, origin: int) -> set[int]:
+    def reached(self, board: str, code: str, origin: int, *, first_moves: bool = True) -> set[int]:
         """The empty squares to which the piece could move from `origin`."""
-        paths = self.reaches[origin][code].paths
+        paths = [path for path in self.reaches[origin][code].paths if first_moves or not path.stride.initial]
         return {p.target for p in paths if p.stride.moves and board[p.target] == EMPTY and p.is_open(board)}
 
 

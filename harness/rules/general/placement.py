@@ -9,7 +9,7 @@ from random import Random
 
 from harness.errors import InputError
 from harness.rules.general.geometry import EMPTY, STRAIGHT, WALL
-from harness.rules.general.pieces import coloured, squares_of
+from harness.rules.general.pieces import coloured, count, squares_of
 from harness.rules.general.position import Count, Position
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Side
@@ -193,7 +193,8 @@ class _Sketch:
         others = "".join(code for code in self.placer.stock[side] if code != king)
         for kind in sorted(rules.extinction_piece_types):
             like = self.pieces.of(side, [kind])
-            due = min(rules.extinction_piece_count, self.geometry.files) + (rng.random() < 0.97)
+            at_the_start = max(count(self.start.board + self.start.hand, like), 1)
+            due = min(rules.extinction_piece_count + (rng.random() < 0.97), at_the_start, self.geometry.files)
             for _ in range(due - sum(code in like for code in self.board)):
                 if code := self._pick(side, others if kind == ANY else like):
                     self.put(code)

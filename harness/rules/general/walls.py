@@ -20,7 +20,7 @@ class Walls:
         free = [square for square in self._regions[side] if board[square] == EMPTY]
         match self._rules.walling_rule:
             case "arrow":
-                reached = self._movement.reached(board, before[move.origin], move.target)
+                reached = self._movement.reached(board, before[move.origin], move.target, first_moves=False)
                 free = [square for square in free if square in reached]
             case "past":
                 free = [square for square in free if square == move.origin]

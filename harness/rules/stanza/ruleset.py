@@ -451,9 +451,9 @@ class RuleSet:
 
     referee: str = key(
         "referee",
-        choice("harness", "engine"),
-        "harness",
-        "With `engine`, the engine referees its own games, and every result says so.",
+        choice("auto", "harness", "engine"),
+        "auto",
+        "Who referees. `auto` is the harness, except in the few mixtures of keys that only the engine knows.",
     )
 
     # No rules

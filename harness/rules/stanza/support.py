@@ -40,15 +40,35 @@ def heirs(rules: RuleSet) -> dict[str, set[str]]:
 
 
 def beyond_the_referee(rules: RuleSet) -> list[str]:
-    """The keys whose effect, in this mixture, only the engine knows. It then referees its own games."""
-    royal, turning = KING in rules.letters, any(map(rules.promoted_types.get, rules.letters))
+    """The keys whose effect, in this mixture, only the engine knows. It then referees its own games.
+
+    In ordinary play with any of these, the engine departs from what the keys mean. docs/engine-faults.md
+    has a case of each, which `referee = harness` shows.
+    """
+    if rules.referee != "auto":
+        return ["referee = engine"] * (rules.referee == "engine")
+    placement, _, rights, *_ = [*rules.start_fen.split(), "", ""]
+    walls, flips = rules.walling_rule, rules.flip_enclosed_pieces
+    castles = rules.castling and rights[:1].isalpha()
+    passes = any([*rules.passing.values(), *rules.pass_on_stalemate.values()])
     mixtures = {
-        "referee = engine": rules.referee == "engine",
-        "wallingRule with pieceDrops": rules.walling_rule and rules.piece_drops,
-        "wallingRule with promotedPieceType": rules.walling_rule and turning,
-        "wallingRule with seirawanGating": rules.walling_rule and rules.seirawan_gating,
-        "wallingRule with sittuyinPromotion": rules.walling_rule and rules.sittuyin_promotion,
-        "petrifyOnCaptureTypes with a royal king": royal and KING in rules.petrify_on_capture_types,
+        "wallingRule with pieceDrops": walls and rules.piece_drops,
+        "wallingRule with promotedPieceType": walls and any(map(rules.promoted_types.get, rules.letters)),
+        "wallingRule with seirawanGating": walls and rules.seirawan_gating,
+        "wallingRule with sittuyinPromotion": walls and rules.sittuyin_promotion,
+        "wallingRule with pass": walls and passes,
+        "wallingRule with chess960": walls and rules.chess960 and castles,
+        "wallingRule = duck with petrifyOnCaptureTypes": walls == "duck" and rules.petrify_on_capture_types,
+        "flipEnclosedPieces with castling": flips and castles,
+        "flipEnclosedPieces with gating": flips and rules.gating,
+        "flipEnclosedPieces with extinctionPseudoRoyal": flips and rules.extinction_pseudo_royal,
+        "petrifyOnCaptureTypes with a royal king": KING in rules.petrify_on_capture_types & rules.letters.keys(),
+        "blastImmuneTypes with extinctionPseudoRoyal": rules.blast_on_capture
+        and rules.extinction_pseudo_royal
+        and rules.blast_immune_types,
+        "enclosingDrop = anyside": rules.enclosing_drop == "anyside",
+        "enclosingDrop = reversi with walls in startFen": rules.enclosing_drop == "reversi" and "*" in placement,
+        "connectRegion1": any(rules.connect_region1.values()),
     }
     return [keys for keys, in_force in mixtures.items() if in_force]
 
