@@ -34,7 +34,7 @@ def measure(name: str) -> bool:
         _, playing = timed(lambda: harness(*command))
         for record in stored_games(Path(folder)):
             game = replay(record, variant)
-            fresh = [replace(state, moves=None) for state in game.states]
+            fresh = [replace(state) for state in game.states]
             listing += timed(partial(list, map(game.referee.legal_moves, fresh)))[1]
             plies += len(record.moves)
     print(f"{name}: {plies:,} plies played in {playing:.1f} s, and their moves listed in {listing:.1f} s")

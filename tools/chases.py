@@ -72,10 +72,17 @@ def main(count: int, out: Path, seed: int | None, jobs: int | None) -> None:
         batches = list(pool.map(compare, seeds))
     rulings = sum((rulings for rulings, _ in batches), Counter[str]())
     differing = [line for _, lines in batches for line in lines]
-    result = {"seed": seed or 0, "repetitions": rulings.total(), "rulings": rulings, "disagreements": differing}
+    result = {
+        "seed": seed or 0,
+        "repetitions": rulings.total(),
+        "rulings": rulings,
+        "disagreements": differing,
+    }
     out.mkdir(parents=True, exist_ok=True)
     (out / "chases.json").write_text(json.dumps(result, indent=1) + "\n")
-    click.echo("\n".join([*differing, f"{len(differing)} disagreements in {rulings.total():,}: {dict(rulings)}"]))
+    click.echo(
+        "\n".join([*differing, f"{len(differing)} disagreements in {rulings.total():,}: {dict(rulings)}"])
+    )
     raise SystemExit(bool(differing))
 
 

@@ -30,7 +30,9 @@ def attacking_cycle(referee: GeneralReferee, state: Position, rng: Random) -> li
     return []
 
 
-def _reversible(referee: GeneralReferee, state: Position, rng: Random, origins: set[int] | None = None) -> list[str]:
+def _reversible(
+    referee: GeneralReferee, state: Position, rng: Random, origins: set[int] | None = None
+) -> list[str]:
     spellings = referee.movement.spellings
     moves = [
         text
@@ -46,7 +48,9 @@ def _reversible(referee: GeneralReferee, state: Position, rng: Random, origins: 
 def _hunted(referee: GeneralReferee, state: Position) -> set[int]:
     """The squares of the mover's pieces on which the last move has opened an attack."""
     assert state.earlier
-    now, before = (set(referee.movement.moves(at.board, state.turn.other)[0]) for at in (state, state.earlier))
+    now, before = (
+        set(referee.movement.moves(at.board, state.turn.other)[0]) for at in (state, state.earlier)
+    )
     return {referee.movement.spellings[text].target for text in now - before}
 
 

@@ -137,4 +137,6 @@ def read_move(game: Game, text: str, first_rank: int = 1) -> str:
         move = referee.parse_move(text)
         return only(text, [move] if move in legal else [])
     *others, last = (_notation(game.variant, name).title for name in family.notations)
-    raise MalformedMoveError(f"{quoted(text)} is not a move in {', '.join(others)}{' or ' * bool(others)}{last}")
+    raise MalformedMoveError(
+        f"{quoted(text)} is not a move in {', '.join(others)}{' or ' * bool(others)}{last}"
+    )

@@ -53,7 +53,9 @@ def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_r
     """The capture mark may be left out, but may not be false. Check marks are ignored."""
 
     def square(name: str | None) -> int | None:
-        return referee.geometry.squares.get(f"{name[0]}{int(name[1:]) + 1 - first_rank}", -1) if name else None
+        return (
+            referee.geometry.squares.get(f"{name[0]}{int(name[1:]) + 1 - first_rank}", -1) if name else None
+        )
 
     target, wall, gate = map(square, match.group("target", "wall", "gate"))
     fitting = [
@@ -111,7 +113,9 @@ def _wing(castling: Move) -> str:
 
 
 def _mover(referee: GeneralReferee, state: Position, move: Move) -> str:
-    return referee.maker.landing_piece(state, move) if move.action is Action.DROP else state.board[move.origin]
+    return (
+        referee.maker.landing_piece(state, move) if move.action is Action.DROP else state.board[move.origin]
+    )
 
 
 def _kind(referee: GeneralReferee, state: Position, move: Move) -> str:

@@ -52,5 +52,7 @@ def has_xiangqi_army(rules: RuleSet) -> bool:
 
 
 def family_of(rules: RuleSet) -> Family:
-    plain = has_xiangqi_army(rules) and _NOT_XIANGQI.isdisjoint(keys_beyond(rules, built_in_rules(XIANGQI), ()))
+    plain = has_xiangqi_army(rules) and _NOT_XIANGQI.isdisjoint(
+        keys_beyond(rules, built_in_rules(XIANGQI), ())
+    )
     return XIANGQI_LIKE if plain else GENERAL

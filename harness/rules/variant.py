@@ -60,7 +60,10 @@ class Variant:
         return keys and f"This was refereed by the engine, which is no independent check, because of: {keys}."
 
     def refereeing_json(self) -> dict[str, Any]:
-        return {"refereed_by": "engine" if self.missing_keys else "referee", "missing_keys": self.missing_keys}
+        return {
+            "refereed_by": "engine" if self.missing_keys else "referee",
+            "missing_keys": self.missing_keys,
+        }
 
     @property
     def as_the_engine_knows_it(self) -> "Variant":

@@ -54,7 +54,11 @@ def warnings_for(referee: GeneralReferee, written: Mapping[str, Entry]) -> list[
         *_idle_keys(rules, written),
         *_extinction(rules),
         *_unread_moves(rules, written),
-        *(("startFen", f"In the start position, {doubt}. That is left out.") for doubt in referee.start_doubts if "startFen" in written),
+        *(
+            ("startFen", f"In the start position, {doubt}. That is left out.")
+            for doubt in referee.start_doubts
+            if "startFen" in written
+        ),
     ]
     if rules.stalemate_piece_count and rules.stalemate_value is Value.DRAW:
         message = "stalematePieceCount does nothing with `stalemateValue = draw`: there is no win to award."
@@ -83,9 +87,14 @@ def _kings(referee: GeneralReferee, written: Collection[str]) -> Iterator[Doubt]
         yield "flyingGeneral", message
     if kings:
         return
-    if not rules.extinction_pseudo_royal and (rules.checkmate_value is not Value.LOSS or "checkmateValue" in written):
+    if not rules.extinction_pseudo_royal and (
+        rules.checkmate_value is not Value.LOSS or "checkmateValue" in written
+    ):
         yield "checkmateValue", f"checkmateValue does nothing without a royal {name}: nobody is ever mated."
-    for key, in_force in (("perpetualCheckIllegal", rules.perpetual_check_illegal), ("checkCounting", rules.check_counting)):
+    for key, in_force in (
+        ("perpetualCheckIllegal", rules.perpetual_check_illegal),
+        ("checkCounting", rules.check_counting),
+    ):
         if in_force:
             yield key, f"{key} does nothing without a royal {name}: there is no check."
 
@@ -99,12 +108,24 @@ def _regions(referee: GeneralReferee, written: Collection[str]) -> Iterator[Doub
             if (key := region_key(side, kind)) not in written or (side, kind) in in_play:
                 continue
             if general and kind in (KING, WAZIR) and kind not in rules.letters:
-                yield key, f"{key} does nothing, since the general is a {general}. Write {region_key(side, general)}."
+                yield (
+                    key,
+                    f"{key} does nothing, since the general is a {general}. Write {region_key(side, general)}.",
+                )
             else:
-                yield key, f"{key} does nothing, since {side.title()} starts with no {kind_name(rules, kind)}."
+                yield (
+                    key,
+                    f"{key} does nothing, since {side.title()} starts with no {kind_name(rules, kind)}.",
+                )
         due = region_key(side, WAZIR)
         loose = (side, WAZIR) not in rules.regions and (side, KING) in rules.regions
-        if general == WAZIR and loose and (side, WAZIR) in in_play and WAZIR in written and due not in written:
+        if (
+            general == WAZIR
+            and loose
+            and (side, WAZIR) in in_play
+            and WAZIR in written
+            and due not in written
+        ):
             message = (
                 f"{side.title()}'s general may leave the palace, since a wazir does not inherit it. "
                 f"List its squares in {due}, or write - there."
@@ -137,4 +158,7 @@ def _extinction(rules: RuleSet) -> Iterator[Doubt]:
 def _unread_moves(rules: RuleSet, written: Collection[str]) -> Iterator[Doubt]:
     for kind, moves in rules.betza.items():
         if kind in written and (terms := betza.unread(moves)):
-            yield kind, f"The engine makes no move of {' or '.join(terms)} in {moves}, so the referee makes none."
+            yield (
+                kind,
+                f"The engine makes no move of {' or '.join(terms)} in {moves}, so the referee makes none.",
+            )

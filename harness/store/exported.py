@@ -85,7 +85,9 @@ def _roster(record: GameRecord, first_mover: str) -> dict[str, str]:
 def _details(record: GameRecord, game: Game) -> dict[str, str]:
     usual = game.referee.fen(game.referee.start())
     # No other program knows where a stanza starts, unless it guesses at xiangqi.
-    own_start = game.start_fen != usual or game.variant.rules.chess960 or (game.variant.stanza and usual != START_FEN)
+    own_start = (
+        game.start_fen != usual or game.variant.rules.chess960 or (game.variant.stanza and usual != START_FEN)
+    )
     tags = {"SetUp": "1", "FEN": game.start_fen} if own_start else {}
     if record.name:
         tags["Opening"] = record.name

@@ -9,7 +9,9 @@ from harness.rules.protocol import Outcome, Reason
 from harness.rules.variant import FEWER_PIECES, Variant
 from harness.rules.xiangqi import XIANGQI
 
-CAVEAT = "the chasing rule, which the referee did not yet apply when it judged the game, could change the result"
+CAVEAT = (
+    "the chasing rule, which the referee did not yet apply when it judged the game, could change the result"
+)
 
 
 def rests_on_chasing(variant: Variant, reason: str) -> bool:

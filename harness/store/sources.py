@@ -119,7 +119,9 @@ def choose_game(path: Path, collections: list[Collection], id_: int | None) -> t
 
 def _rescored(collection: Collection) -> Collection:
     games = [rescored(game, collection.variant) for game in collection.games]
-    changed = (new.id for new, old in zip(games, collection.games, strict=True) if _result(new) != _result(old))
+    changed = (
+        new.id for new, old in zip(games, collection.games, strict=True) if _result(new) != _result(old)
+    )
     return replace(collection, games=games, rescored=tuple(changed))
 
 

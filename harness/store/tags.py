@@ -24,7 +24,9 @@ def rule_tags(variant: Variant) -> dict[str, str]:
     if variant.stanza and variant.stanza != _shipped_stanza(name):
         lines = variant.stanza.splitlines()
         # With no header, the parent is xiangqi.
-        tags["VariantRules"] = "; ".join(lines[1:] if lines[0] == f"[{name}:{XIANGQI}]" and lines[1:] else lines)
+        tags["VariantRules"] = "; ".join(
+            lines[1:] if lines[0] == f"[{name}:{XIANGQI}]" and lines[1:] else lines
+        )
     if variant.missing_keys:
         tags["Referee"] = variant.refereeing_note
     if variant.stall != "draw":

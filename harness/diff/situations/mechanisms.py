@@ -26,7 +26,11 @@ def situations_of(referee: GeneralReferee) -> list[Situation]:
     checks, mortal = royal and rules.checking, leaders and not royal
     castles, steps_long = start.castling or rules.castling_dropped_piece, _has_en_passant(referee, stock)
     promoting, turning = stock & set(maker.promotion.like_pawns), stock & referee.pieces.promoted.keys()
-    king, drops, flags = "general" if rules.has_generals else "king", rules.piece_drops, any(rules.flag_region.values())
+    king, drops, flags = (
+        "general" if rules.has_generals else "king",
+        rules.piece_drops,
+        any(rules.flag_region.values()),
+    )
     # Three situations go by another name where there are generals.
     compulsion, capture, blast = (
         ("compulsion", "general-en-prise", "blast")
@@ -34,41 +38,176 @@ def situations_of(referee: GeneralReferee) -> list[Situation]:
         else ("compulsory-capture", "king-capture", "explosion")
     )
     table: list[tuple[object, str, str, Callable[[Scene], object]]] = [
-        (rules.must_capture, compulsion, "a capture rules out quiet moves", lambda s: s.compelled and s.possible[1]),
-        (rules.must_capture, "choice-of-captures", "several captures are compulsory", lambda s: s.compelled and len(s.legal) > 1),
-        (rules.must_capture and leaders, f"compelled-{king}", f"only the {king} can capture, and must", _compelled_king),
-        (mortal, capture, f"a {king} can be captured", lambda s: any(s.board[m.target] in "Kk" for m in s.captures)),
-        (mortal and not rules.has_generals, "several-kings", "the mover has more than one king", lambda s: len(s.leaders(s.turn)) > 1),
+        (
+            rules.must_capture,
+            compulsion,
+            "a capture rules out quiet moves",
+            lambda s: s.compelled and s.possible[1],
+        ),
+        (
+            rules.must_capture,
+            "choice-of-captures",
+            "several captures are compulsory",
+            lambda s: s.compelled and len(s.legal) > 1,
+        ),
+        (
+            rules.must_capture and leaders,
+            f"compelled-{king}",
+            f"only the {king} can capture, and must",
+            _compelled_king,
+        ),
+        (
+            mortal,
+            capture,
+            f"a {king} can be captured",
+            lambda s: any(s.board[m.target] in "Kk" for m in s.captures),
+        ),
+        (
+            mortal and not rules.has_generals,
+            "several-kings",
+            "the mover has more than one king",
+            lambda s: len(s.leaders(s.turn)) > 1,
+        ),
         (checks, "check", f"the {king} is in check", lambda s: s.in_check),
         (checks, "double-check", "two pieces give check", _double_check),
         (royal, "pin", f"a move would expose the {king}", _pin),
-        (len(kings) > 1 and rules.flying_general, "facing", f"a move would leave the {king}s facing", _facing),
-        (len(kings) > 1 and rules.bikjang_rule, "kings-face", "the kings face each other", lambda s: maker.kings.facing(s.board)),
-        (royal and rules.must_capture, "check-against-compulsion", f"every capture exposes the {king}", lambda s: s.possible[0] and not s.compelled),
-        (kings and not rules.checking, "check-barred", "a move is illegal because it gives check", _check_barred),
+        (
+            len(kings) > 1 and rules.flying_general,
+            "facing",
+            f"a move would leave the {king}s facing",
+            _facing,
+        ),
+        (
+            len(kings) > 1 and rules.bikjang_rule,
+            "kings-face",
+            "the kings face each other",
+            lambda s: maker.kings.facing(s.board),
+        ),
+        (
+            royal and rules.must_capture,
+            "check-against-compulsion",
+            f"every capture exposes the {king}",
+            lambda s: s.possible[0] and not s.compelled,
+        ),
+        (
+            kings and not rules.checking,
+            "check-barred",
+            "a move is illegal because it gives check",
+            _check_barred,
+        ),
         (castles, "castling", "castling is legal", lambda s: s.state.castling and s.count(Action.CASTLING)),
-        (castles and (royal or rules.must_capture), "castling-barred", "the right is there and the way clear, but castling is illegal", _castling_barred),
-        (steps_long, "en-passant", "a piece can capture en passant", lambda s: s.state.en_passant and s.count(Action.EN_PASSANT)),
+        (
+            castles and (royal or rules.must_capture),
+            "castling-barred",
+            "the right is there and the way clear, but castling is illegal",
+            _castling_barred,
+        ),
+        (
+            steps_long,
+            "en-passant",
+            "a piece can capture en passant",
+            lambda s: s.state.en_passant and s.count(Action.EN_PASSANT),
+        ),
         (steps_long and royal, "en-passant-barred", "capturing en passant is illegal", _en_passant_barred),
-        (promoting and any(rules.promotion_piece_types.values()), "promotion", "a pawn can promote", lambda s: Action.PROMOTION in s.actions),
-        (turning, "piece-promotion", "a piece can promote as in shogi", lambda s: Action.TURN_OVER in s.actions),
-        (turning and rules.piece_demotion, "demotion", "a piece can turn back", lambda s: Action.TURN_BACK in s.actions),
-        (rules.seirawan_gating, "gating", "a piece can enter through a gate", lambda s: any(maker.gating.entrants(s.state, m.origin) for m in s.moves)),
-        (rules.cambodian_moves, "first-leap", "an unmoved king or fers can leap", lambda s: any(maker.gating.cambodian_leaps(s.state, in_check=s.in_check))),
+        (
+            promoting and any(rules.promotion_piece_types.values()),
+            "promotion",
+            "a pawn can promote",
+            lambda s: Action.PROMOTION in s.actions,
+        ),
+        (
+            turning,
+            "piece-promotion",
+            "a piece can promote as in shogi",
+            lambda s: Action.TURN_OVER in s.actions,
+        ),
+        (
+            turning and rules.piece_demotion,
+            "demotion",
+            "a piece can turn back",
+            lambda s: Action.TURN_BACK in s.actions,
+        ),
+        (
+            rules.seirawan_gating,
+            "gating",
+            "a piece can enter through a gate",
+            lambda s: any(maker.gating.entrants(s.state, m.origin) for m in s.moves),
+        ),
+        (
+            rules.cambodian_moves,
+            "first-leap",
+            "an unmoved king or fers can leap",
+            lambda s: any(maker.gating.cambodian_leaps(s.state, in_check=s.in_check)),
+        ),
         (rules.blast_on_capture, blast, "a capture would blow up a bystander", _blast),
-        (rules.blast_on_capture and royal, "own-king-in-blast", "a capture would blow up the mover's king", _own_king_in_blast),
-        (rules.blast_on_capture and royal, "touching-kings", "the kings touch, so there is no check", _touching_kings),
-        (rules.petrify_on_capture_types, "petrifying", "a capture would leave a wall", lambda s: _changes(s, lambda after: after.count(WALL) > s.board.count(WALL))),
+        (
+            rules.blast_on_capture and royal,
+            "own-king-in-blast",
+            "a capture would blow up the mover's king",
+            _own_king_in_blast,
+        ),
+        (
+            rules.blast_on_capture and royal,
+            "touching-kings",
+            "the kings touch, so there is no check",
+            _touching_kings,
+        ),
+        (
+            rules.petrify_on_capture_types,
+            "petrifying",
+            "a capture would leave a wall",
+            lambda s: _changes(s, lambda after: after.count(WALL) > s.board.count(WALL)),
+        ),
         (rules.flip_enclosed_pieces, "flip", "a move turns enemy pieces over", _flip),
         (drops, "drop", "a piece can be dropped", lambda s: Action.DROP in s.actions),
-        (drops and checks, "drop-blocks-check", "a drop can block a check", lambda s: s.in_check and Action.DROP in s.actions),
-        (drops and rules.drop_no_doubled in rules.letters, "doubled-file", "a file is closed to a drop", _doubled_file),
-        (rules.captures_to_hand and any(not code.isascii() for code in stock), "promoted-capture", "a promoted piece can be taken", lambda s: any(not s.board[m.target].isascii() for m in s.captures)),
-        (rules.walling_rule or WALL in start.board, "wall", "a wall stands next to one of the mover's pieces", _wall),
-        (any([*rules.passing.values(), *rules.pass_on_stalemate.values()]), "pass", "the mover may pass", lambda s: Action.PASS in s.actions),
-        (rules.check_counting, "last-check-due", "the next check wins", lambda s: s.state.checks[s.turn is Side.BLACK] == 1),
-        (flags and royal and KING in rules.flag_piece.values(), "hill-guarded", "the king may not step to its goal", _goal_guarded),
-        (flags and rules.flag_move, "last-chance", "one side is home, and the other has a last move", _last_chance),
+        (
+            drops and checks,
+            "drop-blocks-check",
+            "a drop can block a check",
+            lambda s: s.in_check and Action.DROP in s.actions,
+        ),
+        (
+            drops and rules.drop_no_doubled in rules.letters,
+            "doubled-file",
+            "a file is closed to a drop",
+            _doubled_file,
+        ),
+        (
+            rules.captures_to_hand and any(not code.isascii() for code in stock),
+            "promoted-capture",
+            "a promoted piece can be taken",
+            lambda s: any(not s.board[m.target].isascii() for m in s.captures),
+        ),
+        (
+            rules.walling_rule or WALL in start.board,
+            "wall",
+            "a wall stands next to one of the mover's pieces",
+            _wall,
+        ),
+        (
+            any([*rules.passing.values(), *rules.pass_on_stalemate.values()]),
+            "pass",
+            "the mover may pass",
+            lambda s: Action.PASS in s.actions,
+        ),
+        (
+            rules.check_counting,
+            "last-check-due",
+            "the next check wins",
+            lambda s: s.state.checks[s.turn is Side.BLACK] == 1,
+        ),
+        (
+            flags and royal and KING in rules.flag_piece.values(),
+            "hill-guarded",
+            "the king may not step to its goal",
+            _goal_guarded,
+        ),
+        (
+            flags and rules.flag_move,
+            "last-chance",
+            "one side is home, and the other has a last move",
+            _last_chance,
+        ),
         (rules.counting_rule, "count-running", "the count has begun", lambda s: s.state.count),
     ]
     return [Situation(name, words, shows) for possible, name, words, shows in table if possible]
@@ -90,7 +229,10 @@ def _compelled_king(scene: Scene) -> bool:
 
 
 def _double_check(scene: Scene) -> bool:
-    attackers = (scene.referee.movement.attackers(scene.board, scene.turn.other, at) for at in scene.leaders(scene.turn))
+    attackers = (
+        scene.referee.movement.attackers(scene.board, scene.turn.other, at)
+        for at in scene.leaders(scene.turn)
+    )
     return scene.in_check and sum(map(len, attackers)) > 1
 
 
@@ -105,12 +247,16 @@ def _pin(scene: Scene) -> bool:
 
 def _facing(scene: Scene) -> bool:
     maker = scene.maker
-    return not scene.in_check and any(maker.kings.facing(maker.moved(scene.state, move)) for move in scene.forbidden)
+    return not scene.in_check and any(
+        maker.kings.facing(maker.moved(scene.state, move)) for move in scene.forbidden
+    )
 
 
 def _check_barred(scene: Scene) -> bool:
     maker = scene.maker
-    return any(maker.kings.checkers(maker.moved(scene.state, move), scene.turn.other) for move in scene.forbidden)
+    return any(
+        maker.kings.checkers(maker.moved(scene.state, move), scene.turn.other) for move in scene.forbidden
+    )
 
 
 def _castling_barred(scene: Scene) -> bool:
@@ -119,7 +265,9 @@ def _castling_barred(scene: Scene) -> bool:
 
 
 def _en_passant_barred(scene: Scene) -> bool:
-    return bool(scene.state.en_passant and scene.maker.en_passant.moves(scene.state)) and not scene.count(Action.EN_PASSANT)
+    return bool(scene.state.en_passant and scene.maker.en_passant.moves(scene.state)) and not scene.count(
+        Action.EN_PASSANT
+    )
 
 
 def _changes(scene: Scene, shows: Callable[[str], bool]) -> bool:
@@ -138,7 +286,9 @@ def _own_king_in_blast(scene: Scene) -> bool:
 
 def _touching_kings(scene: Scene) -> bool:
     neighbours = scene.referee.geometry.neighbours
-    return any(black in neighbours[red] for red in scene.leaders(Side.RED) for black in scene.leaders(Side.BLACK))
+    return any(
+        black in neighbours[red] for red in scene.leaders(Side.RED) for black in scene.leaders(Side.BLACK)
+    )
 
 
 def _flip(scene: Scene) -> bool:
@@ -169,4 +319,6 @@ def _goal_guarded(scene: Scene) -> bool:
 def _last_chance(scene: Scene) -> bool:
     other, referee = scene.turn.other, scene.referee
     runners = referee.pieces.of(other, [scene.rules.flag_piece[other]])
-    return any(scene.board[square] in runners for square in referee.geometry.area(scene.rules.flag_region[other]))
+    return any(
+        scene.board[square] in runners for square in referee.geometry.area(scene.rules.flag_region[other])
+    )

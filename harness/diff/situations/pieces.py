@@ -49,7 +49,9 @@ class _Probes:
 class PieceSituations:
     def __init__(self, referee: GeneralReferee) -> None:
         self._referee, self._rules, placer = referee, referee.rules, Placer(referee)
-        self._unfenced = Movement(replace(self._rules, regions={})) if self._rules.regions else referee.movement
+        self._unfenced = (
+            Movement(replace(self._rules, regions={})) if self._rules.regions else referee.movement
+        )
         self._probes: list[dict[str, _Probes]] = [{} for _ in referee.geometry.all]
         names = set()
         for code in (code for stock in placer.stock.values() for code in stock):
@@ -61,7 +63,11 @@ class PieceSituations:
 
     def _probed(self, code: str, origin: int) -> _Probes:
         rules, geometry, piece = self._rules, self._referee.geometry, self._referee.pieces[code]
-        probes, region, rank = _Probes(), self._referee.movement.region(code), geometry.rank(piece.side, origin)
+        probes, region, rank = (
+            _Probes(),
+            self._referee.movement.region(code),
+            geometry.rank(piece.side, origin),
+        )
         paths = self._unfenced.reaches[origin][code].paths
         fence = _FENCES.get(piece.kind, "region-edge") if rules.has_generals else "region-edge"
         for path in paths:
@@ -71,7 +77,9 @@ class PieceSituations:
                 x, y = path.stride.step
                 probes.paths.append((path, False, "eye-block" if abs(x) == abs(y) else "leg-block"))
             if path.stride.initial and (piece.kind != PAWN or rank == 1):
-                probes.paths.append((path, True, "first-rank-double-step" if piece.kind == PAWN else "first-move"))
+                probes.paths.append(
+                    (path, True, "first-rank-double-step" if piece.kind == PAWN else "first-move")
+                )
         hops = dict.fromkeys(path.stride.step for path in paths if path.screens)
         probes.sights = [list(geometry.ray(origin, *step)) for step in hops]
         if piece.kind == SOLDIER and rules.soldier_promotion_rank > 1:
@@ -85,7 +93,9 @@ class PieceSituations:
         board, army, found = state.board, self._referee.pieces.army, set[str]()
         own, enemy = army[state.turn], army[state.turn.other]
         reachable = enemy if compelled else enemy + EMPTY
-        for probes in [at[code] for at, code in zip(self._probes, board, strict=True) if code in own and code in at]:
+        for probes in [
+            at[code] for at, code in zip(self._probes, board, strict=True) if code in own and code in at
+        ]:
             found.update(() if compelled else probes.standing)
             for path, due_open, name in probes.paths:
                 if name not in found and board[path.target] in reachable and path.is_open(board) == due_open:

@@ -17,7 +17,9 @@ class Scene:
         self.rules, self.maker = referee.rules, referee.maker
         legal = referee.legal_moves(state)
         #: The legal moves without their walls.
-        self.legal = list(dict.fromkeys(m.partition(",")[0] for m in legal)) if self.rules.walling_rule else legal
+        self.legal = (
+            list(dict.fromkeys(m.partition(",")[0] for m in legal)) if self.rules.walling_rule else legal
+        )
         self.compelled = self.rules.must_capture and referee.is_capture(state, legal[0])
 
     @cached_property
@@ -53,7 +55,9 @@ class Scene:
 
     def leaders(self, side: Side) -> list[int]:
         """The squares of the king, or of the pieces that have its letter."""
-        return squares_of(self.board, self.referee.pieces.code(side, KING) or ("K" if side is Side.RED else "k"))
+        return squares_of(
+            self.board, self.referee.pieces.code(side, KING) or ("K" if side is Side.RED else "k")
+        )
 
     def count(self, action: Action) -> int:
         """How many of the legal moves are of a sort that only the position tells."""

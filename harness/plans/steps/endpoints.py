@@ -30,4 +30,7 @@ class EndpointsStep(Step):
             for node in chain.endpoints
         ]
         data = {"variant": setup.variant.name, "positions": len(chain.nodes), "endpoints": endpoints}
-        return Result(data | setup.variant.refereeing_json(), paragraphs(endpoint_list(chain), setup.variant.refereeing_note))
+        return Result(
+            data | setup.variant.refereeing_json(),
+            paragraphs(endpoint_list(chain), setup.variant.refereeing_note),
+        )

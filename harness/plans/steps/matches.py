@@ -78,7 +78,13 @@ class MatchStep(Step):
         notes = list(filter(None, [engine_caveat(variant) if self.needs_gate else variant.refereeing_note]))
         doubted = (game for game in run.games if has_caveat(game, variant))
         notes += caveat_notes(caveat(game, replay(game, variant)) for game in doubted)
-        data = {"variant": variant.name, "stall": variant.stall, **variant.refereeing_json(), **summary, "notes": notes}
+        data = {
+            "variant": variant.name,
+            "stall": variant.stall,
+            **variant.refereeing_json(),
+            **summary,
+            "notes": notes,
+        }
         text = paragraphs(
             f"Match in {variant}: {plural(len(run.games), 'game')}", match_text(summary), *notes
         )

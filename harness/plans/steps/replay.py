@@ -96,9 +96,17 @@ class ReplayStep(Step):
         if changed:
             which = f": {', '.join(map(str, changed))}" if all_listed else ""
             verdict += f" Scored again under --stall {self.rules.stall}, {len(changed):,} changed{which}."
-        text = paragraphs(*scores, _listing(collections), wrapped(verdict), *([] if all_listed else notes), *refereeing)
+        text = paragraphs(
+            *scores, _listing(collections), wrapped(verdict), *([] if all_listed else notes), *refereeing
+        )
         return Result(
-            {**asdict(Tally.of(records)), "rescored": len(changed), "games": games, "notes": notes + refereeing}, text
+            {
+                **asdict(Tally.of(records)),
+                "rescored": len(changed),
+                "games": games,
+                "notes": notes + refereeing,
+            },
+            text,
         )
 
     def _json(self, record: GameRecord, game: Game) -> dict[str, Any]:

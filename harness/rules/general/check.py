@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from harness.rules.general.geometry import EMPTY, STRAIGHT
-from harness.rules.general.movement import Attacks, Movement
+from harness.rules.general.movement import Movement, Reach
 from harness.rules.general.paths import Path
 from harness.rules.general.position import Position
 from harness.rules.protocol import Side
@@ -20,7 +20,7 @@ class Kings:
         #: Each side's king, and the pieces that can promote to one. A side has at most one of them.
         royal_line = {KING}.union(*heirs(movement.rules).values())
         self.line = {side: movement.pieces.of(side, royal_line) for side in Side}
-        self._sights: dict[int, Attacks] = {}
+        self._sights: dict[int, Reach] = {}
 
     def checkers(self, board: str, side: Side) -> list[int]:
         """The squares of the pieces that attack `side`'s king."""
@@ -35,7 +35,9 @@ class Kings:
     def facing(self, board: str) -> bool:
         """Whether the kings see each other along a file or a rank."""
         red, black = board.find(self.codes[Side.RED]), board.find(self.codes[Side.BLACK])
-        return min(red, black) >= 0 and any(path.is_open(board) for path in self._sight(red).get(black, ()))
+        return min(red, black) >= 0 and any(
+            path.is_open(board) for path in self._sight(red).attacks.get(black, ())
+        )
 
     def exposed(self, board: str, side: Side) -> bool:
         """Whether `side` may not leave its king so."""
@@ -51,7 +53,7 @@ class Kings:
         It is right for moves that change only their two squares. Most of those are safe unseen, since they
         neither move the king nor touch a line on which one piece more or less would give an enemy a shot.
         """
-        board, own, spellings = state.board, self.codes[state.turn], self._movement.spellings
+        board, own, ends = state.board, self.codes[state.turn], self._movement.spellings.ends
         king, rival = board.find(own), board.find(self.codes[state.turn.other])
         if king < 0:
             return lambda moves: [
@@ -59,45 +61,51 @@ class Kings:
                 for move in moves
                 if move[0] != own.upper() or not self.exposed(after(state, move), state.turn)
             ]
-        enemies = self._movement.attack_tables(board, state.turn.other)
+        enemies = list(self._movement.army(board, state.turn.other))
         rules = self._movement.rules
         if rival >= 0 and (rules.flying_general or (rules.bikjang_rule and self.facing(board))):
-            enemies.append((rival, self._sight(rival)))
-        aimed = [(origin, attacks) for origin, attacks in enemies if king in attacks]
-        pin_squares, cures = {king}, None
-        for origin, attacks in aimed:
-            for path in attacks[king]:
+            enemies.append(self._sight(rival))
+        aimed = [enemy for enemy in enemies if king in enemy.attacks]
+        # The squares that it is risky to leave, and those on which a piece could become a cannon's screen.
+        names, pinned, screen_squares, cures = self._geometry.names, [king], set[int](), None
+        for enemy in aimed:
+            for path in enemy.attacks[king]:
                 blockers = [square for square in path.between if board[square] != EMPTY]
-                if len(blockers) <= path.screens + 1:
-                    pin_squares.update(path.between)
-                if len(blockers) == path.screens and path.is_open(board):
-                    cures = {king, origin, *path.between}
+                if len(blockers) == path.screens + 1:
+                    pinned += blockers
+                elif len(blockers) == path.screens and path.is_open(board):
+                    cures = {king, enemy.origin, *path.between}
+                elif len(blockers) <= path.screens:
+                    screen_squares.update(path.between)
+        origins = tuple([names[square] for square in pinned])
 
         def is_safe(move: str) -> bool:
-            origin, target = spellings[move][:2]
+            origin, target = ends[move]
             square, changed = target if origin == king else king, after(state, move)
-            for at, attacks in enemies if origin == king else aimed:
-                if square in attacks and at != target:
-                    for path in attacks[square]:
+            for enemy in enemies if origin == king else aimed:
+                if square in enemy.attacks and enemy.origin != target:
+                    for path in enemy.attacks[square]:
                         if path.is_open(changed):
                             return False
             return True
 
         def safe_moves(moves: list[str]) -> list[str]:
             if cures:
-                return [move for move in moves if not cures.isdisjoint(spellings[move][:2]) and is_safe(move)]
-            if len(pin_squares) == 1:
-                return [move for move in moves if spellings[move][0] != king or is_safe(move)]
-            return [move for move in moves if pin_squares.isdisjoint(spellings[move][:2]) or is_safe(move)]
+                return [move for move in moves if not cures.isdisjoint(ends[move]) and is_safe(move)]
+            if screen_squares:
+                risky = screen_squares.union(pinned)
+                return [move for move in moves if risky.isdisjoint(ends[move]) or is_safe(move)]
+            return [move for move in moves if not move.startswith(origins) or is_safe(move)]
 
         return safe_moves
 
-    def _sight(self, king: int) -> Attacks:
+    def _sight(self, king: int) -> Reach:
         if king not in self._sights:
             rays = [(Stride(way), list(self._geometry.ray(king, *way))) for way in STRAIGHT]
-            self._sights[king] = {
+            attacks = {
                 target: [Path(target, tuple(ray[:distance]), stride)]
                 for stride, ray in rays
                 for distance, target in enumerate(ray)
             }
+            self._sights[king] = Reach(king, attacks=attacks)
         return self._sights[king]

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from harness.rules.general.geometry import EMPTY, WALL, put
+from harness.rules.general.geometry import EMPTY, put
 from harness.rules.general.making import MoveMaker
-from harness.rules.general.paths import quiet_targets
 from harness.rules.general.pieces import squares_of
 from harness.rules.general.position import Action, Position, Right
 from harness.rules.general.pseudo_royals import PseudoRoyals
+from harness.rules.general.stranding import Stranding
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import KING
 
@@ -25,12 +25,11 @@ class Legality:
         self.pseudo_royals = PseudoRoyals(maker) if rules.extinction_pseudo_royal else None
         self._royal = KING in rules.letters
         self._may_pass = {side: rules.passing[side] or rules.pass_on_stalemate[side] for side in Side}
-        self._stranding: dict[tuple[str, int], bool] = {}
         #: In order, the rules in force that reshape a list of moves which leave the king safe.
         steps: list[tuple[object, Callable[[Position, list[str]], list[str]]]] = [
             (rules.mutually_immune_types, self._without_immune_captures),
             (rules.makpong_rule, self._without_flights),
-            (rules.immobility_illegal, self._without_stranding),
+            (rules.immobility_illegal, Stranding(maker).allow),
             (rules.seirawan_gating, self._with_gated_pieces),
             (rules.walling_rule, self._with_walls),
             (self.pseudo_royals, self._keeping_pseudo_royals),
@@ -146,30 +145,6 @@ class Legality:
         spelled = ((text, self._movement.spellings[text]) for text in moves)
         return [text for text, move in spelled if move.origin != king or checkers == [move.target]]
 
-    def _without_stranding(self, state: Position, moves: list[str]) -> list[str]:
-        """No piece may go, unpromoted, where it has no move left on the board."""
-        board, spellings, stranding = state.board, self._movement.spellings, self._stranding
-        if WALL in board:
-            stranding = {}
-        kept = []
-        for text in moves:
-            move = spellings[text]
-            if move.action is Action.STEP or move.action is Action.DROP:
-                landing = (
-                    self._maker.drops.dropped(state.turn, move.letter) if move.letter else board[move.origin],
-                    move.target,
-                )
-                if landing not in stranding:
-                    piece = self._pieces[landing[0]]
-                    targets = quiet_targets(
-                        self._movement.geometry, self._rules.moves_of(piece.kind), piece.side, move.target
-                    )
-                    stranding[landing] = piece.kind != KING and all(board[at] == WALL for at in targets)
-                if stranding[landing] and self._maker.decode(state, text).action is not Action.EN_PASSANT:
-                    continue
-            kept.append(text)
-        return kept
-
     def _with_gated_pieces(self, state: Position, moves: list[str]) -> list[str]:
         """The move must be legal without the piece that enters."""
         maker, found = self._maker, list(moves)
@@ -201,6 +176,8 @@ class Legality:
             move = maker.decode(state, text)
             if rules.checking and not barred.get(move.action):
                 return False
-            return bool(self._kings.checkers(maker.board_after(state, move._replace(wall=None))[0], state.turn.other))
+            return bool(
+                self._kings.checkers(maker.board_after(state, move._replace(wall=None))[0], state.turn.other)
+            )
 
         return [move for move in moves if not is_barred(move)]

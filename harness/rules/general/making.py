@@ -34,6 +34,10 @@ class MoveMaker:
         self.gating = Gating(movement, self.drops)
         self.walls = Walls(movement)
         self.blast = Blast(movement) if rules.blast_on_capture or rules.petrify_on_capture_types else None
+        #: Whether a move does nothing to the board but move its piece.
+        self._no_effects = not (
+            self.blast or rules.flip_enclosed_pieces or rules.seirawan_gating or rules.walling_rule
+        )
         self._counting = Counting(movement) if rules.counting_rule else None
         self._progress_makers = "".join(
             self._pieces.of(side, rules.n_move_rule_types[side] - {ANY}) for side in Side
@@ -121,7 +125,9 @@ class MoveMaker:
 
     def play(self, state: Position, text: str) -> Position:
         move, side = self.decode(state, text), state.turn
-        board, destroyed = self.board_after(state, move)
+        board, destroyed = (
+            (self.moved(state, move), {}) if self._no_effects else self.board_after(state, move)
+        )
         captured = self._captured(state, move)
         after = Position(
             board,
@@ -152,7 +158,8 @@ class MoveMaker:
 
     def _captured(self, state: Position, move: Move) -> str:
         square = self.en_passant.victim(state, move.target) if move.action is EN_PASSANT else move.target
-        return state.board[square] if square is not None and self.is_capture(state, move) else ""
+        piece = EMPTY if square is None else state.board[square]
+        return "" if piece == EMPTY or not self.is_capture(state, move) else piece
 
     def _is_progress(self, state: Position, move: Move) -> bool:
         """Whether a move that takes nothing resets the clock. A pass is a move of the piece it names."""

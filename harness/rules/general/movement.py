@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import getitem
+from sys import intern
 
 from harness.rules.general.geometry import EMPTY, Geometry, geometry
 from harness.rules.general.paths import Path, lines_from
@@ -22,6 +24,7 @@ Attacks = dict[int, list[Path]]
 class Reach:
     """One piece's paths from one square. The common shapes are also set out for a quick loop of their own."""
 
+    origin: int
     paths: list[Path] = field(default_factory=list)
     attacks: Attacks = field(default_factory=dict)
     #: Moves and captures alike: (target, text, the one square that blocks it or None).
@@ -42,6 +45,17 @@ class _Reaches(dict[str, Reach]):
         return reach
 
 
+class _Army(dict[str, Reach | None]):
+    """The same for one side's pieces, with None for whatever else may stand on the square."""
+
+    def __init__(self, reaches: _Reaches, codes: str) -> None:
+        self._reaches, self._codes = reaches, codes
+
+    def __missing__(self, code: str) -> Reach | None:
+        reach = self[code] = self._reaches[code] if code in self._codes else None
+        return reach
+
+
 class Movement:
     """A rule set with its board, its pieces and their tables. Every mechanism is built on one."""
 
@@ -51,6 +65,7 @@ class Movement:
         self.pieces = Pieces(rules)
         self.spellings = Spellings(self.geometry)
         self.reaches = [_Reaches(self, origin) for origin in self.geometry.all]
+        self._armies = {side: [_Army(at, self.pieces.army[side]) for at in self.reaches] for side in Side}
         self._regions = {piece: self.geometry.area(region) for piece, region in rules.regions.items()}
         self._everywhere = frozenset(self.geometry.all)
         #: Whether some piece that has been looked at has two paths to one square.
@@ -64,8 +79,8 @@ class Movement:
         """The captures and the quiet moves that `side`'s pieces could make."""
         captures: list[str] = []
         quiet: list[str] = []
-        own, enemy = self.pieces.army[side], self.pieces.army[side.other]
-        for reach in [at[code] for at, code in zip(self.reaches, board, strict=True) if code in own]:
+        enemy = self.pieces.army[side.other]
+        for reach in self.army(board, side):
             for target, move, leg in reach.leaps:
                 if leg is None or board[leg] == EMPTY:
                     if board[target] == EMPTY:
@@ -73,14 +88,16 @@ class Movement:
                     elif board[target] in enemy:
                         captures.append(move)
             for ray, screens in reach.rays:
-                passed = 0
-                for target, move in ray:
+                onward = iter(ray)
+                for target, move in onward:
                     if board[target] == EMPTY:
-                        if not passed:
-                            quiet.append(move)
-                    elif passed < screens:
-                        passed += 1
-                    else:
+                        quiet.append(move)
+                        continue
+                    if not screens and board[target] in enemy:
+                        captures.append(move)
+                    break
+                for target, move in onward if screens else ():
+                    if board[target] != EMPTY:
                         if board[target] in enemy:
                             captures.append(move)
                         break
@@ -94,17 +111,16 @@ class Movement:
             return list(dict.fromkeys(captures)), list(dict.fromkeys(quiet))
         return captures, quiet
 
-    def attack_tables(self, board: str, side: Side) -> list[tuple[int, Attacks]]:
-        """The square of each of `side`'s pieces, with what it could attack from there."""
-        own, reaches = self.pieces.army[side], self.reaches
-        return [(at, reaches[at][code].attacks) for at, code in enumerate(board) if code in own]
+    def army(self, board: str, side: Side) -> Iterator[Reach]:
+        """The reach of each of `side`'s pieces."""
+        return filter(None, map(getitem, self._armies[side], board))
 
     def attackers(self, board: str, side: Side, square: int) -> list[int]:
         """Where `side`'s pieces stand that could capture on `square`."""
         return [
-            origin
-            for origin, attacks in self.attack_tables(board, side)
-            if square in attacks and any(path.is_open(board) for path in attacks[square])
+            reach.origin
+            for reach in self.army(board, side)
+            if square in reach.attacks and any(path.is_open(board) for path in reach.attacks[square])
         ]
 
     def attacked(self, board: str, code: str, origin: int) -> set[int]:
@@ -119,7 +135,7 @@ class Movement:
 
 
 def _tabulate(movement: Movement, code: str, origin: int) -> Reach:
-    piece, names, reach = movement.pieces[code], movement.geometry.names, Reach()
+    piece, names, reach = movement.pieces[code], movement.geometry.names, Reach(origin)
     cannons = movement.pieces.both([JANGGI_CANNON])
     lines = list(
         filter(None, lines_from(movement.rules, movement.geometry, piece.side, piece.kind, origin, cannons))
@@ -139,7 +155,7 @@ def _tabulate(movement: Movement, code: str, origin: int) -> Reach:
         reach.others = [(path, names[origin] + names[path.target]) for path in reach.paths]
         return reach
     for line, screens in shapes:
-        moves = [(path.target, names[origin] + names[path.target]) for path in line]
+        moves = [(path.target, intern(names[origin] + names[path.target])) for path in line]
         if line[0].stride.reach == 1 and not screens:
             reach.leaps.append((*moves[0], line[0].between[0] if line[0].between else None))
         else:

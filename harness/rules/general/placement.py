@@ -29,8 +29,7 @@ class Placer:
         self.referee, self.rules = referee, referee.rules
         #: By side, the pieces that a game can come to have.
         self.stock = {
-            side: [code for code in obtainable(referee) if code in referee.pieces.army[side]]
-            for side in Side
+            side: [code for code in obtainable(referee) if code in referee.pieces.army[side]] for side in Side
         }
         self._homes = {code: self._find_home(code) for codes in self.stock.values() for code in codes}
 

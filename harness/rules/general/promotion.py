@@ -24,10 +24,10 @@ class Promotion:
 
     def applied(self, board: str, side: Side, moves: list[str]) -> list[str]:
         """The moves, each in every form that it may take."""
-        zone, spellings, promoters = self.zones[side], self._movement.spellings, self.promoters
+        zone, ends, promoters = self.zones[side], self._movement.spellings.ends, self.promoters
         found: list[str] = []
         for move in moves:
-            origin, target = spellings[move][:2]
+            origin, target = ends[move]
             if board[origin] in promoters and (target in zone or origin in zone):
                 found += [move + suffix for suffix in self._suffixes(board, side, origin, target)]
             else:

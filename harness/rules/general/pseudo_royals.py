@@ -36,8 +36,8 @@ class PseudoRoyals:
         board, side, decode = state.board, state.turn, self._maker.decode
         ours, theirs = self.squares(board, side), self.squares(board, side.other)
         watched = squares_of(board, self._candidates[side]) if self._rules.duple_check else ours
-        tables = self._movement.attack_tables(board, side.other)
-        aimed = [path for _, attacks in tables for square in watched for path in attacks.get(square, ())]
+        enemies = self._movement.army(board, side.other)
+        aimed = [path for enemy in enemies for square in watched for path in enemy.attacks.get(square, ())]
         pin_squares = {*watched, *(square for path in aimed for square in path.between)}
         if self._rules.walling_rule == "duck" and board.find(WALL) in pin_squares:
             pin_squares = set(self._movement.geometry.all)
@@ -60,7 +60,11 @@ class PseudoRoyals:
 
     def _allows(self, state: Position, move: Move, ours: list[int], theirs: list[int]) -> bool:
         side, after = state.turn, self._maker.board_after(state, move)[0]
-        if move.action is Action.CASTLING and move.origin in ours and self._castles_through_check(state, move, theirs):
+        if (
+            move.action is Action.CASTLING
+            and move.origin in ours
+            and self._castles_through_check(state, move, theirs)
+        ):
             return False
         ours = self._followed(state, move, after, ours)
         if any(after[square] in (EMPTY, WALL) for square in ours):
@@ -91,11 +95,17 @@ class PseudoRoyals:
             return [square for square in ours if state.board[square] not in like]
         return [*ours, target]
 
-    def _threatened(self, board: str, side: Side, ours: list[int], theirs: list[int], every: list[int]) -> bool:
+    def _threatened(
+        self, board: str, side: Side, ours: list[int], theirs: list[int], every: list[int]
+    ) -> bool:
         """`every` has the squares of all the counted pieces, for a duple check."""
         if any(self.is_attacked(board, side, square, theirs) for square in ours):
             return True
-        return self._rules.duple_check and bool(every) and all(self.is_attacked(board, side, square, theirs) for square in every)
+        return (
+            self._rules.duple_check
+            and bool(every)
+            and all(self.is_attacked(board, side, square, theirs) for square in every)
+        )
 
     def is_attacked(self, board: str, side: Side, square: int, theirs: Collection[int]) -> bool:
         """No capture threatens where its blast would take one of the capturer's own pseudo-royal pieces."""

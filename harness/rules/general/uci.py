@@ -24,11 +24,22 @@ _SUFFIXES = {"": Action.STEP, "+": Action.TURN_OVER, "-": Action.TURN_BACK}
 _MOST_REMEMBERED = 100_000
 
 
+class _Ends(dict[str, tuple[int, int]]):
+    def __init__(self, spellings: "Spellings") -> None:
+        self._spellings = spellings
+
+    def __missing__(self, text: str) -> tuple[int, int]:
+        ends = self[text] = self._spellings[text][:2]
+        return ends
+
+
 class Spellings(dict[str, Move]):
     """The move that each text spells, whatever the position. Raises MalformedMoveError for other text."""
 
     def __init__(self, geometry: Geometry) -> None:
         self._geometry = geometry
+        #: The origin and target of each move that places no wall.
+        self.ends = _Ends(self)
 
     def __missing__(self, text: str) -> Move:
         match, squares = self._match(text), self._geometry.squares

@@ -20,7 +20,9 @@ def crashes(rules: RuleSet) -> Iterator[tuple[str, str]]:
                 yield key, f"{key} with a royal king crashes the engine. {ordinary}"
         for key, kinds in heirs(rules).items():
             letters, start = {rules.letters[kind] for kind in {KING, *kinds}}, rules.start_fen.split()[0]
-            crowded = any(sum(start.count(case(letter)) for letter in letters) > 1 for case in (str.upper, str.lower))
+            crowded = any(
+                sum(start.count(case(letter)) for letter in letters) > 1 for case in (str.upper, str.lower)
+            )
             if kinds and (crowded or rules.captures_to_hand):
                 yield key, f"promotion to a second royal king crashes the engine. {ordinary}"
     if any(ANY in kinds for kinds in rules.promotion_piece_types.values()):
@@ -62,12 +64,14 @@ def beyond_the_referee(rules: RuleSet) -> list[str]:
         "flipEnclosedPieces with castling": flips and castles,
         "flipEnclosedPieces with gating": flips and rules.gating,
         "flipEnclosedPieces with extinctionPseudoRoyal": flips and rules.extinction_pseudo_royal,
-        "petrifyOnCaptureTypes with a royal king": KING in rules.petrify_on_capture_types & rules.letters.keys(),
+        "petrifyOnCaptureTypes with a royal king": KING
+        in rules.petrify_on_capture_types & rules.letters.keys(),
         "blastImmuneTypes with extinctionPseudoRoyal": rules.blast_on_capture
         and rules.extinction_pseudo_royal
         and rules.blast_immune_types,
         "enclosingDrop = anyside": rules.enclosing_drop == "anyside",
-        "enclosingDrop = reversi with walls in startFen": rules.enclosing_drop == "reversi" and "*" in placement,
+        "enclosingDrop = reversi with walls in startFen": rules.enclosing_drop == "reversi"
+        and "*" in placement,
         "connectRegion1": any(rules.connect_region1.values()),
     }
     return [keys for keys, in_force in mixtures.items() if in_force]

@@ -33,6 +33,8 @@ def _declared(rules: RuleSet) -> Iterator[str]:
         if value is True:
             yield key.meaning
         else:
-            values = {key.name + COLOURS[side]: value[side] for side in Side} if key.sides else {key.name: value}
+            values = (
+                {key.name + COLOURS[side]: value[side] for side in Side} if key.sides else {key.name: value}
+            )
             settings = (f"{name} = {key.type.write(each, rules.scope)}" for name, each in values.items())
             yield f"{key.meaning.removesuffix('.')}: {', '.join(settings)}."

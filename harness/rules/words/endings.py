@@ -34,7 +34,9 @@ def on_the_board(say: Phrases) -> Iterator[str]:
     yield from _connections(say)
     if rules.check_counting:
         red, black = say.referee.start().checks
-        due = f"{red} check{'s' * (red != 1)}" if red == black else f"{red} checks as Red, or {black} as Black"
+        due = (
+            f"{red} check{'s' * (red != 1)}" if red == black else f"{red} checks as Red, or {black} as Black"
+        )
         yield f"A side wins by giving {due}."
     if rules.castling_wins:
         ways = listed([_WINGS[right] for right in rules.castling_wins])
@@ -55,7 +57,9 @@ def _extinction(say: Phrases) -> Iterator[str]:
     if not (rules.extinction_value and kinds):
         return
     shortages = [
-        f"at most {most} {say.name(kind) if most == 1 else say.plural(kind)} left" if most else f"no {say.name(kind)} left"
+        f"at most {most} {say.name(kind) if most == 1 else say.plural(kind)} left"
+        if most
+        else f"no {say.name(kind)} left"
         for kind in kinds
     ]
     needed = rules.extinction_opponent_piece_count
@@ -69,7 +73,9 @@ def _flag(say: Phrases, side: Side) -> str:
     rules, kind = say.rules, say.rules.flag_piece[side]
     if not say.geometry.area(rules.flag_region[side]):
         return ""
-    runners = say.one_of([kind]) if rules.flag_piece_count == 1 else f"{rules.flag_piece_count} {say.plural(kind)}"
+    runners = (
+        say.one_of([kind]) if rules.flag_piece_count == 1 else f"{rules.flag_piece_count} {say.plural(kind)}"
+    )
     provisos = [
         ", out of attack" * rules.flag_piece_safe,
         ", or one if other pieces fill the rest" * rules.flag_piece_blocked_win,
@@ -81,7 +87,11 @@ def _flag(say: Phrases, side: Side) -> str:
 def _connections(say: Phrases) -> Iterator[str]:
     rules, verb = say.rules, VERBS[say.rules.connect_value]
     pieces = say.plurals(rules.connect_piece_types or [ANY])
-    ways = {"rank": rules.connect_horizontal, "file": rules.connect_vertical, "diagonal": rules.connect_diagonal}
+    ways = {
+        "rank": rules.connect_horizontal,
+        "file": rules.connect_vertical,
+        "diagonal": rules.connect_diagonal,
+    }
     line = f"a {listed([name for name, counts in ways.items() if counts], 'or')}"
     if rules.connect_n:
         yield f"A side {verb} with {rules.connect_n} {pieces} in a row along {line}."
@@ -91,7 +101,9 @@ def _connections(say: Phrases) -> Iterator[str]:
         yield f"A side {verb} with a solid square of {rules.connect_nxn} by {rules.connect_nxn} {pieces}."
 
     def chain(side: Side) -> str:
-        ends = [say.squares(side, regions[side]) for regions in (rules.connect_region1, rules.connect_region2)]
+        ends = [
+            say.squares(side, regions[side]) for regions in (rules.connect_region1, rules.connect_region2)
+        ]
         return f"a chain of {pieces} from {ends[0]} to {ends[1]} {verb}" * bool(rules.connect_region1[side])
 
     yield from for_each_side(chain)
@@ -101,7 +113,11 @@ def stalls(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
     rules, stalls = say.rules, "stalls" if fewer_pieces else "is drawn"
     if rules.n_move_rule:
         movers = say.in_order(rules.n_move_rule_types[Side.RED] | rules.n_move_rule_types[Side.BLACK])
-        progress = ["a capture", *["a drop"] * rules.piece_drops, *[f"a move of {say.one_of(movers)}"] * bool(movers)]
+        progress = [
+            "a capture",
+            *["a drop"] * rules.piece_drops,
+            *[f"a move of {say.one_of(movers)}"] * bool(movers),
+        ]
         yield f"The game {stalls} after {2 * rules.n_move_rule} plies without {listed(progress, 'or')}."
         if rules.chasing_rule:
             yield f"Of a side's checks in that time, only the first {FREE_CHECKS} count."

@@ -64,7 +64,11 @@ def sentences(say: Phrases) -> Iterator[str]:
         yield "No move may give check."
     for clause in (_long_steps, _en_passant, _promotion, _turning, _castling, _drops, _walls, _passing):
         yield from for_each_side(partial(clause, say))
-    if limits := [f"{most} {say.name(kind) if most == 1 else say.plural(kind)}" for kind, most in rules.promotion_limit.items() if most and kind in rules.letters]:
+    if limits := [
+        f"{most} {say.name(kind) if most == 1 else say.plural(kind)}"
+        for kind, most in rules.promotion_limit.items()
+        if most and kind in rules.letters
+    ]:
         yield f"No promotion may give a side more than {listed(limits, 'or')}."
     if rules.seirawan_gating:
         yield "When a piece first leaves the back rank, a piece from the hand may enter on its square."
@@ -73,7 +77,9 @@ def sentences(say: Phrases) -> Iterator[str]:
 
 def _long_steps(say: Phrases, side: Side) -> str:
     regions = {"two": say.rules.double_step_region[side], "three": say.rules.triple_step_region[side]}
-    steps = [f"{n} squares from {say.squares(side, at)}" for n, at in regions.items() if say.geometry.area(at)]
+    steps = [
+        f"{n} squares from {say.squares(side, at)}" for n, at in regions.items() if say.geometry.area(at)
+    ]
     if PAWN not in say.rules.letters:
         return ""
     return f"a pawn may step {listed(steps)}" if steps else "a pawn has no double step"
@@ -86,14 +92,18 @@ def _en_passant(say: Phrases, side: Side) -> str:
         return ""
     if not (en_passant.capturers[side] and en_passant.regions[side]):
         return "there is no capture en passant"
-    where = f" on {say.squares(side, rules.en_passant_region[side])}" * (rules.en_passant_region[side] != EVERYWHERE)
+    where = f" on {say.squares(side, rules.en_passant_region[side])}" * (
+        rules.en_passant_region[side] != EVERYWHERE
+    )
     return f"{say.plurals({PAWN, *rules.en_passant_types[side]} - {ANY})} capture en passant{where}"
 
 
 def _promotion(say: Phrases, side: Side) -> str:
     rules = say.rules
     pawns, choices = {PAWN, *rules.promotion_pawn_types[side]} - {ANY}, rules.promotion_piece_types[side]
-    if not (say.in_order(pawns) and say.in_order(choices) and say.geometry.area(rules.promotion_region[side])):
+    if not (
+        say.in_order(pawns) and say.in_order(choices) and say.geometry.area(rules.promotion_region[side])
+    ):
         return ""
     verb = "promotes" if rules.mandatory_pawn_promotion and not rules.sittuyin_promotion else "may promote"
     return f"{say.one_of(pawns)} {verb} to {say.one_of(choices)} on {say.squares(side, rules.promotion_region[side])}"
@@ -102,7 +112,9 @@ def _promotion(say: Phrases, side: Side) -> str:
 def _turning(say: Phrases, side: Side) -> str:
     rules = say.rules
     higher = {kind: rules.promoted_types.get(kind) for kind in say.in_order(rules.letters)}
-    pairs = [f"{say.name(kind)} to {say.name(new)}" for kind, new in higher.items() if new and new in rules.letters]
+    pairs = [
+        f"{say.name(kind)} to {say.name(new)}" for kind, new in higher.items() if new and new in rules.letters
+    ]
     zone = say.squares(side, rules.promotion_region[side])
     return f"a move into, within or out of {zone} may promote: {listed(pairs)}" if pairs else ""
 

@@ -70,5 +70,8 @@ def _directions(steps: set[Step], long: int, short: int) -> str:
         if part & left and part <= steps:
             names.append(name)
             left -= part
-    names += (f"{abs(x)} {'right' if x > 0 else 'left'} and {abs(y)} {'up' if y > 0 else 'down'}" for x, y in sorted(left))
+    names += (
+        f"{abs(x)} {'right' if x > 0 else 'left'} and {abs(y)} {'up' if y > 0 else 'down'}"
+        for x, y in sorted(left)
+    )
     return f"{line} " * (long == short) + listed(names, "or")

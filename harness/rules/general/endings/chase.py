@@ -55,9 +55,7 @@ class Chase:
         """The pieces, of either side, that would uncover a new attack on `side`'s king by leaving."""
         king = board.find(self.kings.codes[side])
         paths = [
-            path
-            for _, attacks in self.unfenced.attack_tables(board, side.other)
-            for path in attacks.get(king, ())
+            path for enemy in self.unfenced.army(board, side.other) for path in enemy.attacks.get(king, ())
         ]
         return {
             square
