@@ -40,25 +40,24 @@ Row = dict[str, Any]
 def examine(name: str, ini: Path | None, fuzz: int, seed: int) -> Row:
     logging.disable()
     variant = Catalog(read_ini(ini) if ini else {}).load(name)
+    row: Row = {"variant": name, "source": ini.name if ini else "built in", "asked": [fuzz, seed]}
     with engines_kept(), TemporaryDirectory() as scratch:
         setup = Setup(variant, seed=seed, destination=Destination(exact=Path(scratch, "match")))
-        diff = DiffStep(fuzz=fuzz, limit=LIMIT).compare(setup)
         try:
-            match = f"{MATCH.run(setup).data['games']} games"
+            row["match"] = f"{MATCH.run(setup).data['games']} games"
         except HarnessError as error:
-            match = f"stopped: {str(error).splitlines()[0]}"
+            row["match"] = f"stopped: {str(error).splitlines()[0]}"
+        if variant.refereeing_note:
+            return row | {"not_compared": variant.refereeing_note}
+        diff = DiffStep(fuzz=fuzz, limit=LIMIT).compare(setup)
     found = diff_json(diff)
-    return {
-        "variant": name,
-        "source": ini.name if ini else "built in",
-        "asked": [fuzz, seed],
+    return row | {
         "positions": found["positions"],
         "endings": found["endings"]["compared"],
-        "conventions": {row["name"]: row["count"] for row in found["conventions"]},
+        "conventions": {each["name"]: each["count"] for each in found["conventions"]},
         "never_reached": found["never_reached"],
         "disagreements": len(found["disagreements"]),
         "cases": {words: str(group[0].shrunk.line) for words, group in diff.groups().items()},
-        "match": match,
     }
 
 
@@ -72,19 +71,21 @@ def markdown(rows: list[Row], fuzz: int, seed: int) -> str:
     ]
     for source in dict.fromkeys(row["source"] for row in rows):
         group = [row for row in rows if row["source"] == source]
-        clean = sum(not row["disagreements"] for row in group)
+        clean = sum(row.get("disagreements") == 0 for row in group)
         lines += ["", f"## {source}: no disagreement in {clean} of {len(group)}", ""]
         lines += _table(
             ["Variant", "Positions", "Endings", "Disagreements", "Conventions", "Match"], map(_cells, group)
         )
         if cases := [
-            [row["variant"], words, f"`{case}`"] for row in group for words, case in row["cases"].items()
+            [row["variant"], words, f"`{case}`"] for row in group for words, case in row.get("cases", {}).items()
         ]:
             lines += ["", *_table(["Variant", "Disagreement", "Smallest case"], cases)]
     return "\n".join([*lines, ""])
 
 
 def _cells(row: Row) -> list[object]:
+    if "not_compared" in row:
+        return [row["variant"], 0, 0, f"Not compared. {row['not_compared']}", "", row["match"]]
     conventions = ", ".join(f"{name} {count}" for name, count in row["conventions"].items())
     return [
         row["variant"],
@@ -123,7 +124,7 @@ def main(ini: Path, fuzz: int, out: Path, seed: int | None, jobs: int | None) ->
             rows[key] = row = future.result()
             with journal.open("a") as file:
                 print(json.dumps(row), file=file)
-            click.echo(f"{row['variant']}: {row['disagreements']} disagreements; match: {row['match']}")
+            click.echo(f"{row['variant']}: {row.get('disagreements', 'unknown')} disagreements; match: {row['match']}")
     (out / "README.md").write_text(markdown([rows[key] for key in wanted], fuzz, seed))
 
 

@@ -88,11 +88,11 @@ FAULTS = {
         "square in path)",
         "square in path[:1])",
     ),
-    "a-rook-keeps-its-right": (
+    "a-neighbour-costs-a-rook-its-right": (
         "capablanca",
         "castling.Castling.rights_after",
-        " and right.rook not in touched",
-        "",
+        "right.rook not in touched",
+        "right.rook not in touched and right.rook - 1 not in touched",
     ),
     "the-rook-lands-on-a-piece": (
         "fischerandom",
@@ -135,9 +135,9 @@ FAULTS = {
     "two-pawns-share-a-file": ("minishogi", "drops.Drops.region", "< rules.drop_no", "<= rules.drop_no"),
     "a-piece-is-dropped-where-it-cannot-move": (
         "minishogi",
-        "legality.Legality._without_stranding",
-        " or move.action is Action.DROP",
-        "",
+        "stranding.Stranding._strands",
+        "(Action.STEP, Action.DROP)",
+        "(Action.STEP,)",
     ),
     "a-captured-piece-stays-promoted": (
         "minishogi",
