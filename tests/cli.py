@@ -13,6 +13,7 @@ from harness.cli import main
 
 ROOT = Path(__file__).parent.parent
 REPORTS = ROOT / "reports"
+CASES = ROOT / "tests/cases"
 COMMAND = [sys.executable, "-m", "harness"]
 
 

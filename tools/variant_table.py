@@ -77,7 +77,9 @@ def markdown(rows: list[Row], fuzz: int, seed: int) -> str:
             ["Variant", "Positions", "Endings", "Disagreements", "Conventions", "Match"], map(_cells, group)
         )
         if cases := [
-            [row["variant"], words, f"`{case}`"] for row in group for words, case in row.get("cases", {}).items()
+            [row["variant"], words, f"`{case}`"]
+            for row in group
+            for words, case in row.get("cases", {}).items()
         ]:
             lines += ["", *_table(["Variant", "Disagreement", "Smallest case"], cases)]
     return "\n".join([*lines, ""])
@@ -124,7 +126,9 @@ def main(ini: Path, fuzz: int, out: Path, seed: int | None, jobs: int | None) ->
             rows[key] = row = future.result()
             with journal.open("a") as file:
                 print(json.dumps(row), file=file)
-            click.echo(f"{row['variant']}: {row.get('disagreements', 'unknown')} disagreements; match: {row['match']}")
+            click.echo(
+                f"{row['variant']}: {row.get('disagreements', 'unknown')} disagreements; match: {row['match']}"
+            )
     (out / "README.md").write_text(markdown([rows[key] for key in wanted], fuzz, seed))
 
 

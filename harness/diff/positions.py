@@ -5,8 +5,8 @@ from pathlib import Path
 from random import Random
 
 from harness import shipped
-from harness.rules.catalog import Catalog
 from harness.notation.linefile import MAX_FILE_BYTES, format_lines, parse_lines, read_lines
+from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.sampling import random_game
 from harness.rules.variant import Variant

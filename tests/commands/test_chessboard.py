@@ -60,4 +60,4 @@ def test_there_is_no_opening_chain(command):
 
 def test_the_stall_rule_is_refused():
     message = refused("selfplay", "--nodes", 1, "--variant", "chess", "--stall", "fewer-pieces")
-    assert "for the xiangqi board, not for chess" in message
+    assert "is not for chess" in message

@@ -133,7 +133,7 @@ def test_a_chain_past_the_limit_is_refused(monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("diff --variant antixiangqy", "Did you mean antixiangqi?"),
+        ("diff --variant antixiangqy", "Did you mean antixiangqi"),
         ("diff --ini key.ini --variant mine", "key.ini, line 2: 'mustCaptur'"),
         ("diff --ini square.ini --variant mine", "square.ini, line 2"),
         ("diff --positions impossible.txt", "impossible.txt, line 2: impossible FEN"),

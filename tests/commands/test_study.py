@@ -113,7 +113,7 @@ def test_a_shipped_plan_is_found_by_name_and_reads(path):
         ),
         (
             "variant: chess\nsteps:\n- diff:\n    stall: fewer-pieces",
-            "line 4: `stall` fewer-pieces is for the",
+            "line 4: `stall` fewer-pieces is not for chess",
         ),
         ("steps:\n- sweep:\n    nodes: 1\n    only: [999]", "line 4: `only`: there is no opening 999"),
         ("steps:\n- sweep:\n    nodes: 1\n    open_only: true", "line 4: `open_only` needs an earlier prove"),

@@ -1,12 +1,10 @@
-"""`harness variants`, the warnings about stanzas, and results that rest on the chasing rule."""
+"""`harness variants`, and the warnings about stanzas."""
 
 import json
 
 import pytest
 
 from harness.rules.catalog import Catalog
-from harness.rules.game import Game
-from harness.rules.xiangqi import START_FEN
 from tests.cli import refused, run, run_json, write
 
 WAZIR = "king = -\nwazir = k\n"
@@ -24,7 +22,9 @@ def test_every_variant_is_described_and_none_has_a_warning():
     listed = run_json("variants")["variants"]
     assert [each["name"] for each in listed] == Catalog({}).names()
     assert all(each["rules"] and not each["warnings"] and not each["error"] for each in listed)
-    assert len({tuple(each["rules"]) for each in listed}) == len(listed)
+    words = {each["name"]: tuple(each["rules"]) for each in listed}
+    assert words.pop("normal") == words["chess"]
+    assert len(set(words.values())) == len(words)
 
 
 def test_one_variant_is_shown_with_its_stanza():
@@ -114,37 +114,3 @@ def test_a_stanza_that_cannot_be_loaded_does_not_end_the_list():
     assert "Cannot be loaded: my.ini, line 2" in result.stdout
     assert "good (yours, from antixiangqi)" in result.stdout
     assert "cannot load bad" in result.stderr
-
-
-@pytest.mark.parametrize(("variant", "in_doubt"), [("xiangqi", True), ("perpetualxiangqi", False)])
-def test_a_result_that_chasing_could_change_says_so(variant, in_doubt):
-    repetition = "b1c3 b10c8 c3b1 c8b10 " * 2
-    mate = "5k3/9/3rr4/p8/9/9/8P/9/9/3K5 w"
-    openings = write("openings.txt", f"{repetition}\n{mate}\n{START_FEN.replace(' 0 1', ' 100 60')}\n")
-    sweep = (
-        "sweep",
-        "--variant",
-        variant,
-        "--nodes",
-        100,
-        "--openings",
-        openings,
-        "--jobs",
-        1,
-        "--out",
-        "r/a",
-    )
-    for command in (sweep, ("replay", "r/a")):
-        text, data = run(*command).stdout, run_json(*command)
-        assert [bool(game["caveat"]) for game in data["games"]] == [in_doubt, False, in_doubt]
-        assert ("draw (repetition) *" in text) == in_doubt
-        assert ("In 2 games, the engine's chasing rule" in text) == in_doubt
-        assert len(data["notes"]) == in_doubt
-    assert ("chasing rule" in run("replay", "r/a", "--game", 0).stdout) == in_doubt
-
-
-def test_perpetual_check_outranks_chasing_and_is_not_in_doubt():
-    game = Game("xiangqi", "5k3/7R1/9/p8/9/9/8P/9/9/3K5 w")
-    for move in ["h9h10", "f10f9", "h10h9", "f9f10"] * 2:
-        game.push(move)
-    assert (str(game.outcome()), game.outcome().caveat) == ("Black wins (perpetual-check)", "")

@@ -132,10 +132,19 @@ def test_the_stream_depends_on_the_seed_alone_and_does_not_repeat():
 
 
 def test_what_is_found_does_not_depend_on_jobs():
-    command = ("diff", "--referee", "theirs.rules:ShyOfTheEdge", "--fuzz", 1500, "--limit", 72, "--no-shrink")
+    command = (
+        "diff",
+        "--referee",
+        "theirs.rules:ShyOfTheEdge",
+        "--fuzz",
+        2500,
+        "--limit",
+        120,
+        "--no-shrink",
+    )
     one, two = (run_json(*command, "--jobs", jobs, code=1) for jobs in (1, 2))
     assert one == two
-    assert (len(one["disagreements"]), one["complete"]) == (72, False)
+    assert (len(one["disagreements"]), one["complete"]) == (120, False)
     assert one["positions"] > 1000
 
 

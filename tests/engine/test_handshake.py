@@ -20,7 +20,7 @@ def test_a_built_in_variant_needs_no_stanza(start):
         assert sum(engine.perft(start, 2).values()) == 1920
 
 
-@pytest.mark.parametrize("name", ["xiangqi", "losers", "My variant"])
+@pytest.mark.parametrize("name", ["xiangqi", "losers", "My_Variant"])
 def test_a_stanza_takes_whatever_its_name(anti, start, name):
     variant = replace(anti, name=name, stanza=anti.stanza.replace("[antixiangqi:", f"[{name}:"))
     with Engine(EngineSpec(), variant) as engine:

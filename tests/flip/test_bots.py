@@ -140,7 +140,7 @@ def test_the_engine_and_the_solver_say_why_they_cannot_take_it(command):
 def test_its_bots_and_settings_are_refused_elsewhere():
     assert "plays only flipxiangqi" in refused("match", "easy", "hard")
     assert "are for flipxiangqi" in refused("perft", 1, "--flip-rule", "step")
-    assert "for the xiangqi board" in refused("perft", 1, *FLIP, "--stall", "fewer-pieces")
+    assert "is not for flipxiangqi" in refused("perft", 1, *FLIP, "--stall", "fewer-pieces")
 
 
 def test_the_bots_say_once_that_they_are_compiling_and_only_if_they_are(monkeypatch, caplog):

@@ -3,8 +3,8 @@
 import pytest
 
 from harness.errors import InputError
-from harness.rules.catalog import load_variant
 from harness.notation.linefile import MAX_ENTRY_LENGTH, MAX_FILE_BYTES, format_lines, read_lines
+from harness.rules.catalog import load_variant
 from harness.rules.lines import Line
 from harness.rules.xiangqi import START_FEN
 

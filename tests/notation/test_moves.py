@@ -7,10 +7,10 @@ import pytest
 
 from harness.errors import IllegalMoveError, MalformedMoveError, UnsupportedError
 from harness.notation.matching import AmbiguousMoveError
-from harness.notation.moves import notations_for, read_move, written
-from harness.rules.chessboard.names import NAMES
+from harness.notation.moves import read_move, written
 from harness.rules.game import Game
 from harness.rules.sampling import random_game
+from harness.rules.stanza.resolve import built_in_stanzas
 from harness.rules.xiangqi import START_FEN as START
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
 
@@ -50,7 +50,7 @@ def fen_id(value):
 def test_one_move(fen, move, wxf, chinese, others):
     game = Game("xiangqi", fen)
     for text in (wxf, chinese, *others.split()):
-        assert read_move(game.referee, game.state, text) == move
+        assert read_move(game, text) == move
     game.push(move)
     assert written(game, "wxf") + written(game, "chinese") == [wxf, chinese]
     assert pyffish.get_san("xiangqi", game.start_fen, move, False, pyffish.NOTATION_XIANGQI_WXF) == wxf
@@ -74,21 +74,28 @@ def test_one_move(fen, move, wxf, chinese, others):
 def test_text_that_is_not_one_legal_move(fen, text, error):
     game = Game("xiangqi", fen)
     with pytest.raises(error, match=text.replace("+", r"\+")):
-        read_move(game.referee, game.state, text)
+        read_move(game, text)
 
 
 def assert_round_trips(game):
-    for notation in notations_for(game):
+    for notation in game.variant.family.notations:
         first_rank = 0 if notation == "iccs" else 1
-        texts = zip(game.states, written(game, notation), strict=False)
-        assert tuple(read_move(game.referee, state, text, first_rank) for state, text in texts) == game.moves
+        again = Game(game.variant, game.start_fen)
+        for text in written(game, notation):
+            again.push(read_move(again, text, first_rank))
+        assert again.moves == game.moves
 
 
-@pytest.mark.parametrize("name", [*SHIPPED, *NAMES])
+@pytest.mark.parametrize("name", SHIPPED)
 def test_random_games_round_trip(name):
     rng = Random(0)
     for _ in range(3):
         assert_round_trips(random_game(Game(name).variant, rng, plies=120))
+
+
+@pytest.mark.parametrize("name", built_in_stanzas())
+def test_a_game_of_each_built_in_variant_round_trips(name):
+    assert_round_trips(random_game(Game(name).variant, Random(0), plies=80))
 
 
 @pytest.mark.parametrize("fen", [THREE, FOUR, TWO_FILES, BLACK_FILES, GUARDS, CANNONS], ids=fen_id)

@@ -3,7 +3,8 @@ from random import Random
 import pyffish
 import pytest
 
-from harness.notation.san import numbered, san
+from harness.notation.moves import movetext, written
+from harness.notation.san import san
 from harness.rules.game import Game
 from harness.rules.sampling import random_game
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
@@ -44,11 +45,20 @@ def test_random_games_read_as_in_pyffish(name):
     variant, rng = taught_to_pyffish(name), Random(0)
     for _ in range(12):
         game = random_game(variant, rng, plies=200)
-        ours = [word for word in numbered(game).split() if not word.endswith(".")]
+        ours = written(game)
         theirs = pyffish.get_san_moves(name, game.start_fen, list(game.moves))
         if name == "riverxiangqi":  # pyffish marks a check on a square that the chariot may not enter.
             ours, theirs = ([word.rstrip("+#") for word in words] for words in (ours, theirs))
         assert ours == theirs
+
+
+@pytest.mark.parametrize(
+    "name", ["capablanca", "seirawan", "makruk", "sittuyin", "minishogi", "janggi", "grand", "fischerandom"]
+)
+def test_other_boards_read_as_in_pyffish(name):
+    game = random_game(Game(name).variant, Random(0), plies=150)
+    theirs = pyffish.get_san_moves(name, game.start_fen, list(game.moves), game.variant.rules.chess960)
+    assert written(game) == theirs
 
 
 @pytest.mark.parametrize(
@@ -63,4 +73,4 @@ def test_move_numbers(fen, moves, expected):
     game = Game("antixiangqi", fen)
     for move in moves.split():
         game.push(move)
-    assert numbered(game) == expected
+    assert movetext(game) == expected

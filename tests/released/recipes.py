@@ -14,7 +14,19 @@ from harness import Game, load_variant
 
 INPUTS = Path(__file__).parent / "inputs"
 MINE = ("--ini", INPUTS / "mine.ini")
-SHIPPED = "plain anti codrus losers free horde river suicide norepeat perpetual atomic".split()
+SHIPPED = [
+    "plain",
+    "anti",
+    "codrus",
+    "losers",
+    "free",
+    "horde",
+    "river",
+    "suicide",
+    "norepeat",
+    "perpetual",
+    "atomic",
+]
 STANZAS = [f"{name}xiangqi" for name in SHIPPED] + ["chariots", "untidy"]
 RUNS = [
     ("sweep", "--nodes", "1k", "--only", "2,3,82"),

@@ -9,12 +9,65 @@ from harness.rules.stanza.ini import parse_ini
 from harness.rules.stanza.resolve import built_in_rules
 from harness.rules.stanza.values import EVERYWHERE
 
-PARENTS = (
-    "chess chess chess gardner losalamos capablanca crazyhouse giveaway extinction atomic nocheckatomic makruk "
-    "shatranj seirawan fischerandom berolina spartan grand minishogi judkins kyotoshogi dobutsu xiangqi "
-    "minixiangqi janggi breakthrough placement 3check horde threekings shako"
-).split()
-ATOMS = "W F D A N H C Z G K R B Q W2 F3 NN nN nA nD nZ pR pB gR gB".split()
+PARENTS = [
+    "chess",
+    "chess",
+    "chess",
+    "gardner",
+    "losalamos",
+    "capablanca",
+    "crazyhouse",
+    "giveaway",
+    "extinction",
+    "atomic",
+    "nocheckatomic",
+    "makruk",
+    "shatranj",
+    "seirawan",
+    "fischerandom",
+    "berolina",
+    "spartan",
+    "grand",
+    "minishogi",
+    "judkins",
+    "kyotoshogi",
+    "dobutsu",
+    "xiangqi",
+    "minixiangqi",
+    "janggi",
+    "breakthrough",
+    "placement",
+    "3check",
+    "horde",
+    "threekings",
+    "shako",
+]
+ATOMS = [
+    "W",
+    "F",
+    "D",
+    "A",
+    "N",
+    "H",
+    "C",
+    "Z",
+    "G",
+    "K",
+    "R",
+    "B",
+    "Q",
+    "W2",
+    "F3",
+    "NN",
+    "nN",
+    "nA",
+    "nD",
+    "nZ",
+    "pR",
+    "pB",
+    "gR",
+    "gB",
+]
 DIRECTIONS = ["", "", "", "f", "b", "v", "s", "fs", "fh", "bh", "ff", "fr", "lf", "hr", "l"]
 
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -11,10 +10,11 @@ from harness.rules.catalog import MAX_PARENTS, load_variant
 from harness.rules.game import Game
 from harness.rules.stanza.ini import MAX_INI_BYTES
 from harness.rules.variant import referee_for
-from harness.rules.xiangqi.keys import READERS
+from tests.cli import ROOT
+from tools import key_table
 
 CLEAN = "[mine:plainxiangqi]\nmustCapture = true\nnMoveRule = 20\n"
-MANUAL = Path(__file__).parents[2] / "docs" / "variants.md"
+MANUAL = ROOT / "docs/variants.md"
 
 
 @pytest.fixture
@@ -70,27 +70,25 @@ def test_a_file_as_people_save_it(load, way):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("mustCaptur = true", "'mustCaptur' is not a rule .* Did you mean mustCapture"),
+        ("mustCaptur = true", "'mustCaptur' is not a key .* Did you mean mustCapture"),
         ("mustcapture = true", "Did you mean mustCapture"),
-        ("pieceDrops = true", "'pieceDrops' is not a rule that the referee knows"),
         ("mustCapture: true", "expected `key = value`"),
         ("mustCapture = maybe", "mustCapture: 'maybe' is neither true nor false"),
         ("mustCapture =", "neither true nor false"),
         ("extinctionValue = wins", "Did you mean win"),
-        ("extinctionPieceTypes = q", "'q' is not a list of piece letters"),
+        ("extinctionPieceTypes = q", "'q' is not one of this variant's piece letters"),
         ("nMoveRule = x", "'x' is not a whole number"),
-        ("nMoveRule = 501", "from 0 to 500"),
-        ("nFoldRule = 1", "other than 1"),
+        ("nMoveRule = 5001", "from 0 to 5000"),
         ("mobilityRegionWhiteWazir = d1 dx", "'dx' is not a square"),
         ("mobilityRegionWhiteWazir = e11", "'e11' is not a square"),
         ("mobilityRegionWhiteWazir =", "the region is empty"),
         ("startFen = 9/9", "has 10 ranks"),
         ("pieceValueMg = r=900", "not a list of piece values"),
-        ("king = k", "chess king"),
-        ("chasingRule = axf", "no chasing rule"),
+        ("customPiece1 = m:RxN", "customPiece1: .*Betza"),
+        ("customPiece1 = m", "a letter and its moves"),
+        ("maxFile = h", "does not have 8 squares"),
+        ("promotionPieceTypes = *", "crashes the engine"),
         ("[mine:antixiangqi]", "mine is already defined at .*line 1"),
-        ("[my own:antixiangqi]", "is not a header"),
-        (f"[{'x' * 65}:antixiangqi]", "up to 64"),
     ],
 )
 def test_a_bad_line_is_named_with_its_cause(load, line, cause):
@@ -102,18 +100,15 @@ def test_a_bad_line_is_named_with_its_cause(load, line, cause):
     ("text", "number", "cause"),
     [
         ("mustCapture = true", 1, "put a header"),
-        ("[mine]", 1, "name a parent"),
+        ("[mine]", 1, "startFen: .*no piece"),
         ("[mine:antixianqi]", 1, "Did you mean antixiangqi"),
-        ("[mine:chess]", 1, "chess is not a variant on the xiangqi board"),
-        ("[mine:xiangqi]", 1, "Add the line `chasingRule = none`"),
-        ("[base:xiangqi]\n[mine:base]", 2, "chasing rule"),
+        ("[mine:my own]", 1, "is not a header"),
+        (f"[mine:{'x' * 65}]", 1, "up to 64"),
+        ("[mine:chess]\nstartFen = 4k3/8/8/8/8/8/8/4K3 w KQ - 0 1", 2, "has no rook, which can crash"),
         ("[mine:other]\n[other:mine]", 1, "mine inherits from itself"),
-        ("[base:antixiangqi]\nbogus = 1\n[mine:base]", 2, "'bogus' is not a rule"),
-        ("[mine:antixiangqi]\nnMoveRule = 1\nnMoveRule = 2", 3, "already has another value at .*line 2"),
-        ("[mine:plainxiangqi]\nking = -", 1, "needs both"),
-        ("[mine:plainxiangqi]\nblastOnCapture = true", 1, "crashes the engine"),
-        ("[mine:antixiangqi]\nnMoveRule = 0\nnFoldRule = 0", 1, "need never end"),
-        ("[mine:antixiangqi]\nmobilityRegionWhiteWazir = d1", 1, "startFen: .*e1 is outside its region"),
+        ("[base:antixiangqi]\nbogus = 1\n[mine:base]", 2, "'bogus' is not a key"),
+        ("[mine:plainxiangqi]\nking = -", 1, "startFen: .*no piece"),
+        ("[mine:plainxiangqi]\nblastOnCapture = true", 2, "crashes the engine"),
     ],
 )
 def test_a_bad_stanza_is_named_with_its_cause(load, text, number, cause):
@@ -124,6 +119,13 @@ def test_a_bad_stanza_is_named_with_its_cause(load, text, number, cause):
 def test_a_misspelt_variant(load):
     with pytest.raises(InputError, match=r"there is no variant 'Mine'\. Did you mean mine"):
         load(CLEAN, "Mine")
+
+
+def test_a_wrong_parent_gets_a_short_message_without_the_stanza_itself(load):
+    with pytest.raises(InputError, match="Did you mean minishogi") as raised:
+        load("[minishogy2:minishogy]", "minishogy2")
+    message = str(raised.value).partition("line 1: ")[2]
+    assert len(message) < 100 and "minishogy2" not in message
 
 
 def test_regions_take_commas_ranks_and_files(load):
@@ -140,7 +142,7 @@ def test_a_stanza_replaces_the_shipped_one_for_the_users_children_only(load):
 
 
 def test_a_stanza_that_is_not_asked_for_is_not_judged(load):
-    assert load(f"{CLEAN}[other:chess]\npieceDrops = true") == load(CLEAN)
+    assert load(f"{CLEAN}[other:chess]\nbogus\n[my own]\n[third:nobody]") == load(CLEAN)
 
 
 def test_the_limit_on_ancestors(load):
@@ -172,6 +174,6 @@ def test_an_edited_stored_stanza_is_refused():
 
 def test_the_manual_lists_every_key_and_its_example_loads(load):
     manual = MANUAL.read_text()
-    assert [key for key in READERS if f"`{key}`" not in manual and not key.startswith("mobility")] == []
+    assert (ROOT / "docs/keys.md").read_text() == key_table.page() + "\n"
     example = re.search(r"```ini\n(.*?)```", manual, re.DOTALL)[1]
     assert "extinctionPieceTypes = r\n" in load(example, "chariots").stanza

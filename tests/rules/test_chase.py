@@ -12,11 +12,44 @@ from tools.chases import compare
 XIANGQI = load_variant("xiangqi")
 CASES = read_lines(Path(__file__).with_name("chase_cases.txt"), XIANGQI, play_on=True)
 #: Red checks thirteen times without repeating a position three times.
-CHECKS = (
-    "a2d2 d10e10 d2e2 e10d10 e2d2 d10e10 d2d3 e10e9 d3e3 e9d9 e3d3 d9e9 "
-    "d3d4 e9e8 d4e4 e8d8 e4d4 d8e8 d4d5 e8e9 d5e5 e9d9 e5d5 d9e9 "
-    "d5d6 e9e10 d6e6 e10d10 e6d6 d10e10 d6d7 e10e9 d7e7 e9d9 e7d7 d9e9"
-).split()
+CHECKS = [
+    "a2d2",
+    "d10e10",
+    "d2e2",
+    "e10d10",
+    "e2d2",
+    "d10e10",
+    "d2d3",
+    "e10e9",
+    "d3e3",
+    "e9d9",
+    "e3d3",
+    "d9e9",
+    "d3d4",
+    "e9e8",
+    "d4e4",
+    "e8d8",
+    "e4d4",
+    "d8e8",
+    "d4d5",
+    "e8e9",
+    "d5e5",
+    "e9d9",
+    "e5d5",
+    "d9e9",
+    "d5d6",
+    "e9e10",
+    "d6e6",
+    "e10d10",
+    "e6d6",
+    "d10e10",
+    "d6d7",
+    "e10e9",
+    "d7e7",
+    "e9d9",
+    "e7d7",
+    "d9e9",
+]
 
 
 @pytest.mark.parametrize("line", CASES, ids=lambda line: line.fen.split()[0])
@@ -46,3 +79,10 @@ def test_checks_beyond_ten_hold_the_clock(clock):
     for move in CHECKS:
         game.push(move)
         assert bool(game.outcome()) == pyffish.is_optional_game_end("xiangqi", fen, list(game.moves))[0]
+
+
+def test_perpetual_check_outranks_chasing():
+    game = Game("xiangqi", "5k3/7R1/9/p8/9/9/8P/9/9/3K5 w")
+    for move in ["h9h10", "f10f9", "h10h9", "f9f10"] * 2:
+        game.push(move)
+    assert str(game.outcome()) == "Black wins (perpetual-check)"

@@ -6,15 +6,18 @@ from random import Random
 
 import pytest
 
-from harness.diff.boards.chessboard import ChessBoard
+from harness.diff.conventions import conventions_for
+from harness.diff.editing import describe_move, removable, without
+from harness.diff.situations import situations_for
 from harness.engine.endings import EndingJudge, Ruling
 from harness.errors import IllegalMoveError, InputError, MalformedMoveError
-from harness.notation.san import numbered
+from harness.notation.linefile import parse_line
+from harness.notation.moves import movetext
 from harness.rules.catalog import load_variant
 from harness.rules.chessboard.names import NAMES
 from harness.rules.game import Game
-from harness.notation.linefile import parse_line
-from harness.rules.sampling import closing_lines
+from harness.rules.sampling import closing_lines, random_game, random_placement
+from harness.rules.variant import general_referee
 
 ARMIES = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
 CASTLE = "4k3/8/8/8/8/8/8/4K2R w K - 0 1"
@@ -161,15 +164,15 @@ def test_bad_fens_are_refused_with_the_cause(name, fen, cause):
 def test_moves_as_people_type_them():
     game = play("crazyhouse", "8/P5k1/8/8/8/8/8/4K2R[Pn] b K moves n@A3 E1-G1 g7g6 a7a8=Q")
     assert game.moves == ("N@a3", "e1g1", "g7g6", "a7a8q")
-    assert numbered(game) == "1... N@a3 2. O-O Kg6 3. a8=Q"
+    assert movetext(game) == "1... N@a3 2. O-O Kg6 3. a8=Q"
     assert game.diagram().endswith("a b c d e f g h\n    In hand: P")
     with pytest.raises(MalformedMoveError, match="N@f3"):
         game.push("Nf3")
 
 
 def test_only_a_check_is_marked_as_ending_the_game():
-    assert numbered(play("antichess", "r7/8/8/8/8/8/8/R7 w moves a1a8")) == "1. Rxa8"
-    assert numbered(play("3check", "4k3/8/8/8/8/8/8/R3K3 w - - 1+3 0 1 moves a1a8")) == "1. Ra8#"
+    assert movetext(play("antichess", "r7/8/8/8/8/8/8/R7 w moves a1a8")) == "1. Rxa8"
+    assert movetext(play("3check", "4k3/8/8/8/8/8/8/R3K3 w - - 1+3 0 1 moves a1a8")) == "1. Ra8#"
 
 
 def test_a_state_keeps_only_the_past_that_can_recur():
@@ -214,7 +217,7 @@ def test_each_known_difference_is_real_and_has_one_name(name, entry, convention)
         ruling = judge.rule(game.line(), game.turn)
     finally:
         judge.close()
-    conventions = ChessBoard(game.variant).conventions
+    conventions = conventions_for(game.variant)
     assert [each.name for each in conventions if each.explains(game, ruling)] == [convention]
     assert not any(each.explains(game, Ruling(game.turn, None)) for each in conventions)
 
@@ -228,27 +231,42 @@ def test_each_known_difference_is_real_and_has_one_name(name, entry, convention)
 )
 def test_conventions_do_not_excuse_a_real_fault(name, entry, ruling):
     game = play(name, entry)
-    assert not any(each.explains(game, ruling) for each in ChessBoard(game.variant).conventions)
+    assert not any(each.explains(game, ruling) for each in conventions_for(game.variant))
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_placements_stand_and_show_only_listed_situations(name):
     variant, rng = load_variant(name), Random(0)
-    board, seen = ChessBoard(variant), set()
+    situations, seen = situations_for(variant), set()
     for _ in range(200):
-        game = Game(variant, fen := board.placement(rng))
-        assert game.fen() == fen
-        seen.update(board.situations_in(game), [outcome.reason] if (outcome := game.outcome()) else [])
-    assert seen <= set(board.situations)
-    assert len(seen) > len(board.situations) / 2
+        game = random_placement(variant, rng)
+        seen.update(situations.shown(game), [outcome.reason] if (outcome := game.outcome()) else [])
+    assert seen <= set(situations.possible)
+    assert len(seen) > len(situations.possible) / 2
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_python_chess_is_a_second_oracle_for_the_general_referee(name):
+    variant, rng, plies = load_variant(name), Random(1), 0
+    general = general_referee(variant)
+    for fen in [None] * 3 + [random_placement(variant, rng).fen() for _ in range(40)]:
+        game = random_game(variant, rng, fen, plies=12 if fen else 150)
+        state = general.parse_fen(game.start_fen)
+        for theirs, move in zip(game.states, [*game.moves, None], strict=True):
+            assert sorted(general.legal_moves(state)) == sorted(game.referee.legal_moves(theirs))
+            assert general.fen(state).split()[:3] == game.referee.fen(theirs).split()[:3]
+            state, plies = general.play(state, move) if move else state, plies + 1
+        if not game.legal_moves():
+            assert general.outcome(state).winner == game.outcome().winner
+    assert plies > 300
 
 
 def test_removing_pieces_takes_away_what_depended_on_them():
-    board = ChessBoard(load_variant("crazyhouse"))
+    referee = general_referee(load_variant("crazyhouse"))
     fen = "4k3/8/8/3pP3/8/8/8/R3K2R[Qn] w KQ d6 0 1"
-    assert board.pieces(fen) == [0, 7, 35, 36, 64, 65]
-    assert board.without(fen, [7, 35, 64]) == "4k3/8/8/4P3/8/8/8/R3K3[n] w Q - 0 1"
-    assert [board.describe_move(fen, move) for move in ("e1g1", "e5d6", "Q@a3", "a1a2", "b1b2", "z")] == [
+    assert removable(referee, fen) == [0, 7, 35, 36, 64, 65]
+    assert without(referee, fen, [7, 35, 64]) == "4k3/8/8/4P3/8/8/8/R3K3[n] w Q - 0 1"
+    assert [describe_move(referee, fen, move) for move in ("e1g1", "e5d6", "Q@a3", "a1a2", "b1b2", "z")] == [
         "castling",
         "en passant",
         "queen drop",

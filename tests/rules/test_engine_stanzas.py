@@ -1,4 +1,4 @@
-"""Stanzas for the engine alone, which may hold rules that the referee lacks."""
+"""Stanzas for the engine alone, which may hold keys that the harness does not know."""
 
 import pytest
 
@@ -6,8 +6,8 @@ from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
 from harness.errors import InputError
 from harness.rules.catalog import Catalog
-from harness.rules.stanza.ini import parse_ini
 from harness.rules.lines import Line
+from harness.rules.stanza.ini import parse_ini
 
 
 def load(text, name="antixiangqi"):
@@ -45,7 +45,7 @@ def test_the_stanza_of_the_variants_name_is_chosen_and_flattened():
         ("[a:xiangqi]\nmobilityRegionWhiteKing = dx", "line 2: .*'dx' is not a square"),
         ("[a:xiangqi]\npromotionRegionWhite = dx", "line 2: .*'dx' is not a square"),
         ("[a:xiangqi]\nmustCapture = maybe", "line 2: .*neither true nor false"),
-        ("[a:xiangqi]\nqueen = é", "line 2: .*printable ASCII"),
+        ("[a:xiangqi]\nnewKey = é", "line 2: .*printable ASCII"),
         ("[a:xiangqi]\nmust capture = true", "line 2: .*is not a key"),
     ],
 )
@@ -54,7 +54,7 @@ def test_a_bad_file_is_refused(text, cause):
         load(text)
 
 
-def test_the_engine_plays_a_rule_that_the_referee_lacks():
+def test_the_engine_plays_by_its_own_stanza():
     with Engine(EngineSpec(), load("[a:antixiangqi]\nsoldierPromotionRank = 5")) as engine:
         assert sorted(engine.view(Line("4k4/9/9/9/9/P8/9/9/9/9 w - - 0 1")).moves) == ["a5a6", "a5b5"]
 
@@ -64,8 +64,7 @@ def test_the_engine_plays_a_rule_that_the_referee_lacks():
     [
         ("mustCaptur = true", "does not know mustCaptur = true.*Did you mean mustCapture"),
         ("mobilityRegionWhiteKng = -", "Did you mean mobilityRegionWhiteKing"),
-        ("soldierPromotionRank = x", "does not know soldierPromotionRank = x.*Check the spelling"),
-        ("blastOnCapture = true", "Can not use kings with blastOnCapture"),
+        ("entirelyNew = x", "does not know entirelyNew = x.*Check the spelling"),
     ],
 )
 def test_the_default_engine_checks_such_a_stanza(line, cause):

@@ -38,7 +38,6 @@ def test_a_fen_as_people_write_it(typed, fields):
         ("5g3/9/9/9/9/9/9/9/9/3K5", "rank 10 has 'g', which is no piece"),
         ("5k3/9/9/9/9/9/9/9/9/3帥5", "rank 1 has '帥'"),
         (f"{BOARD} x", "the side to move is 'x'"),
-        (f"{BOARD} w KQkq - 0 1", "found 'KQkq - 0 1'"),
         (f"{BOARD} w - - -1 1", "two counters"),
         (f"{BOARD} w - - 0 10000", "up to 9999"),
         (f"{BOARD} w - - 0 1 2", "two counters"),

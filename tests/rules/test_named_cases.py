@@ -8,8 +8,8 @@ import pyffish
 import pytest
 
 from harness import shipped
-from harness.rules.game import Game
 from harness.notation.linefile import read_lines
+from harness.rules.game import Game
 from harness.rules.protocol import Outcome, Reason, Side
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
 

@@ -9,15 +9,13 @@ from hypothesis import strategies as st
 
 from harness.counts import MAX_COUNT, format_count, parse_count
 from harness.errors import InputError
-from harness.rules.game import Game
 from harness.notation.linefile import parse_line
-from harness.rules.sampling import closing_lines, random_game
-from harness.rules.variant import referee_for
-from harness.rules.xiangqi import mirror_move
+from harness.rules.game import Game
+from harness.rules.sampling import closing_lines, random_game, random_placement
 from harness.rules.xiangqi import START_FEN
-from harness.rules.xiangqi.placement import random_placement
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
 
+MIRROR = str.maketrans("abcdefghi", "ihgfedcba")
 variants = st.sampled_from(SHIPPED).map(taught_to_pyffish)
 
 
@@ -25,8 +23,7 @@ variants = st.sampled_from(SHIPPED).map(taught_to_pyffish)
 def games(draw):
     """A few random moves from a random placement."""
     variant, rng = draw(variants), Random(draw(st.integers(0, 2**32)))
-    referee = referee_for(variant)
-    fen = referee.fen(random_placement(referee, rng, (rng.randint(1, 15), rng.randint(1, 15))))
+    fen = random_placement(variant, rng, (rng.randint(1, 15), rng.randint(1, 15))).fen()
     return random_game(variant, rng, fen, plies=rng.randint(0, 20))
 
 
@@ -48,7 +45,7 @@ def test_a_game_and_its_last_position_survive_being_written(game):
 def test_the_rules_are_the_same_in_a_mirror(game):
     board, rest = game.fen().split(" ", 1)
     mirrored = Game(game.variant, "/".join(rank[::-1] for rank in board.split("/")) + f" {rest}")
-    assert mirrored.legal_moves() == sorted(map(mirror_move, game.legal_moves()))
+    assert mirrored.legal_moves() == sorted(move.translate(MIRROR) for move in game.legal_moves())
 
 
 @given(variants, st.integers(0, len(START_FEN)), st.integers(0, 3), st.text(max_size=3))

@@ -11,10 +11,10 @@ import pytest
 from harness import Game, Side, load_variant
 from harness.diff.fuzz import Fuzzer
 from harness.diff.positions import standard_positions
+from harness.rules.general.position import Position
+from harness.rules.sampling import random_placement
 from harness.rules.variant import referee_for
 from harness.rules.xiangqi import MOVES
-from harness.rules.general.position import Position
-from harness.rules.xiangqi.placement import random_placement
 from harness.solver import layout, movegen, perft
 from harness.solver.prover import prove
 from tests.cli import write
@@ -89,10 +89,10 @@ def brute_force(game):
 def test_verdicts_equal_brute_force(parent):
     variant, rng, seen = own(parent, "nMoveRule = 2"), Random(0), Counter()
     referee = referee_for(variant)
-    least = referee.switches.extinction_count + 1
+    least = variant.rules.extinction_piece_count + 1
     for _ in range(25 if parent == "plainxiangqi" else 60):
         sizes = least + rng.randrange(2), least + rng.randrange(2) + (parent == "plainxiangqi")
-        state = random_placement(referee, rng, sizes, huddle=0.7)
+        state = random_placement(variant, rng, sizes, huddle=0.7).state
         game = Game(variant, referee.fen(Position(state.board, state.turn, rng.randrange(3))))
         winner = brute_force(game)
         for attacker in Side:
@@ -126,7 +126,7 @@ def test_verdicts_equal_brute_force_where_the_opening_has_used_positions_up():
         return any(results) if state.turn is side else all(results)
 
     for _ in range(400):
-        game = Game(variant, referee.fen(random_placement(referee, rng, (1, 1), huddle=0.9)))
+        game = random_placement(variant, rng, (1, 1), huddle=0.9)
         while len(game.moves) < 3 and not game.outcome():
             back = [
                 m for m in game.legal_moves() if game.moves[1:] and MOVES[m] == MOVES[game.moves[0]][::-1]

@@ -13,11 +13,11 @@ from harness.diff.examiner import Parties
 from harness.diff.positions import standard_positions
 from harness.diff.summary import diff_json, regression_text
 from harness.errors import InputError, UnsupportedError, located
+from harness.notation.linefile import MAX_FILE_BYTES, format_lines, parse_line, read_lines
 from harness.plans import estimates
 from harness.plans.steps import Result, Step
 from harness.report.text.diff import diff_text
 from harness.rules.catalog import Catalog
-from harness.notation.linefile import MAX_FILE_BYTES, format_lines, parse_line, read_lines
 from harness.rules.lines import Line
 from harness.rules.stanza.ini import read_ini
 from harness.rules.variant import refuse_chance

@@ -12,13 +12,13 @@ from harness.arena.entrants import Entrant
 from harness.arena.setup import Setup
 from harness.counts import plural
 from harness.errors import InputError
+from harness.notation.linefile import read_lines
 from harness.plans import estimates
 from harness.plans.steps import Result, Step
 from harness.report.text.games import caveat_notes
 from harness.report.text.match import colour_line, elo_line, match_text, score_line
 from harness.report.text.sweep import engine_caveat
 from harness.report.text.table import paragraphs, sentences
-from harness.notation.linefile import read_lines
 from harness.rules.variant import Variant
 from harness.store.records import caveat, has_caveat, replay
 

@@ -11,10 +11,10 @@ from harness.arena.setup import Setup
 from harness.engine.agreement import require_agreement_on_board
 from harness.engine.uci import Engine
 from harness.errors import located
+from harness.notation.linefile import parse_line
 from harness.plans.steps import Result, Step
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
-from harness.notation.linefile import parse_line
 from harness.rules.perft import divide
 from harness.solver.support import solver_referee
 

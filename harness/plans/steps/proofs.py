@@ -11,6 +11,7 @@ from harness.analysis.verifying import INVALID, STATUSES, distinct_claims, verif
 from harness.arena.setup import Setup
 from harness.counts import format_count, plural
 from harness.errors import InputError, located
+from harness.notation.linefile import parse_line
 from harness.plans import estimates
 from harness.plans.steps import Result, Step
 from harness.plans.steps.table import runs_of, table_json, table_with
@@ -20,7 +21,6 @@ from harness.proof.published import export_text, rules_list
 from harness.report.text.chain import conclusion, fork_table
 from harness.report.text.proofs import proof_run_text, verification_text
 from harness.report.text.table import paragraphs
-from harness.notation.linefile import parse_line
 from harness.rules.protocol import Side
 from harness.store.disk import write_whole
 from harness.store.sources import RuleChoice

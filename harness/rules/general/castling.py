@@ -59,6 +59,8 @@ class Castling:
         if move.action is Action.DROP:
             return self._with_dropped(state, move.target, board)
         touched = {*removed} if move.action is Action.PASS else {move.origin, move.target, *removed}
+        if self._rules.flip_enclosed_pieces:
+            touched |= {at for at, piece in enumerate(board) if piece != state.board[at]}
         rights = [
             right for right in state.castling if right.king not in touched and right.rook not in touched
         ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from harness.rules.general.geometry import WALL
 from harness.rules.general.making import MoveMaker
 from harness.rules.general.pieces import count, kind_name
 from harness.rules.general.position import Position
@@ -41,6 +42,7 @@ def _strays(maker: MoveMaker, start: Position, state: Position) -> Iterator[str]
 def _kings(maker: MoveMaker, start: Position, state: Position) -> Iterator[str]:
     for side in Side if KING in maker.rules.letters else ():
         found, due = (count(at.board + at.hand, maker.kings.line[side]) for at in (state, start))
-        if found != (due := min(due, 1)):
+        petrified = not found and KING in maker.rules.petrify_on_capture_types and WALL in state.board
+        if found != (due := min(due, 1)) and not petrified:
             name = kind_name(maker.rules, KING)
             yield f"{side.title()} must have {'one' if due else 'no'} {name}, not {found}"

@@ -9,7 +9,7 @@
 import logging
 from itertools import islice
 
-from harness.errors import InputError, quoted
+from harness.errors import InputError, MalformedMoveError, quoted
 from harness.rules.general.castling_field import NO_CASTLING
 from harness.rules.general.diagram import diagram
 from harness.rules.general.endings import Endings
@@ -19,7 +19,7 @@ from harness.rules.general.fen import Fens
 from harness.rules.general.legality import Legality
 from harness.rules.general.making import MoveMaker
 from harness.rules.general.movement import Movement
-from harness.rules.general.position import Move, Position
+from harness.rules.general.position import Action, Move, Position
 from harness.rules.protocol import Outcome, Reason, Side
 from harness.rules.stanza.ruleset import RuleSet
 
@@ -96,7 +96,21 @@ class GeneralReferee:
         return self.endings.stalls.is_dead(state)
 
     def parse_move(self, text: str) -> str:
-        return self.movement.spellings.normalised(text)
+        """A drop, a wall or a suffix is malformed where the rules have no use for one."""
+        rules, spellings = self.rules, self.movement.spellings
+        move = spellings[text := spellings.normalised(text)]
+        forms = {
+            "drops": (move.action is Action.DROP, rules.piece_drops),
+            "walls": (move.wall is not None, rules.walling_rule),
+            "promotion": (
+                move.action in (Action.PROMOTION, Action.TURN_OVER, Action.TURN_BACK),
+                self.maker.promotion.promoters or rules.seirawan_gating,
+            ),
+        }
+        for name, (written, in_force) in forms.items():
+            if written and not in_force:
+                raise MalformedMoveError(f"{quoted(text)} is not a move, since this variant has no {name}.")
+        return text
 
     def parse_fen(self, text: str) -> Position:
         state, doubts = self._parsed(text)

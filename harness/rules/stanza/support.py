@@ -64,8 +64,6 @@ def beyond_the_referee(rules: RuleSet) -> list[str]:
         "flipEnclosedPieces with castling": flips and castles,
         "flipEnclosedPieces with gating": flips and rules.gating,
         "flipEnclosedPieces with extinctionPseudoRoyal": flips and rules.extinction_pseudo_royal,
-        "petrifyOnCaptureTypes with a royal king": KING
-        in rules.petrify_on_capture_types & rules.letters.keys(),
         "blastImmuneTypes with extinctionPseudoRoyal": rules.blast_on_capture
         and rules.extinction_pseudo_royal
         and rules.blast_immune_types,

@@ -13,9 +13,16 @@ from harness.rules.words.strides import in_words
 from harness.rules.xiangqi import START_FEN, XIANGQI
 
 #: The fields of a rule set that these sentences speak of.
-FIELDS = (
-    "files ranks start_fen king_type synonyms soldier_promotion_rank diagonal_lines flying_general".split()
-)
+FIELDS = [
+    "files",
+    "ranks",
+    "start_fen",
+    "king_type",
+    "synonyms",
+    "soldier_promotion_rank",
+    "diagonal_lines",
+    "flying_general",
+]
 _OF_CHESS = {PAWN: "fmWfcF", KNIGHT: "N", BISHOP: "B", ROOK: "R", "queen": "Q", KING: "K"}
 
 

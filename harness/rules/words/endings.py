@@ -9,14 +9,43 @@ from harness.rules.stanza.values import Value
 from harness.rules.words.phrases import VERBS, Phrases, for_each_side, listed
 
 #: The fields of a rule set that these sentences speak of.
-FIELDS = """
-    checkmate_value stalemate_value stalemate_piece_count extinction_value extinction_piece_types
-    extinction_piece_count extinction_opponent_piece_count extinction_claim flag_region flag_piece
-    flag_piece_count flag_piece_blocked_win flag_move flag_piece_safe check_counting castling_wins connect_n
-    connect_nxn collinear_n connect_region1 connect_region2 connect_piece_types connect_horizontal
-    connect_vertical connect_diagonal connect_value material_counting n_move_rule n_move_rule_types n_fold_rule
-    n_fold_value n_fold_value_absolute perpetual_check_illegal chasing_rule counting_rule
-""".split()
+FIELDS = [
+    "checkmate_value",
+    "stalemate_value",
+    "stalemate_piece_count",
+    "extinction_value",
+    "extinction_piece_types",
+    "extinction_piece_count",
+    "extinction_opponent_piece_count",
+    "extinction_claim",
+    "flag_region",
+    "flag_piece",
+    "flag_piece_count",
+    "flag_piece_blocked_win",
+    "flag_move",
+    "flag_piece_safe",
+    "check_counting",
+    "castling_wins",
+    "connect_n",
+    "connect_nxn",
+    "collinear_n",
+    "connect_region1",
+    "connect_region2",
+    "connect_piece_types",
+    "connect_horizontal",
+    "connect_vertical",
+    "connect_diagonal",
+    "connect_value",
+    "material_counting",
+    "n_move_rule",
+    "n_move_rule_types",
+    "n_fold_rule",
+    "n_fold_value",
+    "n_fold_value_absolute",
+    "perpetual_check_illegal",
+    "chasing_rule",
+    "counting_rule",
+]
 
 _FAVOURED = {
     "janggi": "the side with more of janggi's points, of which Black is given 1.5",

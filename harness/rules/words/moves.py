@@ -9,15 +9,51 @@ from harness.rules.stanza.values import EVERYWHERE, FILE_LETTERS
 from harness.rules.words.phrases import Phrases, for_each_side, listed, sentence
 
 #: The fields of a rule set that these sentences speak of.
-FIELDS = """
-    must_capture blast_on_capture blast_immune_types mutually_immune_types petrify_on_capture_types checking
-    flip_enclosed_pieces double_step double_step_region triple_step_region en_passant_region en_passant_types
-    promotion_region promotion_pawn_types promotion_piece_types mandatory_pawn_promotion promotion_limit
-    promoted_types castling castling_rank castling_kingside_file castling_queenside_file castling_king_file
-    castling_rook_kingside_file castling_rook_queenside_file castling_king castling_rooks gating piece_drops
-    seirawan_gating must_drop must_drop_type drop_region drop_checks drop_no_doubled drop_no_doubled_count
-    enclosing_drop enclosing_drop_start walling_rule walling_region passing pass_on_stalemate referee
-""".split()
+FIELDS = [
+    "must_capture",
+    "blast_on_capture",
+    "blast_immune_types",
+    "mutually_immune_types",
+    "petrify_on_capture_types",
+    "checking",
+    "flip_enclosed_pieces",
+    "double_step",
+    "double_step_region",
+    "triple_step_region",
+    "en_passant_region",
+    "en_passant_types",
+    "promotion_region",
+    "promotion_pawn_types",
+    "promotion_piece_types",
+    "mandatory_pawn_promotion",
+    "promotion_limit",
+    "promoted_types",
+    "castling",
+    "castling_rank",
+    "castling_kingside_file",
+    "castling_queenside_file",
+    "castling_king_file",
+    "castling_rook_kingside_file",
+    "castling_rook_queenside_file",
+    "castling_king",
+    "castling_rooks",
+    "gating",
+    "piece_drops",
+    "seirawan_gating",
+    "must_drop",
+    "must_drop_type",
+    "drop_region",
+    "drop_checks",
+    "drop_no_doubled",
+    "drop_no_doubled_count",
+    "enclosing_drop",
+    "enclosing_drop_start",
+    "walling_rule",
+    "walling_region",
+    "passing",
+    "pass_on_stalemate",
+    "referee",
+]
 
 _FLIPS = {
     "reversi": "Enemy pieces change sides when they are enclosed in a line by the piece that arrives.",

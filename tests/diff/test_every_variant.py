@@ -1,0 +1,38 @@
+"""The referee against the engine, on the built-in variants and on random mixtures of keys."""
+
+import pyffish
+import pytest
+
+from harness.arena.setup import Setup
+from harness.plans.steps.diff import DiffStep
+from harness.rules.catalog import load_variant
+from harness.rules.stanza.resolve import built_in_stanzas
+from tests.cli import run_json, write
+from tests.rules.mixtures import mixture
+
+#: Read as the tests are collected, before any of them teaches pyffish a stanza.
+ENGINE_NAMES = sorted(pyffish.variants())
+
+
+def disagreements(variant, positions):
+    diff = DiffStep(fuzz=positions, limit=1).compare(Setup(variant))
+    return [each.shrunk.describe() for each in diff.evidence.findings]
+
+
+def test_the_built_in_variants_are_the_engines():
+    assert sorted(built_in_stanzas()) == ENGINE_NAMES
+
+
+@pytest.mark.parametrize("name", built_in_stanzas())
+def test_a_built_in_variant(name):
+    assert disagreements(load_variant(name), 60) == []
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_mixture_of_keys(seed):
+    text, variant = mixture(seed)
+    if variant.missing_keys:
+        rules = ("--ini", write("my.ini", text), "--variant", "mixture")
+        assert run_json("match", "random", "random", "--games", 2, "--jobs", 1, *rules)["games"] == 2
+    else:
+        assert disagreements(variant, 150) == [], text
