@@ -11,12 +11,12 @@ from harness.rules.stanza.values import EVERYWHERE, MAX_FILES, MAX_RANKS, REGION
 
 _INTRODUCTION = f"""# Stanza keys
 
-Written by `python -m tools.key_table` from the declarations in `harness/rules/stanza/ruleset.py`. The defaults are
-those of a stanza with no parent. `harness variants NAME` says what a whole stanza comes to.
+Written by `python -m tools.key_table` from the declarations in `harness/rules/stanza/ruleset.py`. The
+defaults are those of a stanza with no parent. `harness variants NAME` says what a whole stanza comes to.
 
-A **region** is squares (`d1 e1`), ranks (`*5`), files (`e*`) or `-`. **Pieces** are letters, `*` for all or `-` for
-none. A key marked † has a value for each side: add `White` or `Black` to its name. One marked ‡ may also be written
-bare, for both.
+A **region** is squares (`d1 e1`), ranks (`*5`), files (`e*`) or `-`. **Pieces** are letters, `*` for all or
+`-` for none. A key marked † has a value for each side: add `White` or `Black` to its name. One
+marked ‡ may also be written bare, for both.
 
 ## Pieces
 
@@ -26,7 +26,8 @@ bare, for both.
 
 | Betza | Means |
 |---|---|
-| `W F D N A H C Z G` | A leap of (1,0), (1,1), (2,0), (2,1), (2,2), (3,0), (3,1), (3,2) or (3,3). `L` is `C`, and `J` is `Z`. |
+| `W F D N A H C Z G` | A leap of (1,0), (1,1), (2,0), (2,1), (2,2), (3,0), (3,1), (3,2) or (3,3) |
+| `L J` | The same as `C` and `Z` |
 | `K R B Q` | `WF`, and the riders `WW`, `FF` and both |
 | `NN`, `R3` | A rider, and one of limited range |
 | `f b l r s v h` | Forward, back, left, right, sideways, vertical, and a half |

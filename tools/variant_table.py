@@ -66,7 +66,8 @@ def markdown(rows: list[Row], fuzz: int, seed: int) -> str:
         "# Every variant against the engine",
         "",
         f"Written by `python -m tools.variant_table`, with {fuzz:,} fuzzed positions a variant "
-        f"from seed {seed}, stopping at {LIMIT} disagreements. The match is {MATCH.a.name} against {MATCH.b.name}. "
+        f"from seed {seed}, stopping at {LIMIT} disagreements. "
+        f"The match is {MATCH.a.name} against {MATCH.b.name}. "
         "The causes are in [engine faults](../../docs/engine-faults.md).",
     ]
     for source in dict.fromkeys(row["source"] for row in rows):
@@ -127,7 +128,7 @@ def main(ini: Path, fuzz: int, out: Path, seed: int | None, jobs: int | None) ->
             with journal.open("a") as file:
                 print(json.dumps(row), file=file)
             click.echo(
-                f"{row['variant']}: {row.get('disagreements', 'unknown')} disagreements; match: {row['match']}"
+                f"{row['variant']}: {row.get('disagreements', 'n/a')} disagreements; match: {row['match']}"
             )
     (out / "README.md").write_text(markdown([rows[key] for key in wanted], fuzz, seed))
 

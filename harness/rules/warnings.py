@@ -110,7 +110,8 @@ def _regions(referee: GeneralReferee, written: Collection[str]) -> Iterator[Doub
             if general and kind in (KING, WAZIR) and kind not in rules.letters:
                 yield (
                     key,
-                    f"{key} does nothing, since the general is a {general}. Write {region_key(side, general)}.",
+                    f"{key} does nothing, since the general is a {general}. "
+                    f"Write {region_key(side, general)}.",
                 )
             else:
                 yield (

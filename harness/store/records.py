@@ -135,7 +135,8 @@ def has_caveat(record: GameRecord, variant: Variant) -> bool:
 def caveat(record: GameRecord, game: Game) -> str:
     """Why the rules could give another result than the recorded one, if they could."""
     if record.reason == ADJUDICATION and (outcome := game.outcome()) and outcome.winner:
-        return f"the file's result stands, but the rules give the game to {outcome.winner.title()} ({outcome.reason})"
+        winner = outcome.winner.title()
+        return f"the file's result stands, but the rules give the game to {winner} ({outcome.reason})"
     return older.CAVEAT if _is_older(record, game.variant) else ""
 
 

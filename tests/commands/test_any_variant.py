@@ -75,7 +75,7 @@ def test_a_variant_beyond_the_referee_says_so_everywhere(tmp_path):
     match = ("match", "random", "random", "--games", 2, *rules, "--jobs", 1, "--out", "r/match")
     for command in (match, ("perft", 1, *rules), ("replay", "r/match")):
         assert "refereed by the engine" in " ".join(run(*command).stdout.split())
-        found = run_json(*command)
+        found = run_json(*command)["games"][0] if command[0] == "replay" else run_json(*command)
         assert (found["refereed_by"], found["missing_keys"][0]) == ("engine", "wallingRule with pieceDrops")
     run("report", "r")
     run("export", "r/match", "--out", "r/games.pgn")

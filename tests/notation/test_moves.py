@@ -67,7 +67,8 @@ def test_one_move(fen, move, wxf, chinese, others):
         (START, "前炮平五", IllegalMoveError),
         (START, "H2+4", IllegalMoveError),
         (START, "a0a1", IllegalMoveError),
-        (START, "Qh5", MalformedMoveError),
+        (START, "Qh5", IllegalMoveError),
+        (START, "castle", MalformedMoveError),
     ],
     ids=lambda value: str(value)[:24],
 )

@@ -57,7 +57,9 @@ def test_random_games_read_as_in_pyffish(name):
 )
 def test_other_boards_read_as_in_pyffish(name):
     game = random_game(Game(name).variant, Random(0), plies=150)
-    theirs = pyffish.get_san_moves(name, game.start_fen, list(game.moves), game.variant.rules.chess960)
+    theirs = pyffish.get_san_moves(
+        name, game.start_fen, list(game.moves), game.variant.rules.chess960, pyffish.NOTATION_SAN
+    )
     assert written(game) == theirs
 
 

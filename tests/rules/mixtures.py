@@ -6,7 +6,7 @@ from harness.errors import InputError
 from harness.rules.catalog import Catalog
 from harness.rules.protocol import Side
 from harness.rules.stanza.ini import parse_ini
-from harness.rules.stanza.resolve import built_in_rules
+from harness.rules.stanza.resolve import built_in_rules, region_key
 from harness.rules.stanza.values import EVERYWHERE
 
 PARENTS = [
@@ -95,7 +95,7 @@ def ideas(rng, rules):
         f"customPiece10 = {other}:{betza(rng)}",
         f"customPiece11 = {one}:{betza(rng)}\npawnTypes = {one}",
         f"king = {royal}:{rng.choice(['KN', 'N', 'WD', 'FfW', 'mKcW', 'KmQ'])}" if royal else "",
-        f"mobilityRegionWhite{kind[0].upper()}{kind[1:]} = {lower}\nmobilityRegionBlack{kind[0].upper()}{kind[1:]} = {upper}",
+        f"{region_key(Side.RED, kind)} = {lower}\n{region_key(Side.BLACK, kind)} = {upper}",
         "mustCapture = true",
         "checking = false",
         "flyingGeneral = true",
@@ -124,8 +124,10 @@ def ideas(rng, rules):
         f"mutuallyImmuneTypes = {some}",
         f"{rng.choice(['pass', 'passWhite', 'passOnStalemate'])} = true",
         f"extinctionValue = {value}\nextinctionPieceTypes = {rng.choice([some, '*'])}",
-        f"extinctionValue = {value}\nextinctionPieceTypes = *\nextinctionPieceCount = 2\nextinctionClaim = true",
-        f"flagPiece = {rng.choice([one, royal or other, '*'])}\nflagRegionWhite = *{last}\nflagRegionBlack = *1\n"
+        f"extinctionValue = {value}\nextinctionPieceTypes = *\n"
+        "extinctionPieceCount = 2\nextinctionClaim = true",
+        f"flagPiece = {rng.choice([one, royal or other, '*'])}\n"
+        f"flagRegionWhite = *{last}\nflagRegionBlack = *1\n"
         + rng.choice(["", "flagMove = true", "flagPieceSafe = true", "flagPieceCount = 2"]),
         "checkCounting = true",
         f"connectN = 3\nconnectPieceTypes = {one}\nconnectHorizontal = false\nconnectValue = {value}",

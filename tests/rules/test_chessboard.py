@@ -190,7 +190,7 @@ def test_aliases(alias, name):
 
 
 def test_xiangqi_does_not_import_python_chess():
-    code = "import sys, harness.notation.san as san; san.Game(); print('chess' in sys.modules)"
+    code = "import sys, harness.notation.moves as moves; moves.Game(); print('chess' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
@@ -272,5 +272,5 @@ def test_removing_pieces_takes_away_what_depended_on_them():
         "queen drop",
         "rook move",
         "move from an empty square",
-        "malformed move",
+        "text that is no move",
     ]

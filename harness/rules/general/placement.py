@@ -1,7 +1,7 @@
 """Random positions of a rule set, whether or not a game could reach them.
 
-Each mechanism that the rules use adds a theme, since random games seldom come to castling through check, a pinned
-en passant capture or a full file of pawns.
+Each mechanism that the rules use adds a theme, since random games seldom come to castling through check, a
+pinned en passant capture or a full file of pawns.
 """
 
 from collections.abc import Callable, Sequence
@@ -17,8 +17,8 @@ from harness.rules.stanza.pieces import ANY, KING, PAWN
 from harness.rules.stanza.values import FILE_LETTERS
 
 ATTEMPTS = 200
-#: The most pieces beyond the vital ones, for the mover and for the other side. Mostly few, so that a compulsory
-#: capture does not hide every quiet move.
+#: The most pieces beyond the vital ones, for the mover and for the other side. Mostly few, so that a
+#: compulsory capture does not hide every quiet move.
 _SIZES = [(1, 6), (2, 6), (3, 3), (3, 3), (6, 6), (6, 6), (18, 18)]
 #: The share of positions whose clock or count is about to run out.
 _LATE = 0.04
@@ -52,10 +52,10 @@ class Placer:
     def position(
         self, rng: Random, sizes: tuple[int, int] | None = None, huddle: float | None = None
     ) -> Position:
-        """Armies of about these sizes beyond the vital pieces, the mover's first. Any piece may come many times.
+        """Armies of about these sizes beyond the vital pieces, the mover's first.
 
-        `huddle` is the chance that a piece stands next to an earlier one, or in line with it. That is where legs
-        and eyes get blocked, and where screens, pins and stalemates come from.
+        `huddle` is the chance that a piece stands next to an earlier one, or in line with it. That is where
+        legs and eyes get blocked, and where screens, pins and stalemates come from.
         """
         for _ in range(ATTEMPTS):
             most = rng.choice(_SIZES)
@@ -206,7 +206,7 @@ class _Sketch:
     # Themes
 
     def _back_ranks(self) -> None:
-        """Kings and rooks as they start, or anywhere on the rank in Chess960, and some of the pieces between."""
+        """Kings and rooks as they start, or anywhere on the rank in Chess960, and some pieces between."""
         castling, rng = self.referee.maker.castling, self.rng
         for side in Side:
             rank = castling.ranks[side]

@@ -39,7 +39,10 @@ def sentences(say: Phrases) -> Iterator[str]:
         yield f"A soldier steps sideways only from its rank {rules.soldier_promotion_rank} on."
     if say.geometry.area(rules.diagonal_lines):
         lines = say.squares(Side.RED, rules.diagonal_lines)
-        yield f"Generals, guards, soldiers, chariots and cannons also follow the diagonal lines through {lines}."
+        yield (
+            "Generals, guards, soldiers, chariots and cannons also follow the diagonal lines "
+            f"through {lines}."
+        )
     yield from _leader(say)
     yield from _regions(say, familiar=familiar)
 

@@ -110,7 +110,8 @@ def _flag(say: Phrases, side: Side) -> str:
         ", or one if other pieces fill the rest" * rules.flag_piece_blocked_win,
         ", after which the other side has a last move" * rules.flag_move,
     ]
-    return f"a side wins by bringing {runners} to {say.squares(side, rules.flag_region[side])}{''.join(provisos)}"
+    goal = say.squares(side, rules.flag_region[side])
+    return f"a side wins by bringing {runners} to {goal}{''.join(provisos)}"
 
 
 def _connections(say: Phrases) -> Iterator[str]:
@@ -177,4 +178,4 @@ def _repetition(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
     if rules.perpetual_check_illegal and say.royal:
         yield f"But a side that has checked throughout the repetition loses; if both have, {both}."
     if rules.chasing_rule:
-        yield f"A side that has chased one piece throughout it loses, by the Asian rules; if both have, {both}."
+        yield f"A side that chases one piece throughout it loses, by the Asian rules; if both do, {both}."

@@ -58,7 +58,8 @@ FIELDS = [
 _FLIPS = {
     "reversi": "Enemy pieces change sides when they are enclosed in a line by the piece that arrives.",
     "ataxx": "Enemy pieces change sides when a piece arrives next to them.",
-    "quadwrangle": "Enemy pieces change sides when a piece moves next to them, or is dropped there beside a friend.",
+    "quadwrangle": "Enemy pieces change sides when a piece moves next to them, "
+    "or is dropped there beside a friend.",
 }
 _DROPS = {
     "reversi": "must enclose an enemy piece",
@@ -85,7 +86,8 @@ def captures(say: Phrases) -> Iterator[str]:
         yield "Captures are optional."
     if rules.blast_on_capture:
         spared = say.plurals(rules.blast_immune_types | {PAWN})
-        yield f"A capture also removes the capturer and the pieces on the eight squares around{spared and f', except {spared}'}."
+        but = spared and f", except {spared}"
+        yield f"A capture also removes the capturer and the pieces on the eight squares around{but}."
     if immune := say.plurals(rules.mutually_immune_types):
         yield sentence(f"{immune} cannot capture their own kind")
     if petrified := say.plurals(rules.petrify_on_capture_types):
@@ -142,7 +144,8 @@ def _promotion(say: Phrases, side: Side) -> str:
     ):
         return ""
     verb = "promotes" if rules.mandatory_pawn_promotion and not rules.sittuyin_promotion else "may promote"
-    return f"{say.one_of(pawns)} {verb} to {say.one_of(choices)} on {say.squares(side, rules.promotion_region[side])}"
+    zone = say.squares(side, rules.promotion_region[side])
+    return f"{say.one_of(pawns)} {verb} to {say.one_of(choices)} on {zone}"
 
 
 def _turning(say: Phrases, side: Side) -> str:
@@ -161,7 +164,8 @@ def _castling(say: Phrases, side: Side) -> str:
         return "there is no castling" * (PAWN in rules.letters)
     files = (FILE_LETTERS[file - 1] for file in (rules.castling_queenside_file, rules.castling_kingside_file))
     return (
-        f"the {say.name(rules.castling_king[side])} may castle with {say.one_of(rules.castling_rooks[side])}, "
+        f"the {say.name(rules.castling_king[side])} may castle with "
+        f"{say.one_of(rules.castling_rooks[side])}, "
         f"to file {' or '.join(files)}"
     )
 

@@ -7,6 +7,7 @@ so this file, departs from the rule book. Those are marked "As in the engine".
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from harness.rules.general.geometry import DIAGONAL, EMPTY, put
 from harness.rules.general.making import MoveMaker
@@ -33,7 +34,7 @@ class Chase:
     def is_perpetual(self, turns: list[Position]) -> bool:
         """Whether one piece was chased at each of a side's turns, which come latest first."""
         hunted = self.chased(turns[0])
-        for later, earlier in zip(turns, turns[1:], strict=False):
+        for later, earlier in pairwise(turns):
             if (
                 hunted
                 and later.earlier
@@ -90,7 +91,7 @@ class _Threats:
         self._pinned = self._shields | self._between_the_generals()
 
     def _between_the_generals(self) -> set[int]:
-        """The victim's one other piece on the generals' file. As in the engine, the chaser's are overlooked."""
+        """The victim's one other piece on the generals' file. As in the engine, the chaser's are ignored."""
         files = self._geometry.files
         on_the_file = {square for square in self._own if square % files == self._rival % files}
         faced = self._movement.rules.flying_general and self._rival >= 0 and self._king in on_the_file
@@ -143,7 +144,7 @@ class _Threats:
         return target not in self._pinned
 
     def _left_unprotected(self, pinned: int) -> Iterator[int]:
-        """The attacked pieces that a newly pinned one protected. As in the engine, other protectors are overlooked."""
+        """Attacked pieces that a newly pinned one protected. As in the engine, no other protector counts."""
         board, chaser = self._board, self._victim.other
         tied = self._chase.shields(board, chaser)
         for square in self._unfenced.attacked(board, board[pinned], pinned) & self._quarry:

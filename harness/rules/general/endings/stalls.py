@@ -1,4 +1,4 @@
-"""Games that make no headway: the clock, repetition, the count, and a position in which nothing can happen."""
+"""Games that make no headway: the clock, repetition, the count, and a dead position."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -62,7 +62,7 @@ class Stalls:
         return Outcome(winner or favoured(self._movement, state), reason)
 
     def _plies_not_counted(self, state: Position) -> int:
-        """Each check beyond the free ones, by the side that has given more, holds the clock for a full move."""
+        """Each check beyond the free ones, by the side that has given more, holds the clock for a move."""
         if not self._rules.chasing_rule:
             return 0
         plies = min(state.clock, state.ply)
