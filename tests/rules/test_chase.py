@@ -7,6 +7,7 @@ import pytest
 
 from harness import Game, load_variant
 from harness.notation.linefile import read_lines
+from harness.rules.lines import Line
 from tools.chases import compare
 
 XIANGQI = load_variant("xiangqi")
@@ -63,6 +64,12 @@ def test_generated_repetitions_are_ruled_as_pyffish_rules_them():
     rulings, differing = compare("test", 200)
     assert differing == []
     assert min(rulings[reason] for reason in ("perpetual-chase", "perpetual-check", "repetition")) >= 10
+
+
+def test_a_general_protects_the_piece_behind_it_as_in_the_engine():
+    fen, moves = "5ab2/6c2/3k5/b3cb3/9/1B7/3Cn4/3K5/9/9 w - - 0 1", ["d4d7", "f7d9", "d7d4", "d9f7"] * 2
+    assert str(Game.from_line(XIANGQI, Line(fen, tuple(moves))).outcome()) == "draw (repetition)"
+    assert pyffish.is_optional_game_end("xiangqi", fen, moves) == (True, 0)
 
 
 def test_a_chase_has_its_own_reason_and_no_caveat():

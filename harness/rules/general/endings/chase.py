@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from harness.rules.general.geometry import DIAGONAL, EMPTY, put
+from harness.rules.general.geometry import DIAGONAL, EMPTY, WALL, put
 from harness.rules.general.making import MoveMaker
 from harness.rules.general.movement import Movement
 from harness.rules.general.pieces import squares_of
@@ -132,7 +132,8 @@ class _Threats:
         lifted = put(self._board, attacker, EMPTY)
         protectors = set(self._movement.attackers(lifted, self._victim, target)) - self._pinned
         if protectors == {self._king} and self._movement.rules.flying_general:
-            return self._chase.kings.facing(put(put(lifted, self._king, EMPTY), target, lifted[self._king]))
+            # As in the engine, the square that the general would leave still counts as occupied.
+            return self._chase.kings.facing(put(put(lifted, self._king, WALL), target, lifted[self._king]))
         return not protectors
 
     def _offers_an_exchange(self, attacker: int, target: int) -> bool:
