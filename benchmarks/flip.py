@@ -8,7 +8,7 @@ from statistics import quantiles
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import harness, report, timed
-from harness.arena.bots.player import Bot
+from harness.arena.bots import Bot
 from harness.rules.catalog import load_variant
 from harness.rules.flip.referee import FLIP_RULES
 from harness.rules.game import Game

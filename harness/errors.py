@@ -11,12 +11,13 @@ class HarnessError(Exception):
     exit_code = 1
 
     def within(self, where: object, remedy: str = "") -> "HarnessError":
-        """The same failure, said to be at `where`, with any remedy on a line of its own.
+        """The same failure, said to be at `where`, with any remedy on a line of its own."""
+        return self.saying(f"{where}: {self}\n{remedy}".rstrip())
 
-        It keeps its class, unless that class builds its message from parts. Then it takes the parent's.
-        """
+    def saying(self, message: str) -> "HarnessError":
+        """It keeps its class, unless that class builds its message from parts. Then it takes the parent's."""
         kind: type[HarnessError] = next(each for each in type(self).__mro__ if "__str__" not in vars(each))
-        return kind(f"{where}: {self}\n{remedy}".rstrip())
+        return kind(message)
 
 
 class InputError(HarnessError, ValueError):

@@ -3,12 +3,11 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, cycle, islice, repeat
 
 from harness.analysis.scoring import Sprt, pair_count
 from harness.arena.books import BalancedOpening, pair_seed, random_openings
-from harness.arena.bots.player import DEFAULT_FLIP_BONUS
 from harness.arena.engines import VettedEngine
 from harness.arena.entrants import Entrant
 from harness.arena.loop import Fixture
@@ -19,6 +18,7 @@ from harness.arena.workers import is_remote
 from harness.counts import plural
 from harness.rules.game import Game
 from harness.rules.lines import Line
+from harness.search.flip.levels import DEFAULT_FLIP_BONUS
 from harness.store.header import RunHeader
 
 log = logging.getLogger(__name__)
@@ -42,8 +42,6 @@ def run_match(setup: Setup, match: Match) -> Run:
     players = match.a.player(setup, match.flip_bonus), match.b.player(setup, match.flip_bonus)
     engines = [player.engine for player in players if isinstance(player, EnginePlayer)]
     book = 0 if match.openings is None and len(engines) < 2 else match.openings
-    openings = list(islice(_openings(setup, book, engines), (match.games + 1) // 2))
-    games = _games_between_engines(match, openings) if len(engines) == 2 else match.games
     settings = {
         "a": match.a.name,
         "b": match.b.name,
@@ -54,6 +52,18 @@ def run_match(setup: Setup, match: Match) -> Run:
     has_bots = match.a.is_bot or match.b.is_bot
     settings |= {"flip_bonus": match.flip_bonus} if has_bots else {}
     header = RunHeader("match", setup.variant, settings, tuple(engine.identity for engine in engines))
+    names = (
+        re.sub(r"[^\w]+", "-", entrant.name.removeprefix("engine:"))[:40] for entrant in (match.a, match.b)
+    )
+    detail = "-v-".join(names) + f"-bonus-{match.flip_bonus}" * (
+        has_bots and match.flip_bonus != DEFAULT_FLIP_BONUS
+    )
+    # A match that was stored without this setting had its openings judged by bounds too.
+    by_last_score = book is None and setup.destination.stored(header, detail) is not None
+    if book is None and not by_last_score:
+        header = replace(header, settings={**settings, "balanced_by": "exact score"})
+    openings = list(islice(_openings(setup, book, engines, by_last_score), (match.games + 1) // 2))
+    games = _games_between_engines(match, openings) if len(engines) == 2 else match.games
     fixtures = [
         Fixture(
             number,
@@ -65,16 +75,9 @@ def run_match(setup: Setup, match: Match) -> Run:
         )
         for number in range(games)
     ]
-    names = (
-        re.sub(r"[^\w]+", "-", entrant.name.removeprefix("engine:"))[:40] for entrant in (match.a, match.b)
-    )
-    folder = setup.destination.folder(
-        header,
-        "-v-".join(names)
-        + f"-bonus-{match.flip_bonus}" * (has_bots and match.flip_bonus != DEFAULT_FLIP_BONUS),
-    )
+    folder = setup.destination.folder(header, detail)
     if has_bots and not is_remote(setup.workers):
-        from harness.arena.bots.compiling import compile_bots  # It brings Numba with it.
+        from harness.search.flip.compiling import compile_bots  # It brings Numba with it.
 
         compile_bots()
     run = play_run(
@@ -84,11 +87,11 @@ def run_match(setup: Setup, match: Match) -> Run:
 
 
 def _openings(
-    setup: Setup, book: Sequence[Line] | int | None, engines: list[VettedEngine]
+    setup: Setup, book: Sequence[Line] | int | None, engines: list[VettedEngine], by_last_score: bool
 ) -> Iterator[Opening]:
     """One for each pair, without end."""
     if book is None:
-        return (BalancedOpening(engines[0], pair_seed(setup.seed, pair)) for pair in count())
+        return (BalancedOpening(engines[0], pair_seed(setup.seed, pair), by_last_score) for pair in count())
     if not isinstance(book, int):
         return cycle(book)
     if not book:

@@ -13,14 +13,15 @@ from harness.arena.workers import LocalWorkers, is_remote
 from harness.counts import format_count
 from harness.errors import InputError
 from harness.proof import native
+from harness.proof.certificate import require_short_opening
 from harness.proof.outcomes import OUTCOMES_FILE, ProofOutcome, stored_outcomes
 from harness.proof.support import require_provable
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
-from harness.solver.cache import is_compiled
-from harness.solver.support import solver_referee
+from harness.search.cache import cache_folder, is_compiled
+from harness.search.solver.support import solver_referee
 from harness.store.disk import write_whole
 from harness.store.folders import claimed
 from harness.store.header import RunHeader
@@ -59,7 +60,7 @@ def require_solvable(variant: Variant) -> None:
 
 def solve(problem: Problem) -> tuple[ProofOutcome, bytes]:
     """The outcome, and its certificate's file, which is empty unless a proof has passed the checker."""
-    from harness.solver.prover import prove  # Only workers need Numba.
+    from harness.search.solver.prover import prove  # Only workers need Numba.
 
     game, effort = Game.from_line(problem.variant, problem.line), problem.effort
     mover, attempts = Side(game.turn), []
@@ -78,13 +79,17 @@ def solve(problem: Problem) -> tuple[ProofOutcome, bytes]:
 
 def compile_solver() -> None:
     """Compile once, in a process of its own: workers then find the code on disk, and Ctrl-C stays prompt."""
-    if not is_compiled():
+    if cache_folder() is None:
+        log.info(
+            "No folder can keep the compiled solver, so each run compiles it. NUMBA_CACHE_DIR names one."
+        )
+    elif not is_compiled("dfpn.advance"):
         log.info("Compiling the solver. This takes under a minute, and happens once.")
         list(LocalWorkers(2).run(_warm_up, [None]))
 
 
 def _warm_up(_: None) -> None:
-    from harness.solver.perft import Counter
+    from harness.search.solver.perft import Counter
 
     game = Game("antixiangqi", "3k5/9/9/9/9/r8/9/9/8R/9 w")
     Counter(game)
@@ -98,6 +103,8 @@ def run_proofs(
     problems = [
         Problem(number, setup.variant, line, effort) for number, line in openings.selected(only).items()
     ]
+    for problem in problems:
+        require_short_opening(problem.line)
     settings = {
         "budget": effort.budget,
         "memory": effort.memory,

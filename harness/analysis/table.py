@@ -10,11 +10,12 @@ from harness.analysis.chain import Chain, Node, Opening
 from harness.counts import format_count
 from harness.errors import HarnessError, InputError, located
 from harness.proof.claims import checked_outcomes
+from harness.proof.outcomes import ProofOutcome
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
 from harness.store.folders import stored_games
 from harness.store.header import read_header
-from harness.store.records import UNFINISHED, replay
+from harness.store.records import UNFINISHED, GameRecord, replay
 from harness.store.rescore import rescored
 from harness.store.shapes import required
 
@@ -28,6 +29,8 @@ class Verdict:
 
     value: Value
     nodes: int
+    #: Whether another sweep's game at the same budget ended otherwise.
+    disputed: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,12 @@ class Table:
         ends = (node for node in self.chain.distinct_endpoints if node.opening in both)
         return [node for node in ends if self.proofs[node.opening] != self.games[node.opening].value]
 
+    @property
+    def disputed(self) -> list[Node]:
+        """The unproven endpoints on which two sweeps at the highest budget differ."""
+        ends = (node for node in self.chain.distinct_endpoints if node.opening not in self.proofs)
+        return [node for node in ends if node.opening in self.games and self.games[node.opening].disputed]
+
     @cached_property
     def _grounds(self) -> dict[Node, frozenset[int]]:
         grounds: dict[Node, frozenset[int]] = {}
@@ -94,17 +103,45 @@ class Table:
         return budgets and f"engine at {budgets}" + ", and proofs" * (PROOF in self._grounds[node])
 
 
+def best_games(sweeps: Iterable[tuple[int, GameRecord]]) -> dict[Line, Verdict]:
+    """From games with their budgets, the one that speaks for each opening: the first at the highest budget."""
+    best: dict[Line, Verdict] = {}
+    for nodes, game in sweeps:
+        held, value = best.get(game.opening_line), game.winner or DRAW
+        if game.reason != UNFINISHED and (not held or held.nodes < nodes):
+            best[game.opening_line] = Verdict(value, nodes)
+        elif game.reason != UNFINISHED and held and held.nodes == nodes and held.value != value:
+            best[game.opening_line] = replace(held, disputed=True)
+    return best
+
+
+def build_table(
+    chain: Chain, sweeps: Iterable[tuple[int, GameRecord]], proofs: Iterable[ProofOutcome]
+) -> Table:
+    """From checked games and proofs, of runs in the order of their folders' names."""
+    endpoints = set(chain.openings())
+    return Table(
+        chain,
+        {line.moves: game for line, game in best_games(sweeps).items() if line in endpoints},
+        {
+            each.line.moves: each.headline.attacker
+            for each in proofs
+            if each.proven and each.line in endpoints
+        },
+    )
+
+
 def gather(chain: Chain, runs: Iterable[Path]) -> Table:
     """The table from those runs that were made under the chain's rules.
 
     Nothing stored is taken on trust: games are refereed again, and certificates are checked. Games from
     under the other stall rule are scored again. Proofs from there do not carry over.
     """
-    games: dict[Opening, Verdict] = {}
-    proofs: dict[Opening, Side] = {}
+    games: list[tuple[int, GameRecord]] = []
+    proofs: list[ProofOutcome] = []
     endpoints: set[Line] = set(chain.openings())
-    for folder in runs:
-        header = read_header(folder)
+    headers = {folder: read_header(folder) for folder in sorted(runs, key=Path.resolve)}
+    for folder, header in sorted(headers.items(), key=lambda run: run[1].variant != chain.variant):
         if replace(header.variant, stall=chain.variant.stall) != chain.variant:
             continue
         same_rules = header.variant == chain.variant
@@ -115,12 +152,10 @@ def gather(chain: Chain, runs: Iterable[Path]) -> Table:
         try:
             for stored in stored_games(folder) if nodes else ():
                 game = stored if same_rules else rescored(stored, chain.variant)
-                stronger = game.opening not in games or games[game.opening].nodes < nodes
-                if game.opening_line in endpoints and game.reason != UNFINISHED and stronger:
+                if game.opening_line in endpoints:
                     replay(game, chain.variant)
-                    games[game.opening] = Verdict(game.winner or DRAW, nodes)
+                    games.append((nodes, game))
         except HarnessError as error:
             raise error.within(folder) from None
-        for outcome in checked_outcomes(folder, chain.variant, endpoints.__contains__) if same_rules else ():
-            proofs[outcome.line.moves] = outcome.headline.attacker
-    return Table(chain, games, proofs)
+        proofs += checked_outcomes(folder, chain.variant, endpoints.__contains__) if same_rules else ()
+    return build_table(chain, games, proofs)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from harness.arena.engines import running_engine
-from harness.arena.progress import progress_bar
+from harness.arena.progress import progress
 from harness.arena.setup import Setup
 from harness.arena.workers import LocalWorkers, Workers, in_order
 from harness.engine.spec import EngineSpec
@@ -55,14 +55,14 @@ def verify_claims(
 
     small = sum(claim.weight for claim in claims) < WORTH_WORKERS
     with (
-        progress_bar("verify", "proof", len(order), done=len(order) * small) as bar,
+        progress("verify", "proof", len(order), done=len(order) * small) as advance,
         closing(
             in_order(LocalWorkers(1) if small else workers.local(), partial(_verify, witness), in_time())
         ) as verified,
     ):
         for index, result in zip(order, verified, strict=False):
             results[index] = result
-            bar.update()
+            advance(1)
     return results
 
 

@@ -50,6 +50,8 @@ class BalancedOpening:
 
     engine: VettedEngine
     seed: str
+    #: Take a bound for the score, as a match that was stored so must, to keep its openings.
+    by_last_score: bool = False
 
     def find(self, variant: Variant) -> Line:
         """The first candidate that a short search finds level, or failing that, the most nearly level."""
@@ -59,7 +61,10 @@ class BalancedOpening:
             if (game := _quiet_line(variant, rng)).outcome():
                 continue
             require_agreement(game, engine)
-            unit, _, score = (engine.search(game.line(), SCREEN_NODES).score or "").partition(" ")
+            search = engine.search(game.line(), SCREEN_NODES)
+            unit, _, score = ((search.last_score if self.by_last_score else search.score) or "").partition(
+                " "
+            )
             if unit == "cp" and abs(int(score)) < least:
                 best, least = game.line(), abs(int(score))
             if least <= MARGIN:

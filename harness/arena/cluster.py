@@ -1,13 +1,16 @@
 """Running tasks on a Dask cluster. This is the command's side; `errands` is the worker's."""
 
+import inspect
 import logging
 import pickle
 import re
+import sys
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from itertools import chain, islice
 from queue import Empty, SimpleQueue
@@ -25,6 +28,7 @@ REPLY_SECONDS = 60.0
 #: How long a cluster may have no workers, at the start or later.
 VACANT_SECONDS = 60.0
 POLL_SECONDS = 1.0
+PYTHON = "{}.{}".format(*sys.version_info)
 
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})")
 _RESUME = "Finished games and proofs are saved, and the same command resumes."
@@ -96,13 +100,14 @@ class _Dispatch:
         self._vacant_since: float | None = None
 
     def replies(self, parcels: Iterator[bytes]) -> Iterator[Reply]:
-        entry, run = _entry(), uuid4().hex
+        run = uuid4().hex
         running: set[Any] = set()
         while True:
             with self._failures_explained():
                 self._count_threads()
                 for parcel in islice(parcels, max(0, 2 * max(self._threads, 1) - len(running))):
-                    future = self._client.submit(entry, release(run), run, parcel, pure=False)
+                    task = _portable(PYTHON, release(run), run, parcel)
+                    future = self._client.submit(task, key=f"harness_task-{uuid4().hex}")
                     future.add_done_callback(self._done.put)
                     running.add(future)
                 if not running:
@@ -154,25 +159,31 @@ class _Dispatch:
             raise EngineError(f"lost the scheduler at {self._address}. {_RESUME}") from None
 
 
-def _entry() -> Callable[[str, str, bytes], Reply]:
-    """A nested function travels as code. So the scheduler needs no harness, and any worker can answer."""
+def _task(python: str, wanted: str, run: str, parcel: bytes) -> tuple[str, bytes | str]:
+    """It travels as source text. So the scheduler needs no harness, and any Python can answer."""
+    import sys
 
-    def harness_task(wanted: str, run: str, parcel: bytes) -> tuple[str, bytes | str]:
-        from distributed import get_worker
+    from distributed import get_worker
 
-        worker = get_worker()
-        name = worker.address if worker.name == worker.address else f"{worker.name} at {worker.address}"
-        try:
-            from harness.arena.release import release
-        except ImportError:
-            return name, f"it lacks the run's {wanted}"
-        if release(run) != wanted:
-            return name, f"it has {release(run)}, and the run has {wanted}"
-        from harness.arena.errands import run_errand
+    worker = get_worker()
+    name = worker.address if worker.name == worker.address else f"{worker.name} at {worker.address}"
+    if (own := "{}.{}".format(*sys.version_info)) != python:
+        return name, f"it has Python {own}, and the run has Python {python}"
+    try:
+        from harness.arena.release import release
+    except ImportError:
+        return name, f"it lacks the run's {wanted}"
+    if release(run) != wanted:
+        return name, f"it has {release(run)}, and the run has {wanted}"
+    from harness.arena.errands import run_errand
 
-        return name, run_errand(run, parcel)
+    return name, run_errand(run, parcel)
 
-    return harness_task
+
+def _portable(*arguments: object) -> Callable[[], Reply]:
+    """A call of `_task` that holds no bytecode, which would crash another minor version of Python."""
+    given = {"source": inspect.getsource(_task), "arguments": arguments, "scope": {}}
+    return partial(eval, "exec(source, scope) or scope['_task'](*arguments)", given)
 
 
 def _opened(worker: str, content: bytes | str) -> Any:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.arena.bots.player import DEFAULT_FLIP_BONUS, LEVELS, Bot
+from harness.arena.bots import Bot
 from harness.arena.players import EnginePlayer, Player, RandomPlayer
 from harness.arena.setup import Setup
 from harness.counts import format_count, parse_count
 from harness.engine.spec import EngineSpec, runnable
 from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
 from harness.rules.variant import FLIP_XIANGQI, Variant, refuse_chance
+from harness.search.flip.levels import DEFAULT_FLIP_BONUS, LEVELS
 
 
 @dataclass(frozen=True)

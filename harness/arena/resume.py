@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from harness.arena.progress import progress_bar
+from harness.arena.progress import progress
 from harness.arena.workers import Workers
 from harness.counts import plural
 from harness.store.journal import appender, rewrite_journal
@@ -52,13 +52,13 @@ def complete_journal(
     if entries:
         log.info("%s holds %s; %d to go", path.parent, plural(len(entries), unit), len(todo))
     with (
-        progress_bar(path.parent.name, unit, len(tasks), len(tasks) - len(todo)) as bar,
+        progress(path.parent.name, unit, len(tasks), len(tasks) - len(todo)) as advance,
         closing(workers.run(work, todo)) as results,
     ):
         for entry in map(keep, results):
             append(entry.to_json())
             entries[entry.id] = entry
-            bar.update()
+            advance(1)
             if cut := enough and enough(entries):
                 break
     # Tasks end in any order. Sorted and cut, the file is the same however many workers did them.

@@ -6,11 +6,15 @@ from functools import lru_cache
 from harness.arena.engines import VettedEngine
 from harness.arena.workers import LocalWorkers, Workers
 from harness.engine.spec import EngineSpec
-from harness.engine.vetting import vet
+from harness.engine.vetting import EngineIdentity, vet
 from harness.rules.variant import Variant
 from harness.store.folders import Destination
 
-_vet_once = lru_cache(maxsize=32)(vet)
+
+@lru_cache(maxsize=32)
+def _vet_once(spec: EngineSpec, variant: Variant, build: str) -> EngineIdentity:
+    """A binary may be rebuilt while this process lives."""
+    return vet(spec, variant)
 
 
 @dataclass(frozen=True)
@@ -23,4 +27,4 @@ class Setup:
 
     def vetted_engine(self) -> VettedEngine:
         """The engine, once it has shown that it plays this variant, and for the referee's goal."""
-        return VettedEngine(self.engine, _vet_once(self.engine, self.variant))
+        return VettedEngine(self.engine, _vet_once(self.engine, self.variant, self.engine.build()))

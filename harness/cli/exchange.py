@@ -1,14 +1,15 @@
 """The command that hands games to other software."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from harness.cli import options
-from harness.cli.invocation import Invocation, invoked, show
-from harness.errors import InputError
+from harness.cli.invocation import Invocation, invoked
+from harness.cli.output import show, write
 
 
 @click.command()
@@ -38,22 +39,27 @@ def export(
     """
     from harness.plans.steps.export import Export, format_for
     from harness.store.disk import write_whole
+    from harness.store.folders import runs_below
+    from harness.store.imported import game_files
+    from harness.store.protection import require_expendable
 
     target = None if target == Path("-") else target
-    if target and target.exists():
-        if not target.is_file():
-            raise InputError(f"--out must name a plain file, and {target} is not one")
-        if path and path.exists() and target.samefile(path):
-            raise InputError(f"{target} is the file being read. Choose another --out.")
-    format_ = format_ or format_for(target, settings["fen"])
-    text = Export(path, format_, rules=invocation.rules(), **settings).text()
     if target:
-        write_whole(target, text)
+        read = game_files(path) if path and path.is_dir() and not runs_below(path) else [path]
+        require_expendable(target, "--out", [*read, invocation.ini])
+    format_ = format_ or format_for(target, settings["fen"])
+    result = Export(path, format_, rules=invocation.rules(), **settings).run()
+    if target and result.text:
+        write_whole(target, result.text)
         show(f"Wrote {target}", err=True)
     if invocation.as_json:
-        show(json.dumps({"format": format_, **({"file": str(target)} if target else {"text": text})}))
+        where = {"file": str(target) if result.text else None} if target else {"text": result.text}
+        show(json.dumps({"format": format_, **where, **result.to_json()}))
     elif not target:
-        click.echo(text.encode(errors="replace"), nl=False)  # UTF-8, whatever the terminal's encoding.
+        write(result.text.encode(errors="replace"))  # UTF-8, whatever the terminal's encoding.
+    if result.error:
+        show(f"Error: {result.error}", err=True)
+        sys.exit(result.error.exit_code)
 
 
 COMMANDS = (export,)

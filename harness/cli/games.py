@@ -9,7 +9,8 @@ import click
 
 from harness import defaults
 from harness.cli import options
-from harness.cli.invocation import Invocation, invoked, show
+from harness.cli.invocation import Invocation, invoked
+from harness.cli.output import show
 from harness.counts import MAX_GAMES, MAX_OPENING_PLIES
 from harness.errors import InputError, located
 

@@ -1,7 +1,6 @@
 """One run of a command: its shared options, its output and its exit code."""
 
 import functools
-import io
 import json
 import logging
 import shlex
@@ -11,11 +10,10 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import click
-
 from harness import defaults
+from harness.cli.output import show
 from harness.errors import HarnessError, InputError
-from harness.textfile import printable_lines
+from harness.textfile import encoding_given, printable_lines
 
 if TYPE_CHECKING:
     from harness.arena.setup import Setup
@@ -25,11 +23,6 @@ if TYPE_CHECKING:
     from harness.store.sources import RuleChoice
 
 INTERRUPTED = 130
-
-
-def show(text: str, *, err: bool = False) -> None:
-    """Print text that may quote a file or a user's code, with no control character left in it."""
-    click.echo(printable_lines(text), err=err)
 
 
 class _PrintableFormatter(logging.Formatter):
@@ -50,6 +43,8 @@ class Invocation:
     scheduler: str | None = None
     seed: int | None = None
     out: Path | None = None
+    fresh: bool = False
+    encoding: str | None = None
     as_json: bool = False
 
     def rules(self) -> "RuleChoice":
@@ -78,7 +73,7 @@ class Invocation:
             self.rules().variant() if with_rules else load_variant(),
             EngineSpec(self.engine or None, self.engine_timeout),
             self.workers(),
-            Destination(exact=self.out),
+            Destination(exact=self.out, fresh=self.fresh),
             self.seed or 0,
         )
 
@@ -91,6 +86,9 @@ class Invocation:
             show(f"\n{self.how_to_reproduce(result.disagreements[0], result.parties)}", err=True)
         if result.folder:
             show(f"\nThe results are in {result.folder}", err=self.as_json)
+        if result.error:
+            show(f"Error: {result.error}", err=True)
+            sys.exit(result.error.exit_code)
         if result.failed:
             sys.exit(1)
 
@@ -118,7 +116,7 @@ class Invocation:
         found = [error.disagreement] if isinstance(error, DisagreementError) else []
         show("\n\n".join([f"Error: {error}", *map(self.how_to_reproduce, found)]), err=True)
         if self.as_json:
-            click.echo(json.dumps({"error": str(error), "disagreements": [each.to_json() for each in found]}))
+            show(json.dumps({"error": str(error), "disagreements": [each.to_json() for each in found]}))
         sys.exit(error.exit_code)
 
 
@@ -131,14 +129,13 @@ def invoked(command: Callable[..., None]) -> Callable[..., None]:
             field.name: options.pop(field.name) for field in fields(Invocation) if field.name in options
         }
         invocation = Invocation(**shared)
-        if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a letter of some name.
-            sys.stdout.reconfigure(errors="replace")
         handler = logging.StreamHandler()
         handler.setFormatter(_PrintableFormatter())
         logging.basicConfig(handlers=[handler], force=True)
         logging.getLogger("harness").setLevel(logging.INFO)
         try:
-            command(invocation, **options)
+            with encoding_given(invocation.encoding):
+                command(invocation, **options)
         except HarnessError as error:
             invocation.fail(error)
         except OSError as error:

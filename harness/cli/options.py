@@ -9,6 +9,7 @@ import click
 from harness import defaults
 from harness.counts import MAX_COUNT, parse_count, parse_counts
 from harness.errors import InputError
+from harness.textfile import parse_encoding
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -46,6 +47,11 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
     return decorate
 
 
+encoding = click.option(
+    "--encoding",
+    type=Parsed("NAME", parse_encoding),
+    help="The encoding of your text files, such as gbk.  [default: detected]",
+)
 rules = together(
     click.option("--variant", metavar="NAME", help="The rules.  [default: antixiangqi]"),
     click.option("--ini", type=FILE, metavar="FILE", help="Your own stanzas, added to the shipped ones."),
@@ -64,6 +70,7 @@ rules = together(
         type=count(),
         help=f"In flipxiangqi, the turns that make a draw.  [default: {defaults.TURN_LIMIT}]",
     ),
+    encoding,
 )
 engine = together(
     click.option(
@@ -89,7 +96,10 @@ scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="Send games, fuzzing and proofs to this Dask scheduler's workers."
 )
 seed = click.option("--seed", type=count(0, 2**63), help="The seed of every random choice.  [default: 0]")
-out = click.option("--out", type=FILE, metavar="DIR", help="The run folder.  [default: below runs/]")
+out = together(
+    click.option("--out", type=FILE, metavar="DIR", help="The run folder.  [default: below runs/]"),
+    click.option("--fresh", is_flag=True, help="Start anew, and keep any earlier run beside this one."),
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")
 #: Everything that a command which writes a run folder takes.
 run = together(rules, engine, jobs, scheduler, seed, out, as_json)

@@ -8,6 +8,7 @@ import click
 from harness import defaults
 from harness.cli import options
 from harness.cli.invocation import Invocation, invoked
+from harness.cli.output import write
 from harness.counts import MAX_DEPTH
 
 
@@ -109,7 +110,7 @@ def positions(invocation: Invocation, file: Path | None, count: int) -> None:
     if file:
         write_whole(file, text)
     else:
-        click.echo(text, nl=False)
+        write(text)
 
 
 COMMANDS = (diff, perft, endpoints, positions)

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from harness.cli import options
-from harness.cli.invocation import Invocation, invoked, show
+from harness.cli.invocation import Invocation, invoked
+from harness.cli.output import show
 
 
 @click.command()

@@ -13,6 +13,7 @@ from harness.errors import InputError
 @click.command()
 @click.argument("name", required=False)
 @click.option("--ini", type=options.FILE, metavar="FILE", help="Your own stanzas, added to the shipped ones.")
+@options.encoding
 @options.as_json
 @invoked
 def variants(invocation: Invocation, name: str | None) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from harness import defaults
 from harness.arena.engines import engines_kept
-from harness.arena.progress import progress_bar
+from harness.arena.progress import progress
 from harness.arena.workers import LocalWorkers, Workers, in_order, is_remote
 from harness.diff.batches import Batch, Evidence, Finding, examine
 from harness.diff.examiner import Examiner, Parties
@@ -76,12 +76,12 @@ def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Diff:
                 log.info("Your own code is not sent to the cluster, so this diff runs here.")
                 workers = workers.local()
         with (
-            progress_bar("diff", "position", scope.size, done=scope.size * small) as bar,
+            progress("diff", "position", scope.size, done=scope.size * small) as advance,
             closing(in_order(workers, examine, _batches(sent, scope))) as results,
         ):
             for result in results:
                 evidence.add(result)
-                bar.update(result.positions)
+                advance(result.positions)
                 if len(evidence.findings) >= scope.limit:
                     break
         del evidence.findings[scope.limit :]

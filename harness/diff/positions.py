@@ -5,12 +5,13 @@ from pathlib import Path
 from random import Random
 
 from harness import shipped
-from harness.notation.linefile import MAX_FILE_BYTES, format_lines, parse_lines, read_lines
+from harness.errors import InputError
+from harness.notation.linefile import MAX_FILE_BYTES, format_lines, is_pgn_book, parse_lines
 from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.sampling import random_game
 from harness.rules.variant import Variant
-from harness.textfile import read_text
+from harness.textfile import decode, extended, read_bytes
 
 SET_SIZE = 209
 SAMPLES_PER_GAME = 4
@@ -25,7 +26,7 @@ def standard_positions(variant: Variant, seed: int) -> list[Line]:
         and catalog.load(variant.name).stanza == variant.stanza
         and path.exists()
     ):
-        return read_lines(path, variant)
+        return parse_lines(f'[Ranks "1-10"]{path.read_text(encoding="utf-8")}', path, variant)
     return sample_positions(variant, seed, SET_SIZE)
 
 
@@ -44,11 +45,22 @@ def sample_positions(variant: Variant, seed: int, count: int, known: Sequence[Li
     return list(lines)[len(known) :][:count]
 
 
-def topped_up(path: Path | None, variant: Variant, seed: int, size: int) -> str:
+def topped_up(path: Path | None, variant: Variant, seed: int, size: int) -> bytes:
     """A position file of `size` entries: what `path` holds above its samples, and then fresh samples."""
-    kept, named = "", []
-    if path:
-        kept = read_text(path, MAX_FILE_BYTES).partition(SAMPLES_HEADING)[0].rstrip() + "\n\n"
-        named = parse_lines(kept, path, variant)
+    data = read_bytes(path, MAX_FILE_BYTES) if path else b""
+    text = decode(data, path).partition(SAMPLES_HEADING)[0]
+    if path and (is_pgn_book(path, text) or path.suffix == ".gz"):
+        raise InputError(f"samples can be added only to a plain position file, and {path} is a book")
+    named = parse_lines(text, path or Path(), variant)
     samples = sample_positions(variant, seed, max(size - len(named), 0), named)
-    return f"{kept.lstrip()}{SAMPLES_HEADING}, seed {seed}.\n{format_lines(samples)}"
+    # The user's ranks may be 0-9.
+    ranks = '[Ranks "1-10"]\n' if named and _counts_from_0(text, named, variant) else ""
+    added = f"{SAMPLES_HEADING}, seed {seed}.\n{ranks}{format_lines(samples)}"
+    return extended(data, added, replacing_from=SAMPLES_HEADING)
+
+
+def _counts_from_0(text: str, lines: list[Line], variant: Variant) -> bool:
+    try:
+        return parse_lines(f'[Ranks "1-10"]{text}', Path(), variant) != lines or "0-9" in text
+    except InputError:
+        return True

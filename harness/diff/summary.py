@@ -34,6 +34,7 @@ def diff_json(diff: Diff) -> dict[str, Any]:
     evidence, situations = diff.evidence, situation_counts(diff)
     return {
         "variant": diff.parties.variant.name,
+        "redefined": diff.parties.variant.is_redefined,
         "referee": diff.referee_name,
         "engine": diff.engine_name,
         "positions": evidence.positions,
@@ -54,11 +55,10 @@ def diff_json(diff: Diff) -> dict[str, Any]:
 
 
 def regression_text(diff: Diff, existing: str) -> str:
-    """A position file of the shrunk cases, by group, added to those that `existing` holds."""
+    """What to add to the position file `existing`: the shrunk cases that it lacks, by group."""
     held = {row.rpartition(": ")[2] for row in existing.splitlines()}
-    parts = [
-        existing or f"# Disagreements in {diff.parties.variant.name}. Check them again with --positions.\n"
-    ]
+    heading = f"# Disagreements in {diff.parties.variant}. Check them again with --positions.\n"
+    parts = [] if existing else [heading]
     for words, group in diff.groups().items():
         lines: dict[Line, None] = dict.fromkeys(finding.shrunk.line for finding in group)
         if fresh := [line for line in lines if str(line) not in held]:

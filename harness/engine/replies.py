@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from harness.engine.process import EngineFailure
 
@@ -12,7 +12,7 @@ _SQUARE = r"[a-l]\d{1,2}"
 MOVE = rf"(?:{_SQUARE}|\+?[A-Z]@){_SQUARE}(?:[a-z+-](?:{_SQUARE})?)?(?:,{_SQUARE}{_SQUARE})?"
 _PERFT_ROW = re.compile(rf"({MOVE}): (\d{{1,20}})")
 _PERFT_TOTAL = re.compile(r"Nodes searched: (\d{1,20})")
-_SCORED_INFO = re.compile(r"info depth (\d{1,9}) (?:.* )?score ((?:cp|mate) -?\d{1,9})\b")
+_SCORED_INFO = re.compile(r"info depth (\d{1,9}) (?:.* )?score ((?:cp|mate) -?\d{1,9})\b(.*bound)?")
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,16 @@ class View:
 
 @dataclass(frozen=True)
 class Search:
-    """The engine's choice, unchecked. `score` is for the side to move: `cp 12` or `mate -3`."""
+    """The engine's choice, unchecked. `score` is for the side to move: `cp 12` or `mate -3`.
+
+    It is the last exact one. A search that runs out of nodes often ends on a bound, which is `last_score`.
+    """
 
     move: str | None
     score: str | None = None
     depth: int | None = None
+    last_score: str | None = field(default=None, compare=False)
+    last_depth: int | None = field(default=None, compare=False)
 
 
 def read_ready(lines: Iterator[str]) -> None:
@@ -78,14 +83,16 @@ def read_perft(lines: Iterator[str]) -> dict[str, int]:
 
 
 def read_search(lines: Iterator[str]) -> Search:
-    """The reply to `go nodes`, with the last score before `bestmove`."""
-    score = depth = None
+    """The reply to `go nodes`."""
+    exact: tuple[str | None, int | None] = None, None
+    last = exact
     while (words := (line := next(lines)).split(maxsplit=2))[:1] != ["bestmove"]:
         if info := _SCORED_INFO.match(line):
-            depth, score = int(info[1]), info[2]
+            last = info[2], int(info[1])
+            exact = exact if info[3] else last
     if words[1:2] in ([], ["(none)"]):
         return Search(None)  # The score is `mate 0` for a win and a loss alike.
-    return Search(words[1], score, depth)
+    return Search(words[1], *exact, *last)
 
 
 def _read_divide(lines: Iterator[str]) -> tuple[Counter[str], int]:

@@ -1,5 +1,6 @@
 """Which engine to run, and how long to wait for it."""
 
+import hashlib
 import math
 import os
 import shutil
@@ -12,8 +13,9 @@ from pathlib import Path
 from harness import defaults
 from harness.errors import EngineError, InputError, quoted
 
+DEFAULT_BUILD = "pyffish"
 GET_A_BINARY = (
-    "Get a largeboards build from https://github.com/fairy-stockfish/Fairy-Stockfish/releases "
+    "Get a largeboards development build from https://github.com/fairy-stockfish/Fairy-Stockfish/actions "
     "and name it with --engine or HARNESS_ENGINE."
 )
 
@@ -47,6 +49,18 @@ class EngineSpec:
         if self.path is None:
             return [sys.executable, "-I", "-S", str(Path(__file__).with_name("host.py")), _shared_object()]
         return [runnable(self.path, str(self), "--engine and HARNESS_ENGINE")]
+
+    def build(self) -> str:
+        """What tells two builds apart even if they search alike: the hash of a binary that the user names."""
+        if self.path is None:
+            return DEFAULT_BUILD
+        try:
+            with Path(self.command()[0]).open("rb") as file:
+                return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+        except OSError as error:
+            raise EngineError(
+                f"Cannot read {self}, to tell it from other builds: {error.strerror}."
+            ) from None
 
     def search_seconds(self, nodes: int) -> float:
         return self.timeout * (1 + nodes / SEARCH_NODES_PER_TIMEOUT)

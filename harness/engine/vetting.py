@@ -20,17 +20,22 @@ FINGERPRINT_NODES = 2000
 
 @dataclass(frozen=True)
 class EngineIdentity:
-    """`name` holds the day of compilation, so only `fingerprint` tells whether two engines are alike."""
+    """`name` holds the day of compilation, so it does not tell whether two engines are alike."""
 
     name: str
     fingerprint: str
+    #: `EngineSpec.build`. A run stored without one may be of any build that searches alike.
+    build: str | None = None
+
+    def is_met_by(self, other: "EngineIdentity") -> bool:
+        return self.fingerprint == other.fingerprint and self.build in (None, other.build)
 
 
 def vet(spec: EngineSpec, variant: Variant) -> EngineIdentity:
     """Start the engine, check its goal and identify it."""
     with Engine(spec, variant) as engine:
         check_goal(engine, variant)
-        return identify(engine)
+        return replace(identify(engine), build=spec.build())
 
 
 def check_goal(engine: Engine, variant: Variant) -> None:
@@ -65,7 +70,7 @@ def identify(engine: Engine) -> EngineIdentity:
     while len(searches) < FINGERPRINT_PLIES and (moves := engine.view(line).moves):
         searches.append(engine.search(line, FINGERPRINT_NODES))
         line = replace(line, moves=(*line.moves, min(moves)))
-    text = "\n".join(f"{search.move} {search.score} {search.depth}" for search in searches)
+    text = "\n".join(f"{search.move} {search.last_score} {search.last_depth}" for search in searches)
     return EngineIdentity(engine.name, hashlib.sha256(text.encode()).hexdigest()[:16])
 
 

@@ -1,15 +1,15 @@
 """The WXF file: lines of `KEY value`, then the moves between `START{` and `}END`.
 
->>> [score] = parse_container("FORMAT WXF\\nRED Red;;;\\nSTART{\\n 1. C2.5 H8+7\\n}END")
->>> score.tags, score.moves
+>>> [game] = parse_container("FORMAT WXF\\nRED Red;;;\\nSTART{\\n 1. C2.5 H8+7\\n}END")
+>>> game.tags, game.moves
 ({'format': 'WXF', 'red': 'Red'}, ['C2.5', 'H8+7'])
 """
 
 import re
 from collections.abc import Iterator
 
-from harness.errors import InputError
-from harness.notation.pgn import Score, read_game
+from harness.notation.moves import is_move
+from harness.notation.pgn import GameReader, PgnGame
 from harness.textfile import printable
 
 _START = re.compile(r"^[ \t]*START[ \t]*\{", re.MULTILINE | re.IGNORECASE)
@@ -21,18 +21,21 @@ def is_container(text: str) -> bool:
     return bool(_START.search(text))
 
 
-def parse_container(text: str) -> Iterator[Score]:
+def parse_container(text: str) -> Iterator[PgnGame]:
     at, line = 0, 1
     while start := _START.search(text, at):
         line += text.count("\n", at, start.end())
         end = _END.search(text, start.end())
         if end is None:
-            raise InputError(f"line {line}: this START{{ is never closed with }}END")
+            yield PgnGame(line, fault=(line, "this START{ is never closed with }END"))
+            return
         fields = _FIELD.findall(text, at, start.start())
         tags = {name.lower(): printable(value).strip() for name, value in fields}
         for player in tags.keys() & {"red", "black"}:  # A rating and a club may follow the name.
             tags[player] = tags[player].partition(";")[0].strip()
-        score = Score(line, {**tags, "format": "WXF"})
-        read_game(text, start.end(), end.start(), score)
-        yield score
+        game = PgnGame(line, {**tags, "format": "WXF"})
+        stop = GameReader(text, start.end(), end.start(), game).read()
+        if not game.fault and any(map(is_move, text[stop : end.start()].split())):
+            game.fault = (line + text.count("\n", start.end(), stop), "there are moves after the game's end")
+        yield game
         at, line = end.end(), line + text.count("\n", start.end(), end.end())

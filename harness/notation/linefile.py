@@ -1,20 +1,27 @@
-"""Position and openings files.
+"""Position files, openings files and books.
 
-Each line holds one entry: a FEN, moves from the start, or `FEN moves ...`. `name:` may stand before
-an entry, and `# comment` after it. `startpos` is the start position.
+Each line holds one entry: a FEN or EPD, moves from the start, or `FEN moves ...`. `name:` may stand before an
+entry, and `# comment` after it. `startpos` is the start position. A PGN book has an entry for each game.
 """
 
+import logging
 import re
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.errors import InputError, located
-from harness.notation.moves import split_moves
+from harness.errors import HarnessError, IllegalMoveError, InputError, MalformedMoveError, located, quoted
+from harness.notation.gamefile import parse_games
+from harness.notation.moves import is_move, read_move, split_moves
+from harness.notation.readings import RANKS, RANKS_TAGS, Reading, first_ranks, play
+from harness.rules.epd import split_epd, without_strings
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
-from harness.textfile import MEGABYTE, printable, read_text
+from harness.textfile import MEGABYTE, plain_suffix, printable, read_text
+
+log = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 64 * MEGABYTE
 MAX_ENTRY_LENGTH = 50_000
@@ -23,47 +30,186 @@ _UCI_PREFIX = re.compile(r"(position\s+)?(fen\b|startpos\b)?\s*", re.IGNORECASE)
 _MOVES_WORD = re.compile(r"\bmoves\b", re.IGNORECASE)
 #: A board of one rank has no slash.
 _FEN = re.compile(r"/|^\S+ [wb](?!\S)")
-_MOVE_NUMBER = re.compile(r"(?<!\S)\d+\.+")
+_MOVE_NUMBER = re.compile(r"(?<!\S)\d+(?!\.\d(?!\S))[.\u2026\u3001\uff0e]+")
+_COLON = re.compile("[:\N{FULLWIDTH COLON}]")
+_RANKS_TAG = re.compile(r'\s*\[Ranks "(0-9|1-10)"\]\s*', re.IGNORECASE)
+_PGN_TAG = re.compile(r'^\[(?!Ranks\b)\w+ +".*"\]\s*$', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """An entry as it is written. With no `first_rank`, the moves have to tell how the ranks are numbered."""
+
+    fen: str | None
+    moves: list[str]
+    name: str = ""
+    first_rank: int | None = None
+    where: str = ""
 
 
 def read_lines(path: Path, variant: Variant, *, play_on: bool = False) -> list[Line]:
     """The file's entries, each checked by the referee and spelled as the referee spells it."""
-    lines = parse_lines(read_text(path, MAX_FILE_BYTES), path, variant, play_on=play_on)
+    text = read_text(path, MAX_FILE_BYTES)
+    lines = (_book_lines if is_pgn_book(path, text) else parse_lines)(text, path, variant, play_on=play_on)
     if not lines:
         raise InputError(f"{path} has no entries. Write a FEN, moves, or `FEN moves ...` on each line.")
     return lines
 
 
-def parse_lines(content: str, path: Path, variant: Variant, *, play_on: bool = False) -> list[Line]:
+def is_pgn_book(path: Path, text: str) -> bool:
+    return plain_suffix(path) == ".pgn" or bool(_PGN_TAG.search(text))
+
+
+def _book_lines(text: str, path: Path, variant: Variant, *, play_on: bool) -> list[Line]:
     lines = []
-    for number, raw in enumerate(content.split("\n"), 1):
-        if text := raw.partition("#")[0].strip():
-            with located(f"{path}, line {number}"):
-                name, _, entry = text.rpartition(":")
-                if not entry.strip():
-                    raise InputError("a name needs a FEN or moves after it, on the same line")
-                lines.append(
-                    replace(
-                        parse_line(entry, variant, play_on=play_on), name=" ".join(printable(name).split())
-                    )
-                )
+    for game in parse_games(text, path):
+        with located(f"{path}, line {game.fault[0] if game.fault else game.line}"):
+            if game.fault:
+                raise InputError(game.fault[1])
+            readings = [Reading(variant, rank, play_on) for rank in first_ranks(game, variant)]
+            name = ", ".join(filter(None, map(game.tags.get, ("opening", "variation"))))
+            lines.append(replace(play(game.moves, game.tags.get("fen") or None, readings).line(), name=name))
     return lines
+
+
+def parse_lines(content: str, path: Path, variant: Variant, *, play_on: bool = False) -> list[Line]:
+    entries, first_rank = [], None
+    for number, raw in enumerate(content.split("\n"), 1):
+        with located(where := f"{path}, line {number}"):
+            text, first_rank = _after_ranks_tag(_without_comment(_within_the_limit(raw)), first_rank)
+            if text:
+                name, rest = _name_and_rest(text)
+                entry = _entry(rest, variant)
+                entries.append(replace(entry, name=name or entry.name, first_rank=first_rank, where=where))
+    return _settled(entries, variant, play_on)
 
 
 def parse_line(text: str, variant: Variant, *, play_on: bool = False) -> Line:
     """One entry, without its name."""
-    if len(text) > MAX_ENTRY_LENGTH:
-        raise InputError(f"the entry is longer than the limit of {MAX_ENTRY_LENGTH:,} characters")
-    if not (text := text.strip().strip('"').strip()):
-        raise InputError("the entry is empty. Write a FEN, moves, or `startpos`.")
-    text = _UCI_PREFIX.sub("", text, count=1)
-    head, *tail = _MOVES_WORD.split(text, maxsplit=1)
-    fen, moves = (head, "".join(tail)) if _FEN.search(head) else (None, " ".join([head, *tail]))
-    game = Game(variant, fen, play_on=play_on)
-    for move in split_moves(variant, _MOVE_NUMBER.sub(" ", moves)):
-        game.push(move)
-    return game.line()
+    text, first_rank = _after_ranks_tag(_within_the_limit(text), None)
+    return _settled([replace(_entry(text, variant), first_rank=first_rank)], variant, play_on)[0]
 
 
 def format_lines(lines: Iterable[Line]) -> str:
     return "".join(f"{line.name}: {line}\n" if line.name else f"{line}\n" for line in lines)
+
+
+# The syntax of an entry
+
+
+def _within_the_limit(text: str) -> str:
+    if len(text) > MAX_ENTRY_LENGTH:
+        raise InputError(f"the entry is longer than the limit of {MAX_ENTRY_LENGTH:,} characters")
+    return text
+
+
+def _after_ranks_tag(text: str, first_rank: int | None) -> tuple[str, int | None]:
+    tag = _RANKS_TAG.match(text)
+    return (text[tag.end() :], RANKS[tag[1]]) if tag else (text.strip(), first_rank)
+
+
+def _without_comment(text: str) -> str:
+    """A `#` is no comment within a name, as in `line #1: ...`, nor where it marks a move that others follow."""
+    masked = without_strings(text)
+    for mark in re.finditer("#", masked):
+        before, after = masked[: mark.start()], masked[mark.end() :]
+        begun = (
+            "/" in before or "startpos" in before or any(map(is_move, _MOVE_NUMBER.sub(" ", before).split()))
+        )
+        in_a_name = before.strip() and not begun and _COLON.search(after)
+        following = _MOVE_NUMBER.sub(" ", after).split()
+        on_a_move = before[-1:].strip() and following and all(map(is_move, following))
+        if not (in_a_name or on_a_move):
+            return text[: mark.start()]
+    return text
+
+
+def _name_and_rest(text: str) -> tuple[str, str]:
+    masked = without_strings(text)
+    position = masked.partition(";")[0]
+    colons = [colon.start() for colon in _COLON.finditer(position if "/" in position else masked)]
+    if colons and not text[colons[-1] + 1 :].strip():
+        raise InputError("a name needs a FEN or moves after it, on the same line")
+    return (_tidy(text[: colons[-1]]), text[colons[-1] + 1 :]) if colons else ("", text)
+
+
+def _tidy(name: str) -> str:
+    return " ".join(printable(name).split())
+
+
+def _entry(text: str, variant: Variant) -> _Entry:
+    text = text.strip()
+    if not (text := text[1:].removesuffix('"').strip() if text.startswith('"') else text):
+        raise InputError("the entry is empty. Write a FEN, moves, or `startpos`.")
+    rest = _UCI_PREFIX.sub("", text, count=1)
+    masked = without_strings(rest)
+    word = _MOVES_WORD.search(masked)
+    head, moves = (rest[: word.start()], rest[word.end() :]) if word else (rest, "")
+    if not _FEN.search(head):
+        entry = _Entry(None, _moves(f"{head} {moves}", variant))
+        if not entry.moves and rest == text and not word:
+            raise InputError(f"{quoted(text)} has no moves. For the start position, write `startpos`.")
+        return entry
+    moves, semicolon, operations = moves.partition(";")
+    fen, operands = split_epd(head + semicolon + operations)
+    return _Entry(fen, _moves(moves, variant), _tidy(operands.get("id", "")))
+
+
+def _moves(text: str, variant: Variant) -> list[str]:
+    return split_moves(variant, _MOVE_NUMBER.sub(" ", text.rstrip("; ")))
+
+
+# What the moves mean
+
+
+def _settled(entries: Sequence[_Entry], variant: Variant, play_on: bool) -> list[Line]:
+    """All the entries together settle how the ranks are numbered, as a game's moves do.
+
+    If neither way fits, the error is that of the one that gets furthest.
+    """
+    open_to_doubt = any(entry.moves and entry.first_rank is None for entry in entries)
+    found: list[list[Line]] = []
+    failures: list[tuple[tuple[int, int], HarnessError]] = []
+    for first_rank in variant.family.first_ranks if open_to_doubt else [1]:
+        lines, game = [], None
+        try:
+            for entry in entries:
+                with located(entry.where) if entry.where else nullcontext():
+                    game = None
+                    game = Game(variant, entry.fen, play_on=play_on)
+                    for text in entry.moves:
+                        _push(game, text, first_rank if entry.first_rank is None else entry.first_rank)
+                lines.append(replace(game.line(), name=entry.name))
+            found.append(lines)
+        except HarnessError as error:
+            failures.append(((len(lines), len(game.moves) if game else 0), error))
+    if not found:
+        raise max(failures, key=lambda failure: failure[0])[1]
+    if found[0] != found[-1]:
+        _doubt(entries, found[0])
+    return found[0]
+
+
+def _doubt(entries: Sequence[_Entry], lines: Sequence[Line]) -> None:
+    """Moves in the engine's own spelling mean what they do to the engine. Any others are refused."""
+    where = entries[0].where.rpartition(", line")[0]
+    doubt = f"{where + ': ' if where else ''}the moves read both with ranks 1-10 and with ranks 0-9"
+    squares = (re.sub("[-x]", "", text.lower()) for entry in entries for text in entry.moves)
+    if list(squares) != [move for line in lines for move in line.moves]:
+        raise InputError(f"{doubt}. Put the tag {RANKS_TAGS} before them.")
+    log.warning("Warning: %s, and are taken as 1-10. To say which, put %s before them.", doubt, RANKS_TAGS)
+
+
+def _push(game: Game, text: str, first_rank: int) -> None:
+    """Text that is the engine's spelling, in any case, is read as that."""
+    as_the_engines = None
+    with suppress(MalformedMoveError):
+        as_the_engines = game.referee.parse_move(text) if first_rank == 1 else None
+    try:
+        legal = as_the_engines in game.referee.legal_moves(game.state)
+        move = as_the_engines if as_the_engines and legal else read_move(game, text, first_rank)
+    except (InputError, IllegalMoveError) as error:
+        if not as_the_engines:
+            raise type(error)(f"{error} at ply {len(game.states)}, in {game.fen()}") from None
+        move = as_the_engines  # The game's own refusal lists the legal moves.
+    game.push(move)

@@ -2,9 +2,9 @@
 
 Comments, annotations and variations are passed over, and so is any text between games.
 
->>> [score] = parse_pgn('[Red "Red"] 1. C2=5! {central} (1. E3+5) H8+7 $1 1-0 Visit our site')
->>> score
-Score(line=1, tags={'red': 'Red'}, moves=['C2=5!', 'H8+7'], result='1-0')
+>>> [game] = parse_pgn('[Red "Red"] 1. C2=5! {central} (1. E3+5) H8+7 $1 1-0 Visit our site')
+>>> game.tags, game.moves, game.result
+({'red': 'Red'}, ['C2=5!', 'H8+7'], '1-0')
 """
 
 import re
@@ -12,8 +12,9 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from harness.errors import InputError, quoted
+from harness.errors import quoted
 from harness.notation import chinese
+from harness.notation.headers import header_tags
 from harness.notation.moves import is_move, plain
 from harness.textfile import printable
 
@@ -23,9 +24,9 @@ WIDTH = 79
 
 RED_WINS, BLACK_WINS, DRAWN, UNKNOWN = "1-0", "0-1", "1/2-1/2", "*"
 _SPELLINGS = {
-    RED_WINS: "1:0 红胜 紅勝 红先胜 紅先勝 黑负 黑負",
-    BLACK_WINS: "0:1 黑胜 黑勝 红先负 紅先負 红负 紅負",
-    DRAWN: "1/2 ½-½ 0.5-0.5 .5-.5 draw 和 和棋 和局 红先和 紅先和",
+    RED_WINS: "1:0 红胜 紅勝 红先胜 紅先勝 黑负 黑負 红方胜 紅方勝 红胜黑 紅勝黑 先胜 先勝",
+    BLACK_WINS: "0:1 黑胜 黑勝 红先负 紅先負 红负 紅負 黑方胜 黑方勝 黑后胜 黑後勝 先负 先負",
+    DRAWN: "1/2 ½-½ 0.5-0.5 .5-.5 draw 和 和棋 和局 红先和 紅先和 先和 红方和 紅方和 平局",
     UNKNOWN: "? - 未知",
 }
 _RESULTS = {plain(word): result for result, words in _SPELLINGS.items() for word in (result, *words.split())}
@@ -34,9 +35,11 @@ _QUOTE = '["\u201c\u201d]'
 _DOT = "[.\u2026\u3001\uff0e]"
 #: A comma before a square stays in the word, since it may lead to a wall.
 _WORD = r"[^\s{}()\[\];$,]+(?:,[a-l]\d[^\s{}()\[\];$,]*)*"
+#: One that runs into the next game's first tag has lost its closing brace.
+_COMMENT = r'\{(?:[^}\n]|\n(?!\[(?:Event|Game)[ ]"))*+\}'
 _TOKEN = re.compile(
     rf"""
-      (?P<skip> ^%.* | [\s,] | \{{[^}}]*\}} | ;.* | \$\d+ | e\.p\. )
+      (?P<skip> ^%.* | [\s,] | {_COMMENT} | ;.* | \$\d+ | e\.p\. )
     | (?P<tag> \[\s*(?P<name>\w+)\s*
         (?: "(?P<value>(?:[^"\\\n]|\\.)*)"\s*\] | {_QUOTE}(?P<loose>.*?){_QUOTE}[ \t]*\] ) )
     | (?P<open> \( ) | (?P<close> \) )
@@ -48,16 +51,21 @@ _TOKEN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _GLYPH = re.compile("(?!--$)[-+=/!?#~N\u00b1\u2213\u221e\u2a71\u2a72\u25a1]*")
+_MOVE_WORD = re.compile(rf"{chinese.PATTERN.pattern}|{_WORD}")
 _GAME_START = re.compile(
     rf"\[[ \t]*\w+[ \t]*{_QUOTE}"
     r"|(?i:\[(?:variant|fen)\b)"  # Even a broken one, which must not pass for text between games.
-    rf"|^[ \t]*(?P<number>1[ ]?{_DOT}+[ \t]*)?(?P<word>{chinese.PATTERN.pattern}|{_WORD})",
+    rf"|^[ \t]*(?P<number>1[ ]?{_DOT}+[ \t]*)?(?P<word>{_MOVE_WORD.pattern})",
     re.MULTILINE,
 )
+_NUMBERED_MOVE = re.compile(rf"(?<![\w.])(?P<number>\d{{1,5}})[ ]?{_DOT}+\s*+(?P<word>{_MOVE_WORD.pattern})")
+#: A word that might be a mistyped move, and so cannot begin a footer.
+_MOVE_LIKE = re.compile(r"(?=.*[\d进進退平]).{1,8}")
+_AFTER_MOVETEXT = re.compile(r'^(?![ \t]*\[).*\n\s*?^(?=[ \t]*\[\w+[ \t]*")', re.MULTILINE)
 
 
 @dataclass
-class Score:
+class PgnGame:
     """One game as a file has it."""
 
     line: int
@@ -66,6 +74,10 @@ class Score:
     moves: list[str] = field(default_factory=list)
     #: The result that closes the moves.
     result: str | None = None
+    #: Why it cannot be read, with the line.
+    fault: tuple[int, str] | None = None
+    #: A warning for any moves around it that belong to no game, with the line.
+    passed_over: list[tuple[int, str]] = field(default_factory=list)
 
 
 def parse_result(text: str) -> str | None:
@@ -73,62 +85,139 @@ def parse_result(text: str) -> str | None:
     return _RESULTS.get(plain(text).lower().replace(" ", ""))
 
 
-def parse_pgn(text: str) -> Iterator[Score]:
-    at, line = 0, 1
-    while (start := _next_game(text, at)) is not None:
-        score = Score(line + text.count("\n", at, start))
-        end = read_game(text, start, len(text), score)
-        yield score
-        at, line = end, score.line + text.count("\n", start, end)
+def parse_pgn(text: str) -> Iterator[PgnGame]:
+    """A game at fault does not stop the rest."""
+    at, line, start = 0, 1, _next_game(text, 0, len(text))
+    while start < len(text):
+        game = PgnGame(line + text.count("\n", at, start))
+        end = GameReader(text, start, len(text), game).read()
+        if not game.tags:
+            game.tags = header_tags(text[at:start])
+        if game.fault:
+            following = _AFTER_MOVETEXT.search(text, text.rfind("\n", 0, end) + 1)
+            end = max(following.end(), end + 1) if following else len(text)
+        if not at:
+            _note_stray_moves(game, text, 0, start, 1)
+        line = game.line + text.count("\n", start, end)
+        at, start = end, _next_game(text, end, len(text))
+        _note_stray_moves(game, text, at, start, line)
+        yield game
 
 
-def _next_game(text: str, at: int) -> int | None:
-    """Where a tag, or a line that begins with a first move, comes next. A lone game needs no numbers."""
-    for match in _GAME_START.finditer(text, at):
-        word = match["word"]
-        if word is None or ((match["number"] or not at) and is_move(word)):
+def _next_game(text: str, at: int, end: int) -> int:
+    """Where a tag, or a line that begins with a first move, comes next. Bare moves need no numbers."""
+    for match in _GAME_START.finditer(text, at, end):
+        if (word := match["word"]) is None:
             return match.start()
-    return None
+        if is_move(word) and (match["number"] or not match.start() or _is_all_moves(text, match.start())):
+            return match.start()
+    return end
 
 
-def read_game(text: str, start: int, end: int, score: Score) -> int:
-    """Fill `score` from the game that begins at `start`, and return where it stops."""
+def _is_all_moves(text: str, at: int) -> bool:
+    words = _MOVE_WORD.findall(text[at : at + WIDTH].partition("\n")[0])[:4]
+    return all(is_move(word) or parse_result(word) for word in words)
 
-    def error(at: int, problem: str) -> InputError:
-        line = score.line + text.count("\n", start, at)
-        return InputError(f"line {line}: {problem}")
 
-    at = start
-    variations: list[int] = []
-    while at < end:
-        token = _TOKEN.match(text, at, end)
-        if token is None:
-            raise error(at, _stray(text[at : at + 60].partition("\n")[0]))
+def _note_stray_moves(game: PgnGame, text: str, start: int, end: int, line: int) -> None:
+    for match in _NUMBERED_MOVE.finditer(text, start, end):
+        if is_move(match["word"]):
+            words = f"the moves from {quoted(match[0])} belong to no game, and are passed over."
+            game.passed_over.append((line + text.count("\n", start, match.start()), words))
+            return
+
+
+class _SyntaxFault(Exception):
+    """`args` are the place in the text, and the problem."""
+
+
+class GameReader:
+    """Fills `game` from the text that begins at `start`."""
+
+    def __init__(self, text: str, start: int, end: int, game: PgnGame) -> None:
+        self._text, self._start, self._end, self._game = text, start, end, game
+        self._at, self._number = start, 0
+        #: Where each open variation began.
+        self._variations: list[int] = []
+        #: Whether a remark such as `draw offered` has begun, which lasts until the next move.
+        self._in_a_remark = False
+
+    def read(self) -> int:
+        """Returns where the game stops."""
+        try:
+            while self._at < self._end and not self._at_a_footer() and self._read_token():
+                pass
+            if self._variations:
+                raise _SyntaxFault(self._variations[0], "this variation is never closed with `)`")
+        except _SyntaxFault as fault:
+            self._at, problem = fault.args
+            self._game.fault = self._game.line + self._text.count("\n", self._start, self._at), problem
+        return self._at
+
+    def _read_token(self) -> bool:
+        """False once the game is over."""
+        text, at, game = self._text, self._at, self._game
+        if (token := _TOKEN.match(text, at, self._end)) is None:
+            raise _SyntaxFault(at, _stray(text[at : at + 60].partition("\n")[0]))
         if token["tag"]:
             name, value = token["name"].lower(), _tag_value(token)
-            if score.moves or variations or (name in score.tags and name in ("event", "game")):
-                break
-            if score.tags.setdefault(name, value) != value:
-                raise error(at, f"the {token['name']} tag is there twice. Keep one.")
+            if game.moves or self._variations or (name in game.tags and name in ("event", "game")):
+                return False
+            if game.tags.setdefault(name, value) != value:
+                raise _SyntaxFault(at, f"the {token['name']} tag is there twice. Keep one.")
         elif token["open"]:
-            variations.append(at)
-            if len(variations) > MAX_NESTING:
-                raise error(at, f"variations are nested deeper than the limit of {MAX_NESTING}")
+            self._variations.append(at)
+            if len(self._variations) > MAX_NESTING:
+                raise _SyntaxFault(at, f"variations are nested deeper than the limit of {MAX_NESTING}")
         elif token["close"]:
-            if not variations:
-                raise error(at, "this `)` closes no variation")
-            variations.pop()
-        elif (word := token["word"]) and not variations and not _GLYPH.fullmatch(plain(word)):
-            if result := parse_result(word):
-                score.result = result
-                return token.end()
-            score.moves.append(word)
-            if len(score.moves) > MAX_PLIES:
-                raise error(at, f"the game is longer than the limit of {MAX_PLIES:,} plies")
-        at = token.end()
-    if variations:
-        raise error(variations[0], "this variation is never closed with `)`")
-    return at
+            if not self._variations:
+                raise _SyntaxFault(at, "this `)` closes no variation")
+            self._variations.pop()
+        self._at = token.end()
+        if token["number"] and not self._variations and (digits := re.match(r"\d{1,9}", token["number"])):
+            self._number = int(digits[0])
+        return bool(self._variations) or not token["word"] or self._read_word(token["word"], at)
+
+    def _read_word(self, word: str, at: int) -> bool:
+        game = self._game
+        if _GLYPH.fullmatch(plain(word)) or (word == UNKNOWN and self._text[at - 1 : at].isalnum()):
+            return True
+        if result := parse_result(word):
+            if not self._goes_on():
+                game.result = result
+                return False
+            if word in (RED_WINS, BLACK_WINS, DRAWN):
+                raise _SyntaxFault(at, f"the result {word} stands in the middle of the game. Remove it.")
+            self._in_a_remark = True
+        elif not self._in_a_remark or is_move(word.rstrip(UNKNOWN)) or _MOVE_LIKE.fullmatch(word):
+            self._in_a_remark = False
+            game.moves.append(word.rstrip(UNKNOWN))
+            if len(game.moves) > MAX_PLIES:
+                raise _SyntaxFault(at, f"the game is longer than the limit of {MAX_PLIES:,} plies")
+        return True
+
+    def _goes_on(self) -> bool:
+        """Whether this game's next move, or its next number, comes before another game does."""
+        text, end = self._text, _next_game(self._text, self._at, self._end)
+        adjacent = _MOVE_WORD.search(text[self._at : min(end, self._at + WIDTH)].partition("\n")[0])
+        if adjacent and is_move(adjacent[0]) and not text[self._at : self._at + adjacent.start()].strip():
+            return True
+        rest = re.sub(_COMMENT, " ", text[self._at : end])
+        numbers = (int(move["number"]) for move in _NUMBERED_MOVE.finditer(rest) if is_move(move["word"]))
+        return bool(self._number) and next(numbers, 0) == self._number + 1
+
+    def _at_a_footer(self) -> bool:
+        """Whether a line of prose begins here, after which the game has no more moves."""
+        text, at = self._text, self._at
+        if text[at - 1] != "\n" or self._variations or not self._game.moves:
+            return False
+        line = text[at : min(at + WIDTH, self._end)].partition("\n")[0].strip()
+        if not (token := _TOKEN.match(line)) or not (word := token["word"]):
+            return False
+        if is_move(word) or parse_result(word) or _MOVE_LIKE.fullmatch(word) or _GLYPH.fullmatch(plain(word)):
+            return False
+        rest = text[at : _next_game(text, at, self._end)]
+        return not any(map(is_move, _MOVE_WORD.findall(rest)))
 
 
 def _tag_value(token: re.Match[str]) -> str:

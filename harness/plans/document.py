@@ -7,6 +7,7 @@ from pathlib import Path
 
 import yaml
 
+from harness import shipped
 from harness.errors import InputError, quoted, suggestion
 from harness.textfile import MEGABYTE, read_text
 
@@ -75,7 +76,7 @@ class Item:
 
 
 def read_document(path: Path) -> Item:
-    text = read_text(path, MAX_PLAN_BYTES).replace("\N{NO-BREAK SPACE}", " ")  # As copied from a web page.
+    text = read_text(path, MAX_PLAN_BYTES, ours=path.parent == shipped.PLANS)
     # YAML refuses a tab at the end of a line, where it cannot mean anything.
     text = "\n".join(line.rstrip() for line in text.split("\n"))
     try:

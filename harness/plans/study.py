@@ -1,7 +1,7 @@
 """Running a plan."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from harness.errors import InputError, UnsupportedError
 from harness.plans.plan import Plan, PlannedStep
 from harness.plans.steps import Earlier, Result
 from harness.plans.steps.diff import DiffStep
-from harness.store.folders import RUNS, Destination
+from harness.store.folders import RUNS
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,6 @@ class Study:
     #: The engine and the workers. Each step brings its own variant and seed.
     setup: Setup
     out: Path | None = None
-    _owners: dict[str, str] = field(default_factory=dict, init=False)
 
     @property
     def folder(self) -> Path:
@@ -80,5 +79,5 @@ class Study:
                 earlier.runs.append((planned.step, planned.variant, result.folder))
 
     def setup_for(self, planned: PlannedStep) -> Setup:
-        destination = Destination(parent=self.folder, digest=self.out is None, owners=self._owners)
+        destination = replace(self.setup.destination, exact=None, parent=self.folder, digest=self.out is None)
         return replace(self.setup, variant=planned.variant, seed=planned.seed, destination=destination)

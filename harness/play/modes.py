@@ -43,7 +43,7 @@ def _rules_in_words(variant: Variant) -> dict[str, Any]:
     return {
         "words": in_words(variant),
         "stall": variant.stall,
-        **variant.refereeing_json(),
+        **variant.standing_json(),
         "note": variant.refereeing_note,
     }
 

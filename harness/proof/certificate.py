@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from harness.errors import InputError
-from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant, referee_for
@@ -33,8 +31,7 @@ class Certificate:
     nodes: Sequence[Sequence[Link]]
 
     def __post_init__(self) -> None:
-        if len(self.line.moves) > MAX_OPENING:
-            raise InputError(f"the opening of a proof is longer than the limit of {MAX_OPENING:,} plies")
+        require_short_opening(self.line)
 
     @property
     def size(self) -> int:
@@ -48,16 +45,9 @@ class Certificate:
         where = (
             f"after {' '.join(self.line.moves)}" if from_start and self.line.moves else f"from {self.line}"
         )
-        return f"{self.attacker.title()} wins in {honest_name(self.variant)} {where}"
+        return f"{self.attacker.title()} wins in {self.variant} {where}"
 
 
-@lru_cache(maxsize=64)
-def shipped_or_own(variant: Variant) -> Variant:
-    """The shipped rules that go by the variant's name, or if there are none, the variant itself."""
-    catalog = Catalog({})
-    return catalog.load(variant.name, variant.stall) if variant.name in catalog.names() else variant
-
-
-def honest_name(variant: Variant) -> str:
-    """Says so if other rules bear a shipped name."""
-    return "a redefined " * (shipped_or_own(variant) != variant) + str(variant)
+def require_short_opening(line: Line) -> None:
+    if len(line.moves) > MAX_OPENING:
+        raise InputError(f"the opening of a proof is longer than the limit of {MAX_OPENING:,} plies")

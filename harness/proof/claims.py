@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from harness.errors import InputError, located
+from harness.errors import HarnessError, InputError, located
 from harness.proof import native, published
-from harness.proof.certificate import Certificate, shipped_or_own
+from harness.proof.certificate import Certificate
 from harness.proof.checker import InvalidProofError, check
 from harness.proof.outcomes import PROVEN, ProofOutcome, result_of, stored_outcomes
+from harness.rules.catalog import shipped_or_own
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs
@@ -18,6 +19,7 @@ from harness.store.header import HEADER_FILE, read_header, rule_differences
 from harness.store.published import published_variant
 from harness.store.shapes import optional, required
 from harness.store.sources import RuleChoice
+from harness.textfile import plain_suffix
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,9 @@ def find_claims(path: Path, choice: RuleChoice) -> list[Claim]:
 
 def proofs_in(path: Path) -> dict[str, Any] | None:
     """The content of a file of proofs in either format. None for anything else, such as a file of games."""
-    if not path.is_file() or path.suffix.lower() not in (".json", ".gz"):
+    if not path.is_file() or (
+        path.suffix.lower() not in (".json", ".gz") or plain_suffix(path) not in (".json", "")
+    ):
         return None
     data = native.read_proof_file(path)
     return data if "outcomes" in data or data.get("kind") == native.KIND else None
@@ -88,6 +92,12 @@ def stored_certificate(folder: Path, outcome: ProofOutcome, variant: Variant) ->
     return certificate
 
 
+def damaged(error: HarnessError, certificate: Path) -> HarnessError:
+    """The error of a run's certificate, with its remedy."""
+    remedy = "Delete this file, and run the same prove command again to search for the proof anew."
+    return error.saying(str(error).removeprefix(f"{certificate}: ")).within(certificate, remedy)
+
+
 def checked_outcomes(
     folder: Path, variant: Variant, wanted: Callable[[Line], bool] = bool
 ) -> Iterator[ProofOutcome]:
@@ -96,8 +106,8 @@ def checked_outcomes(
         if outcome.proven and wanted(outcome.line):
             try:
                 check(stored_certificate(folder, outcome, variant))
-            except InvalidProofError as error:
-                raise error.within(outcome.certificate_path(folder)) from None
+            except HarnessError as error:
+                raise damaged(error, outcome.certificate_path(folder)) from None
             yield outcome
 
 

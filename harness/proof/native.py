@@ -4,10 +4,8 @@ Each node is one string of links. `b1c3:7` leads to node 7, and a bare `b1c3` en
 """
 
 import gzip
-import io
 import json
 import re
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +14,7 @@ from harness.proof.certificate import MAX_MOVES, Certificate, Link
 from harness.rules.lines import Line
 from harness.store.header import variant_from_json, variant_to_json
 from harness.store.shapes import check_format, parse_object, required, required_side, words
-from harness.textfile import MEGABYTE, decode, read_bytes
+from harness.textfile import MEGABYTE, read_text
 
 FORMAT = 1
 KIND = "fairy-harness certificate"
@@ -24,7 +22,6 @@ SUFFIX = ".json.gz"
 MAX_BYTES = 128 * MEGABYTE
 
 _ROOM_FOR_FIELDS = 100_000
-_GZIP_MAGIC = b"\x1f\x8b"
 _LINK = re.compile(r"([^:]{1,20})(?::([0-9]{1,9}))?")
 
 
@@ -47,16 +44,8 @@ def to_bytes(certificate: Certificate) -> bytes:
 
 def read_proof_file(path: Path) -> dict[str, Any]:
     """The JSON object in a file of either format, compressed or not."""
-    content = read_bytes(path, MAX_BYTES)
+    text = read_text(path, MAX_BYTES, ours=True)
     with located(path):
-        if content.startswith(_GZIP_MAGIC):
-            try:
-                content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
-            except (OSError, EOFError, zlib.error):
-                raise InputError("the compressed data is damaged, or cut short") from None
-            if len(content) > MAX_BYTES:
-                raise InputError(f"it unpacks to more than the limit of {MAX_BYTES // MEGABYTE} MB")
-        text = decode(content, "it")
         # Counting is quick. Parsing this many values would take gigabytes, only to refuse them.
         if max(text.count(","), text.count("[") + text.count("{")) > 2 * MAX_MOVES + _ROOM_FOR_FIELDS:
             raise InputError(f"it holds more values than the limit of {MAX_MOVES:,} moves can need")

@@ -63,7 +63,7 @@ class Report:
     def subject(self) -> str:
         if self.rule_sets:
             return self.rule_sets[0].name
-        names = {diff.variant.name for diff in self.diffs}
+        names = {str(diff.variant) for diff in self.diffs}
         return names.pop() if len(names) == 1 else "Differential tests"
 
 

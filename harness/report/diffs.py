@@ -41,6 +41,9 @@ class DiffRun:
     groups: list[Group] = field(default_factory=list)
     further_groups: int = 0
     notes: list[str] = field(default_factory=list)
+    #: The settings that decide which positions come, and between whom, whatever their number.
+    stream: str = ""
+    has_own_party: bool = False
 
 
 def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
@@ -75,6 +78,8 @@ def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
             [_group(variant, name, members) for name, members in list(groups.items())[:MAX_GROUPS]],
             max(len(groups) - MAX_GROUPS, 0),
             notes,
+            repr(sorted({**header.settings, "fuzz": bool(header.settings.get("fuzz"))}.items())),
+            any(map(header.settings.get, ("referee", "against", "engine_stanza"))),
         )
 
 

@@ -20,6 +20,7 @@ class Cell:
     value: Value
     link: str
     detail: str
+    nodes: int = 0
 
 
 @dataclass
@@ -32,8 +33,8 @@ class Row:
 
     @property
     def best(self) -> Cell | None:
-        """The proof, or else the game at the highest budget."""
-        return self.proof or next(reversed(self.games.values()), None)
+        """The proof, or else the first game at the highest budget."""
+        return self.proof or max(self.games.values(), key=lambda cell: cell.nodes, default=None)
 
     @property
     def differs(self) -> bool:
@@ -110,7 +111,7 @@ def tabulate(variant: Variant, runs: Sequence[Run], chain: Chain | None) -> Open
     for run in sweeps:
         for game in filter(game_value, run.games):
             detail = f"{game.reason}, {plural(len(game.moves), 'ply', 'plies')}"
-            cell = Cell(game_value(game), run.link("game", game.id), detail)
+            cell = Cell(game_value(game), run.link("game", game.id), detail, run.budget)
             row_of(game.opening_line, game.id).games[run.key] = cell
     shared = Counter(run.budget for run in sweeps)
     return Openings(rows, [_budget(run, list(rows.values()), shared[run.budget] > 1) for run in sweeps])

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.analysis.chain import Chain, walk_chain
-from harness.analysis.table import Table, Verdict
+from harness.analysis.table import Table, build_table
 from harness.errors import UnsupportedError
-from harness.report.games import game_value
 from harness.report.openings import Openings, tabulate
 from harness.report.runs import Run
 from harness.report.tournaments import Tournament, tournaments
@@ -55,18 +54,5 @@ def _chain(variant: Variant, runs: Sequence[Run]) -> Chain | None:
 
 
 def _table(chain: Chain, runs: Sequence[Run]) -> Table:
-    """As `gather` gives it, but from runs that have been checked already."""
-    endpoints = set(chain.openings())
-    games = {
-        game.opening: Verdict(game_value(game), run.budget)
-        for run in sorted(runs, key=lambda run: run.budget)
-        for game in run.games
-        if run.command == "sweep" and game.opening_line in endpoints and game_value(game)
-    }
-    proofs = {
-        outcome.line.moves: outcome.headline.attacker
-        for run in runs
-        for outcome in run.outcomes
-        if outcome.proven and outcome.line in endpoints
-    }
-    return Table(chain, games, proofs)
+    sweeps = ((run.budget, game) for run in runs if run.command == "sweep" for game in run.games)
+    return build_table(chain, sweeps, (outcome for run in runs for outcome in run.outcomes))

@@ -11,7 +11,7 @@ from harness.analysis.scoring import match_summary
 from harness.counts import format_count, plural
 from harness.errors import HarnessError, InputError, located
 from harness.proof.checker import check
-from harness.proof.claims import stored_certificate
+from harness.proof.claims import damaged, stored_certificate
 from harness.proof.outcomes import ProofOutcome, stored_outcomes
 from harness.report.games import Shelf, shelve
 from harness.report.strategy import Strategy, strategy
@@ -43,6 +43,8 @@ class Run:
     strategies: dict[int, Strategy] = field(default_factory=dict)
     match: dict[str, Any] | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
+    #: For each engine, what tells it from others.
+    builds: tuple[tuple[str, str | None], ...] = ()
 
     @property
     def unit(self) -> str:
@@ -88,6 +90,7 @@ def read_run(folder: Path, header: RunHeader, key: str) -> Run:
         {each.id: _checked_strategy(folder, each, header.variant) for each in outcomes if each.proven},
         match_summary(header, games) if header.command == "match" and games else None,
         header.settings,
+        tuple((engine.fingerprint, engine.build) for engine in header.engines),
     )
 
 
@@ -96,5 +99,5 @@ def _checked_strategy(folder: Path, outcome: ProofOutcome, variant: Variant) -> 
         certificate = stored_certificate(folder, outcome, variant)
         check(certificate)
     except HarnessError as error:
-        raise error.within(outcome.certificate_path(folder)) from None
+        raise damaged(error, outcome.certificate_path(folder)) from None
     return strategy(certificate)

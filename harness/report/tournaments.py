@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from harness.arena.bots.player import DEFAULT_FLIP_BONUS, LEVELS
 from harness.report.runs import Run
+from harness.search.flip.levels import DEFAULT_FLIP_BONUS, LEVELS
 
 #: Fewer matches than this read better one by one.
 FEWEST_MATCHES = 3

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from harness.analysis.table import Table
-from harness.analysis.tally import Tally
-from harness.counts import plural
+from harness.counts import format_count, plural
 from harness.report.diffs import DiffRun
+from harness.report.games import game_value
 from harness.report.openings import Openings, Row
+from harness.report.pools import Pool, pools
 from harness.report.rulesets import RuleSet
 from harness.report.skill import skill_grounds, skill_headline, widest_gap
-from harness.report.text.chain import value_text, verdict_text
+from harness.report.text.chain import dispute_text, value_text, verdict_text
 from harness.report.text.match import elo_line, score_line
 from harness.report.text.sweep import engine_caveat
 from harness.report.text.table import sentences
@@ -67,12 +68,18 @@ def verdict_on(rules: RuleSet, diffs: Sequence[DiffRun]) -> Verdict:
 
 def agreement(diffs: Sequence[DiffRun]) -> Verdict:
     """The verdict of differential tests."""
-    done = [diff for diff in diffs if diff.positions is not None]
+    # A longer test from one seed takes in a shorter one.
+    finished = sorted(
+        (diff for diff in diffs if diff.positions is not None), key=lambda diff: diff.positions or 0
+    )
+    done = list({(diff.variant, diff.stream): diff for diff in finished}.values())
     if not done:
         return Verdict("No result yet", "open", "The differential test has not finished.")
     found, variants = sum(diff.disagreements for diff in done), len({diff.variant for diff in done})
     cautions = dict.fromkeys(filter(None, (diff.variant.refereeing_note for diff in done)))
-    parties = "two parties" if cautions else "referee and the engine"
+    parties = (
+        "two parties" if cautions or any(diff.has_own_party for diff in done) else "referee and the engine"
+    )
     words = (
         f"{plural(found, 'disagreement')} between the {parties} in "
         f"{plural(sum(diff.positions or 0 for diff in done), 'position')}"
@@ -105,18 +112,28 @@ def _finding(rules: RuleSet) -> Verdict:
         total, proven = len(openings.rows), len(openings.proven)
         strength = "proven" if proven == total else "engine" if openings.played else "open"
         headline = f"{plural(total, 'opening')}: {_split(_values(openings.rows.values()))}"
-        return Verdict(headline, strength, "Each value is that of its own opening, and not of the start.")
+        budgets = sorted({row.best.nodes for row in openings.played if row.best})
+        mixed = f"The games were played at unlike budgets: {', '.join(map(format_count, budgets))} nodes."
+        words = "Each value is that of its own opening, and not of the start."
+        headline += " (at unlike budgets)" * (len(budgets) > 1)
+        return Verdict(headline, strength, sentences(words, mixed * (len(budgets) > 1)))
     if len(rules.runs) == 1 and (match := rules.runs[0].match) and match["a"] != match["b"]:
         score = f"{match['wins'] + match['draws'] / 2:g} of {match['games']:,}"
         return Verdict(f"{match['a']} scores {score} against {match['b']}", "sample", elo_line(match))
-    games = [game for run in rules.runs for game in run.games]
-    if not games:
+    if not (found := pools(rules.runs)):
         return Verdict("No result yet", "open", "No game or proof search has finished.")
-    tally = Tally.of(games)
-    counts = Counter[Value]({Side.RED: tally.red, Side.BLACK: tally.black, DRAW: tally.draws})
-    counts[None] = len(games) - tally.games
-    words = "These games show how their players fare. They do not say who wins with best play."
-    return Verdict(f"{plural(len(games), 'game')}: {_split(counts, 'unfinished')}", "sample", words)
+    largest = max(found, key=lambda pool: len(pool.games))
+    words = sentences(
+        "These games show how their players fare. They do not say who wins with best play.",
+        f"{plural(largest.copies, 'copy', 'copies')} of a game did not count." * bool(largest.copies),
+        *(f"Apart from them: {_pool_line(pool)}." for pool in found if pool is not largest),
+    )
+    return Verdict(_pool_line(largest, named=len(found) > 1), "sample", words)
+
+
+def _pool_line(pool: Pool, *, named: bool = True) -> str:
+    counts = Counter(map(game_value, pool.games))
+    return f"{plural(len(pool.games), 'game')}{f' of {pool.name}' * named}: {_split(counts, 'unfinished')}"
 
 
 def _backed_up(table: Table) -> Verdict:
@@ -128,6 +145,7 @@ def _backed_up(table: Table) -> Verdict:
     if table.survivors:
         chain += f"Best play reaches {len(table.survivors)} of them. "
     words = f"{chain}The value rests on the {table.basis(root)}. Better play could overturn a game."
+    words = sentences(words, dispute_text(table))
     result = "a draw" if table.value == DRAW else f"a win for {str(table.value).title()}"
     return Verdict(f"It looks like {result}", "engine", words, value=table.value)
 
@@ -161,10 +179,9 @@ def _engine_games(rules: RuleSet) -> str:
     if played := rules.openings.played:
         said.append(f"{plural(len(played), _noun(rules))} with no proof: {_split(_values(played))}.")
     said += _reliability(rules.openings)
-    if selfplay := [game for run in rules.of("selfplay") for game in run.games]:
-        results = Counter(game.result for game in selfplay)
-        counted = (f"{result} in {plural(count, 'game')}" for result, count in results.items())
-        said.append(f"Self-play: {', '.join(counted)}.")
+    if selfplay := pools(rules.of("selfplay")):
+        results = (f"{game.result} with {pool.name}" for pool in selfplay for game in pool.games)
+        said.append(f"Self-play: {'; '.join(results)}.")
     return sentences(*said)
 
 
@@ -184,7 +201,7 @@ def _reliability(openings: Openings) -> Iterator[str]:
 
 def _matches(rules: RuleSet) -> str:
     if len(rules.matches) > MATCHES_IN_WORDS:
-        games = sum(len(run.games) for run in rules.matches)
+        games = sum(len(pool.games) for pool in pools(rules.matches))
         return f"{len(rules.matches)} matches, of {games:,} games in all."
     matches = {run.key: run.match for run in rules.matches if run.match}
     pairings = Counter((match["a"], match["b"]) for match in matches.values())

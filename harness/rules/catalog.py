@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from harness.rules.general.castling_field import NO_ROOK
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.stanza.cleaning import Lineage, clean_text
 from harness.rules.stanza.foreign import split_foreign
-from harness.rules.stanza.ini import Stanza, read_ini
+from harness.rules.stanza.ini import Stanza, read_ini, read_packaged_ini
 from harness.rules.stanza.resolve import built_in_stanzas
 from harness.rules.stanza.support import crashes
 from harness.rules.variant import FLIP_XIANGQI, Variant, referee_for
@@ -127,9 +127,18 @@ class Catalog:
         )
 
 
+@lru_cache(maxsize=512)
+def shipped_or_own(variant: Variant) -> Variant:
+    """The shipped or built-in rules that go by the variant's name, or if there are none, the variant itself."""
+    catalog = Catalog({})
+    if not variant.stanza or variant.name not in catalog.names():
+        return variant
+    return replace(variant, stanza=catalog.load(variant.name).stanza)
+
+
 @cache
 def _shipped_stanzas() -> dict[str, Stanza]:
-    return read_ini(shipped.VARIANTS)
+    return read_packaged_ini(shipped.VARIANTS)
 
 
 def _nearest(name: str, names: list[str]) -> str:

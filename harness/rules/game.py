@@ -12,6 +12,7 @@ from typing import Any
 
 from harness.errors import IllegalMoveError
 from harness.rules.catalog import DEFAULT_VARIANT, load_variant
+from harness.rules.epd import split_epd
 from harness.rules.lines import Line
 from harness.rules.protocol import Actor, Outcome
 from harness.rules.variant import Variant, referee_for
@@ -28,7 +29,7 @@ class Game:
     ) -> None:
         self.variant = load_variant(variant) if isinstance(variant, str) else variant
         self.referee = referee_for(self.variant)
-        self.states = [self.referee.start() if fen is None else self.referee.parse_fen(fen)]
+        self.states = [self.referee.start() if fen is None else self.referee.parse_fen(split_epd(fen)[0])]
         self.start_fen = self.fen()
         self._moves: list[str] = []
         self._play_on = play_on

@@ -59,6 +59,17 @@ class Variant:
         keys = "; ".join(self.missing_keys)
         return keys and f"This was refereed by the engine, which is no independent check, because of: {keys}."
 
+    @property
+    def is_redefined(self) -> bool:
+        """Whether a user's stanza has given other rules to a shipped or built-in name."""
+        from harness.rules.catalog import shipped_or_own  # The catalog makes variants.
+
+        return shipped_or_own(self) != self
+
+    def standing_json(self) -> dict[str, Any]:
+        """What every result says of its rules, beside their name."""
+        return {"redefined": self.is_redefined, **self.refereeing_json()}
+
     def refereeing_json(self) -> dict[str, Any]:
         return {
             "refereed_by": "engine" if self.missing_keys else "referee",
@@ -97,6 +108,7 @@ class Variant:
         named = self._named_settings()
         text = f"{self.name} with the {named.pop('stall')} rule" if "stall" in named else self.name
         remarks = [f"{value} turns" if name == "turn_limit" else str(value) for name, value in named.items()]
+        remarks += ["redefined"] * self.is_redefined
         remarks += ["refereed by the engine"] * bool(self.missing_keys)
         return f"{text} ({', '.join(remarks)})" if remarks else text
 

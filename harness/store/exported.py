@@ -118,6 +118,7 @@ def as_csv(games: Played) -> str:
             "moves": " ".join(game.moves),
             "fen": game.fen(),
             "refereed_by": "engine" if game.variant.missing_keys else "referee",
+            "redefined": str(game.variant.is_redefined).lower(),
         }
         if not index:
             writer.writerow(row)

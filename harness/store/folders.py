@@ -1,8 +1,11 @@
 """Run folders: where one goes, claiming it for writing, and reading it back."""
 
+import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,6 +15,8 @@ from harness.store.disk import PARTIAL_SUFFIX, write_json, writing
 from harness.store.header import HEADER_FILE, RunHeader, read_header
 from harness.store.journal import read_journal
 from harness.store.records import GameRecord, distinct
+
+log = logging.getLogger(__name__)
 
 RUNS = Path("runs")
 GAMES_FILE = "games.jsonl"
@@ -31,13 +36,50 @@ class Destination:
     digest: bool = True
     #: The digest of the first run to get each plain name. Another run that wants the name keeps its digest.
     owners: dict[str, str] = field(default_factory=dict, compare=False)
+    #: Set aside any run that is there, and start anew.
+    fresh: bool = False
+    #: The folders that have been started anew, so that a study which comes back to one goes on there.
+    started: set[Path] = field(default_factory=set, compare=False)
+
+    def stored(self, header: RunHeader, detail: str = "") -> Path | None:
+        """The folder in which this very run has been begun, if it is to be resumed."""
+        for candidate in () if self.fresh else (header, header.without_builds()):
+            folder = self._named(
+                candidate, detail, self.owners.get(_name(header, detail)) in (None, header.digest())
+            )
+            if (folder / HEADER_FILE).exists() and not read_header(folder).differences(header):
+                return folder
+        return None
 
     def folder(self, header: RunHeader, detail: str = "") -> Path:
-        if self.exact:
-            return self.exact
-        name, digest = "-".join(filter(None, (header.command, header.variant.slug, detail))), header.digest()
-        plain = not self.digest and self.owners.setdefault(name, digest) == digest
-        return self.parent / (name if plain else f"{name}-{digest}")
+        """The run's folder. With `fresh`, a run that was there has been set aside."""
+        is_first = self.owners.setdefault(_name(header, detail), header.digest()) == header.digest()
+        folder = self.stored(header, detail) or self._named(header, detail, is_first)
+        if self.fresh and folder not in self.started:
+            self.started.add(folder)
+            _set_aside(folder)
+        return folder
+
+    def _named(self, header: RunHeader, detail: str, is_first: bool) -> Path:
+        ending = "" if is_first and not self.digest else f"-{header.digest()}"
+        return self.exact or self.parent / (_name(header, detail) + ending)
+
+
+def _name(header: RunHeader, detail: str) -> str:
+    return "-".join(filter(None, (header.command, header.variant.slug, detail)))
+
+
+def _set_aside(folder: Path) -> None:
+    if not (folder / HEADER_FILE).exists():
+        return
+    folder = folder.resolve()
+    if Path.cwd().is_relative_to(folder):
+        raise InputError("--fresh cannot set aside the working directory. Run the command from outside it.")
+    names = (folder.with_name(f"{folder.name}.old-{number}") for number in count(1))
+    aside = next(name for name in names if not name.exists())
+    with locked(folder), writing(folder):
+        folder.rename(aside)
+    log.info("The earlier run is kept as %s", aside.name)
 
 
 @contextmanager
@@ -69,8 +111,13 @@ def claimed(folder: Path, header: RunHeader) -> Iterator[None]:
     with locked(folder):
         if not (folder / HEADER_FILE).exists():
             write_json(folder / HEADER_FILE, header.to_json())
-        elif differences := read_header(folder).differences(header):
-            raise InputError(f"{folder} holds another run: {'; '.join(differences)}. Choose another --out.")
+        elif differences := (stored := read_header(folder)).differences(header):
+            raise InputError(
+                f"{folder} holds another run: {'; '.join(differences)}. Choose another --out, or add --fresh."
+            )
+        elif stored.engines and stored == stored.without_builds() and stored.digest() != header.digest():
+            # From now on the run belongs to this build of the user's engine.
+            write_json(folder / HEADER_FILE, header.to_json())
         yield
 
 
@@ -89,12 +136,16 @@ def stored_games(folder: Path) -> list[GameRecord]:
     return read_games(folder / GAMES_FILE) if (folder / GAMES_FILE).exists() else []
 
 
-def find_runs(folder: Path) -> list[Path]:
-    """The folder itself if it is a run, or else the runs below it."""
+def runs_below(folder: Path) -> list[Path]:
+    """The folder itself if it is a run, or else the runs below it that have not been set aside."""
     if (folder / HEADER_FILE).exists():
         return [folder]
     patterns = ("*/" * depth + HEADER_FILE for depth in range(1, MAX_DEPTH + 1))
     runs = sorted(path.parent for pattern in patterns for path in folder.glob(pattern))
-    if not runs:
+    return [run for run in runs if not re.search(r"\.old-\d+$", run.name)]
+
+
+def find_runs(folder: Path) -> list[Path]:
+    if not (runs := runs_below(folder)):
         raise InputError(f"{folder} is not a run folder and holds none: there is no {HEADER_FILE}")
     return runs

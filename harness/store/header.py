@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from harness.engine.spec import DEFAULT_BUILD
 from harness.engine.vetting import EngineIdentity
 from harness.errors import located, quoted
 from harness.rules.catalog import with_flip_settings
@@ -35,12 +36,17 @@ class RunHeader:
         }
 
     def digest(self) -> str:
-        """Equal for runs that give the same results. An engine counts by how it searches, not by its name."""
-        identity = {**self.to_json(), "format": None, "engines": self._fingerprints()}
+        """Equal for runs that give the same results. An engine's name does not count."""
+        engines = [
+            each.fingerprint if each.build in (None, DEFAULT_BUILD) else [each.fingerprint, each.build]
+            for each in self.engines
+        ]
+        identity = {**self.to_json(), "format": None, "engines": engines}
         return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:8]
 
-    def _fingerprints(self) -> list[str]:
-        return [engine.fingerprint for engine in self.engines]
+    def without_builds(self) -> "RunHeader":
+        """As releases wrote it that knew an engine by its fingerprint alone."""
+        return replace(self, engines=tuple(replace(engine, build=None) for engine in self.engines))
 
     def differences(self, wanted: "RunHeader") -> list[str]:
         """How this stored run differs from the one wanted, in words."""
@@ -48,9 +54,12 @@ class RunHeader:
             return [_difference("the command", self.command, wanted.command)]
         found = rule_differences(self.variant, wanted.variant) + _differences(self.settings, wanted.settings)
         # A fingerprint depends on the rules, so it says nothing of the engine where they differ.
-        if self.variant.stanza == wanted.variant.stanza and self._fingerprints() != wanted._fingerprints():
-            there, here = ([str(engine.name) for engine in run.engines] for run in (self, wanted))
-            found.append(f"the engine searches differently ({quoted(there)} there, {quoted(here)} here)")
+        for there, here in zip(self.engines, wanted.engines, strict=False):
+            if self.variant.stanza == wanted.variant.stanza and not there.is_met_by(here):
+                how = "is another build" if there.fingerprint == here.fingerprint else "searches differently"
+                found.append(f"the engine {how} ({quoted(there.name)} there, {quoted(here.name)} here)")
+        if len(self.engines) != len(wanted.engines):
+            found.append(_difference("the number of engines", len(self.engines), len(wanted.engines)))
         return found
 
 
@@ -103,7 +112,11 @@ def read_header(folder: Path) -> RunHeader:
             variant_from_json(required(data, "variant", dict)),
             required(data, "settings", dict),
             tuple(
-                EngineIdentity(required(engine, "name", str), required(engine, "fingerprint", str))
+                EngineIdentity(
+                    required(engine, "name", str),
+                    required(engine, "fingerprint", str),
+                    optional(engine, "build", str),
+                )
                 for engine in optional(data, "engines", list) or ()
             ),
         )

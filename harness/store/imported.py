@@ -1,21 +1,24 @@
-"""Games from other software, in PGN or the WXF container, as records like our own."""
+"""Games from other software, in a file or a folder of files, as records like our own."""
 
+import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from harness.errors import HarnessError, InputError, located, quoted
+from harness.counts import plural
+from harness.errors import HarnessError, InputError, quoted
 from harness.notation import pgn
-from harness.notation.container import is_container, parse_container
-from harness.notation.encoding import decode_games
-from harness.notation.moves import names_a_square
-from harness.notation.readings import RANKS, Reading, play
+from harness.notation.gamefile import GAME_SUFFIXES, TEXT_SUFFIXES, read_game_file
+from harness.notation.readings import Reading, first_ranks, play
 from harness.rules.game import Game
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
 from harness.rules.xiangqi import RANKS as BOARD_RANKS
 from harness.rules.xiangqi import XIANGQI
+from harness.store.faults import Fault
 from harness.store.records import (
     ADJUDICATION,
     AGREEMENT,
@@ -27,82 +30,129 @@ from harness.store.records import (
     binding_outcome,
     plays_on,
 )
-from harness.store.tags import CHESS, REASON_TAG, tagged_variant, with_stall
-from harness.textfile import MEGABYTE, read_bytes
+from harness.store.tags import CHESS, CHESS960, REASON_TAG, tagged_variant, with_stall
+from harness.textfile import plain_suffix
 
-MAX_BYTES = 32 * MEGABYTE
+log = logging.getLogger(__name__)
+
+MAX_FILES = 200_000
 #: The tags that an export passes on.
 KEPT_TAGS = ("Event", "Site", "Date", "Round", "Termination")
 
 _WINNERS = {pgn.RED_WINS: Side.RED, pgn.BLACK_WINS: Side.BLACK, pgn.DRAWN: None}
 
+#: From the Variant and VariantRules tags, the variant.
+Finder = Callable[[str, str], Variant]
+
+
+@dataclass
+class Imported:
+    """The games are numbered from 1, those at fault included."""
+
+    games: list[tuple[Variant, GameRecord]] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
 
 def is_game_file(path: Path) -> bool:
     """Whether the file is for this reader, and not JSON. The content decides for an unknown suffix."""
-    if path.suffix.lower() in (".json", ".pgn", ".wxf"):
-        return path.suffix.lower() != ".json"
+    if plain_suffix(path) in (".json", ".jsonl", *GAME_SUFFIXES):
+        return plain_suffix(path) in GAME_SUFFIXES
     with path.open("rb") as file:
         return not re.match(rb'[^\w\[{]*\{\s*"', file.read(1024).replace(b"\0", b""))
 
 
-def read_imported(path: Path, name: str | None, ini: Path | None) -> list[tuple[Variant, GameRecord]]:
-    """The file's games, numbered from 1, each with its rules. `name` overrules the Variant tags."""
-    text = decode_games(read_bytes(path, MAX_BYTES), path)
-    with located(path):
-        scores = list(parse_container(text) if is_container(text) else pgn.parse_pgn(text))
-    if not scores:
-        raise InputError(f"{path} holds no games: it is not PGN, WXF or one of our JSON files")
-    find = cache(lambda name, rules: tagged_variant(name, rules, ini))
-    games = []
-    for number, score in enumerate(scores, 1):
+def game_files(folder: Path) -> list[Path]:
+    """The files below the folder that may hold games, with game2 before game10."""
+    files = []
+    for path in folder.rglob("*"):
+        hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
+        if not hidden and plain_suffix(path) in (*GAME_SUFFIXES, *TEXT_SUFFIXES) and path.is_file():
+            files.append(path)
+        if len(files) > MAX_FILES:
+            raise InputError(f"{folder} holds more than the limit of {MAX_FILES:,} game files")
+    return sorted(files, key=lambda path: (re.sub(r"\d+", lambda n: n[0].zfill(20), str(path)), path))
+
+
+def read_imported(path: Path, name: str | None, ini: Path | None) -> Imported:
+    """Each game with its rules. `name` overrules the Variant tags."""
+    find: Finder = cache(lambda name, rules: tagged_variant(name, rules, ini))
+    found = Imported()
+    for number, (file, text) in enumerate(_texts(path, found.faults), 1):
         try:
-            game = play(score.moves, score.tags.get("fen") or None, _readings(score, name, find))
-            games.append((game.variant, _record(number, score, game)))
+            if text.fault:
+                raise InputError(text.fault[1])
+            game = play(text.moves, text.tags.get("fen") or None, _readings(text, name, find))
+            found.games.append((game.variant, _record(number, text, game, file)))
         except HarnessError as error:
-            raise error.within(f"{path}, line {score.line}: game {number}") from None
-    return games
+            found.faults.append(Fault(error, file, text.fault[0] if text.fault else text.line, number))
+    if not (found.games or found.faults):
+        raise InputError(f"{path} holds no games in PGN, WXF, DhtmlXQ, Chinese text or one of our JSON files")
+    return found
 
 
-def _readings(score: pgn.Score, name: str | None, find: Callable[[str, str], Variant]) -> list[Reading]:
-    tagged, stall = score.tags.get("variant"), score.tags.get("stall") or "draw"
-    rules = score.tags.get("variantrules", "") if name in (None, tagged) else ""
+def _texts(path: Path, faults: list[Fault]) -> Iterator[tuple[Path, pgn.PgnGame]]:
+    """In a folder, a file that cannot be read is a fault like any other."""
+    if not path.is_dir():
+        yield from ((path, game) for game in read_game_file(path))
+        return
+    files = game_files(path)
+    for file in files:
+        try:
+            games = read_game_file(file)
+            if not games and plain_suffix(file) in GAME_SUFFIXES:
+                raise InputError(f"{file} holds no games")
+        except InputError as error:
+            faults.append(Fault(error, file))
+            continue
+        if not games:
+            log.info("Note: %s holds no games, and is passed over.", file)
+        yield from ((file, game) for game in games)
+    if others := sum(each.is_file() and not each.name.startswith(".") for each in path.rglob("*")) - len(
+        files
+    ):
+        suffixes = " ".join((*GAME_SUFFIXES[:4], *TEXT_SUFFIXES))
+        log.info(
+            "Note: %s passed over, for having none of the suffixes %s.", plural(others, "file"), suffixes
+        )
+
+
+def _readings(text: pgn.PgnGame, name: str | None, find: Finder) -> list[Reading]:
+    tagged, stall = text.tags.get("variant"), text.tags.get("stall") or "draw"
+    rules = text.tags.get("variantrules", "") if name in (None, tagged) else ""
     if rules and not tagged:
         raise InputError("the VariantRules tag needs a Variant tag, which names the variant")
     named = name or tagged
-    variants = [with_stall(find(each, rules), stall) for each in ([named] if named else _boards(score))]
+    variants = [with_stall(find(each, rules), stall) for each in ([named] if named else _boards(text))]
+    if variants == [Variant(CHESS)] and not name and _is_chess960(text.tags.get("fen")):
+        variants = [Variant(CHESS960)]
     return [
         Reading(variant, first_rank, plays_on(variant))
         for variant in variants
-        for first_rank in (_first_ranks(score) if len(variant.family.first_ranks) > 1 else [1])
+        for first_rank in first_ranks(text, variant)
     ]
 
 
-def _boards(score: pgn.Score) -> list[str]:
+def _is_chess960(fen: str | None) -> bool:
+    """Much software writes such a game with no Variant tag, so only its castling rights tell."""
+    for name in (CHESS, CHESS960) if fen else ():
+        with suppress(InputError):
+            Game(Variant(name), fen)
+            return name == CHESS960
+    return False
+
+
+def _boards(text: pgn.PgnGame) -> list[str]:
     """The games that a file with no Variant tag may be of."""
-    if fen := score.tags.get("fen"):
-        return [CHESS if fen.count("/") < BOARD_RANKS - 2 else XIANGQI]
-    if score.tags.keys() & {"red", "game", "format", "ranks", "stall"}:
+    if fen := text.tags.get("fen"):
+        return [CHESS if fen.split()[0].count("/") < BOARD_RANKS - 2 else XIANGQI]
+    if text.tags.keys() & {"red", "game", "format", "ranks", "stall"}:
         return [XIANGQI]
-    return [CHESS] if REASON_TAG.lower() in score.tags else [XIANGQI, CHESS]
+    return [CHESS] if REASON_TAG.lower() in text.tags else [XIANGQI, CHESS]
 
 
-def _first_ranks(score: pgn.Score) -> list[int]:
-    """The numbers that Red's back rank may have, the likelier first."""
-    if ranks := score.tags.get("ranks"):
-        if ranks not in RANKS:
-            raise InputError(f"the Ranks tag is {quoted(ranks)}, but must be {' or '.join(RANKS)}")
-        return [RANKS[ranks]]
-    text = " ".join(score.moves)
-    if score.tags.get("format", "").upper() == "ICCS" and "10" not in text:
-        return [0]
-    if not any(map(names_a_square, score.moves)):
-        return [1]
-    return [0, 1] if re.search(r"(?<!1)0", text) else [1, 0]
-
-
-def _record(number: int, score: pgn.Score, game: Game) -> GameRecord:
-    tags = score.tags
-    winner, reason = _ending(score, game)
+def _record(number: int, text: pgn.PgnGame, game: Game, file: Path) -> GameRecord:
+    tags = text.tags
+    winner, reason = _ending(text, game)
     plies = tags.get("openingplies", "")
     return GameRecord(
         id=number,
@@ -113,14 +163,14 @@ def _record(number: int, score: pgn.Score, game: Game) -> GameRecord:
         winner=winner,
         reason=reason,
         name=tags.get("opening", ""),
-        imported=True,
+        source=(file, text.line),
         tags=tuple((name, tags[name.lower()]) for name in KEPT_TAGS if tags.get(name.lower())),
     )
 
 
-def _ending(score: pgn.Score, game: Game) -> tuple[Side | None, str]:
+def _ending(text: pgn.PgnGame, game: Game) -> tuple[Side | None, str]:
     """The file's result, with the referee's reason where they agree. `replay` refuses a contradiction."""
-    result = _declared(score)
+    result = _declared(text)
     outcome = game.outcome()
     perpetual = outcome and outcome.reason in PERPETUALS
     if not (result or perpetual):  # A draw has to be claimed.
@@ -129,19 +179,19 @@ def _ending(score: pgn.Score, game: Game) -> tuple[Side | None, str]:
         return outcome.winner, outcome.reason
     if result is None:
         return None, UNFINISHED
-    if re.search(r"time[- ]?(out|forfeit)|on time|超[时時]", score.tags.get("termination", "").lower()):
+    if re.search(r"time[- ]?(out|forfeit)|on time|超[时時]", text.tags.get("termination", "").lower()):
         return _WINNERS[result], TIME_OUT
-    if perpetual:
+    if perpetual or text.tags.get(REASON_TAG.lower()) == ADJUDICATION:
         return _WINNERS[result], ADJUDICATION
     return _WINNERS[result], AGREEMENT if result == pgn.DRAWN else RESIGNATION
 
 
-def _declared(score: pgn.Score) -> str | None:
-    tag = score.tags.get("result") or pgn.UNKNOWN
+def _declared(text: pgn.PgnGame) -> str | None:
+    tag = text.tags.get("result") or pgn.UNKNOWN
     tagged = pgn.parse_result(tag)
-    if tagged is None and score.result is None:
+    if tagged is None and text.result is None:
         raise InputError(f"its result is {quoted(tag)}, but must be 1-0, 0-1, 1/2-1/2 or *")
-    results = {result for result in (tagged, score.result) if result in _WINNERS}
+    results = {result for result in (tagged, text.result) if result in _WINNERS}
     if len(results) > 1:
-        raise InputError(f"its Result tag says {tagged}, but its moves end with {score.result}. Correct one.")
+        raise InputError(f"its Result tag says {tagged}, but its moves end with {text.result}. Correct one.")
     return results.pop() if results else None

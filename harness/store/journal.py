@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from harness.errors import InputError, located
 from harness.store.disk import write_whole, writing
 from harness.store.shapes import MAX_JSON_BYTES, parse_object
-from harness.textfile import read_text
+from harness.textfile import decode, read_bytes
 
 SYNC_INTERVAL = 0.25
 
@@ -22,7 +22,10 @@ log = logging.getLogger(__name__)
 
 def read_journal(path: Path, convert: Callable[[dict[str, Any]], T]) -> list[T]:
     """Each line, converted. A last line that a crash has torn is left out; any other damage is an error."""
-    *lines, tail = read_text(path, MAX_JSON_BYTES, padded=True).split("\n")
+    data = read_bytes(path, MAX_JSON_BYTES)
+    # A power cut can leave zeros in place of the last write.
+    data = data.rstrip(b"\0") if data.startswith(b'{"') or not any(data) else data
+    *lines, tail = decode(data, path, ours=True).split("\n")
     if _is_torn(tail):
         log.warning("%s: the last line is incomplete, and is left out", path)
     else:

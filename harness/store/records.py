@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 from harness.errors import HarnessError, IllegalMoveError, InputError, quoted
@@ -49,12 +50,16 @@ class GameRecord:
     reason: str
     searches: tuple[Evaluation, ...] = ()
     name: str = ""
-    #: Whether it comes from other software. It is never stored, so no run can claim it.
-    imported: bool = False
+    #: The file and line of a game from other software. It is never stored, so no run can claim it.
+    source: tuple[Path, int] | None = None
     #: The PGN tags of an imported game that say where and when it was played, and how it ended.
     tags: tuple[tuple[str, str], ...] = ()
     #: Set where `older.rests_on_chasing`, to tell the result from one that an older release stored.
     chases_judged: bool = False
+
+    @property
+    def imported(self) -> bool:
+        return self.source is not None
 
     @property
     def opening_line(self) -> Line:
@@ -65,7 +70,7 @@ class GameRecord:
         return UNFINISHED if self.reason == UNFINISHED else describe_result(self.winner, self.reason)
 
     def to_json(self) -> dict[str, Any]:
-        stored = {key: value for key, value in vars(self).items() if key not in ("imported", "tags")}
+        stored = {key: value for key, value in vars(self).items() if key not in ("source", "tags")}
         if not self.chases_judged:
             del stored["chases_judged"]
         return {**stored, "searches": [asdict(search) for search in self.searches]}

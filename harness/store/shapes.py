@@ -56,7 +56,7 @@ def parse_object(text: str) -> dict[str, Any]:
 
 
 def read_object(path: Path, limit: int = MAX_JSON_BYTES) -> dict[str, Any]:
-    text = read_text(path, limit)
+    text = read_text(path, limit, ours=True)
     with located(path):
         return parse_object(text)
 

@@ -12,14 +12,16 @@ from harness.rules.catalog import load_variant, with_flip_settings
 from harness.rules.game import Game
 from harness.rules.stanza.ini import read_ini
 from harness.rules.variant import Variant
-from harness.store.folders import find_runs, read_games, stored_games
+from harness.store.faults import Fault, worst
+from harness.store.folders import find_runs, read_games, runs_below, stored_games
 from harness.store.header import FORMAT, HEADER_FILE, read_header, variant_from_json
-from harness.store.imported import is_game_file, read_imported
+from harness.store.imported import game_files, is_game_file, read_imported
 from harness.store.published import published_games, published_variant
 from harness.store.records import GameRecord, replay
 from harness.store.rescore import rescored
 from harness.store.shapes import check_format, read_object
 from harness.store.tags import with_stall
+from harness.textfile import plain_suffix
 
 log = logging.getLogger(__name__)
 
@@ -72,21 +74,23 @@ def note_unused_ini(ini: Path, variants: Sequence[Variant]) -> None:
         log.warning(note, variants[0].name, ini, list(own)[-1])
 
 
-def read_collections(path: Path, choice: RuleChoice) -> list[Collection]:
+def read_collections(path: Path, choice: RuleChoice, faults: list[Fault] | None = None) -> list[Collection]:
     """With a stall rule chosen, games played under the other one are scored again.
 
-    A game file gives one collection for each rule set in it, all with the file's path.
+    Other software's games give one collection for each rule set among them, all with this path. Those that
+    cannot be read go to `faults`, or without that list are an error.
     """
-    if path.is_file() and path.suffix.lower() != ".jsonl" and is_game_file(path):
-        return _imported(path, choice)
-    collections = _as_stored(path, choice)
-    return list(map(_rescored, collections)) if choice.stall else collections
-
-
-def _imported(path: Path, choice: RuleChoice) -> list[Collection]:
+    if not (_holds_game_files(path) if path.is_dir() else path.is_file() and is_game_file(path)):
+        collections = _as_stored(path, choice)
+        return list(map(_rescored, collections)) if choice.stall else collections
+    imported = read_imported(path, choice.name, choice.ini)
+    if faults is not None:
+        faults += imported.faults
+    elif error := worst(imported.faults):
+        raise error
     groups: defaultdict[Variant, list[GameRecord]] = defaultdict(list)
     changed: defaultdict[Variant, list[int]] = defaultdict(list)
-    for tagged, game in read_imported(path, choice.name, choice.ini):
+    for tagged, game in imported.games:
         variant = with_stall(tagged, choice.stall or tagged.stall)
         groups[variant].append(game if variant == tagged else rescored(game, variant))
         if _result(groups[variant][-1]) != _result(game):
@@ -94,27 +98,13 @@ def _imported(path: Path, choice: RuleChoice) -> list[Collection]:
     return [Collection(path, variant, games, tuple(changed[variant])) for variant, games in groups.items()]
 
 
+def _holds_game_files(folder: Path) -> bool:
+    """A folder that holds runs stands for them, whatever has been exported beside them."""
+    return not runs_below(folder) and bool(game_files(folder))
+
+
 def _result(game: GameRecord) -> tuple[object, ...]:
     return game.winner, game.reason, game.moves
-
-
-def every_game(collections: list[Collection]) -> list[tuple[Collection, GameRecord]]:
-    """Every game with its collection, run by run, and as they stand in a file that mixes variants."""
-    games = [(collection, game) for collection in collections for game in collection.games]
-    return sorted(games, key=lambda pair: pair[1].id) if all(game.imported for _, game in games) else games
-
-
-def choose_game(path: Path, collections: list[Collection], id_: int | None) -> tuple[Collection, GameRecord]:
-    """The game with this id, or with no id, the only game."""
-    everything = every_game(collections)
-    if len({collection.path for collection, _ in everything}) > 1:
-        raise InputError(f"{path} holds several runs. Name one, such as {everything[0][0].path}.")
-    games = [pair for pair in everything if id_ in (None, pair[1].id)]
-    if len(games) != 1:
-        ids = ", ".join(str(game.id) for _, game in everything[:20]) + ", ..." * (len(everything) > 20)
-        problem = "choose a game with --game" if games else f"there is no game {id_}"
-        raise InputError(f"{path}: {problem}. It holds {ids}.")
-    return games[0]
 
 
 def _rescored(collection: Collection) -> Collection:
@@ -131,7 +121,7 @@ def _as_stored(path: Path, choice: RuleChoice) -> list[Collection]:
     if path.is_dir() or path.name == HEADER_FILE:
         runs = find_runs(path if path.is_dir() else path.parent)
         return [Collection(run, run_variant(run, choice), stored_games(run)) for run in runs]
-    if path.suffix.lower() == ".jsonl":
+    if plain_suffix(path) == ".jsonl":
         in_run = (path.parent / HEADER_FILE).exists()
         variant = run_variant(path.parent, choice) if in_run else choice.variant()
         return [Collection(path, variant, read_games(path))]

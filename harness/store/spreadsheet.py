@@ -12,7 +12,7 @@ from harness.notation.linefile import parse_line
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
-from harness.textfile import MEGABYTE, printable, read_text
+from harness.textfile import MEGABYTE, plain_suffix, printable, read_text
 
 SUFFIXES = (".csv", ".tsv")
 MAX_BYTES = 64 * MEGABYTE
@@ -35,7 +35,7 @@ class StatedResult:
 
 
 def is_spreadsheet(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and not path.is_dir()
+    return plain_suffix(path) in SUFFIXES and not path.is_dir()
 
 
 def read_results(path: Path, variant: Variant) -> list[StatedResult]:

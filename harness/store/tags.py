@@ -6,13 +6,14 @@ from pathlib import Path
 
 from harness.errors import located
 from harness.rules.catalog import Catalog, load_variant
+from harness.rules.chessboard.names import engine_name
 from harness.rules.stanza.ini import parse_ini, read_ini
 from harness.rules.variant import Variant, referee_for
 from harness.rules.xiangqi import XIANGQI
 
 #: Why a game ended, in our words. The standard allows `Termination` only a few values.
 REASON_TAG = "TerminationReason"
-CHESS = "chess"
+CHESS, CHESS960 = "chess", "fischerandom"
 
 _SYNONYMS = {"normal": CHESS, "from position": CHESS, "chinese chess": XIANGQI, "象棋": XIANGQI}
 
@@ -48,7 +49,12 @@ def tagged_variant(name: str, rules: str, ini: Path | None) -> Variant:
     with located("the Variant tag"):
         known = Catalog(read_ini(ini) if ini else {}).names()
         by_lower = {each.lower(): each for each in known} | _SYNONYMS
-        return load_variant(name if name in known else by_lower.get(name.lower(), name), ini)
+        name = name if name in known else by_lower.get(name.lower(), engine_name(name))
+        parent = engine_name(name.removesuffix("960").strip().lower())
+        if name not in known and name.endswith("960") and parent in known:
+            text = f"[{parent}960:{parent}]\nchess960 = true"
+            return Catalog(parse_ini(text, "the Variant tag")).load(f"{parent}960")
+        return load_variant(name, ini)
 
 
 def with_stall(variant: Variant, stall: str) -> Variant:

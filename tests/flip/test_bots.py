@@ -10,16 +10,16 @@ import numpy as np
 import pytest
 
 from harness import Game, load_variant
-from harness.arena.bots import judgement
-from harness.arena.bots.choice import Deliberation
-from harness.arena.bots.compiling import compile_bots
-from harness.arena.bots.player import LEVELS, Bot
+from harness.arena.bots import Bot
 from harness.arena.loop import Fixture, play_game
 from harness.arena.players import RandomPlayer
 from harness.rules.flip.board import NAMES, targets
 from harness.rules.flip.referee import FLIP_RULES
 from harness.rules.sampling import random_game
 from harness.rules.xiangqi import KINDS
+from harness.search.flip.choice import Deliberation
+from harness.search.flip.compiling import compile_bots
+from harness.search.flip.levels import LEVELS, judgement
 from tests.cli import journal, refused, run, run_json, write
 
 FLIP = ("--variant", "flipxiangqi")

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from harness.arena.bots.player import Bot
+from harness.arena.bots import Bot
 from harness.play import room as rooms
 from harness.play.messages import EMOTES
 from harness.play.room import Room, Seat

@@ -16,8 +16,8 @@ from harness.rules.general.position import Position
 from harness.rules.sampling import random_placement
 from harness.rules.variant import referee_for
 from harness.rules.xiangqi import MOVES
-from harness.solver import layout, movegen, perft
-from harness.solver.prover import prove
+from harness.search.solver import layout, movegen, perft
+from harness.search.solver.prover import prove
 from tests.cli import write
 from tests.rules.oracle import MAIN
 

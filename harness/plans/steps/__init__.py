@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from harness.arena.setup import Setup
 from harness.engine.agreement import Disagreement
+from harness.errors import HarnessError
 from harness.rules.variant import Variant
 from harness.store.disk import write_whole
 from harness.store.folders import SUMMARY_FILE
@@ -26,6 +27,8 @@ class Result:
     parties: tuple[str, ...] = ()
     #: The finding in a sentence or two, for a study's summary.
     headline: str = ""
+    #: What is wrong with some of the input, when the rest has given this result.
+    error: HarnessError | None = None
 
     def saved(self) -> "Result":
         """Keep a copy of the text in the run folder."""
@@ -34,7 +37,8 @@ class Result:
         return self
 
     def to_json(self) -> dict[str, Any]:
-        return {**self.data, "folder": str(self.folder)} if self.folder else self.data
+        data = {"error": str(self.error), "disagreements": [], **self.data} if self.error else self.data
+        return {**data, "folder": str(self.folder)} if self.folder else data
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from harness.rules.variant import refuse_chance
 from harness.store.disk import write_json, write_whole
 from harness.store.folders import claimed
 from harness.store.header import RunHeader
-from harness.textfile import read_text
+from harness.textfile import decode, extended, read_bytes
 
 RESULT_FILE = "diff.json"
 REGRESSION_FILE = "disagreements.txt"
@@ -136,6 +136,7 @@ class DiffStep(Step):
         if not result.failed:
             return result
         path = folder / REGRESSION_FILE
-        write_whole(path, regression_text(diff, read_text(path, MAX_FILE_BYTES) if path.exists() else ""))
+        kept = read_bytes(path, MAX_FILE_BYTES) if path.exists() else b""
+        write_whole(path, extended(kept, regression_text(diff, decode(kept, path))))
         text = f"{result.text}\nThe cases are saved as a position file: {path}"
         return replace(result, text=text, data={**result.data, "positions_file": str(path)})

@@ -31,6 +31,6 @@ class EndpointsStep(Step):
         ]
         data = {"variant": setup.variant.name, "positions": len(chain.nodes), "endpoints": endpoints}
         return Result(
-            data | setup.variant.refereeing_json(),
+            data | setup.variant.standing_json(),
             paragraphs(endpoint_list(chain), setup.variant.refereeing_note),
         )

@@ -4,9 +4,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.errors import InputError, located
+from harness.plans.steps import Result
+from harness.plans.steps.replay import source_json, with_faults
 from harness.rules.game import Game
-from harness.store.exported import as_csv, as_iccs, as_pgn
-from harness.store.sources import Collection, RuleChoice, choose_game, every_game, read_collections
+from harness.store.exported import Played, as_csv, as_iccs, as_pgn
+from harness.store.refereed import StoredGames
+from harness.store.sources import RuleChoice
 
 _WRITERS = {"pgn": as_pgn, "iccs": as_iccs, "csv": as_csv}
 FORMATS = (*_WRITERS, "svg")
@@ -32,30 +35,34 @@ class Export:
     flipped: bool = False
     rules: RuleChoice = field(default_factory=RuleChoice)
 
-    def text(self) -> str:
+    def run(self) -> Result:
         """Every game is refereed first, so nothing illegal is passed on."""
         if self.format == "svg":
-            return self._picture()
+            return Result({}, self._picture())
         if self.ply is not None or self.fen is not None or self.pieces or self.flipped:
             raise InputError("--ply, --fen, --pieces and --flip draw a position, so they need --format svg")
-        path, collections = self._read()
-        chosen = every_game(collections) if self.game is None else [choose_game(path, collections, self.game)]
-        return _WRITERS[self.format]((record, collection.replay(record)) for collection, record in chosen)
+        stored, games = self._read(), []
+        if self.game is not None:
+            stored.choose(self.game)
 
-    def _read(self) -> tuple[Path, list[Collection]]:
+        def played() -> Played:
+            for _, record, game in stored.sound():
+                games.append({"id": record.id, **source_json(record)})
+                yield record, game
+
+        text = _WRITERS[self.format](played())
+        return with_faults(Result({"games": games}, text), stored.faults)
+
+    def _read(self) -> StoredGames:
         if self.path is None:
             raise InputError("there is nothing to export: give a path, or --fen for a picture")
-        collections = read_collections(self.path, self.rules)
-        if not any(collection.games for collection in collections):
-            raise InputError(f"{self.path} holds no games")
-        return self.path, collections
+        return StoredGames(self.path, self.rules)
 
     def _picture(self) -> str:
         from harness.report.svg import position_svg
 
         if self.fen is None:
-            collection, record = choose_game(*self._read(), self.game)
-            game = collection.replay(record)
+            record, game = self._read().only(self.game)
             if self.ply is not None and self.ply > len(game.moves):
                 raise InputError(f"there is no ply {self.ply}: game {record.id} has {len(game.moves)}")
         elif self.path or self.game is not None or self.ply is not None:

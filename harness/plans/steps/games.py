@@ -34,7 +34,7 @@ def run_json(run: Run) -> dict[str, Any]:
     return {
         "variant": variant.name,
         "stall": variant.stall,
-        **variant.refereeing_json(),
+        **variant.standing_json(),
         **asdict(Tally.of(run.games)),
         "notes": notes + caveat_notes(game["caveat"] for game in games),
         "games": games,

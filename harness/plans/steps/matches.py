@@ -7,7 +7,6 @@ from pathlib import Path
 
 from harness.analysis.match import Match, run_match
 from harness.analysis.scoring import Sprt, match_summary
-from harness.arena.bots.player import DEFAULT_FLIP_BONUS
 from harness.arena.entrants import Entrant
 from harness.arena.setup import Setup
 from harness.counts import plural
@@ -20,6 +19,7 @@ from harness.report.text.match import colour_line, elo_line, match_text, score_l
 from harness.report.text.sweep import engine_caveat
 from harness.report.text.table import paragraphs, sentences
 from harness.rules.variant import Variant
+from harness.search.flip.levels import DEFAULT_FLIP_BONUS
 from harness.store.records import caveat, has_caveat, replay
 
 DEFAULT_GAMES = 20
@@ -81,7 +81,7 @@ class MatchStep(Step):
         data = {
             "variant": variant.name,
             "stall": variant.stall,
-            **variant.refereeing_json(),
+            **variant.standing_json(),
             **summary,
             "notes": notes,
         }

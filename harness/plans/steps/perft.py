@@ -16,7 +16,7 @@ from harness.plans.steps import Result, Step
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.perft import divide
-from harness.solver.support import solver_referee
+from harness.search.solver.support import solver_referee
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class PerftStep(Step):
             f"perft {self.depth} = {nodes:,}, counted by the {counter} in {seconds:.3f} s",
             setup.variant.refereeing_note,
         )
-        return Result(data | setup.variant.refereeing_json(), text)
+        return Result(data | setup.variant.standing_json(), text)
 
     @contextmanager
     def _counter(self, setup: Setup, game: Game) -> Iterator[Callable[[int], dict[str, int]]]:
@@ -54,7 +54,7 @@ class PerftStep(Step):
         elif self.counter == "solver":
             solver_referee(setup.variant)
             compile_solver()
-            from harness.solver.perft import Counter  # It brings Numba with it.
+            from harness.search.solver.perft import Counter  # It brings Numba with it.
 
             yield Counter(game).divide
         else:

@@ -23,6 +23,7 @@ from harness.report.text.proofs import proof_run_text, verification_text
 from harness.report.text.table import paragraphs
 from harness.rules.protocol import Side
 from harness.store.disk import write_whole
+from harness.store.protection import require_expendable
 from harness.store.sources import RuleChoice
 
 
@@ -58,6 +59,8 @@ class ProveStep(Step):
         runs_of(setup.variant, self.sweep)
         if self.export:
             rules_list(setup.variant, openings.lines)
+            ini = setup.variant.ini
+            require_expendable(self.export, "--export", [self.openings, Path(ini) if ini else None])
         return openings
 
     def outline(self, setup: Setup) -> tuple[str, float]:
@@ -79,6 +82,7 @@ class ProveStep(Step):
         results = Counter(outcome.headline.result for outcome in run.outcomes)
         data = {
             "variant": setup.variant.name,
+            **setup.variant.standing_json(),
             "budget": self.budget,
             **table_json(table),
             "results": {result: results[result] for result in RESULTS},
@@ -97,6 +101,7 @@ class ProveStep(Step):
             headline=f"{results[PROVEN]} of {len(run.outcomes)} openings are proven wins.",
         ).saved()
         if self.export:
+            require_expendable(self.export, "--export")  # It may lie in the folder that has just been made.
             write_whole(self.export, _exported(run))
         return result
 

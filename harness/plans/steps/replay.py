@@ -14,8 +14,10 @@ from harness.report.text.games import caveat_notes, game_list, game_score, one_g
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.variant import Variant
+from harness.store.faults import Fault, worst
 from harness.store.records import GameRecord, caveat
-from harness.store.sources import Collection, RuleChoice, choose_game, every_game, read_collections
+from harness.store.refereed import StoredGames
+from harness.store.sources import Collection, RuleChoice
 
 MAX_LISTED = 200
 
@@ -25,7 +27,7 @@ def game_json(record: GameRecord, game: Game) -> dict[str, Any]:
         "id": record.id,
         "name": record.name,
         "variant": game.variant.name,
-        **game.variant.refereeing_json(),
+        **game.variant.standing_json(),
         "players": record.players,
         "start": game.start_fen,
         "opening": game.moves[: len(record.opening)],
@@ -35,7 +37,16 @@ def game_json(record: GameRecord, game: Game) -> dict[str, Any]:
         "winner": record.winner,
         "reason": record.reason,
         "caveat": caveat(record, game) or None,
-    }
+    } | source_json(record)
+
+
+def source_json(record: GameRecord) -> dict[str, Any]:
+    return {"file": str(record.source[0]), "line": record.source[1]} if record.source else {}
+
+
+def with_faults(result: Result, faults: list[Fault]) -> Result:
+    data = {**result.data, "errors": [fault.to_json() for fault in faults]}
+    return replace(result, data=data, error=worst(faults), failed=bool(faults))
 
 
 @dataclass(frozen=True)
@@ -75,19 +86,27 @@ class ReplayStep(Step):
     def run(self, setup: Setup) -> Result:
         if self.path is None:
             raise InputError("there is nothing to replay: give a path")
-        collections = read_collections(self.path, self.rules)
-        count = sum(len(collection.games) for collection in collections)
-        if not count:
-            raise InputError(f"{self.path} holds no games")
-        if self.game is not None or self.ply is not None or count == 1:
-            return self._show(*choose_game(self.path, collections, self.game))
-        games, scores = [], []
-        for collection, record in every_game(collections):
-            game = collection.replay(record)
+        stored = StoredGames(self.path, self.rules)
+        if self.game is not None or self.ply is not None or stored.is_one_game:
+            stored.choose(self.game)
+            sound = list(stored.sound())
+            return (
+                self._show(*sound[0][1:]) if sound else with_faults(Result({"games": []}, ""), stored.faults)
+            )
+        games, scores, kept = [], [], set()
+        for _, record, game in stored.sound():
             games.append(self._json(record, game))
+            kept.add(id(record))
             if self.notation:
                 scores.append(game_score(record, game, self.notation))
+        collections = [
+            replace(each, games=[record for record in each.games if id(record) in kept])
+            for each in stored.collections
+        ]
+        count = len(games)
         verdict = f"{plural(count, 'game')} replayed: every move is legal, and every result is right."
+        if stored.faults:
+            verdict = f"{plural(count, 'game')} replayed, and {len(stored.faults):,} could not be."
         changed = [id_ for each in collections for id_ in each.rescored]
         notes = caveat_notes(game["caveat"] for game in games)
         refereeing = list(dict.fromkeys(filter(None, (each.variant.refereeing_note for each in collections))))
@@ -99,7 +118,7 @@ class ReplayStep(Step):
         text = paragraphs(
             *scores, _listing(collections), wrapped(verdict), *([] if all_listed else notes), *refereeing
         )
-        return Result(
+        result = Result(
             {
                 **asdict(Tally.of(records)),
                 "rescored": len(changed),
@@ -108,21 +127,23 @@ class ReplayStep(Step):
             },
             text,
         )
+        return with_faults(result, stored.faults)
 
     def _json(self, record: GameRecord, game: Game) -> dict[str, Any]:
         moves = {"notation": self.notation, "written": written(game, self.notation)} if self.notation else {}
         return game_json(record, game) | moves
 
-    def _show(self, collection: Collection, record: GameRecord) -> Result:
-        game = collection.replay(record)
+    def _show(self, record: GameRecord, game: Game) -> Result:
         ply = len(game.moves) if self.ply is None else self.ply
         if ply > len(game.moves):
             raise InputError(f"there is no ply {ply}: game {record.id} has {len(game.moves)}")
         data = {"games": [self._json(record, game)], "ply": ply, "fen": game.referee.fen(game.states[ply])}
-        return Result(data, one_game(record, game, ply, self.notation))
+        return with_faults(Result(data, one_game(record, game, ply, self.notation)), [])
 
 
 def _listing(collections: list[Collection]) -> str:
+    if not collections:
+        return ""
     if len(collections) > 1 and len({each.path for each in collections}) == 1:
         return paragraphs(*(f"Under {each.variant}:\n{_listing([each])}" for each in collections))
     if len(collections) > 1:

@@ -46,7 +46,13 @@ class ReportStep(Step):
         write_whole(html, page(report))
         write_whole(text, markdown(report))
         verdicts = [
-            {"variant": rules.name, "headline": each.headline, "strength": each.strength, "value": each.value}
+            {
+                "variant": rules.name,
+                **rules.variant.standing_json(),
+                "headline": each.headline,
+                "strength": each.strength,
+                "value": each.value,
+            }
             for rules, each in zip(report.rule_sets, report.verdicts, strict=True)
         ]
         others = zip((rules.name for rules in report.rule_sets[1:]), report.verdicts[1:], strict=True)
@@ -67,7 +73,7 @@ def open_games(path: Path, rules: RuleChoice, game: int | None, ply: int | None)
     """Write a page of the games at `path`, or of just one. Returns it, and whether a browser took it."""
     collections = [
         replace(each, games=games)
-        for each in read_collections(path, rules)
+        for each in read_collections(path, rules, [])
         if (games := [record for record in each.games if game in (None, record.id)])
     ]
     report = games_report(collections)

@@ -10,7 +10,6 @@ from harness.analysis.table import Table, gather
 from harness.arena.setup import Setup
 from harness.errors import InputError, UnsupportedError
 from harness.plans.steps import Earlier, Result, Step
-from harness.proof.certificate import honest_name
 from harness.proof.claims import expected_rules
 from harness.report.text.chain import conclusion, fork_table, verdict_text
 from harness.report.text.sweep import engine_caveat
@@ -43,13 +42,21 @@ def table_with(chain: Chain | None, folder: Path, others: Iterable[Path]) -> Tab
 
 def table_json(table: Table | None) -> dict[str, Any]:
     if table is None:
-        return {"value": None, "proven": False, "basis": "", "survivors": [], "contradictions": []}
+        return {
+            "value": None,
+            "proven": False,
+            "basis": "",
+            "survivors": [],
+            "contradictions": [],
+            "disputed": [],
+        }
     return {
         "value": table.value,
         "proven": table.proven[table.chain.root] is not None,
         "basis": table.basis(table.chain.root),
         "survivors": [node.opening for node in table.survivors],
         "contradictions": [node.opening for node in table.contradictions],
+        "disputed": [node.opening for node in table.disputed],
     }
 
 
@@ -97,13 +104,13 @@ class TableStep(Step):
             if not node.mirror
         ]
         text = paragraphs(
-            f"The opening chain of {honest_name(variant)}",
+            f"The opening chain of {variant}",
             fork_table(table),
             conclusion(table),
             engine_caveat(variant),
         )
         return Result(
-            {"variant": variant.name, **variant.refereeing_json(), **table_json(table), "positions": rows},
+            {"variant": variant.name, **variant.standing_json(), **table_json(table), "positions": rows},
             text,
             headline=sentences(verdict_text(table), engine_caveat(variant)),
         )

@@ -8,7 +8,7 @@ from harness.analysis.table import Table
 from harness.counts import format_count, plural
 from harness.notation.moves import movetext
 from harness.report.text.games import opening_text, wrapped
-from harness.report.text.table import paragraphs, table
+from harness.report.text.table import paragraphs, sentences, table
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Value
@@ -101,4 +101,13 @@ def verdict_text(values: Table) -> str:
     verdict = f"Backed up to the start: {value_text(values.value)}."
     if values.proven[root]:
         return f"{verdict} This is proven."
-    return f"{verdict} Engine games are evidence and no proof, and this rests on the {values.basis(root)}."
+    evidence = f"Engine games are evidence and no proof, and this rests on the {values.basis(root)}."
+    return sentences(verdict, evidence, dispute_text(values))
+
+
+def dispute_text(values: Table) -> str:
+    numbers = ", ".join(str(values.chain.numbers[node.opening]) for node in values.disputed)
+    return numbers and (
+        f"Two sweeps at one budget differ at endpoint{'s' * (',' in numbers)} {numbers}, "
+        "and the one whose folder comes first by name is taken."
+    )

@@ -67,7 +67,7 @@ def _verdict(diff: Diff) -> str:
             f"The test stopped at the limit of {plural(scope.limit, 'disagreement')}, which --limit raises."
         )
     lines.append(
-        f"{parties.variant.name}: {plural(evidence.positions, 'position')} compared{depth}, "
+        f"{parties.variant}: {plural(evidence.positions, 'position')} compared{depth}, "
         f"{plural(len(evidence.findings), 'disagreement')}."
     )
     return "\n".join(map(wrapped, lines))

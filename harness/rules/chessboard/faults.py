@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import chess
 from chess.variant import CrazyhouseBoard, ThreeCheckBoard
 
-from harness.rules.chessboard.fen import CORNERS, FILES, KING_HOMES
+from harness.rules.chessboard.fen import CORNERS, FILES, FOR_CHESS960, KING_HOMES
 from harness.rules.chessboard.variants import Rules
 from harness.rules.protocol import Reason
 
@@ -19,7 +19,7 @@ def faults(board: chess.Board, rules: Rules) -> list[str]:
         *kings,
         *([] if kings else _checks(board, rules)),
         *_pawns(board, rules),
-        *_castling(board, rules),
+        *_castling(board),
         *_en_passant(board),
         *_promoted_and_held(board),
         *_ended_earlier(board, rules),
@@ -50,14 +50,11 @@ def _pawns(board: chess.Board, rules: Rules) -> Iterator[str]:
             yield f"a {_COLOURS[colour].lower()} pawn cannot stand on {chess.square_name(square)}"
 
 
-def _castling(board: chess.Board, rules: Rules) -> Iterator[str]:
-    if board.castling_rights and not rules.castling:
-        yield f"{rules.name} has no castling, so the castling field must be -"
-        return
+def _castling(board: chess.Board) -> Iterator[str]:
     for right, corner in CORNERS.items():
         if board.castling_rights & chess.BB_SQUARES[corner] and not could_castle(board, right):
             king, rook = chess.square_name(KING_HOMES[right.isupper()]), chess.square_name(corner)
-            yield f"the castling right {right} needs its king on {king} and its rook on {rook}"
+            yield f"the castling right {right} needs its king on {king} and its rook on {rook} ({FOR_CHESS960})"
 
 
 def could_castle(board: chess.Board, right: str) -> bool:

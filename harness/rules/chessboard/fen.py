@@ -21,7 +21,10 @@ CHECKS_TO_WIN = 3
 CORNERS = {"K": chess.H1, "Q": chess.A1, "k": chess.H8, "q": chess.A8}
 KING_HOMES = {chess.WHITE: chess.E1, chess.BLACK: chess.E8}
 
-_SIDES = {"w": chess.WHITE, "white": chess.WHITE, "b": chess.BLACK, "black": chess.BLACK}
+FOR_CHESS960 = "For Chess960, the variant is fischerandom"
+
+_BY_FILE = str.maketrans("HAha", "KQkq")
+_SIDES = {**dict.fromkeys(("w", "r", "white", "red"), chess.WHITE), "b": chess.BLACK, "black": chess.BLACK}
 _POCKETS = re.compile(r"(.*)\[(.*)\]|((?:[^/]*/){7}[^/]*)/([A-Za-z]*)")
 _PIECE_OR_GAP = re.compile(r"[pnbrqkPNBRQK]~?|[1-8]")
 
@@ -113,6 +116,12 @@ def _take_checks(fields: list[str]) -> tuple[int, int]:
 def _parse_castling(text: str) -> chess.Bitboard:
     if text == "-":
         return chess.BB_EMPTY
-    if not set(text) <= set(CORNERS) or len(set(text)) < len(text):
-        raise InputError(f"the castling field is {quoted(text)}, but must be - or some of KQkq")
-    return sum(chess.BB_SQUARES[CORNERS[right]] for right in text)
+    rights = text.translate(_BY_FILE)
+    if not set(rights) <= set(CORNERS) or len(set(rights)) < len(rights):
+        hint = (
+            f". {FOR_CHESS960}"
+            if re.fullmatch("[A-Ha-hKQkq]+", text) and len(set(rights)) == len(rights)
+            else ""
+        )
+        raise InputError(f"the castling field is {quoted(text)}, but must be - or some of KQkq{hint}")
+    return sum(chess.BB_SQUARES[CORNERS[right]] for right in rights)

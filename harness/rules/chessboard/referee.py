@@ -16,6 +16,7 @@ from harness.rules.chessboard.faults import faults
 from harness.rules.chessboard.fen import RANKS, format_fen, parse_fen
 from harness.rules.chessboard.position import Position
 from harness.rules.chessboard.variants import RULES
+from harness.rules.general.castling_field import DroppedRightsWarning
 from harness.rules.protocol import Outcome, Reason, Side
 
 CLOCK_LIMIT = 100
@@ -30,6 +31,7 @@ class ChessReferee:
 
     def __init__(self, name: str) -> None:
         self.rules = RULES[name]
+        self._warn_of_rights = DroppedRightsWarning()
         self._start = self.parse_fen(self.rules.start_fen)
 
     def start(self) -> Position:
@@ -119,6 +121,9 @@ class ChessReferee:
             board = parse_fen(text, self.rules)
         except InputError as error:
             raise InputError(f"malformed FEN {quoted(text)}: {error}") from None
+        if board.castling_rights and not self.rules.castling:
+            board.castling_rights = chess.BB_EMPTY
+            self._warn_of_rights(text)
         if causes := faults(board, self.rules):
             raise InputError(f"impossible FEN {quoted(text)}: {'; '.join(causes)}")
         return Position(board)

@@ -1,5 +1,8 @@
 """The third field of a FEN: `KQkq`, the rooks' files as in Chess960, and the files that have gates."""
 
+import logging
+
+from harness.errors import quoted
 from harness.rules.general.castling import in_order
 from harness.rules.general.making import MoveMaker
 from harness.rules.general.pieces import coloured
@@ -98,3 +101,15 @@ def _castling_king(maker: MoveMaker, board: str, side: Side, named: list[int | N
     if len(kings) > 1 and not maker.rules.chess960:
         kings = [square for square in kings if square - rank.start + 1 == maker.rules.castling_king_file]
     return next((king for king in kings if king in named[:1]), kings[0] if kings else None)
+
+
+class DroppedRightsWarning:
+    """Given once, since a book has the same rights on every line."""
+
+    _given = False
+
+    def __call__(self, fen: str) -> None:
+        if not self._given:
+            message = "Warning: %s, so the castling rights in %s are dropped."
+            logging.getLogger(__name__).warning(message, NO_CASTLING, quoted(fen))
+        self._given = True

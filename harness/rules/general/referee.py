@@ -6,11 +6,10 @@
 'rnbqk/ppppp/2N2/PPPPP/R1BQK b - - 1 1'
 """
 
-import logging
 from itertools import islice
 
 from harness.errors import InputError, MalformedMoveError, quoted
-from harness.rules.general.castling_field import NO_CASTLING
+from harness.rules.general.castling_field import NO_CASTLING, DroppedRightsWarning
 from harness.rules.general.diagram import diagram
 from harness.rules.general.endings import Endings
 from harness.rules.general.endings.reasons import reasons
@@ -22,8 +21,6 @@ from harness.rules.general.movement import Movement
 from harness.rules.general.position import Action, Move, Position
 from harness.rules.protocol import Outcome, Reason, Side
 from harness.rules.stanza.ruleset import RuleSet
-
-log = logging.getLogger(__name__)
 
 
 class GeneralReferee:
@@ -41,7 +38,7 @@ class GeneralReferee:
         self.start_doubts: list[str]
         self._start, self.start_doubts = self._parsed(rules.start_fen)
         self._require_possible(rules.start_fen, self.faults(self._start))
-        self._has_warned = False
+        self._warn_of_rights = DroppedRightsWarning()
 
     def start(self) -> Position:
         return self._start
@@ -116,11 +113,7 @@ class GeneralReferee:
         state, doubts = self._parsed(text)
         if NO_CASTLING in doubts:
             doubts.remove(NO_CASTLING)
-            if not self._has_warned:
-                log.warning(
-                    "Warning: %s, so the castling rights in %s are dropped.", NO_CASTLING, quoted(text)
-                )
-            self._has_warned = True
+            self._warn_of_rights(text)
         self._require_possible(text, doubts + self.faults(state))
         return state
 

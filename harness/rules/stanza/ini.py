@@ -41,6 +41,10 @@ def read_ini(path: Path) -> dict[str, Stanza]:
     return parse_ini(read_text(path, MAX_INI_BYTES), str(path))
 
 
+def read_packaged_ini(path: Path) -> dict[str, Stanza]:
+    return parse_ini(path.read_text(encoding="utf-8"), str(path))
+
+
 def parse_ini(text: str, source: str) -> dict[str, Stanza]:
     stanzas: dict[str, Stanza] = {}
     stanza = None

@@ -17,7 +17,7 @@ from typing import Any
 from harness.errors import InputError, located, quoted, suggestion
 from harness.rules.protocol import Side
 from harness.rules.stanza import betza
-from harness.rules.stanza.ini import Entry, Stanza, read_ini
+from harness.rules.stanza.ini import Entry, Stanza, read_packaged_ini
 from harness.rules.stanza.keys import COLOURS
 from harness.rules.stanza.pieces import CUSTOM, KINDS, KING
 from harness.rules.stanza.ruleset import KEYS, RuleSet
@@ -39,7 +39,7 @@ KEY_NAMES = frozenset(
 
 @cache
 def built_in_stanzas() -> dict[str, Stanza]:
-    return read_ini(Path(__file__).with_name("built_in.ini"))
+    return read_packaged_ini(Path(__file__).with_name("built_in.ini"))
 
 
 @cache

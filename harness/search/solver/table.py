@@ -9,7 +9,7 @@ clocks would crowd each other out of their bucket.
 
 import numpy as np
 
-from harness.solver.jit import Array, Record, inlined, prefetch
+from harness.search.jit import Array, Record, inlined, prefetch
 
 #: A proof or disproof number that can never be met.
 INFINITE = 1 << 30

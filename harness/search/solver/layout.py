@@ -20,8 +20,8 @@ from harness.rules.stanza.pieces import KING
 from harness.rules.stanza.values import Value
 from harness.rules.variant import Variant
 from harness.rules.xiangqi import NAMES
-from harness.solver.jit import Record
-from harness.solver.support import solver_referee
+from harness.search.jit import Record
+from harness.search.solver.support import solver_referee
 
 SQUARES, HALF, FILES, RANKS = 90, 45, 9, 10
 #: A square off the board that is always empty. It stands in for a gate or a general that does not exist.

@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from harness.solver.cache import cache_folder
+from harness.search.cache import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,13 +17,23 @@ Record = Any
 Array = Any
 
 
-def compiled(function: Function) -> Function:
-    """Compiled on first use, and kept on disk. Nothing allocates, so reference counting is off."""
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+def _kept_on_disk(function: Function, **options: object) -> Function:
+    folder = cache_folder()
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
+        return cast(Function, numba.njit(cache=folder is not None, **options)(function))
     finally:
         numba.config.CACHE_DIR = before
+
+
+def compiled(function: Function) -> Function:
+    """Compiled on first use, and kept on disk. Nothing allocates, so reference counting is off."""
+    return _kept_on_disk(function, nogil=True, error_model="numpy", _nrt=False)
+
+
+def allocating(function: Function) -> Function:
+    """The same for a function that makes arrays."""
+    return _kept_on_disk(function)
 
 
 def inlined(function: Function) -> Function:

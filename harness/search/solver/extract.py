@@ -1,9 +1,9 @@
 """Reading a certificate's nodes out of a search that has succeeded."""
 
 from harness.proof.certificate import MAX_MOVES, Link
-from harness.solver.dfpn import MAX_DEPTH
-from harness.solver.layout import move_text
-from harness.solver.search import Search
+from harness.search.solver.dfpn import MAX_DEPTH
+from harness.search.solver.layout import move_text
+from harness.search.solver.search import Search
 
 
 class ExtractionError(Exception):

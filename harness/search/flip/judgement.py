@@ -4,12 +4,12 @@ A board is 32 integers: 0 for an empty square, 1 to 7 for the bot's own pieces, 
 and -1 to -7 for the opponent's. It is always seen with the bot's edge at rank 1.
 """
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from harness.rules.flip.board import NAMES, paths
 from harness.rules.xiangqi import CANNON, KINDS
+from harness.search.jit import allocating
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -41,7 +41,7 @@ def _path_table() -> Ints:
 PATHS = _path_table()
 
 
-@numba.njit(cache=True)
+@allocating
 def list_moves(board: Ints, sign: int, only: int) -> Ints:
     """(origin, target) for the side with that sign, or for its piece on `only` alone."""
     moves, count = np.empty((MAX_MOVES, 2), np.int64), 0
@@ -67,14 +67,14 @@ def list_moves(board: Ints, sign: int, only: int) -> Ints:
     return moves[:count]
 
 
-@numba.njit(cache=True)
+@allocating
 def _after(board: Ints, origin: int, target: int) -> Ints:
     after = board.copy()
     after[target], after[origin] = board[origin], 0
     return after
 
 
-@numba.njit(cache=True)
+@allocating
 def _worth(board: Ints, rough: bool) -> float:
     """The material balance, less the most that the opponent can take."""
     balance = threat = 0
@@ -85,7 +85,7 @@ def _worth(board: Ints, rough: bool) -> float:
     return balance - (ROUGH_SHARE * min(threat, ROUGH_CAP) if rough else threat)
 
 
-@numba.njit(cache=True)
+@allocating
 def _best_answer(board: Ints, can_flip: bool, enough: float) -> float:
     """The worth of the best move, or of any that reaches `enough`. A flip leaves the board as it is."""
     best = _worth(board, False) if can_flip else -2.0 * GAME
@@ -98,7 +98,7 @@ def _best_answer(board: Ints, can_flip: bool, enough: float) -> float:
     return best
 
 
-@numba.njit(cache=True)
+@allocating
 def _deep_worth(board: Ints, can_flip: bool) -> float:
     """The worth after the opponent's worst reply and the bot's best answer."""
     worst = _best_answer(board, can_flip, np.inf) if can_flip else 1.5 * GAME
@@ -109,7 +109,7 @@ def _deep_worth(board: Ints, can_flip: bool) -> float:
     return worst
 
 
-@numba.njit(cache=True)
+@allocating
 def placements(board: Ints, piece: int, may_strike: bool) -> Ints:
     """(square, where the piece ends the turn) for each way to place it. The two are equal if it stays.
 
@@ -131,7 +131,7 @@ def placements(board: Ints, piece: int, may_strike: bool) -> Ints:
     return options[:count]
 
 
-@numba.njit(cache=True)
+@allocating
 def judge(board: Ints, piece: int, options: Ints, rough: bool, deep: bool, can_flip: bool) -> Floats:
     """The worth of each (origin, target). `piece`, unless it is 0, is first placed on the origin.
 

@@ -6,10 +6,10 @@ from random import Random
 
 from numba.core import event
 
-from harness.arena.bots.choice import Deliberation
-from harness.arena.bots.player import Level
 from harness.rules.flip.referee import PLACE
 from harness.rules.flip.state import State
+from harness.search.flip.choice import Deliberation
+from harness.search.flip.levels import Level
 
 log = logging.getLogger(__name__)
 

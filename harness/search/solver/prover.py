@@ -6,8 +6,12 @@ from harness.proof.checker import check
 from harness.proof.outcomes import PROVEN, REFUTED, UNKNOWN, Attempt
 from harness.rules.game import Game
 from harness.rules.protocol import Side
-from harness.solver.extract import ExtractionError, Extractor
-from harness.solver.search import Search
+from harness.search.solver.extract import ExtractionError, Extractor
+from harness.search.solver.search import Search
+
+#: The longest runs of quiet plies to try, in turn. Only the clock ends a line that goes round in circles, so
+#: with a long one or none the search would lose itself. A win under a short clock is a win under any longer.
+HORIZONS = (100, 300)
 
 
 def prove(game: Game, attacker: Side, budget: int, memory: int) -> tuple[Attempt, Certificate | None]:
@@ -19,15 +23,17 @@ def prove(game: Game, attacker: Side, budget: int, memory: int) -> tuple[Attempt
             return Attempt(attacker, UNKNOWN, 0, "a certificate cannot end in a repetition"), None
         return Attempt(attacker, PROVEN, 0), _checked(Certificate(game.variant, game.line(), attacker, []))
     spent = 0
-    for cut in (True, False):
-        search = Search(game, attacker, memory, budget, cut=cut)
-        won = search.solve(game.state.clock, budget - spent)
+    clock = 2 * game.variant.rules.n_move_rule
+    horizons = HORIZONS[:1] if 0 < clock <= HORIZONS[0] else HORIZONS
+    for cut, horizon in [(True, HORIZONS[0]), *((False, horizon) for horizon in horizons)]:
+        search = Search(game, attacker, memory, budget, horizon, cut=cut)
+        won = search.solve(search.root_clock, budget - spent)
         spent += search.nodes
         if won is None:
             return Attempt(attacker, UNKNOWN, spent, f"the budget of {format_count(budget)} ran out"), None
         if won:
             try:
-                nodes = Extractor(search, budget).nodes(game.state.clock)
+                nodes = Extractor(search, budget).nodes(search.root_clock)
             except ExtractionError as error:
                 return Attempt(attacker, UNKNOWN, spent, f"the search found a proof, but {error}"), None
             del search

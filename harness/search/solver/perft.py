@@ -3,9 +3,9 @@
 import numpy as np
 
 from harness.rules.game import Game
-from harness.solver.jit import Array, Record, compiled
-from harness.solver.layout import MAX_MOVES, compile_position, compile_rules, move_text
-from harness.solver.movegen import generate, make, mobility, unmake
+from harness.search.jit import Array, Record, compiled
+from harness.search.solver.layout import MAX_MOVES, compile_position, compile_rules, move_text
+from harness.search.solver.movegen import generate, make, mobility, unmake
 
 #: The plies that one compiled call covers. Python walks those above, so that Ctrl-C is heard.
 COMPILED_DEPTH = 4

@@ -1,5 +1,6 @@
 """One proof search, driven from Python in slices that are short enough for Ctrl-C."""
 
+import math
 from collections import Counter
 
 import numpy as np
@@ -7,19 +8,24 @@ import numpy as np
 from harness.rules.game import Game
 from harness.rules.protocol import Side
 from harness.rules.stanza.values import Value
-from harness.solver import dfpn
-from harness.solver.layout import SIDES, compile_position, compile_rules
-from harness.solver.movegen import generate, make, unmake
-from harness.solver.support import solver_referee
-from harness.solver.table import new_table
+from harness.search.solver import dfpn
+from harness.search.solver.layout import SIDES, compile_position, compile_rules
+from harness.search.solver.movegen import generate, make, unmake
+from harness.search.solver.support import solver_referee
+from harness.search.solver.table import new_table
 
 SLICE = 200_000
 
 
 class Search:
-    """Can `attacker` win? `push` and `pop` move the search's present position, at first the game's."""
+    """Can `attacker` win? `push` and `pop` move the search's present position, at first the game's.
 
-    def __init__(self, game: Game, attacker: Side, memory: int, budget: int, *, cut: bool) -> None:
+    No more than `horizon` quiet plies may come in a row, even if the rules allow them.
+    """
+
+    def __init__(
+        self, game: Game, attacker: Side, memory: int, budget: int, horizon: int, *, cut: bool
+    ) -> None:
         referee = solver_referee(game.variant)
         rules = referee.rules
         self._rules = compile_rules(game.variant)
@@ -35,10 +41,11 @@ class Search:
         state["position"] = compile_position(self._rules, game.state)
         self._position = state["position"]
         state["attacker"] = SIDES.index(attacker)
-        # With no clock in the rules, one that no line can reach does just as well.
-        self.clock_limit = state["clock_limit"] = (
-            2 * rules.n_move_rule or game.state.clock + 2 * dfpn.MAX_DEPTH
-        )
+        limit = 2 * rules.n_move_rule or math.inf
+        self.clock_limit = state["clock_limit"] = int(min(limit, horizon))
+        state["clock_is_short"] = horizon < limit
+        #: The clock at the root, which leaves no more plies than the rules do.
+        self.root_clock = int(max(self.clock_limit - (limit - game.state.clock), 0))
         state["cut_stranded"] = (
             cut and rules.extinction_value is Value.WIN and referee.endings.stalls.guards_stay_home
         )
@@ -48,7 +55,7 @@ class Search:
             int(compile_position(self._rules, each)["key"])
             for each in game.states[-game.state.clock - 1 : -1]
         )
-        barred = [key for key, count in earlier.items() if count + 1 == rules.n_fold_rule]
+        barred = sorted(key for key, count in earlier.items() if count + 1 == rules.n_fold_rule)
         state["barred_count"], state["barred"][: len(barred)] = len(barred), barred
 
     @property

@@ -1,7 +1,7 @@
 """Making and listing moves, on the records of `layout`."""
 
-from harness.solver.jit import Array, Record, compiled, inlined, lowest_bit, popcount
-from harness.solver.layout import (
+from harness.search.jit import Array, Record, compiled, inlined, lowest_bit, popcount
+from harness.search.solver.layout import (
     ARMY,
     AROUND,
     BLACK_TO_MOVE,

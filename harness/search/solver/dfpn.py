@@ -9,14 +9,14 @@ and `prover` cuts the loops out of a proof. Only positions that the opening has 
 
 import numpy as np
 
-from harness.solver.jit import Array, Record, compiled, inlined
-from harness.solver.layout import ADVISOR, ARMY, ELEPHANT, GENERAL, LOSS, MAX_MOVES, POSITION, WIN
-from harness.solver.movegen import final_result, generate, key_after, make, mobility, unmake
-from harness.solver.table import INFINITE, expect, look_up, store
+from harness.proof.certificate import MAX_OPENING
+from harness.search.jit import Array, Record, compiled, inlined
+from harness.search.solver.layout import ADVISOR, ARMY, ELEPHANT, GENERAL, LOSS, MAX_MOVES, POSITION, WIN
+from harness.search.solver.movegen import final_result, generate, key_after, make, mobility, unmake
+from harness.search.solver.table import INFINITE, expect, look_up, store
 
 MAX_DEPTH = 400
 POOL_SIZE = 64 * MAX_DEPTH + MAX_MOVES
-MAX_BARRED = 1000
 #: A defender with a free choice is this many times harder to beat, move for move, than one who must capture.
 FREE_MOVE_WEIGHT = 4
 #: Each quiet move of the defender's on the way to a leaf doubles its proof number, up to this many times.
@@ -67,8 +67,11 @@ SEARCH = np.dtype(
         ("cut_stranded", np.bool_),
         # Whether a line was given up for any reason but the rules. A failure is then no refutation.
         ("cut_used", np.bool_),
+        # Whether the clock runs out sooner than the rules have it, which also gives up on a line.
+        ("clock_is_short", np.bool_),
         ("barred_count", np.int64),
-        ("barred", np.int64, (MAX_BARRED,)),
+        # Sorted.
+        ("barred", np.int64, (MAX_OPENING,)),
         ("moves", np.int64, (2, MAX_MOVES)),
     ],
     align=True,
@@ -110,10 +113,14 @@ def _stranded(rules: Record, position: Record, attacker: int) -> bool:
 
 @inlined
 def _is_barred(search: Record, key: int) -> bool:
-    barred = False
-    for index in range(search.barred_count):
-        barred |= search.barred[index] == key
-    return barred
+    low, high = 0, search.barred_count
+    while low < high:
+        middle = (low + high) // 2
+        if search.barred[middle] < key:
+            low = middle + 1
+        else:
+            high = middle
+    return bool(low < search.barred_count and search.barred[low] == key)
 
 
 @compiled
@@ -126,6 +133,7 @@ def _estimate(rules: Record, search: Record, node: Record, respites: int) -> Non
     if count == 0:
         _settle(node, final_result(rules, position) == (WIN if attacking else LOSS))
     elif node.clock >= search.clock_limit or _is_barred(search, node.key):
+        search.cut_used |= search.clock_is_short and node.clock >= search.clock_limit
         _settle(node, False)
     elif search.cut_stranded and _stranded(rules, position, search.attacker):
         search.cut_used = True

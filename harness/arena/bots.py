@@ -1,0 +1,25 @@
+"""The bots of flip xiangqi as players."""
+
+from dataclasses import dataclass
+from random import Random
+
+from harness.rules.game import Game
+from harness.search.flip.levels import DEFAULT_FLIP_BONUS, LEVELS
+
+
+@dataclass(frozen=True)
+class Bot:
+    name: str
+    flip_bonus: int = DEFAULT_FLIP_BONUS
+
+    def begin(self, game: Game) -> None:
+        pass
+
+    def confirm(self, game: Game) -> None:
+        pass
+
+    def choose(self, game: Game, rng: Random) -> tuple[str, None]:
+        from harness.search.flip.choice import Deliberation  # It brings Numba with it.
+
+        thought = Deliberation(game.state, game.variant.flip_rule, LEVELS[self.name], rng)
+        return thought.move(self.flip_bonus), None

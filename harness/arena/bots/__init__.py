@@ -1,1 +1,0 @@
-"""The three bots of flip xiangqi."""

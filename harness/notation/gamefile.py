@@ -1,0 +1,46 @@
+"""A file of games in any format that other software writes."""
+
+import logging
+from pathlib import Path
+
+from harness.errors import InputError
+from harness.notation.container import is_container, parse_container
+from harness.notation.dhtmlxq import is_dhtmlxq, parse_dhtmlxq
+from harness.notation.pgn import PgnGame, parse_pgn
+from harness.textfile import MEGABYTE, decode, plain_suffix, read_bytes
+
+log = logging.getLogger(__name__)
+
+MAX_BYTES = 32 * MEGABYTE
+#: By suffix: the formats that are not read, with their first bytes and the program that writes them.
+_REFUSED = {
+    ".xqf": (b"XQ", "XQStudio"),
+    ".cbr": (b"CCBridge Record", "CCBridge"),
+    ".cbl": (b"CCBridgeLibrary", "CCBridge"),
+    ".cbf": (b"<ChineseChessRecord", "CCBridge"),
+}
+#: A file with one of these must hold games, and one with the others may.
+GAME_SUFFIXES = (".pgn", ".wxf", ".ubb", ".dhtmlxq", *_REFUSED)
+TEXT_SUFFIXES = (".txt", ".htm", ".html")
+
+
+def read_game_file(path: Path) -> list[PgnGame]:
+    data = read_bytes(path, MAX_BYTES)
+    for suffix, (magic, program) in _REFUSED.items():
+        # XQF's two letters could begin a text.
+        looks_it = data.startswith(magic) and b"\0" in data[:64] if suffix == ".xqf" else magic in data[:200]
+        if looks_it or plain_suffix(path) == suffix:
+            raise InputError(
+                f"{path} is in the {suffix[1:].upper()} format, which is not read. "
+                f"Open it in {program}, and save it as PGN or DhtmlXQ."
+            )
+    return parse_games(decode(data, path), path)
+
+
+def parse_games(text: str, source: object) -> list[PgnGame]:
+    """Any moves that belong to no game are reported."""
+    parse = parse_dhtmlxq if is_dhtmlxq(text) else parse_container if is_container(text) else parse_pgn
+    games = list(parse(text))
+    for line, words in (each for game in games for each in game.passed_over):
+        log.warning("Warning: %s, line %d: %s", source, line, words)
+    return games

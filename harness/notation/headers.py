@@ -1,0 +1,30 @@
+"""The header of a game in plain text: lines such as `红方: 甲` or `Result: 1-0`.
+
+>>> header_tags("红方：某队 甲\\n结果: 黑方胜")
+{'red': '某队 甲', 'result': '黑方胜'}
+"""  # noqa: RUF002
+
+import re
+
+from harness.textfile import printable
+
+_NAMES = {
+    "red": "red 红 紅 红方 紅方 红方名称 紅方名稱 红方姓名 紅方姓名 先手",
+    "white": "white",
+    "black": "black 黑 黑方 黑方名称 黑方名稱 黑方姓名 后手 後手",
+    "result": "result 结果 結果 对局结果 對局結果 棋局结果 棋局結果 比赛结果 比賽結果",
+    "event": "event 赛事 賽事 比赛 比賽 比赛名称 比賽名稱",
+    "site": "site 地点 地點 比赛地点 比賽地點",
+    "date": "date 日期 比赛日期 比賽日期",
+    "round": "round 轮次 輪次",
+    "opening": "opening 开局 開局 布局 佈局",
+    "fen": "fen",
+}
+_TAGS = {name: tag for tag, names in _NAMES.items() for name in names.split()}
+_FIELD = re.compile(r"^[^\S\n]*(\w{1,10})[^\S\n]*[:\N{FULLWIDTH COLON}](.*)", re.MULTILINE)
+
+
+def header_tags(text: str) -> dict[str, str]:
+    """The PGN tags that the lines stand for, by name in lower case."""
+    fields = ((_TAGS.get(name.lower()), printable(value).strip()) for name, value in _FIELD.findall(text))
+    return {tag: value for tag, value in fields if tag and value}

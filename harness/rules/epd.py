@@ -1,0 +1,56 @@
+"""EPD: a position followed by operations, such as `hmvc 2; id "two knights";`. Any FEN may be written so.
+
+>>> split_epd('4k3/8/8/8/8/8/8/4K3 w - - hmvc 2; fmvn 9; id "bare; kings"; bm Kd2;')
+('4k3/8/8/8/8/8/8/4K3 w - - 2 9', {'hmvc': '2', 'fmvn': '9', 'id': 'bare; kings', 'bm': 'Kd2'})
+"""
+
+import re
+
+from harness.errors import InputError, quoted
+
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"')
+#: The opcodes that need no `;` to be told from a slip.
+_STANDARD = re.compile(r"(?:hmvc|fmvn|id|bm|am|ce|dm|pv|sm|eco|ac[dns])\Z")
+_OPCODE = re.compile(r"(?![a-l]\d+[a-l]\d)[A-Za-z]\w+\Z")
+#: Placement, side to move, castling and en passant.
+_FIELDS = 4
+
+
+def without_strings(text: str) -> str:
+    """The text at the same length, with nothing between quotes that could pass for punctuation."""
+    return _QUOTED.sub(lambda match: "_" * len(match[0]), text) if '"' in text else text
+
+
+def split_epd(text: str) -> tuple[str, dict[str, str]]:
+    """The FEN, with the counters that `hmvc` and `fmvn` give, and each operation's operand."""
+    masked = without_strings(text)
+    head, semicolon, _ = masked.partition(";")
+    start = len(head)
+    for index, word in enumerate(re.finditer(r"\S+", head)):
+        if (index > 1 and _STANDARD.match(word[0])) or (
+            semicolon and index >= _FIELDS and _OPCODE.match(word[0])
+        ):
+            start = word.start()
+            break
+    if start == len(text):
+        return text, {}
+    parts = (text[start + part.start() : start + part.end()] for part in re.finditer("[^;]+", masked[start:]))
+    words = ([*part.split(maxsplit=1), ""] for part in parts if part.strip())
+    operations = {opcode: operand.strip().strip('"') for opcode, operand, *_ in words}
+    return _with_counters(text[:start].split(), operations), operations
+
+
+def _with_counters(fields: list[str], operations: dict[str, str]) -> str:
+    if operations.keys().isdisjoint(("hmvc", "fmvn")):
+        return " ".join(fields)
+    fields += ["", "w", "-", "-"][len(fields) :]
+    counters = [field for field in fields[_FIELDS:] if field.isdigit()]
+    others = [field for field in fields[_FIELDS:] if not field.isdigit()]
+    counters += ["0", "1"][len(counters) :]
+    for place, opcode in enumerate(("hmvc", "fmvn")):
+        counters[place] = operations.get(opcode, counters[place])
+        if not counters[place].isdigit():
+            raise InputError(f"the operand of {opcode} is {quoted(counters[place])}, but must be a number")
+    # Checks still to give stand before the counters, and those given after them.
+    to_give, given = ([each for each in others if each.startswith("+") is plus] for plus in (False, True))
+    return " ".join([*fields[:_FIELDS], *to_give, *counters, *given])

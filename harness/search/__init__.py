@@ -1,0 +1,1 @@
+"""All compiled code: the proof search, and the bots of flip xiangqi."""

@@ -1,0 +1,1 @@
+"""How the bots of flip xiangqi choose their moves."""

@@ -1,0 +1,28 @@
+"""Keeping an output file from taking the place of stored results, or of the command's own input."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from harness.errors import InputError
+from harness.store.header import HEADER_FILE
+
+#: What a run folder may hold, besides certificates and what can be written again.
+_RUN_FILES = (HEADER_FILE, "games.jsonl", "outcomes.jsonl", "diff.json", "disagreements.txt", ".lock")
+_DATABASE_MAGIC = b"SQLite format 3\0"
+
+
+def require_expendable(target: Path, option: str, inputs: Iterable[Path | None] = ()) -> None:
+    """Refuse a `target`, named with `option`, that writing would destroy."""
+    real, remedy = target.resolve(), f"Choose another {option}."
+    run = real.parent.parent if real.parent.name == "certificates" else real.parent
+    if (run / HEADER_FILE).exists() and (run != real.parent or real.name.lower() in _RUN_FILES):
+        raise InputError(f"{target} is part of the run in {run.name}. {remedy}")
+    if not target.exists():
+        return
+    if not target.is_file():
+        raise InputError(f"{option} must name a plain file, and {target} is not one")
+    if any(path and path.exists() and target.samefile(path) for path in inputs):
+        raise InputError(f"{target} is the file being read. {remedy}")
+    with target.open("rb") as file:
+        if file.read(len(_DATABASE_MAGIC)) == _DATABASE_MAGIC or real.suffix == ".jsonl":
+            raise InputError(f"{target} holds stored games. {remedy}")
