@@ -60,7 +60,8 @@ class BalancedOpening:
         for _ in range(CANDIDATES):
             if (game := _quiet_line(variant, rng)).outcome():
                 continue
-            require_agreement(game, engine)
+            if not variant.missing_keys:
+                require_agreement(game, engine)
             search = engine.search(game.line(), SCREEN_NODES)
             unit, _, score = ((search.last_score if self.by_last_score else search.score) or "").partition(
                 " "

@@ -1,5 +1,7 @@
 """Rough costs of steps, in seconds on one core. The rates are those of the machine in docs/benchmarks.md."""
 
+from harness.rules.variant import Variant
+
 ENGINE_NODES_PER_SECOND = 330_000
 SOLVER_NODES_PER_SECOND = 4_000_000
 FUZZED_POSITIONS_PER_SECOND = 1_800
@@ -13,10 +15,16 @@ SEARCHES_IN_A_LONG_GAME = 100
 UNSOLVED_SHARE = 0.25
 SECONDS_PER_RANDOM_GAME = 0.003
 SECONDS_PER_BOT = 0.03
+#: The engine as its own referee is asked three questions a ply.
+SECONDS_PER_ENGINE_REFEREED_GAME = 0.4
 
 
 def searching(searches: float, nodes: int) -> float:
     return searches * (0.01 + nodes / ENGINE_NODES_PER_SECOND)
+
+
+def refereeing(variant: Variant) -> float:
+    return SECONDS_PER_ENGINE_REFEREED_GAME if variant.missing_keys else SECONDS_PER_RANDOM_GAME
 
 
 def duration_text(seconds: float) -> str:

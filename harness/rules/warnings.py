@@ -11,7 +11,7 @@ from harness.rules.stanza.ini import Entry, Stanza
 from harness.rules.stanza.pieces import KINDS, KING, WAZIR
 from harness.rules.stanza.resolve import region_key
 from harness.rules.stanza.ruleset import KEYS, RuleSet
-from harness.rules.stanza.values import Value
+from harness.rules.stanza.values import FILE, FILE_LETTERS, REGION, Value
 
 #: The key at fault, and what is wrong.
 Doubt = tuple[str, str]
@@ -53,6 +53,7 @@ def warnings_for(referee: GeneralReferee, written: Mapping[str, Entry]) -> list[
         *_regions(referee, written),
         *_idle_keys(rules, written),
         *_extinction(rules),
+        *_off_the_board(rules, written),
         *_unread_moves(rules, written),
         *(
             ("startFen", f"In the start position, {doubt}. That is left out.")
@@ -73,6 +74,24 @@ def warnings_for(referee: GeneralReferee, written: Mapping[str, Entry]) -> list[
     if outcome := referee.outcome(referee.start()):
         found.append(("startFen", f"The game is over before the first move: {outcome}."))
     return found
+
+
+def _off_the_board(rules: RuleSet, written: Collection[str]) -> Iterator[Doubt]:
+    """Such a region or file is often left over from a larger board."""
+    board = {(file, rank) for file in range(rules.files) for rank in range(rules.ranks)}
+    for field, key in KEYS.items():
+        for name, sides in key.spellings():
+            value = getattr(rules, field)[sides[0]] if key.sides else getattr(rules, field)
+            outside = (
+                value and board.isdisjoint(value)
+                if key.type is REGION
+                else key.type is FILE and value > rules.files
+            )
+            if name in written and outside:
+                yield (
+                    name,
+                    f"{name} lies off the board, which ends at {FILE_LETTERS[rules.files - 1]}{rules.ranks}.",
+                )
 
 
 def _kings(referee: GeneralReferee, written: Collection[str]) -> Iterator[Doubt]:

@@ -33,6 +33,8 @@ def worst(faults: Sequence[Fault]) -> HarnessError | None:
         return None
     errors = [fault.located() for fault in faults]
     more = [f"... and {len(errors) - MAX_SHOWN:,} more, which --json lists"] * (len(errors) > MAX_SHOWN)
+    if any(fault.line and not str(fault.error).isascii() for fault in faults if fault.error.exit_code > 1):
+        more.append("If the text looks garbled, name its encoding with --encoding.")
     return max(errors, key=lambda error: error.exit_code).saying(
         "\n".join([*map(str, errors[:MAX_SHOWN]), *more])
     )

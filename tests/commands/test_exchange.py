@@ -42,7 +42,9 @@ def stored(game, **changes):
 
 
 def essence(games):
-    return [{key: value for key, value in game.items() if key != "id"} for game in games]
+    return [
+        {key: value for key, value in game.items() if key not in ("id", "file", "line")} for game in games
+    ]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +138,7 @@ def test_results(content, expected):
         (f'[Result "1-0"]\n{SAN} 0-1', 2, "Result tag says 1-0"),
         (f'[Variant "xiangqy"]\n{SAN}', 2, "Did you mean xiangqi?"),
         ('[FEN "9/9/9/9/9/9/9/9/9/9"]', 2, "impossible FEN"),
-        (f"{SAN}\n{{ open", 2, "line 2: this comment is never closed"),
+        (f"{SAN}\n{{ open", 2, "line 2: game 1: this comment is never closed"),
         (f"{SAN} (2... Ri9 *", 2, "never closed"),
         (f"{SAN} " + "(" * 101, 2, "limit of 100"),
         (SHUFFLE * 5001, 2, "limit of 20,000 plies"),

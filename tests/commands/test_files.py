@@ -40,7 +40,8 @@ def test_one_game(file, plies, players, winner):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "gb18030"])
 @pytest.mark.parametrize("file", ["text-header.txt", "text-footer.txt", "dhtmlxq.txt", "starred-move.pgn"])
 def test_a_game_saved_again(file, encoding):
-    text = (CASES / file).read_text()
+    # Four characters are too few to tell GBK from Big5.
+    text = (CASES / file).read_text().replace("]甲[", "]广东 许银川[")
     clean = games(write("game.txt", text))
     assert games(write("game.txt", text.replace("\n", " \r\n").encode(encoding))) == clean
 

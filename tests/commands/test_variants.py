@@ -73,6 +73,7 @@ def test_the_words_follow_the_stanza(parent, lines, sentence):
         ("anti", "blastImmuneTypes = p", 2, "without `blastOnCapture = true`"),
         ("suicide", "stalemateValue = draw", 1, "stalematePieceCount does nothing"),
         ("plain", "nFoldValue = win\nnFoldRule = 0", 2, "nFoldValue does nothing"),
+        ("plain", "flagRegionWhite = k1", 2, "lies off the board, which ends at i10"),
         ("plain", "nFoldRule = 16", 2, "nFoldRule never ends a game"),
         ("anti", "extinctionPieceCount = 16", 1, "over before the first move: Black wins (extinction)"),
     ],

@@ -67,7 +67,7 @@ class MatchStep(Step):
         words = (
             f"{self.a.name} against {self.b.name}, {'up to ' * bool(self.sprt)}{plural(self._games, 'game')}"
         )
-        return words, self._games * (each + estimates.SECONDS_PER_RANDOM_GAME)
+        return words, self._games * (each + estimates.refereeing(setup.variant))
 
     def game_ids(self, variant: Variant) -> Collection[int]:
         return range(self._games)

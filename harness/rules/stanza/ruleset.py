@@ -340,7 +340,11 @@ class RuleSet:
         "extinctionClaim", BOOLEAN, False, "It needs one more while the side that has run out is to move."
     )
     extinction_pseudo_royal: bool = key(
-        "extinctionPseudoRoyal", BOOLEAN, False, "A piece that a side cannot spare may not be left in check."
+        "extinctionPseudoRoyal",
+        BOOLEAN,
+        False,
+        "A piece that a side cannot spare may not be left in check. "
+        "Without blasts, only mate then ends the game.",
     )
     duple_check: bool = key(
         "dupleCheck", BOOLEAN, False, "An attack on all the counted pieces at once is a check."

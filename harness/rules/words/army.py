@@ -40,7 +40,7 @@ def sentences(say: Phrases) -> Iterator[str]:
     if say.geometry.area(rules.diagonal_lines):
         lines = say.squares(Side.RED, rules.diagonal_lines)
         yield (
-            "Generals, guards, soldiers, chariots and cannons also follow the diagonal lines "
+            "Generals, wazirs, soldiers, chariots and cannons also follow the diagonal lines "
             f"through {lines}."
         )
     yield from _leader(say)

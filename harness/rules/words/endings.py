@@ -83,7 +83,10 @@ def on_the_board(say: Phrases) -> Iterator[str]:
 def _extinction(say: Phrases) -> Iterator[str]:
     rules, most = say.rules, say.rules.extinction_piece_count
     kinds = say.in_order(rules.extinction_piece_types) + [ANY] * (ANY in rules.extinction_piece_types)
-    if not (rules.extinction_value and kinds):
+    # Only a blast can take a pseudo-royal piece. Otherwise the game ends by mate.
+    if not (rules.extinction_value and kinds) or (
+        rules.extinction_pseudo_royal and not rules.blast_on_capture
+    ):
         return
     shortages = [
         f"at most {most} {say.name(kind) if most == 1 else say.plural(kind)} left"

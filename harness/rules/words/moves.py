@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from harness.rules.protocol import Side
+from harness.rules.stanza import betza
 from harness.rules.stanza.pieces import ANY, PAWN
 from harness.rules.stanza.values import EVERYWHERE, FILE_LETTERS
 from harness.rules.words.phrases import Phrases, for_each_side, listed, sentence
@@ -82,7 +83,7 @@ def captures(say: Phrases) -> Iterator[str]:
     rules = say.rules
     if rules.must_capture:
         yield f"Captures are compulsory{', among the legal moves' if say.royal else ''}."
-    else:
+    elif any(stride.captures for kind in rules.letters for stride in betza.parse(rules.moves_of(kind))):
         yield "Captures are optional."
     if rules.blast_on_capture:
         spared = say.plurals(rules.blast_immune_types | {PAWN})
