@@ -7,8 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from harness import api
     from harness.diff.own_rules import Rules
-    from harness.engine.agreement import Disagreement
+    from harness.engine.agreement import Disagreement, DisagreementError
     from harness.errors import EngineError, HarnessError, IllegalMoveError, InputError, MalformedMoveError
     from harness.rules.catalog import load_variant
     from harness.rules.game import Game
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 __all__ = [
     "DiffReport",
     "Disagreement",
+    "DisagreementError",
     "EngineError",
     "Game",
     "HarnessError",
@@ -30,16 +32,27 @@ __all__ = [
     "Rules",
     "Side",
     "Variant",
+    "api",
     "assert_agrees",
     "check_rules",
     "load_variant",
 ]
 
 # Names are imported on first use, so that `harness --help` need not build the move tables.
-_HOMES = ("errors", "rules.protocol", "rules.variant", "rules.catalog", "rules.game", "testing")
+_HOMES = (
+    "errors",
+    "rules.protocol",
+    "rules.variant",
+    "rules.catalog",
+    "rules.game",
+    "engine.agreement",
+    "testing",
+)
 
 
 def __getattr__(name: str) -> object:
+    if name == "api":
+        return import_module("harness.api")
     if name in __all__:
         for home in _HOMES:
             if hasattr(module := import_module(f"harness.{home}"), name):

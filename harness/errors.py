@@ -1,14 +1,18 @@
 """The errors that the harness reports. Each carries the exit code of the command that it ends."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from string import Formatter
+from typing import Any
 
 
 class HarnessError(Exception):
     """A failure with a message written for the user."""
 
     exit_code = 1
+    #: From `harness.api`: what the command found all the same, if it got that far.
+    result: Any = None
 
     def within(self, where: object, remedy: str = "") -> "HarnessError":
         """The same failure, said to be at `where`, with any remedy on a line of its own."""
@@ -24,6 +28,32 @@ class InputError(HarnessError, ValueError):
     """A file, an argument or a folder that cannot be used."""
 
     exit_code = 2
+
+
+class OptionError(InputError):
+    """A fault in a command's options. Its message names them in braces, for each caller to spell its own way.
+
+    >>> str(OptionError("{open_only} needs {0}", "proofs"))
+    '--open-only needs proofs'
+    """
+
+    @classmethod
+    def about(cls, option: str, problem: object) -> "OptionError":
+        return cls(f"{{{option}}}: {{0}}", problem)
+
+    @property
+    def options(self) -> list[str]:
+        return [name for _, name, *_ in Formatter().parse(self.args[0]) if name and not name.isdigit()]
+
+    def spelled(self, spell: Callable[[str], str]) -> InputError:
+        return InputError(self.args[0].format(*self.args[1:], **{name: spell(name) for name in self.options}))
+
+    def __str__(self) -> str:
+        return str(self.spelled(option_flag))
+
+
+def option_flag(name: str) -> str:
+    return "--" + name.rstrip("_").replace("_", "-")
 
 
 class UnsupportedError(InputError):

@@ -2,20 +2,15 @@
 
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from harness import defaults
-from harness.arena.setup import Setup
+from harness.commands.diff import Diff
 from harness.diff.own_rules import Rules
 from harness.engine.agreement import Disagreement
-from harness.engine.spec import EngineSpec
 from harness.errors import InputError
-from harness.plans.steps.diff import DiffStep
-from harness.report.text.diff import diff_text
-from harness.rules.catalog import DEFAULT_VARIANT, load_variant
+from harness.rules.catalog import DEFAULT_VARIANT
 from harness.rules.variant import Variant
-from harness.textfile import printable_lines
 
 
 @dataclass(frozen=True)
@@ -43,15 +38,16 @@ def check_rules(
         raise InputError("there are no rules to check: give an object with a method legal_moves(fen)")
     if fuzz < 0 or limit < 1:
         raise InputError("fuzz must be at least 0, and limit at least 1")
-    setup = Setup(
-        load_variant(variant) if isinstance(variant, str) else variant,
-        EngineSpec(None if engine is None else str(engine)),
-        seed=seed,
-    )
-    path = None if positions is None else Path(positions)
-    diff = DiffStep(path, depth=depth, fuzz=fuzz, referee=rules, limit=limit).compare(setup)
-    shrunk = [finding.shrunk for finding in diff.evidence.findings]
-    return DiffReport(diff.evidence.positions, shrunk, printable_lines(diff_text(diff)))
+    given = {
+        "variant": variant,
+        "positions": positions,
+        "fuzz": fuzz,
+        "depth": depth,
+        "seed": seed,
+        "limit": limit,
+    }
+    result = Diff.of({**given, "referee": rules, "engine": engine or "", "jobs": 1}).compare()
+    return DiffReport(result.positions, result.shrunk, str(result))
 
 
 def assert_agrees(

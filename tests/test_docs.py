@@ -39,5 +39,5 @@ def test_links_lead_to_files(page):
 def test_the_library_page_lists_the_whole_public_api():
     page = (ROOT / "docs/library.md").read_text()
     for name in harness.__all__:
-        assert getattr(harness, name).__name__ == name
+        assert getattr(harness, name).__name__.rpartition(".")[2] == name
         assert f"`{name}" in page

@@ -19,7 +19,7 @@ import click
 
 from harness import defaults
 from harness.arena.workers import all_cores
-from harness.cli import options
+from harness.counts import parse_count
 from harness.diff.cycles import attacking_cycle
 from harness.engine.endings import EndingJudge
 from harness.rules.catalog import load_variant
@@ -63,9 +63,10 @@ def compare(seed: str, count: int = BATCH) -> tuple[Counter[str], list[str]]:
 
 
 @click.command(help=__doc__)
-@click.option("--count", type=options.count(BATCH), default=20_000, show_default=True)
-@click.option("--out", type=options.FILE, default=Path("reports/chases"), show_default=True)
-@options.together(options.seed, options.jobs)
+@click.option("--count", type=parse_count, default="20k", show_default=True)
+@click.option("--out", type=Path, default=Path("reports/chases"), show_default=True)
+@click.option("--seed", type=int)
+@click.option("--jobs", type=int)
 def main(count: int, out: Path, seed: int | None, jobs: int | None) -> None:
     seeds = [f"{seed or 0} {start}" for start in range(0, count, BATCH)]
     with ProcessPoolExecutor(jobs or all_cores(), multiprocessing.get_context("spawn")) as pool:

@@ -16,21 +16,18 @@ from typing import Any
 
 import click
 
+from harness import api
 from harness.arena.engines import engines_kept
-from harness.arena.entrants import Entrant
-from harness.arena.setup import Setup
 from harness.arena.workers import all_cores
-from harness.cli import options
-from harness.diff.summary import diff_json
+from harness.commands.diff import Diff
+from harness.counts import parse_count
+from harness.diff.compare import size
 from harness.errors import HarnessError
-from harness.plans.steps.diff import DiffStep
-from harness.plans.steps.matches import MatchStep
 from harness.rules.catalog import Catalog
 from harness.rules.stanza.ini import read_ini
 from harness.rules.stanza.resolve import built_in_stanzas
-from harness.store.folders import Destination
 
-MATCH = MatchStep(Entrant("engine", 1000), Entrant("random"), games=2)
+PLAYERS = ("engine:1k", "random")
 #: A variant's fuzzing stops at this many disagreements.
 LIMIT = 20
 
@@ -41,23 +38,27 @@ def examine(name: str, ini: Path | None, fuzz: int, seed: int) -> Row:
     logging.disable()
     variant = Catalog(read_ini(ini) if ini else {}).load(name)
     row: Row = {"variant": name, "source": ini.name if ini else "built in", "asked": [fuzz, seed]}
+    shared: dict[str, Any] = {"variant": variant, "seed": seed, "jobs": 1}
     with engines_kept(), TemporaryDirectory() as scratch:
-        setup = Setup(variant, seed=seed, destination=Destination(exact=Path(scratch, "match")))
         try:
-            row["match"] = f"{MATCH.run(setup).data['games']} games"
+            row["match"] = f"{api.match(*PLAYERS, games=2, out=scratch, **shared).games} games"
         except HarnessError as error:
             row["match"] = f"stopped: {str(error).splitlines()[0]}"
         if variant.refereeing_note:
             return row | {"not_compared": variant.refereeing_note}
-        diff = DiffStep(fuzz=fuzz, limit=LIMIT).compare(setup)
-    found = diff_json(diff)
+        diff = Diff(fuzz=fuzz, limit=LIMIT, **shared).compare()
+    found, cases = diff.to_json(), dict[str, str]()
+    for case, shrunk in sorted(
+        zip(diff.disagreements, diff.shrunk, strict=True), key=lambda pair: size(pair[1])
+    ):
+        cases.setdefault(case["group"], str(shrunk.line))
     return row | {
         "positions": found["positions"],
         "endings": found["endings"]["compared"],
         "conventions": {each["name"]: each["count"] for each in found["conventions"]},
         "never_reached": found["never_reached"],
         "disagreements": len(found["disagreements"]),
-        "cases": {words: str(group[0].shrunk.line) for words, group in diff.groups().items()},
+        "cases": cases,
     }
 
 
@@ -67,7 +68,7 @@ def markdown(rows: list[Row], fuzz: int, seed: int) -> str:
         "",
         f"Written by `python -m tools.variant_table`, with {fuzz:,} fuzzed positions a variant "
         f"from seed {seed}, stopping at {LIMIT} disagreements. "
-        f"The match is {MATCH.a.name} against {MATCH.b.name}. "
+        f"The match is {' against '.join(PLAYERS)}. "
         "The causes are in [engine faults](../../docs/engine-faults.md).",
     ]
     for source in dict.fromkeys(row["source"] for row in rows):
@@ -105,10 +106,11 @@ def _table(head: list[str], rows: Iterable[Iterable[object]]) -> list[str]:
 
 
 @click.command(help=__doc__)
-@click.argument("ini", type=options.FILE)
-@click.option("--fuzz", type=options.count(), default=20_000, show_default=True)
-@click.option("--out", type=options.FILE, default=Path("reports/variants"), show_default=True)
-@options.together(options.seed, options.jobs)
+@click.argument("ini", type=Path)
+@click.option("--fuzz", type=parse_count, default="20k", show_default=True)
+@click.option("--out", type=Path, default=Path("reports/variants"), show_default=True)
+@click.option("--seed", type=int)
+@click.option("--jobs", type=int)
 def main(ini: Path, fuzz: int, out: Path, seed: int | None, jobs: int | None) -> None:
     seed, journal = seed or 0, out / "results.jsonl"
     out.mkdir(parents=True, exist_ok=True)

@@ -3,28 +3,21 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
-from harness.analysis.backup import back_up, survivors
 from harness.analysis.chain import Chain, Node, Opening
+from harness.analysis.minimax import minimax, survivors
 from harness.counts import format_count
-from harness.errors import HarnessError, InputError, located
-from harness.proof.claims import checked_outcomes
 from harness.proof.outcomes import ProofOutcome
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
-from harness.store.folders import stored_games
-from harness.store.header import read_header
-from harness.store.records import UNFINISHED, GameRecord, replay
-from harness.store.rescore import rescored
-from harness.store.shapes import required
+from harness.store.records import UNFINISHED, GameRecord
 
 #: In a set of grounds, the place of a proof. The others are the budgets of engine games.
 PROOF = 0
 
 
 @dataclass(frozen=True)
-class Verdict:
+class EngineGame:
     """How an engine game from an endpoint ended, and its budget."""
 
     value: Value
@@ -37,24 +30,24 @@ class Verdict:
 class Table:
     chain: Chain
     #: For each endpoint, the game at the highest budget.
-    games: Mapping[Opening, Verdict]
+    games: Mapping[Opening, EngineGame]
     #: The winners of the endpoints that have a checked certificate.
     proofs: Mapping[Opening, Side]
 
     @cached_property
     def values(self) -> dict[Node, Value]:
         """A proof overrules a game."""
-        return back_up(self.chain, {**{end: game.value for end, game in self.games.items()}, **self.proofs})
+        return minimax(self.chain, {**{end: game.value for end, game in self.games.items()}, **self.proofs})
 
     @cached_property
     def proven(self) -> dict[Node, Value]:
         """The values that proofs alone decide. A game that is over at its endpoint needs no other."""
-        return back_up(self.chain, self.proofs)
+        return minimax(self.chain, self.proofs)
 
     @cached_property
     def _by_the_rules(self) -> dict[Node, Value]:
         """The values that need no certificate, since the games that decide them end within the chain."""
-        return back_up(self.chain, {})
+        return minimax(self.chain, {})
 
     @property
     def value(self) -> Value:
@@ -88,7 +81,7 @@ class Table:
             elif not node.children:
                 grounds[node] = frozenset([self.games[node.twin].nodes])
             elif self.values[node] == node.turn:
-                # One winning capture is enough, so the best-founded one speaks for the fork.
+                # One winning capture is enough, so the best-founded one speaks for the choice.
                 winning = (grounds[child] for child in node.children if self.values[child] == node.turn)
                 grounds[node] = max(winning, key=lambda each: min(each - {PROOF}))
             else:
@@ -103,13 +96,13 @@ class Table:
         return budgets and f"engine at {budgets}" + ", and proofs" * (PROOF in self._grounds[node])
 
 
-def best_games(sweeps: Iterable[tuple[int, GameRecord]]) -> dict[Line, Verdict]:
+def best_games(sweeps: Iterable[tuple[int, GameRecord]]) -> dict[Line, EngineGame]:
     """From games with their budgets, the one that speaks for each opening: the first at the highest budget."""
-    best: dict[Line, Verdict] = {}
+    best: dict[Line, EngineGame] = {}
     for nodes, game in sweeps:
         held, value = best.get(game.opening_line), game.winner or DRAW
         if game.reason != UNFINISHED and (not held or held.nodes < nodes):
-            best[game.opening_line] = Verdict(value, nodes)
+            best[game.opening_line] = EngineGame(value, nodes)
         elif game.reason != UNFINISHED and held and held.nodes == nodes and held.value != value:
             best[game.opening_line] = replace(held, disputed=True)
     return best
@@ -129,33 +122,3 @@ def build_table(
             if each.proven and each.line in endpoints
         },
     )
-
-
-def gather(chain: Chain, runs: Iterable[Path]) -> Table:
-    """The table from those runs that were made under the chain's rules.
-
-    Nothing stored is taken on trust: games are refereed again, and certificates are checked. Games from
-    under the other stall rule are scored again. Proofs from there do not carry over.
-    """
-    games: list[tuple[int, GameRecord]] = []
-    proofs: list[ProofOutcome] = []
-    endpoints: set[Line] = set(chain.openings())
-    headers = {folder: read_header(folder) for folder in sorted(runs, key=Path.resolve)}
-    for folder, header in sorted(headers.items(), key=lambda run: run[1].variant != chain.variant):
-        if replace(header.variant, stall=chain.variant.stall) != chain.variant:
-            continue
-        same_rules = header.variant == chain.variant
-        with located(folder):
-            nodes = required(header.settings, "nodes", int) if header.command == "sweep" else 0
-            if header.command == "sweep" and nodes < 1:
-                raise InputError(f"`nodes` is {nodes}, which is no budget")
-        try:
-            for stored in stored_games(folder) if nodes else ():
-                game = stored if same_rules else rescored(stored, chain.variant)
-                if game.opening_line in endpoints:
-                    replay(game, chain.variant)
-                    games.append((nodes, game))
-        except HarnessError as error:
-            raise error.within(folder) from None
-        proofs += checked_outcomes(folder, chain.variant, endpoints.__contains__) if same_rules else ()
-    return build_table(chain, games, proofs)

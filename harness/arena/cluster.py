@@ -1,4 +1,4 @@
-"""Running tasks on a Dask cluster. This is the command's side; `errands` is the worker's."""
+"""Running tasks on a Dask cluster. This is the command's side; `task_runner` is the worker's."""
 
 import inspect
 import logging
@@ -175,9 +175,9 @@ def _task(python: str, wanted: str, run: str, parcel: bytes) -> tuple[str, bytes
         return name, f"it lacks the run's {wanted}"
     if release(run) != wanted:
         return name, f"it has {release(run)}, and the run has {wanted}"
-    from harness.arena.errands import run_errand
+    from harness.arena.task_runner import run_task
 
-    return name, run_errand(run, parcel)
+    return name, run_task(run, parcel)
 
 
 def _portable(*arguments: object) -> Callable[[], Reply]:

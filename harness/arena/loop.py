@@ -15,7 +15,7 @@ from harness.store.records import GameRecord
 
 
 @dataclass(frozen=True)
-class Fixture:
+class ScheduledGame:
     """A game to be played. It alone decides the result, wherever and whenever the game is played."""
 
     id: int
@@ -26,15 +26,19 @@ class Fixture:
     seed: int = 0
 
 
-def play_game(fixture: Fixture) -> GameRecord:
+def play_game(scheduled: ScheduledGame) -> GameRecord:
     """Play to the end. Each player confirms every position, from the first of the opening to the last."""
-    opening = fixture.opening if isinstance(fixture.opening, Line) else fixture.opening.find(fixture.variant)
-    game = Game(fixture.variant, opening.fen)
-    seats: dict[str, Player] = {Side.RED: fixture.red, Side.BLACK: fixture.black}
+    opening = (
+        scheduled.opening
+        if isinstance(scheduled.opening, Line)
+        else scheduled.opening.find(scheduled.variant)
+    )
+    game = Game(scheduled.variant, opening.fen)
+    seats: dict[str, Player] = {Side.RED: scheduled.red, Side.BLACK: scheduled.black}
     players = list(dict.fromkeys(seats.values()))
-    rng = Random(f"{fixture.seed} {fixture.id} players")
+    rng = Random(f"{scheduled.seed} {scheduled.id} players")
     # Chance has a source of its own, which no player is ever handed.
-    dice = Random(f"{fixture.seed} {fixture.id} chance")
+    dice = Random(f"{scheduled.seed} {scheduled.id} chance")
     book = iter(opening.moves)
     searches = []
     for player in players:
@@ -54,7 +58,7 @@ def play_game(fixture: Fixture) -> GameRecord:
                 searches.append(evaluation)
         game.push(move)
     return GameRecord(
-        id=fixture.id,
+        id=scheduled.id,
         start=game.start_fen,
         players={str(side): player.name for side, player in seats.items()},
         opening=opening.moves,
@@ -63,5 +67,5 @@ def play_game(fixture: Fixture) -> GameRecord:
         reason=outcome.reason,
         searches=tuple(searches),
         name=opening.name,
-        chases_judged=rests_on_chasing(fixture.variant, outcome.reason),
+        chases_judged=rests_on_chasing(scheduled.variant, outcome.reason),
     )

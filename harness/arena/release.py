@@ -7,7 +7,7 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
 #: No task runs the code in these.
-_NOT_ON_WORKERS = {"cli", "plans", "play", "report"}
+_NOT_ON_WORKERS = {"api.py", "cli.py", "commands", "plans", "play", "report"}
 
 
 @lru_cache(maxsize=16)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.arena.loop import Fixture, play_game
+from harness.arena.loop import ScheduledGame, play_game
 from harness.arena.resume import Enough, complete_journal
 from harness.arena.workers import Workers
 from harness.errors import HarnessError, InputError
@@ -25,26 +25,26 @@ class Run:
 def play_run(
     folder: Path,
     header: RunHeader,
-    fixtures: Sequence[Fixture],
+    scheduled: Sequence[ScheduledGame],
     workers: Workers,
     enough: Enough[GameRecord] | None = None,
 ) -> Run:
-    """Play the fixtures that the folder does not hold yet, starting them in the order given."""
+    """Play the scheduled that the folder does not hold yet, starting them in the order given."""
     path = folder / GAMES_FILE
     with claimed(folder, header):
         stored = stored_games(folder)
-        _check_stored(path, header, stored, fixtures)
+        _check_stored(path, header, stored, scheduled)
         games = complete_journal(
-            path, stored, fixtures, play_game, lambda game: game, workers, "game", enough
+            path, stored, scheduled, play_game, lambda game: game, workers, "game", enough
         )
     return Run(folder, header, games)
 
 
 def _check_stored(
-    path: Path, header: RunHeader, games: list[GameRecord], fixtures: Sequence[Fixture]
+    path: Path, header: RunHeader, games: list[GameRecord], scheduled: Sequence[ScheduledGame]
 ) -> None:
     """A stored game counts only if it is the game that its id stands for, and the referee accepts it."""
-    openings = {fixture.id: fixture.opening for fixture in fixtures if isinstance(fixture.opening, Line)}
+    openings = {each.id: each.opening for each in scheduled if isinstance(each.opening, Line)}
     for game in games:
         try:
             replay(game, header.variant)

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from multiprocessing.connection import Connection
+from types import ModuleType
 from typing import Protocol, TypeVar
 
 from harness.arena.engines import engines_kept
@@ -94,7 +96,7 @@ def as_ready(
     running: set[Future[Result]] = set()
     while True:
         for task in islice(waiting, window - len(running)):
-            with _interrupts_held():
+            with _interrupts_held(), _main_hidden():
                 running.add(executor.submit(work, task))
         if not running:
             return
@@ -114,6 +116,16 @@ def _interrupts_held() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """A worker started meanwhile does not run the caller's script again, which so needs no `__main__` guard."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 def _become_worker(lifeline: Connection) -> None:

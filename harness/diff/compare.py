@@ -11,7 +11,7 @@ from harness.arena.progress import progress
 from harness.arena.workers import LocalWorkers, Workers, in_order, is_remote
 from harness.diff.batches import Batch, Evidence, Finding, examine
 from harness.diff.examiner import Examiner, Parties
-from harness.engine.agreement import DisagreementError
+from harness.engine.agreement import Disagreement, DisagreementError
 from harness.engine.uci import Engine
 from harness.engine.vetting import check_goal, identify
 from harness.rules.lines import Line
@@ -40,7 +40,7 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class Diff:
+class Comparison:
     parties: Parties
     scope: Scope
     referee_name: str
@@ -51,16 +51,16 @@ class Diff:
     def groups(self) -> dict[str, list[Finding]]:
         """Like with like, the largest group first, and in each group the smallest case first."""
         groups: dict[str, list[Finding]] = {}
-        for finding in sorted(self.evidence.findings, key=_size):
+        for finding in sorted(self.evidence.findings, key=lambda finding: size(finding.shrunk)):
             groups.setdefault(finding.likeness, []).append(finding)
         return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
 
-def _size(finding: Finding) -> tuple[int, int]:
-    return sum(map(str.isalpha, finding.shrunk.fen.split()[0])), len(finding.shrunk.line.moves)
+def size(case: Disagreement) -> tuple[int, int]:
+    return sum(map(str.isalpha, case.fen.split()[0])), len(case.line.moves)
 
 
-def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Diff:
+def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Comparison:
     """Batches are read in order, so the result does not depend on the workers."""
     examiner, evidence = Examiner(parties), Evidence()
     # Starting workers takes longer than a little work does.
@@ -89,17 +89,17 @@ def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Diff:
             evidence.findings += _goal_findings(engine, parties)
     ours = "the engine inside pyffish" if parties.variant.missing_keys else "the built-in referee"
     referee_name = examiner.own.name if examiner.own else ours
-    return Diff(parties, scope, referee_name, engine.name, examiner.judges_endings, evidence)
+    return Comparison(parties, scope, referee_name, engine.name, examiner.judges_endings, evidence)
 
 
 def _batches(parties: Parties, scope: Scope) -> Iterator[Batch]:
     empty = Batch(parties, scope.depth, scope.shrinking, scope.limit)
-    size = LINES_BATCH if scope.depth == 1 else DEEP_BATCH
-    for start in range(0, len(scope.lines), size):
-        yield replace(empty, lines=tuple(scope.lines[start : start + size]))
-    size = FUZZ_BATCH if scope.depth == 1 else FUZZ_BATCH // 10
-    for start in range(0, scope.fuzz, size):
-        yield replace(empty, seed=f"{scope.seed} {start}", size=min(size, scope.fuzz - start))
+    step = LINES_BATCH if scope.depth == 1 else DEEP_BATCH
+    for start in range(0, len(scope.lines), step):
+        yield replace(empty, lines=tuple(scope.lines[start : start + step]))
+    step = FUZZ_BATCH if scope.depth == 1 else FUZZ_BATCH // 10
+    for start in range(0, scope.fuzz, step):
+        yield replace(empty, seed=f"{scope.seed} {start}", size=min(step, scope.fuzz - start))
 
 
 def _goal_findings(engine: Engine, parties: Parties) -> list[Finding]:

@@ -45,8 +45,8 @@ def sample_positions(variant: Variant, seed: int, count: int, known: Sequence[Li
     return list(lines)[len(known) :][:count]
 
 
-def topped_up(path: Path | None, variant: Variant, seed: int, size: int) -> bytes:
-    """A position file of `size` entries: what `path` holds above its samples, and then fresh samples."""
+def topped_up(path: Path | None, variant: Variant, seed: int, size: int) -> tuple[bytes, list[Line]]:
+    """A position file of `size` entries: what `path` holds above its samples, and then the fresh samples."""
     data = read_bytes(path, MAX_FILE_BYTES) if path else b""
     text = decode(data, path).partition(SAMPLES_HEADING)[0]
     if path and (is_pgn_book(path, text) or path.suffix == ".gz"):
@@ -56,7 +56,7 @@ def topped_up(path: Path | None, variant: Variant, seed: int, size: int) -> byte
     # The user's ranks may be 0-9.
     ranks = '[Ranks "1-10"]\n' if named and _counts_from_0(text, named, variant) else ""
     added = f"{SAMPLES_HEADING}, seed {seed}.\n{ranks}{format_lines(samples)}"
-    return extended(data, added, replacing_from=SAMPLES_HEADING)
+    return extended(data, added, replacing_from=SAMPLES_HEADING), samples
 
 
 def _counts_from_0(text: str, lines: list[Line], variant: Variant) -> bool:

@@ -3,20 +3,20 @@
 from typing import Any
 
 from harness.diff.batches import ENDING_SAMPLE
-from harness.diff.compare import Diff
+from harness.diff.compare import Comparison
 from harness.diff.conventions import conventions_for
 from harness.diff.situations import situations_for
 from harness.notation.linefile import format_lines
 from harness.rules.lines import Line
 
 
-def situation_counts(diff: Diff) -> dict[str, int]:
+def situation_counts(diff: Comparison) -> dict[str, int]:
     """Every situation that the variant allows, with how often fuzzing reached it."""
     possible = situations_for(diff.parties.variant).possible if diff.scope.fuzz else {}
     return dict.fromkeys(possible, 0) | diff.evidence.situations
 
 
-def convention_rows(diff: Diff) -> list[dict[str, Any]]:
+def convention_rows(diff: Comparison) -> list[dict[str, Any]]:
     evidence = diff.evidence
     return [
         {
@@ -30,7 +30,7 @@ def convention_rows(diff: Diff) -> list[dict[str, Any]]:
     ]
 
 
-def diff_json(diff: Diff) -> dict[str, Any]:
+def diff_json(diff: Comparison) -> dict[str, Any]:
     evidence, situations = diff.evidence, situation_counts(diff)
     return {
         "variant": diff.parties.variant.name,
@@ -54,7 +54,7 @@ def diff_json(diff: Diff) -> dict[str, Any]:
     }
 
 
-def regression_text(diff: Diff, existing: str) -> str:
+def regression_text(diff: Comparison, existing: str) -> str:
     """What to add to the position file `existing`: the shrunk cases that it lacks, by group."""
     held = {row.rpartition(": ")[2] for row in existing.splitlines()}
     heading = f"# Disagreements in {diff.parties.variant}. Check them again with --positions.\n"

@@ -87,9 +87,10 @@ class Disagreement:
 class DisagreementError(HarnessError):
     """A disagreement that ends a run, since no result may rest on it."""
 
-    def __init__(self, disagreement: Disagreement) -> None:
-        super().__init__(disagreement)
-        self.disagreement = disagreement
+    def __init__(self, disagreement: Disagreement, parties: tuple[str, ...] = ()) -> None:
+        """`parties` are the options that put others in the referee's or the engine's place."""
+        super().__init__(disagreement, parties)
+        self.disagreement, self.parties = disagreement, parties
 
     def __str__(self) -> str:
         return self.disagreement.describe()

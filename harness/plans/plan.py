@@ -1,39 +1,39 @@
-"""Reading a plan: a list of steps, each with the rules that it runs under."""
+"""Reading a plan: a list of commands with their options, each with the rules that it runs under."""
 
-import inspect
-from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness import shipped
-from harness.errors import InputError, quoted, suggestion
-from harness.plans import schema
-from harness.plans.blame import blaming
+from harness import commands, shipped
+from harness.commands.base import Command
+from harness.commands.options import Option
+from harness.commands.shared import Playing, WithRules
+from harness.errors import IllegalMoveError, InputError, OptionError, located, quoted, suggestion
 from harness.plans.document import Item, read_document
-from harness.plans.steps import Step
+from harness.plans.shorthands import SHORTHANDS
 from harness.rules.catalog import DEFAULT_VARIANT, load_variant, with_flip_settings
 from harness.rules.chessboard.names import engine_name
 from harness.rules.variant import Variant
-from harness.store.sources import RuleChoice, note_unused_ini
+from harness.store.sources import note_unused_ini
 
 MAX_STEPS = 200
+_RULES = ("variant", "ini", "stall", "flip_rule", "turn_limit")
+#: The options that may stand at the top of a plan, or in any step for that step alone.
+_CONTEXT = {name: Playing.options()[name] for name in (*_RULES, "seed")}
 
 
 @dataclass(frozen=True)
 class PlannedStep:
-    step: Step
+    step: Command[Any]
     variant: Variant
-    seed: int
     #: Where the step stands in the plan, and where each of its settings does.
     where: str
-    settings: Mapping[str, str]
+    places: Mapping[str, str]
     #: Why the variant cannot take this step, if it cannot.
     skipped: str = ""
-
-    def blamed(self) -> AbstractContextManager[None]:
-        return blaming(self.settings, self.where)
 
 
 @dataclass(frozen=True)
@@ -43,37 +43,16 @@ class Plan:
     steps: list[PlannedStep]
 
 
-@dataclass(frozen=True)
-class _Context:
-    """The values of `schema.CONTEXT` that are in force, and where the plan gives those that it does."""
-
-    values: dict[str, Any]
-    places: dict[str, str] = field(default_factory=dict)
-    #: The variants loaded so far, so that a stanza's warnings are given once.
-    loaded: dict[tuple[Any, ...], Variant] = field(default_factory=dict)
-
-    def under(self, items: Mapping[str, Item]) -> "_Context":
-        own = {key: item for key, item in items.items() if key in schema.CONTEXT}
-        return _Context(
-            self.values | {key: schema.CONTEXT[key](item) for key, item in own.items()},
-            self.places | {key: item.where for key, item in own.items()},
-            self.loaded,
-        )
-
-    def variant(self) -> Variant:
-        key = tuple(map(self.values.get, ("variant", "ini", "stall", "flip_rule", "turn_limit")))
-        if key not in self.loaded:
-            name, ini, stall, rule, limit = key
-            with self._blaming("variant", "ini", "stall"):
-                variant = load_variant(name or DEFAULT_VARIANT, ini, stall or "draw")
-            with self._blaming("flip_rule", "turn_limit", "variant"):
-                self.loaded[key] = with_flip_settings(variant, rule, limit)
-        return self.loaded[key]
-
-    def _blaming(self, *keys: str) -> AbstractContextManager[None]:
-        """The first of these that the plan gives, unless the error names another."""
-        places = [self.places[key] for key in keys if key in self.places]
-        return blaming(self.places, places[0]) if places else nullcontext()
+@contextmanager
+def blaming(places: Mapping[str, str], otherwise: str | None) -> Iterator[None]:
+    """Report bad input met in the block at a line of the plan: that of the last setting that it names."""
+    try:
+        yield
+    except OptionError as error:
+        where = next((places[name] for name in reversed(error.options) if name in places), otherwise)
+        raise error.spelled(lambda name: f"`{name}`").within(where) if where else error from None
+    except (InputError, IllegalMoveError) as error:
+        raise InputError(f"{otherwise}: {error}") if otherwise else error from None
 
 
 def find_plan(name: Path) -> Path:
@@ -87,68 +66,99 @@ def find_plan(name: Path) -> Path:
     raise InputError(f"there is no file {name}, and no shipped plan of that name. {suggestion(stem, plans)}")
 
 
-def read_plan(path: Path, rules: RuleChoice, seed: int | None = None) -> Plan:
-    """`rules` and `seed` come from the command line. They override the top of the plan, but not a step."""
+def step_options(name: str) -> tuple[type[Command[Any]], dict[str, Option]]:
+    """The command of a step, and its options by their keys in a plan."""
+    kind = SHORTHANDS.get(name) or commands.load(name)
+    return kind, {keyword.rstrip("_"): option for keyword, option in kind.options().items()}
+
+
+def read_plan(path: Path, study: Playing[Any]) -> Plan:
+    """The study's options override the top of the plan, but not a step."""
     root = read_document(path)
-    top = root.mapping(("title", *schema.CONTEXT, "steps"), "key of a plan")
+    top = root.mapping(("title", *_CONTEXT, "steps"), "key of a plan")
     items = top["steps"].sequence() if "steps" in top else []
     if not 0 < len(items) <= MAX_STEPS:
         raise root.error(f"a plan needs `steps`, a list of 1 to {MAX_STEPS} steps")
-    given = {
-        "variant": rules.name,
-        "ini": rules.ini,
-        "stall": rules.stall,
-        "flip_rule": rules.flip_rule,
-        "turn_limit": rules.turn_limit,
-        "seed": seed,
-    }
-    context = _Context(given).under({key: item for key, item in top.items() if given.get(key) is None})
-    steps = [step for item in items for step in _read_step(item, context)]
-    _check_unused_variant(path, context, steps)
-    if ini := context.values["ini"]:
+    given = {name: getattr(study, name) for name in Playing.options() if name != "out"}
+    reader = _StepReader(given, {key: top[key] for key in _CONTEXT if key in top and given[key] is None})
+    steps = [step for item in items for step in reader.steps(item)]
+    name, used = reader.values["variant"], {each.variant.name for each in steps if each.step.has_rules}
+    # Where every step overrides it, the plan's variant must still exist, and --variant is a slip.
+    if isinstance(name, str) and used and used.isdisjoint((name, engine_name(name))):
+        if study.variant:
+            raise InputError(
+                f"every step of {path.name} names its own variant, so --variant would change nothing"
+            )
+        reader.variant(reader.values, reader.places)
+    if ini := reader.values["ini"]:
         note_unused_ini(ini, [planned.variant for planned in steps])
     return Plan(path.stem, top["title"].text() if "title" in top else path.stem, steps)
 
 
-def _check_unused_variant(path: Path, top: _Context, steps: list[PlannedStep]) -> None:
-    """Where every step overrides it, the plan's variant must still exist, and --variant is a slip."""
-    name = top.values["variant"]
-    used = {planned.variant.name for planned in steps if planned.step.has_rules}
-    if not name or not used or {name, engine_name(name)} & used:
-        return
-    if "variant" not in top.places:
-        raise InputError(
-            f"every step of {path.name} names its own variant, so --variant would change nothing"
-        )
-    top.variant()
+class _StepReader:
+    def __init__(self, given: dict[str, Any], top: Mapping[str, Item]) -> None:
+        self.values = given | {key: _value(item, _CONTEXT[key]) for key, item in top.items()}
+        self.places = {key: item.where for key, item in top.items()}
+        # Each variant is loaded once, so that its stanza's warnings are given once.
+        self._load = cache(load_variant)
+
+    def steps(self, item: Item) -> list[PlannedStep]:
+        name, body = _name_and_body(item)
+        kind, options = step_options(name)
+        settings = body.mapping(list(options | _CONTEXT), f"setting of {name}") if body else {}
+        own = {key: _value(each, (_CONTEXT | options)[key]) for key, each in settings.items()}
+        values, places = self.values | own, self.places | {key: each.where for key, each in settings.items()}
+        variant = self.variant(values, places)
+        if issubclass(kind, WithRules) and kind.has_rules:
+            values |= {**dict.fromkeys(_RULES), "variant": variant}
+        else:
+            values |= {key: own.get(key) for key in _RULES}
+        keywords = {
+            key: value for key in kind.options() if (value := values.get(key.rstrip("_"))) is not None
+        }
+        with blaming(places, item.where):
+            for key, option in options.items():
+                if option.required and not option.from_study and key not in own:
+                    raise InputError(f"{name} needs `{key}`")
+            return [PlannedStep(step, variant, item.where, places) for step in kind(**keywords).steps()]
+
+    def variant(self, values: Mapping[str, Any], places: Mapping[str, str]) -> Variant:
+        def first(*keys: str) -> str | None:
+            return next((places[key] for key in keys if key in places), None)
+
+        name, ini, stall, rule, limit = map(values.get, _RULES)
+        with blaming(places, first("variant", "ini", "stall")):
+            if isinstance(name, Variant):
+                variant = replace(name, stall=stall or name.stall)
+            else:
+                variant = self._load(name or DEFAULT_VARIANT, ini, stall or "draw")
+        with blaming(places, first("flip_rule", "turn_limit", "variant")):
+            return with_flip_settings(variant, rule, limit)
 
 
-def _read_step(item: Item, inherited: _Context) -> list[PlannedStep]:
-    name, settings = _name_and_settings(item)
-    kind, readers = schema.STEPS[name]
-    for key, parameter in inspect.signature(kind).parameters.items():
-        if parameter.default is parameter.empty and key not in settings:
-            raise item.error(f"{name} needs `{key}`")
-    values = {key: readers[key](value) for key, value in settings.items() if key in readers}
-    context = inherited.under(settings)
-    places = context.places | {key: value.where for key, value in settings.items()}
-    with blaming(places, item.where):
-        made = kind(**values)
-    variant, seed = context.variant(), context.values["seed"] or 0
-    return [
-        PlannedStep(step, variant, seed, item.where, places)
-        for step in (made if isinstance(made, list) else [made])
-    ]
+def _value(item: Item, option: Option) -> Any:
+    """As on the command line, but a file is found from the plan's own folder."""
+    texts = (
+        [each.text() for each in item.sequence()]
+        if option.multiple or option.type.takes_list
+        else item.text()
+    )
+    with located(item.where):
+        value = option.read(texts)
+        placed = [
+            option.type.in_plan(each, item.path.parent) for each in (value if option.multiple else [value])
+        ]
+    return tuple(placed) if option.multiple else placed[0]
 
 
-def _name_and_settings(item: Item) -> tuple[str, dict[str, Item]]:
+def _name_and_body(item: Item) -> tuple[str, Item | None]:
+    names = [name for name in (*commands.NAMES, *SHORTHANDS) if name != "study"]
     if item.is_scalar:
-        return item.word(schema.STEPS, "step"), {}
+        return item.word(names, "step"), None
     for key in item.key_items()[1:]:
-        if key.text().replace("-", "_") not in schema.STEPS:
+        if key.text().replace("-", "_") not in names:
             raise key.error(f"indent {quoted(key.text())} further, to make it a setting of the step above it")
-    members = item.mapping(schema.STEPS, "step")
+    members = item.mapping(names, "step")
     if len(members) != 1:
         raise item.error("each step needs a `- ` of its own")
-    [(name, body)] = members.items()
-    return name, body.mapping((*schema.STEPS[name][1], *schema.CONTEXT), f"setting of {name}")
+    return members.popitem()

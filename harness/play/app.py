@@ -16,11 +16,20 @@ from starlette.websockets import WebSocket
 from harness.errors import InputError
 from harness.notation.moves import movetext
 from harness.play.guard import Guard, client_address, refusal_response
-from harness.play.hall import Hall
 from harness.play.limits import Allowances, Refusal
 from harness.play.menu import Menu, endpoints
-from harness.play.messages import Message, is_token, new_token
+from harness.play.messages import (
+    AboutVariant,
+    FromPlayer,
+    NewRoom,
+    T,
+    Visit,
+    is_token,
+    new_token,
+    read_message,
+)
 from harness.play.page import page_files
+from harness.play.rooms import Rooms
 from harness.play.sockets import attend
 from harness.play.views import position_json, preview_json
 from harness.report.boards import board_kind
@@ -31,9 +40,9 @@ from harness.rules.variant import Variant
 LISTED_ENDPOINTS = 500
 
 
-def create_app(hall: Hall, menu: Menu, names: Collection[str]) -> ASGIApp:
+def create_app(rooms: Rooms, menu: Menu, names: Collection[str]) -> ASGIApp:
     """`names` are the host names to answer to, besides localhost."""
-    site = _Site(hall, menu)
+    site = _Site(rooms, menu)
     routes = [
         Route("/", site.file),
         Route("/room/{room}", site.file),
@@ -49,7 +58,7 @@ def create_app(hall: Hall, menu: Menu, names: Collection[str]) -> ASGIApp:
     ]
     handlers = dict.fromkeys((InputError, ClientDisconnect), _refused)
     app = Starlette(routes=routes, exception_handlers=handlers, lifespan=site.lifespan)
-    return Guard(app, names, hall.limits.requests)
+    return Guard(app, names, rooms.limits.requests)
 
 
 async def _refused(request: Request, error: Exception) -> Response:
@@ -57,27 +66,27 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 
 class _Site:
-    def __init__(self, hall: Hall, menu: Menu) -> None:
-        self._hall, self._menu, self._limits = hall, menu, hall.limits
-        self._files = page_files(menu, hall.limits)
-        self._new_rooms = Allowances(hall.limits.new_rooms)
+    def __init__(self, rooms: Rooms, menu: Menu) -> None:
+        self._rooms, self._menu, self._limits = rooms, menu, rooms.limits
+        self._files = page_files(menu, rooms.limits)
+        self._new_rooms = Allowances(rooms.limits.new_rooms)
         self._sockets = 0
 
     @asynccontextmanager
     async def lifespan(self, app: Starlette) -> AsyncIterator[None]:
-        self._hall.open()
+        self._rooms.open()
         try:
             yield
         finally:
-            self._hall.close()
+            self._rooms.close()
 
-    async def _message(self, request: Request) -> Message:
+    async def _message(self, request: Request, schema: type[T]) -> T:
         body = b""
         async for chunk in request.stream():
             body += chunk
             if len(body) > self._limits.message_bytes:
                 break
-        return Message(body, self._limits.message_bytes)
+        return read_message(body, self._limits.message_bytes, schema)
 
     async def file(self, request: Request) -> Response:
         if not (found := self._files.get(request.path_params.get("name", "index.html"))):
@@ -86,38 +95,38 @@ class _Site:
 
     async def player(self, request: Request) -> Response:
         """A newcomer is given a token. Nothing is stored for it until it takes a seat."""
-        known = (await self._message(request)).optional("player", str)
-        token, database = known if known and is_token(known) else new_token(), self._hall.database
+        known = (await self._message(request, Visit)).player
+        token, database = known if known and is_token(known) else new_token(), self._rooms.database
         return JSONResponse({"player": token, "record": database.record(token), **database.progress(token)})
 
     async def variant(self, request: Request) -> Response:
-        variant = self._menu.variant((await self._message(request)).required("variant", str))
+        variant = self._menu.variant((await self._message(request, AboutVariant)).variant)
         return JSONResponse(await asyncio.to_thread(preview_json, variant))
 
     async def endpoints(self, request: Request) -> Response:
-        variant = self._menu.variant((await self._message(request)).required("variant", str))
+        variant = self._menu.variant((await self._message(request, AboutVariant)).variant)
         return JSONResponse({"endpoints": await asyncio.to_thread(_listed_endpoints, variant)})
 
     async def create(self, request: Request) -> Response:
-        wish = await self._message(request)
+        wish = await self._message(request, NewRoom)
         self._new_rooms.spend(client_address(request.scope))
-        levels = self._hall.database.progress(wish.player())["levels"]
+        levels = self._rooms.database.progress(wish.player)["levels"]
         # Finding an endpoint may mean walking a long chain.
         room = await asyncio.to_thread(self._menu.new_room, wish, levels, self._limits.nodes)
-        self._hall.add(room)
+        self._rooms.add(room)
         return JSONResponse({"room": room.id, "seat": room.seats[0].token})
 
     async def join(self, request: Request) -> Response:
-        player = (await self._message(request)).player()
-        return JSONResponse({"seat": self._hall.table(request.path_params["room"]).join(player)})
+        player = (await self._message(request, FromPlayer)).player
+        return JSONResponse({"seat": self._rooms.live(request.path_params["room"]).join(player)})
 
     async def design(self, request: Request) -> Response:
         """From the room's own rules, which the menu may no longer have."""
-        variant = self._hall.table(request.path_params["room"]).room.game.variant
+        variant = self._rooms.live(request.path_params["room"]).room.game.variant
         return JSONResponse(board_kind(variant).design.to_json())
 
     async def download(self, request: Request) -> Response:
-        room = self._hall.table(request.path_params["room"]).room
+        room = self._rooms.live(request.path_params["room"]).room
         suffix, text = room.mode.download(room.record(), room.game)
         name = re.sub(r"[^A-Za-z0-9-]", "_", room.game.variant.slug)
         headers = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
@@ -130,7 +139,7 @@ class _Site:
             return
         self._sockets += 1
         try:
-            await attend(socket, self._hall)
+            await attend(socket, self._rooms)
         finally:
             self._sockets -= 1
 

@@ -8,8 +8,8 @@ from random import SystemRandom
 from weakref import WeakValueDictionary
 
 from harness.arena.engines import engines_kept
-from harness.arena.entrants import Entrant
 from harness.arena.setup import Setup
+from harness.arena.specs import PlayerSpec
 from harness.engine.spec import EngineSpec
 from harness.play.room import Room
 from harness.rules.game import Game
@@ -58,7 +58,7 @@ class Computer:
 
     def _think(self, name: str, variant: Variant, line: Line, confirmed: int, to_move: bool) -> str | None:
         """As in the arena's loop, the player confirms every position before it is asked for a move."""
-        player = Entrant.parse(name).player(Setup(variant, self._engine))
+        player = PlayerSpec.parse(name).player(Setup(variant, self._engine))
         game = Game.from_line(variant, Line(line.fen, line.moves[:confirmed]))
         player.begin(game)
         player.confirm(game)

@@ -9,7 +9,7 @@ from harness.analysis.chain import walk_chain
 from harness.counts import format_count
 from harness.errors import InputError, UnsupportedError, quoted, suggestion
 from harness.play.limits import Refusal
-from harness.play.messages import Message
+from harness.play.messages import NewRoom
 from harness.play.modes import ENGINE, mode_of
 from harness.play.room import FRIEND, Room, Seat
 from harness.rules.catalog import DEFAULT_VARIANT, Catalog, with_flip_settings
@@ -71,19 +71,19 @@ class Menu:
             self._variants[name] = variant
         return self._variants[name]
 
-    def new_room(self, wish: Message, levels: Collection[str], max_nodes: int) -> Room:
+    def new_room(self, wish: NewRoom, levels: Collection[str], max_nodes: int) -> Room:
         """`levels` are those that the player has unlocked."""
-        variant = self.variant(wish.required("variant", str))
-        game = _game(with_flip_settings(variant, wish.optional("flip_rule", str), None), wish)
-        room = Room(game, wish.required("opponent", str), [Seat(wish.player())], opening=len(game.moves))
+        variant = self.variant(wish.variant)
+        game = _game(with_flip_settings(variant, wish.flip_rule, None), wish)
+        room = Room(game, wish.opponent, [Seat(wish.player)], opening=len(game.moves))
         opponents = [*mode_of(variant).opponents, FRIEND]
         if room.opponent not in opponents:
             raise Refusal(f"The opponent must be one of {', '.join(opponents)}.")
         if room.opponent == ENGINE:
-            nodes, side = wish.required("nodes", int), wish.required("side", str)
-            if not 1 <= nodes <= max_nodes:
-                raise Refusal(f"The engine's budget must be from 1 to {max_nodes:,} nodes.")
-            if side not in list(Side):
+            nodes, side = wish.nodes, wish.side
+            if nodes is None or not 1 <= nodes <= max_nodes:
+                raise Refusal(f"The engine's budget, nodes, must be from 1 to {max_nodes:,} nodes.")
+            if side is None or side not in list(Side):
                 raise Refusal("The side must be red or black.")
             room.opponent, room.seats[0].side = f"engine:{format_count(nodes)}", Side(side)
         elif room.opponent != FRIEND:
@@ -93,8 +93,8 @@ class Menu:
         return room
 
 
-def _game(variant: Variant, wish: Message) -> Game:
-    fen, endpoint = wish.optional("fen", str), wish.optional("endpoint", int)
+def _game(variant: Variant, wish: NewRoom) -> Game:
+    fen, endpoint = wish.fen, wish.endpoint
     if (why := mode_of(variant).fixed_start) and (fen, endpoint) != (None, None):
         raise Refusal(why)
     if endpoint is None:

@@ -1,10 +1,13 @@
-"""Reading what a browser sends, none of which is trusted."""
+"""What a browser may send, none of which is trusted."""
 
-import json
 import re
 import secrets
 from typing import Any, TypeVar
 
+import msgspec
+from msgspec import Struct
+
+from harness.errors import quoted
 from harness.play.limits import Refusal
 
 T = TypeVar("T")
@@ -20,7 +23,6 @@ EMOTES = {
     "good-game": "Good game",
 }
 _TOKEN = re.compile(r"[\w-]{22}", re.ASCII)
-_KINDS = {str: "text", int: "a whole number"}
 
 
 def new_token() -> str:
@@ -32,27 +34,66 @@ def is_token(value: object) -> bool:
     return isinstance(value, str) and bool(_TOKEN.fullmatch(value))
 
 
-class Message:
-    def __init__(self, data: bytes, max_bytes: int) -> None:
-        if len(data) > max_bytes:
-            raise Refusal(f"A message may have at most {max_bytes:,} bytes.", 413)
-        try:
-            self._fields: Any = json.loads(data.decode())
-        except (ValueError, RecursionError):
-            self._fields = None
-        if not isinstance(self._fields, dict):
-            raise Refusal("A message must be a JSON object.")
+class Visit(Struct):
+    player: str | None = None
 
-    def optional(self, name: str, kind: type[T]) -> T | None:
-        return None if self._fields.get(name) is None else self.required(name, kind)
 
-    def required(self, name: str, kind: type[T]) -> T:
-        value = self._fields.get(name)
-        if type(value) is not kind:
-            raise Refusal(f"The message needs {name}, as {_KINDS[kind]}.")
-        return value
+class AboutVariant(Struct):
+    variant: str
 
-    def player(self) -> str:
-        if not is_token(token := self.required("player", str)):
+
+class FromPlayer(Struct):
+    player: str
+
+    def __post_init__(self) -> None:
+        if not is_token(self.player):
             raise Refusal("That is not a player's token.")
-        return token
+
+
+class NewRoom(FromPlayer):
+    variant: str
+    opponent: str
+    flip_rule: str | None = None
+    fen: str | None = None
+    endpoint: int | None = None
+    #: These two are for a game against the engine.
+    nodes: int | None = None
+    side: str | None = None
+
+
+class Hello(Struct):
+    type: str
+    seat: str | None = None
+
+
+class Move(Struct, tag="move"):
+    move: str
+    ply: int
+
+
+class Emote(Struct, tag="emote"):
+    emote: str
+
+
+class Resign(Struct, tag="resign"): ...
+
+
+class TakeBack(Struct, tag="take-back"): ...
+
+
+class Retry(Struct, tag="retry"): ...
+
+
+Action = Move | Emote | Resign | TakeBack | Retry
+
+
+def read_message(data: bytes, max_bytes: int, schema: type[T] | Any) -> T:
+    if len(data) > max_bytes:
+        raise Refusal(f"A message may have at most {max_bytes:,} bytes.", 413)
+    try:
+        message: T = msgspec.json.decode(data, type=schema)
+    except msgspec.ValidationError as error:
+        raise Refusal(f"The message is wrong: {quoted(error, 200)[1:-1]}.") from None
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        raise Refusal("A message must be a JSON object.") from None
+    return message

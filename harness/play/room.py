@@ -19,8 +19,9 @@ from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import ChanceReferee, Reason, Side
 from harness.store import older
-from harness.store.header import variant_from_json, variant_to_json
+from harness.store.header import StoredVariant, variant_to_json
 from harness.store.records import HUMAN, RESIGNATION, TIME_OUT, GameRecord
+from harness.store.schema import conform
 
 FRIEND = "friend"
 TIME_OUTS_THAT_LOSE = 2
@@ -229,7 +230,10 @@ class Room:
     def from_json(cls, data: dict[str, Any]) -> "Room":
         """The moves are refereed again."""
         played, forfeit = data["game"], data["forfeit"]
-        variant, line = variant_from_json(played["variant"]), Line(played["start"], tuple(played["moves"]))
+        variant, line = (
+            conform(played["variant"], StoredVariant).load(),
+            Line(played["start"], tuple(played["moves"])),
+        )
         is_older = not played.get("chases_judged") and older.rests_on_chasing(variant, Reason.REPETITION)
         rebuilt: dict[str, Any] = {
             "game": Game.from_line(variant, line, play_on=is_older),

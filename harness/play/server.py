@@ -9,8 +9,8 @@ import uvicorn
 from harness.errors import InputError
 from harness.play.app import create_app
 from harness.play.guard import HEADERS
-from harness.play.hall import Hall
 from harness.play.menu import Menu
+from harness.play.rooms import Rooms
 
 #: A frame this large is not even read: the connection is closed with WebSocket's own error, 1009.
 MAX_FRAME_BYTES = 1 << 20
@@ -36,9 +36,9 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def create_server(hall: Hall, menu: Menu, names: Collection[str] = ()) -> uvicorn.Server:
+def create_server(rooms: Rooms, menu: Menu, names: Collection[str] = ()) -> uvicorn.Server:
     config = uvicorn.Config(
-        create_app(hall, menu, names),
+        create_app(rooms, menu, names),
         ws="websockets-sansio",
         ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,

@@ -5,18 +5,18 @@ from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from harness.play.hall import Hall
 from harness.play.limits import Allowance, Refusal
-from harness.play.messages import Message
-from harness.play.table import TRY_AGAIN, Connection, Table
+from harness.play.live_room import TRY_AGAIN, Connection, LiveRoom
+from harness.play.messages import Action, Hello, read_message
+from harness.play.rooms import Rooms
 
 GREETING_SECONDS = 30
 
 
-async def attend(socket: WebSocket, hall: Hall) -> None:
+async def attend(socket: WebSocket, rooms: Rooms) -> None:
     await socket.accept()
     connection = Connection()
-    listening = asyncio.create_task(_listen(socket, hall, connection))
+    listening = asyncio.create_task(_listen(socket, rooms, connection))
     listening.add_done_callback(lambda _: connection.outbox.put_nowait(TRY_AGAIN))
     try:
         with suppress(WebSocketDisconnect, RuntimeError):  # Sending to a browser that has just left.
@@ -29,29 +29,30 @@ async def attend(socket: WebSocket, hall: Hall) -> None:
             await listening
 
 
-async def _listen(socket: WebSocket, hall: Hall, connection: Connection) -> None:
+async def _listen(socket: WebSocket, rooms: Rooms, connection: Connection) -> None:
     try:
-        greeting = Message(await asyncio.wait_for(_read(socket), GREETING_SECONDS), hall.limits.message_bytes)
-        if greeting.required("type", str) != "hello":
+        data = await asyncio.wait_for(_read(socket), GREETING_SECONDS)
+        greeting: Hello = read_message(data, rooms.limits.message_bytes, Hello)
+        if greeting.type != "hello":
             raise Refusal("The first message must be a hello.")
-        table = hall.table(socket.path_params["room"])
-        table.connect(connection, greeting.optional("seat", str))
+        live = rooms.live(socket.path_params["room"])
+        live.connect(connection, greeting.seat)
     except Refusal as refusal:
         connection.dismiss(refusal)
         return
     try:
-        await _relay(socket, hall, table, connection)
+        await _relay(socket, rooms, live, connection)
     finally:
-        table.disconnect(connection)
+        live.disconnect(connection)
 
 
-async def _relay(socket: WebSocket, hall: Hall, table: Table, connection: Connection) -> None:
-    allowance = Allowance(hall.limits.messages)
+async def _relay(socket: WebSocket, rooms: Rooms, live: LiveRoom, connection: Connection) -> None:
+    allowance = Allowance(rooms.limits.messages)
     while True:
         data = await _read(socket)
         try:
             allowance.spend()
-            table.receive(connection, Message(data, hall.limits.message_bytes))
+            live.receive(connection, read_message(data, rooms.limits.message_bytes, Action))
         except Refusal as refusal:
             connection.refuse(refusal)
         await asyncio.sleep(0)  # A flood of messages that have already arrived must not starve other rooms.

@@ -1,23 +1,22 @@
 """The claims of a proof to be found at a path, each with the way to check it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from harness.errors import HarnessError, InputError, located
+from harness.errors import InputError, located
 from harness.proof import native, published
 from harness.proof.certificate import Certificate
-from harness.proof.checker import InvalidProofError, check
-from harness.proof.outcomes import PROVEN, ProofOutcome, result_of, stored_outcomes
+from harness.proof.checker import InvalidProofError
+from harness.proof.outcomes import PROVEN, ProofOutcome, stored_outcomes
 from harness.rules.catalog import shipped_or_own
-from harness.rules.lines import Line
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs
 from harness.store.header import HEADER_FILE, read_header, rule_differences
 from harness.store.published import published_variant
-from harness.store.shapes import optional, required
+from harness.store.schema import conform
 from harness.store.sources import RuleChoice
 from harness.textfile import plain_suffix
 
@@ -92,25 +91,6 @@ def stored_certificate(folder: Path, outcome: ProofOutcome, variant: Variant) ->
     return certificate
 
 
-def damaged(error: HarnessError, certificate: Path) -> HarnessError:
-    """The error of a run's certificate, with its remedy."""
-    remedy = "Delete this file, and run the same prove command again to search for the proof anew."
-    return error.saying(str(error).removeprefix(f"{certificate}: ")).within(certificate, remedy)
-
-
-def checked_outcomes(
-    folder: Path, variant: Variant, wanted: Callable[[Line], bool] = bool
-) -> Iterator[ProofOutcome]:
-    """A run's proven outcomes, each once its certificate has passed the checker."""
-    for outcome in stored_outcomes(folder):
-        if outcome.proven and wanted(outcome.line):
-            try:
-                check(stored_certificate(folder, outcome, variant))
-            except HarnessError as error:
-                raise damaged(error, outcome.certificate_path(folder)) from None
-            yield outcome
-
-
 def file_claims(path: Path, data: dict[str, Any], choice: RuleChoice) -> list[Claim]:
     """The claims in `data`, which has been read from `path`."""
     with located(path):
@@ -119,18 +99,18 @@ def file_claims(path: Path, data: dict[str, Any], choice: RuleChoice) -> list[Cl
         if "outcomes" not in data:
             return [Claim(str(path), partial(_loose, native.from_json(data), path, choice))]
         variant = choice.variant(lambda: published_variant(data))
-        rows = required(data, "outcomes", list)
+        rows = conform(data, published.Outcomes).outcomes
         return [_published_claim(path, index, row, variant) for index, row in enumerate(rows)]
 
 
 def _published_claim(path: Path, index: int, row: Any, variant: Variant) -> Claim:
     with located(f"outcome {index + 1}"):
-        leaf = optional(row, "leaf", int)
+        leaf = (outcome := conform(row, published.Outcome)).leaf
         label = f"{path}, outcome {index + 1}" if leaf is None else f"{path}, leaf {leaf}"
-        if result_of(row) != PROVEN:
+        if outcome.result != PROVEN:
             return Claim(label, None)
-        certificate = published.from_outcome(row, variant)
-        load = partial(_in_turn, certificate, published.stated_turn(row))
+        certificate = (proven := conform(row, published.ProvenOutcome)).certificate(variant)
+        load = partial(_in_turn, certificate, proven.proof.to_move if proven.proof else None)
         return Claim(label, load, certificate.size, index if leaf is None else leaf)
 
 

@@ -9,11 +9,14 @@ import re
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from harness.errors import InputError, located, quoted
 from harness.proof.certificate import MAX_MOVES, Certificate, Link
 from harness.rules.lines import Line
-from harness.store.header import variant_from_json, variant_to_json
-from harness.store.shapes import check_format, parse_object, required, required_side, words
+from harness.rules.protocol import Side
+from harness.store.header import StoredVariant, variant_to_json
+from harness.store.schema import Words, check_format, conform, parse_object, words
 from harness.textfile import MEGABYTE, read_text
 
 FORMAT = 1
@@ -23,6 +26,14 @@ MAX_BYTES = 128 * MEGABYTE
 
 _ROOM_FOR_FIELDS = 100_000
 _LINK = re.compile(r"([^:]{1,20})(?::([0-9]{1,9}))?")
+
+
+class _StoredCertificate(Struct):
+    variant: StoredVariant
+    start: str
+    opening: Words
+    attacker: Side
+    nodes: list[str]
 
 
 def to_bytes(certificate: Certificate) -> bytes:
@@ -58,16 +69,14 @@ def from_json(data: dict[str, Any]) -> Certificate:
     if data.get("kind") != KIND:
         raise InputError("this is neither one of our certificates nor a published file with `outcomes`")
     check_format(data, FORMAT)
-    nodes = required(data, "nodes", list)
-    if not all(isinstance(node, str) for node in nodes):
-        raise InputError("`nodes` must be a list of text")
-    if sum(node.count(" ") + 1 for node in nodes) > MAX_MOVES:
+    stored = conform(data, _StoredCertificate)
+    if sum(node.count(" ") + 1 for node in stored.nodes) > MAX_MOVES:
         raise InputError(f"it has more than the limit of {MAX_MOVES:,} moves")
+    nodes = [
+        [_link(word, number) for word in node.split(" ") if word] for number, node in enumerate(stored.nodes)
+    ]
     return Certificate(
-        variant_from_json(required(data, "variant", dict)),
-        Line(required(data, "start", str), words(data, "opening")),
-        required_side(data, "attacker"),
-        [[_link(word, number) for word in node.split(" ") if word] for number, node in enumerate(nodes)],
+        stored.variant.load(), Line(stored.start, words(stored.opening)), stored.attacker, nodes
     )
 
 

@@ -2,19 +2,30 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass
+from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from harness.errors import InputError, quoted
+from msgspec import Meta, Struct
+
+from harness.errors import InputError
 from harness.proof.native import SUFFIX
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.store.journal import read_journal
-from harness.store.shapes import optional, required, required_side, side, words
+from harness.store.schema import Words, conform, words
 
 OUTCOMES_FILE = "outcomes.jsonl"
 CERTIFICATES = "certificates"
-PROVEN, REFUTED, UNKNOWN = RESULTS = ("proven", "refuted", "unknown")
+
+
+class SearchResult(StrEnum):
+    PROVEN = "proven"
+    REFUTED = "refuted"
+    UNKNOWN = "unknown"
+
+
+PROVEN, REFUTED, UNKNOWN = RESULTS = tuple(SearchResult)
 
 
 @dataclass(frozen=True)
@@ -22,9 +33,20 @@ class Attempt:
     """One search for one side's win. `refuted` has no certificate, and is only the solver's word."""
 
     attacker: Side
-    result: str
+    result: SearchResult
     nodes: int
     why: str = ""
+
+
+class _StoredOutcome(Struct):
+    id: int
+    start: str
+    opening: Words
+    attacker: Side
+    result: SearchResult
+    attempts: Annotated[tuple[Attempt, ...], Meta(min_length=1)]
+    name: str | None = None
+    size: int | None = None
 
 
 @dataclass(frozen=True)
@@ -66,29 +88,12 @@ class ProofOutcome:
 
     @classmethod
     def from_json(cls, data: Any) -> "ProofOutcome":
-        attempts = tuple(
-            Attempt(
-                required_side(row, "attacker"),
-                result_of(row),
-                required(row, "nodes", int),
-                optional(row, "why", str) or "",
-            )
-            for row in required(data, "attempts", list)
-        )
-        if not attempts:
-            raise InputError("`attempts` is empty")
-        line = Line(required(data, "start", str), words(data, "opening"), optional(data, "name", str) or "")
-        outcome = cls(required(data, "id", int), line, attempts, optional(data, "size", int))
-        if (side(data, "attacker"), result_of(data)) != (outcome.headline.attacker, outcome.headline.result):
+        stored = conform(data, _StoredOutcome)
+        line = Line(stored.start, words(stored.opening), stored.name or "")
+        outcome = cls(stored.id, line, stored.attempts, stored.size)
+        if (stored.attacker, stored.result) != (outcome.headline.attacker, outcome.headline.result):
             raise InputError("`attacker` and `result` are not those of the attempts")
         return outcome
-
-
-def result_of(data: Any) -> str:
-    result = required(data, "result", str)
-    if result not in RESULTS:
-        raise InputError(f"`result` is {quoted(result)}, but must be one of {', '.join(RESULTS)}")
-    return result
 
 
 def stored_outcomes(folder: Path) -> list[ProofOutcome]:

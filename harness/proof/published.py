@@ -3,47 +3,66 @@
 import json
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
-from harness.errors import InputError, quoted
+from msgspec import Struct
+
+from harness.errors import InputError
 from harness.proof.certificate import MAX_MOVES, Certificate, Link
 from harness.proof.checker import InvalidProofError
+from harness.proof.outcomes import SearchResult
 from harness.rules.catalog import load_variant
 from harness.rules.game import Game
 from harness.rules.lines import Line
+from harness.rules.protocol import Side
 from harness.rules.variant import Variant
 from harness.rules.xiangqi import START_FEN
 from harness.store.published import FLAVOURS
-from harness.store.shapes import optional, required, required_side, words
+from harness.store.schema import Words, conform, words
 
 #: The most moves that one exported file may hold, once shared nodes are written out in full.
 MAX_EXPORT_MOVES = 2_000_000
 
 
-def from_outcome(outcome: Any, variant: Variant) -> Certificate:
-    """The certificate of an outcome that says `proven`. With no `proof`, the game is said to be over."""
-    proof = optional(outcome, "proof", dict)
-    waiting = [children] if proof is not None and (children := required(proof, "children", list)) else []
-    nodes: list[list[Link]] = []
-    for children in waiting:
-        nodes.append([])
-        for child in children:
-            if replies := optional(child, "replies", list):
-                waiting.append(replies)
-            nodes[-1].append((required(child, "move", str), len(waiting) - 1 if replies else None))
-        if len(waiting) > MAX_MOVES:
-            raise InputError(f"the proof has more than the limit of {MAX_MOVES:,} moves")
-    return Certificate(
-        variant, Line(START_FEN, words(outcome, "opening")), required_side(outcome, "attacker"), nodes
-    )
+class _Move(Struct):
+    move: str
+    #: Checked one level at a time, since a tree may be deeper than the stack.
+    replies: list[Any] | None = None
 
 
-def stated_turn(outcome: Any) -> str | None:
-    """The `toMove` of an outcome's proof."""
-    stated = optional(optional(outcome, "proof", dict) or {}, "toMove", str)
-    if stated not in (None, "attacker", "defender"):
-        raise InputError(f"`toMove` is {quoted(stated)}, but must be attacker or defender")
-    return stated
+class _Proof(Struct, rename="camel"):
+    children: list[Any]
+    to_move: Literal["attacker", "defender"] | None = None
+
+
+class Outcome(Struct):
+    result: SearchResult
+    leaf: int | None = None
+
+
+class ProvenOutcome(Struct):
+    """With no `proof`, the game is said to be over."""
+
+    opening: Words
+    attacker: Side
+    proof: _Proof | None = None
+
+    def certificate(self, variant: Variant) -> Certificate:
+        waiting = [self.proof.children] if self.proof and self.proof.children else []
+        nodes: list[list[Link]] = []
+        for children in waiting:
+            nodes.append([])
+            for child in conform(children, list[_Move]):
+                if child.replies:
+                    waiting.append(child.replies)
+                nodes[-1].append((child.move, len(waiting) - 1 if child.replies else None))
+            if len(waiting) > MAX_MOVES:
+                raise InputError(f"the proof has more than the limit of {MAX_MOVES:,} moves")
+        return Certificate(variant, Line(START_FEN, words(self.opening)), self.attacker, nodes)
+
+
+class Outcomes(Struct):
+    outcomes: list[Any]
 
 
 def check_turn(certificate: Certificate, stated: str | None) -> None:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from harness.counts import plural
 from harness.report.diffs import DiffRun, read_diff
-from harness.report.games import shelve
-from harness.report.rulesets import RuleSet, rule_set
+from harness.report.games import index_games
+from harness.report.rulesets import VariantEvidence, rule_set
 from harness.report.runs import Run, read_run
 from harness.report.verdict import Verdict, agreement, verdict_on
 from harness.rules.variant import Variant
@@ -37,7 +37,7 @@ class StudyScope:
 @dataclass(frozen=True)
 class Report:
     #: In the study's order, or else with the one that has the most runs first.
-    rule_sets: list[RuleSet]
+    rule_sets: list[VariantEvidence]
     diffs: list[DiffRun]
     #: That of a study of several rule sets, where no one verdict can stand at the top.
     title: str = ""
@@ -79,7 +79,7 @@ def read_report(folder: Path, study: StudyScope | None = None) -> Report:
         if header.command == "diff":
             diffs.append(read_diff(path, header, key))
         else:
-            runs.append(read_run(path, header, key))
+            runs.append(read_run(path, key))
     rule_sets = _rule_sets(runs)
     if not study:
         return Report(rule_sets, diffs)
@@ -92,11 +92,11 @@ def games_report(collections: Sequence[Collection]) -> Report:
     runs, names = [], Counter[str]()
     for each in collections:
         key = _distinct(each.path.absolute().name, names)
-        runs.append(Run(key, each.variant, "replay", each.games, shelve(each.variant, each.games)))
+        runs.append(Run(key, each.variant, "replay", each.games, index_games(each.variant, each.games)))
     return Report(_rule_sets(runs), [])
 
 
-def _rule_sets(runs: list[Run]) -> list[RuleSet]:
+def _rule_sets(runs: list[Run]) -> list[VariantEvidence]:
     groups: dict[Variant, list[Run]] = {}
     for run in sorted(runs, key=lambda run: (run.command == "match", run.command, run.budget)):
         groups.setdefault(run.variant, []).append(run)

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from harness.errors import located
 from harness.report.boards import board_kind
 from harness.rules.general.geometry import EMPTY
 from harness.rules.variant import Variant
 from harness.store.header import RunHeader
-from harness.store.shapes import optional, read_object, required, words
+from harness.store.schema import conform, read_object
 
 RESULT_FILE = "diff.json"
 #: The most groups of disagreements that one run gets boards for.
@@ -46,40 +48,57 @@ class DiffRun:
     has_own_party: bool = False
 
 
+class _Case(Struct):
+    group: str
+    fen: str
+    only_referee: tuple[str, ...]
+    only_engine: tuple[str, ...]
+    detail: str = ""
+
+
+class _Convention(Struct):
+    name: str
+    count: int
+
+
+class _StoredDiff(Struct):
+    referee: str
+    engine: str
+    positions: int
+    complete: bool
+    disagreements: list[_Case]
+    conventions: tuple[_Convention, ...] = ()
+    never_reached: tuple[str, ...] = ()
+
+
 def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
-    path, variant = folder / RESULT_FILE, header.variant
+    path, variant, settings = folder / RESULT_FILE, header.variant, header.settings
     if not path.exists():
         return DiffRun(key, variant)
     data = read_object(path)
     with located(path):
-        cases = required(data, "disagreements", list)
-        groups: dict[str, list[Any]] = {}
-        for case in cases:
-            groups.setdefault(required(case, "group", str), []).append(case)
+        stored = conform(data, _StoredDiff)
+        groups: dict[str, list[_Case]] = {}
+        for case in stored.disagreements:
+            groups.setdefault(case.group, []).append(case)
         notes = [
-            f"Known convention {required(row, 'name', str)}: {required(row, 'count', int):,}."
-            for row in optional(data, "conventions", list) or ()
+            *(f"Known convention {each.name}: {each.count:,}." for each in stored.conventions),
+            f"Never reached: {', '.join(stored.never_reached)}." * bool(stored.never_reached),
+            variant.refereeing_note,
+            "The engine had a stanza of its own." * bool(settings.get("engine_stanza")),
+            "Stopped early." * (not stored.complete),
         ]
-        if never := words(data, "never_reached") if "never_reached" in data else ():
-            notes.append(f"Never reached: {', '.join(never)}.")
-        if variant.missing_keys:
-            notes.append(variant.refereeing_note)
-        if header.settings.get("engine_stanza"):
-            notes.append("The engine had a stanza of its own.")
-        if not required(data, "complete", bool):
-            notes.append("Stopped early.")
         return DiffRun(
             key,
             variant,
-            required(data, "positions", int),
-            f"{_without_path(required(data, 'referee', str))} against "
-            f"{_without_path(required(data, 'engine', str))}",
-            len(cases),
+            stored.positions,
+            f"{_without_path(stored.referee)} against {_without_path(stored.engine)}",
+            len(stored.disagreements),
             [_group(variant, name, members) for name, members in list(groups.items())[:MAX_GROUPS]],
             max(len(groups) - MAX_GROUPS, 0),
-            notes,
-            repr(sorted({**header.settings, "fuzz": bool(header.settings.get("fuzz"))}.items())),
-            any(map(header.settings.get, ("referee", "against", "engine_stanza"))),
+            list(filter(None, notes)),
+            repr(sorted({**settings, "fuzz": bool(settings.get("fuzz"))}.items())),
+            any(map(settings.get, ("referee", "against", "engine_stanza"))),
         )
 
 
@@ -87,10 +106,10 @@ def _without_path(party: str) -> str:
     return party.replace("\\", "/").rpartition("/")[2]
 
 
-def _group(variant: Variant, name: str, cases: list[Any]) -> Group:
+def _group(variant: Variant, name: str, cases: list[_Case]) -> Group:
     kind = board_kind(variant)
-    case = min(cases, key=lambda each: -kind.grid(required(each, "fen", str)).count(EMPTY))
-    fen, ours, theirs = case["fen"], words(case, "only_referee"), words(case, "only_engine")
+    case = min(cases, key=lambda each: -kind.grid(each.fen).count(EMPTY))
+    fen, ours, theirs = case.fen, case.only_referee, case.only_engine
     arrows = [
         {"from": squares[0], "to": squares[-1], "style": style}
         for style, moves in (("referee", ours), ("engine", theirs))
@@ -98,4 +117,4 @@ def _group(variant: Variant, name: str, cases: list[Any]) -> Group:
         if squares
     ]
     picture = {"design": kind.design.to_json(), **kind.read(fen)._asdict(), "arrows": arrows}
-    return Group(name, len(cases), fen, optional(case, "detail", str) or "", ours, theirs, picture)
+    return Group(name, len(cases), fen, case.detail, ours, theirs, picture)

@@ -23,7 +23,7 @@ _LENGTHS: dict[str, Callable[[Game], int]] = {
 
 
 @dataclass(frozen=True)
-class Shelf:
+class GameIndex:
     #: For the list of games: id, Red, Black, plies, value, reason, opening and length.
     rows: list[list[Any]] = field(default_factory=list)
     #: In plies, or in turns for flip xiangqi, where a ply is only part of one.
@@ -45,7 +45,7 @@ def first_move_number(state: Any) -> int:
     return getattr(state, "fullmove", 1)
 
 
-def shelve(variant: Variant, records: Sequence[GameRecord]) -> Shelf:
+def index_games(variant: Variant, records: Sequence[GameRecord]) -> GameIndex:
     """Fails on an illegal move or a wrong result."""
     rows, lengths, bundles, caveats = [], [], [], []
     openings: dict[tuple[Line, str], str] = {}
@@ -73,7 +73,7 @@ def shelve(variant: Variant, records: Sequence[GameRecord]) -> Shelf:
             ending = game_value(record), record.reason
             rows.append([record.id, *players, len(game.moves), *ending, openings[key], lengths[-1]])
         bundles.append(packed({"frames": frames.columns(), "games": details}))
-    return Shelf(rows, lengths, bundles, caveat_notes(caveats))
+    return GameIndex(rows, lengths, bundles, caveat_notes(caveats))
 
 
 def _scores(record: GameRecord, game: Game) -> list[list[Any]]:

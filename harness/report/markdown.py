@@ -4,7 +4,7 @@ import re
 
 from harness.report.contents import Report
 from harness.report.templating import environment
-from harness.report.text.chain import fork_table
+from harness.report.text.chain import chain_table
 from harness.textfile import printable
 
 #: Markup, and what some renderers would turn into a link.
@@ -17,7 +17,7 @@ class _Verbatim(str):
 
 def markdown(report: Report) -> str:
     templates = environment(finalize=_escaped)
-    templates.filters.update(fork_table=fork_table, code_block=_code_block)
+    templates.filters.update(chain_table=chain_table, code_block=_code_block)
     return templates.get_template("report.md.jinja").render(report=report)
 
 

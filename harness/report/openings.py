@@ -99,8 +99,11 @@ def tabulate(variant: Variant, runs: Sequence[Run], chain: Chain | None) -> Open
             rows[line] = Row(number, opening_text(variant, line))
         return rows[line]
 
+    asked = {outcome.line for run in runs for outcome in run.outcomes}
+    asked |= {game.opening_line for run in runs if run.command == "sweep" for game in run.games}
     for number, line in enumerate(chain.openings() if chain else ()):
-        row_of(line, number)
+        if line in asked:
+            row_of(line, number)
     for run in runs:
         for outcome in run.outcomes:
             row = row_of(outcome.line, outcome.id)

@@ -13,6 +13,7 @@ from harness.report.payload import payload
 from harness.report.runs import Run
 from harness.report.templating import environment
 
+PAGE_FILE = "index.html"
 STYLES = ("page.css", "charts.css", "boards.css", "explorers.css")
 SCRIPTS = ("dom", "frames", "stage", "moves", "plot", "chain", "game", "proof", "list", "main")
 #: The most bars in a histogram of game lengths.
@@ -37,10 +38,10 @@ def page(report: Report, opens_at: str = "") -> str:
 
 def _lengths(run: Run) -> list[tuple[int, int, Counter[str | None]]]:
     """The first and last length of each bar, and the results of its games."""
-    longest = max(run.shelf.lengths)
+    longest = max(run.index.lengths)
     # An even width, since in many variants the parity of the length gives the winner.
     width = 2 * (longest // (2 * LENGTH_BARS) + 1)
     bars = [(low, low + width - 1, Counter[str | None]()) for low in range(0, longest + 1, width)]
-    for game, length in zip(run.games, run.shelf.lengths, strict=True):
+    for game, length in zip(run.games, run.index.lengths, strict=True):
         bars[length // width][2][game_value(game)] += 1
     return bars

@@ -7,7 +7,8 @@ from harness.report.boards import board_kind
 from harness.report.contents import Report
 from harness.report.frames import Frames, packed
 from harness.report.games import GAMES_IN_A_BUNDLE, first_move_number
-from harness.report.rulesets import RuleSet
+from harness.report.openings import Row
+from harness.report.rulesets import VariantEvidence
 from harness.report.runs import Run
 from harness.report.strategy import WHOLE_MOVES
 from harness.report.text.games import opening_text
@@ -25,12 +26,12 @@ def payload(report: Report, opens_at: str) -> dict[str, Any]:
             _run(run, rules, index) for index, rules in enumerate(report.rule_sets) for run in rules.runs
         ],
         "designs": [board_kind(rules.variant).design.to_json() for rules in report.rule_sets],
-        "games": packed([run.shelf.rows for run in report.runs]),
+        "games": packed([run.index.rows for run in report.runs]),
         "chains": [rules.table and _chain(rules, rules.table) for rules in report.rule_sets],
     }
 
 
-def _run(run: Run, rules: RuleSet, design: int) -> dict[str, Any]:
+def _run(run: Run, rules: VariantEvidence, design: int) -> dict[str, Any]:
     proofs = {
         outcome.id: {
             **vars(run.strategies[outcome.id]),
@@ -46,12 +47,12 @@ def _run(run: Run, rules: RuleSet, design: int) -> dict[str, Any]:
         "design": design,
         "note": run.variant.refereeing_note,
         "unit": run.unit,
-        "bundles": run.shelf.bundles,
+        "bundles": run.index.bundles,
         "proofs": proofs,
     }
 
 
-def _chain(rules: RuleSet, table: Table) -> str:
+def _chain(rules: VariantEvidence, table: Table) -> str:
     """Node n has frame n. An endpoint has the number under which `endpoints` lists its proof and games."""
     chain, frames = table.chain, Frames(rules.variant)
     places = {node.opening: place for place, node in enumerate(chain.nodes)}
@@ -79,7 +80,7 @@ def _chain(rules: RuleSet, table: Table) -> str:
             "proof": row.proof and vars(row.proof),
             "games": [{"budget": labels[key], **vars(cell)} for key, cell in reversed(row.games.items())],
         }
-        for row in map(rules.openings.rows.__getitem__, chain.openings())
+        for row in (rules.openings.rows.get(line, Row(0, "")) for line in chain.openings())
     ]
     return packed(
         {

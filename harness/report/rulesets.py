@@ -13,7 +13,7 @@ from harness.rules.variant import Variant
 
 
 @dataclass(frozen=True)
-class RuleSet:
+class VariantEvidence:
     #: Tells it from the report's other rule sets, which may have the same variant's name.
     name: str
     variant: Variant
@@ -37,10 +37,13 @@ class RuleSet:
         return [run for run in self.matches if run.key not in shown]
 
 
-def rule_set(name: str, variant: Variant, runs: list[Run]) -> RuleSet:
+def rule_set(name: str, variant: Variant, runs: list[Run]) -> VariantEvidence:
     chain = _chain(variant, runs)
     table = _table(chain, runs) if chain else None
-    return RuleSet(name, variant, runs, table, tabulate(variant, runs, chain), tournaments(runs))
+    # One opening that does not settle the start is the subject itself, and the chain is not.
+    openings = tabulate(variant, runs, chain)
+    table = None if table and not table.value and len(openings.rows) == 1 else table
+    return VariantEvidence(name, variant, runs, table, openings, tournaments(runs))
 
 
 def _chain(variant: Variant, runs: Sequence[Run]) -> Chain | None:

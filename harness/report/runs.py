@@ -7,19 +7,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from harness.analysis.evidence import load_run
 from harness.analysis.scoring import match_summary
 from harness.counts import format_count, plural
-from harness.errors import HarnessError, InputError, located
-from harness.proof.checker import check
-from harness.proof.claims import damaged, stored_certificate
-from harness.proof.outcomes import ProofOutcome, stored_outcomes
-from harness.report.games import Shelf, shelve
+from harness.errors import HarnessError
+from harness.proof.outcomes import ProofOutcome
+from harness.report.games import GameIndex, index_games
 from harness.report.strategy import Strategy, strategy
 from harness.rules.variant import Variant
-from harness.store.folders import stored_games
-from harness.store.header import RunHeader
 from harness.store.records import GameRecord
-from harness.store.shapes import required
 
 #: A run with more moves than this takes long enough to be announced.
 MANY_MOVES = 100_000
@@ -34,7 +30,7 @@ class Run:
     variant: Variant
     command: str
     games: list[GameRecord]
-    shelf: Shelf
+    index: GameIndex
     #: The nodes for each move of a sweep, or for each proof search.
     budget: int = 0
     engines: tuple[str, ...] = ()
@@ -64,18 +60,14 @@ class Run:
         return f"{names.get(self.command, 'Games')}: {plural(len(self.games), 'game')}"
 
 
-def read_run(folder: Path, header: RunHeader, key: str) -> Run:
-    games, outcomes = stored_games(folder), stored_outcomes(folder)
-    budget_key = {"sweep": "nodes", "prove": "budget"}.get(header.command)
-    with located(folder):
-        budget = required(header.settings, budget_key, int) if budget_key else 0
-        if budget_key and budget < 1:
-            raise InputError(f"`{budget_key}` is {budget}, which is no budget")
+def read_run(folder: Path, key: str) -> Run:
+    stored = load_run(folder)
+    header, games, outcomes, budget = stored.header, stored.games, stored.outcomes, stored.budget
     moves = sum(len(game.moves) for game in games) + sum(outcome.size or 0 for outcome in outcomes)
     if moves > MANY_MOVES:
         log.info("Checking the %s of %s", plural(moves, "move"), folder)
     try:
-        shelf = shelve(header.variant, games)
+        index = index_games(header.variant, games)
     except HarnessError as error:
         raise error.within(folder) from None
     return Run(
@@ -83,21 +75,12 @@ def read_run(folder: Path, header: RunHeader, key: str) -> Run:
         header.variant,
         header.command,
         games,
-        shelf,
+        index,
         budget,
         tuple(dict.fromkeys(engine.name for engine in header.engines)),
         outcomes,
-        {each.id: _checked_strategy(folder, each, header.variant) for each in outcomes if each.proven},
+        {outcome.id: strategy(certificate) for outcome, certificate in stored.proofs()},
         match_summary(header, games) if header.command == "match" and games else None,
         header.settings,
         tuple((engine.fingerprint, engine.build) for engine in header.engines),
     )
-
-
-def _checked_strategy(folder: Path, outcome: ProofOutcome, variant: Variant) -> Strategy:
-    try:
-        certificate = stored_certificate(folder, outcome, variant)
-        check(certificate)
-    except HarnessError as error:
-        raise damaged(error, outcome.certificate_path(folder)) from None
-    return strategy(certificate)

@@ -11,11 +11,11 @@ from harness.report.diffs import DiffRun
 from harness.report.games import game_value
 from harness.report.openings import Openings, Row
 from harness.report.pools import Pool, pools
-from harness.report.rulesets import RuleSet
+from harness.report.rulesets import VariantEvidence
 from harness.report.skill import skill_grounds, skill_headline, widest_gap
 from harness.report.text.chain import dispute_text, value_text, verdict_text
+from harness.report.text.games import engine_caveat
 from harness.report.text.match import elo_line, score_line
-from harness.report.text.sweep import engine_caveat
 from harness.report.text.table import sentences
 from harness.rules.game import Game
 from harness.rules.protocol import DRAW, Side, Value
@@ -46,7 +46,7 @@ class Verdict:
         return STRENGTHS[self.strength]
 
 
-def verdict_on(rules: RuleSet, diffs: Sequence[DiffRun]) -> Verdict:
+def verdict_on(rules: VariantEvidence, diffs: Sequence[DiffRun]) -> Verdict:
     own = [diff for diff in diffs if diff.variant == rules.variant.as_the_engine_knows_it]
     grounds = [
         ("Proofs", _proofs(rules)),
@@ -54,7 +54,7 @@ def verdict_on(rules: RuleSet, diffs: Sequence[DiffRun]) -> Verdict:
         *(skill_grounds(rules.tournaments) if _asks_about_skill(rules) else ()),
         ("Matches", _matches(rules)),
         ("Rules check", agreement(own).explanation if own else ""),
-        ("Caution", " ".join(note for run in rules.runs for note in run.shelf.notes)),
+        ("Caution", " ".join(note for run in rules.runs for note in run.index.notes)),
     ]
     finding = _finding(rules)
     engine_took_part = rules.variant.missing_keys or any(run.engines for run in rules.runs)
@@ -91,12 +91,12 @@ def agreement(diffs: Sequence[DiffRun]) -> Verdict:
     return Verdict(f"The {parties} agree", "sample", words)
 
 
-def _asks_about_skill(rules: RuleSet) -> bool:
+def _asks_about_skill(rules: VariantEvidence) -> bool:
     """A game of chance has no value to find."""
     return rules.variant.family.has_chance and bool(rules.tournaments)
 
 
-def _finding(rules: RuleSet) -> Verdict:
+def _finding(rules: VariantEvidence) -> Verdict:
     if _asks_about_skill(rules):
         return Verdict(skill_headline(rules.tournaments[0]), "sample", widest_gap(rules.tournaments[0]))
     table, openings = rules.table, rules.openings
@@ -105,9 +105,14 @@ def _finding(rules: RuleSet) -> Verdict:
         words = "A certificate from the start position answers every defence, and has passed the checker."
         return Verdict(value_text(start.proof.value), "proven", words, value=start.proof.value)
     if table and table.value:
-        return _backed_up(table)
+        return _chain_verdict(table)
     if table:
         return Verdict("The start is still open", "open", verdict_text(table))
+    if len(openings.rows) == 1 and (best := (row := next(iter(openings.rows.values()))).best):
+        words = "This is the value of that opening, and not of the start."
+        return Verdict(
+            f"After {row.text}: {value_text(best.value)}", "proven" if row.proof else "engine", words
+        )
     if openings.rows:
         total, proven = len(openings.rows), len(openings.proven)
         strength = "proven" if proven == total else "engine" if openings.played else "open"
@@ -136,9 +141,9 @@ def _pool_line(pool: Pool, *, named: bool = True) -> str:
     return f"{plural(len(pool.games), 'game')}{f' of {pool.name}' * named}: {_split(counts, 'unfinished')}"
 
 
-def _backed_up(table: Table) -> Verdict:
+def _chain_verdict(table: Table) -> Verdict:
     root, ends = table.chain.root, len(table.chain.distinct_endpoints)
-    chain = f"Compulsory captures lead from the start to {plural(ends, 'endpoint')}. "
+    chain = f"Compulsory captures lead from the start to {plural(ends, 'endpoint')}, where free play begins. "
     if table.proven[root]:
         words = chain + "Checked proofs alone decide the start, with no engine game."
         return Verdict(f"{value_text(table.value)} by force".capitalize(), "proven", words, value=table.value)
@@ -159,12 +164,12 @@ def _split(counts: Counter[Value], rest: str = "unknown") -> str:
     return ", ".join(f"{counts[value]:,} {name}" for value, name in names.items() if counts[value])
 
 
-def _noun(rules: RuleSet) -> str:
-    only_endpoints = rules.table and len(rules.table.chain.numbers) == len(rules.openings.rows)
+def _noun(rules: VariantEvidence) -> str:
+    only_endpoints = rules.table and rules.openings.rows.keys() <= set(rules.table.chain.openings())
     return "endpoint" if only_endpoints else "opening"
 
 
-def _proofs(rules: RuleSet) -> str:
+def _proofs(rules: VariantEvidence) -> str:
     proven = rules.openings.proven
     if not proven:
         return "None." if rules.openings.rows else ""
@@ -174,7 +179,7 @@ def _proofs(rules: RuleSet) -> str:
     )
 
 
-def _engine_games(rules: RuleSet) -> str:
+def _engine_games(rules: VariantEvidence) -> str:
     said = []
     if played := rules.openings.played:
         said.append(f"{plural(len(played), _noun(rules))} with no proof: {_split(_values(played))}.")
@@ -199,7 +204,7 @@ def _reliability(openings: Openings) -> Iterator[str]:
         )
 
 
-def _matches(rules: RuleSet) -> str:
+def _matches(rules: VariantEvidence) -> str:
     if len(rules.matches) > MATCHES_IN_WORDS:
         games = sum(len(pool.games) for pool in pools(rules.matches))
         return f"{len(rules.matches)} matches, of {games:,} games in all."

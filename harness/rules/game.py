@@ -81,6 +81,21 @@ class Game:
         self._moves.append(move)
         self._outcome = ()
 
+    def push_san(self, text: str) -> str:
+        """Make a move that is written in SAN, or in another of the variant's notations. Returns it in UCI form."""
+        from harness.notation.moves import read_move  # Notations are built on games.
+
+        self.push(move := read_move(self, text))
+        return move
+
+    def san(self, move: str) -> str:
+        """A legal move in the variant's usual notation."""
+        from harness.notation.moves import write_move
+
+        self.push(move)
+        move = self.pop()
+        return write_move(self.variant, self.state, move)
+
     def _illegal(self, move: str, why: str) -> IllegalMoveError:
         return IllegalMoveError(f"{move} is illegal at ply {len(self._moves) + 1}, in {self.fen()}. {why}")
 
@@ -105,6 +120,12 @@ class Game:
                 self.referee.fen(self.states[-last - 1]), tuple(self._moves[len(self._moves) - last :])
             )
         return Line(self.start_fen, self.moves)
+
+    def _repr_svg_(self) -> str | None:
+        """How a notebook draws it."""
+        from harness.report.svg import position_svg
+
+        return None if self.variant.family.has_chance else position_svg(self.variant, self.fen())
 
     def __repr__(self) -> str:
         return f"Game({self.variant.name!r}, {self.fen()!r})"

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from harness import defaults
-from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
+from harness.errors import InputError, OptionError, UnsupportedError, located, quoted, suggestion
 from harness.rules.chessboard.names import NAMES as CHESS_VARIANTS
 from harness.rules.family import CHESSBOARD, FLIP, Family, family_of
 from harness.rules.flip.referee import FLIP_RULES, PLACE, FlipReferee
@@ -151,8 +151,8 @@ def referee_for(variant: Variant) -> Referee[Any]:
         )
     settings = variant.family.settings
     if variant.stall == FEWER_PIECES and ("stall" not in settings or variant.missing_keys):
-        raise InputError(
-            f"--stall {FEWER_PIECES} is not for {variant.name}, which has another referee. Leave it out."
+        raise OptionError(
+            "{stall} {0} is not for {1}, which has another referee. Leave it out.", FEWER_PIECES, variant.name
         )
     if (variant.flip_rule, variant.turn_limit) != (
         Variant.flip_rule,

@@ -4,6 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from itertools import starmap
+from typing import NotRequired, TypedDict
 
 from harness.errors import UnsupportedError
 from harness.notation import pgn
@@ -98,31 +100,55 @@ def _details(record: GameRecord, game: Game) -> dict[str, str]:
     return tags | {"Termination": given or standard, REASON_TAG: record.reason}
 
 
+class GameRow(TypedDict):
+    """A game as one row of a table, with its moves in UCI form."""
+
+    id: int
+    variant: str
+    stall: str
+    name: str
+    red: str
+    black: str
+    winner: str | None
+    reason: str
+    plies: int
+    start: str
+    opening: str
+    moves: str
+    fen: str
+    refereed_by: str
+    redefined: bool
+    #: The run or file that holds it.
+    source: NotRequired[str]
+
+
+def game_row(record: GameRecord, game: Game) -> GameRow:
+    return GameRow(
+        id=record.id,
+        variant=game.variant.as_the_engine_knows_it.slug,
+        stall=game.variant.stall,
+        name=record.name,
+        red=record.players[Side.RED],
+        black=record.players[Side.BLACK],
+        winner=record.winner and record.winner.value,
+        reason=str(record.reason),
+        plies=len(game.moves),
+        start=game.start_fen,
+        opening=" ".join(record.opening),
+        moves=" ".join(game.moves),
+        fen=game.fen(),
+        refereed_by=game.variant.refereeing_json()["refereed_by"],
+        redefined=game.variant.is_redefined,
+    )
+
+
 def as_csv(games: Played) -> str:
-    """One game a row, with the moves in UCI form."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    for index, (record, game) in enumerate(games):
-        row = {
-            "id": record.id,
-            "variant": game.variant.as_the_engine_knows_it.slug,
-            "stall": game.variant.stall,
-            "name": record.name,
-            "red": record.players[Side.RED],
-            "black": record.players[Side.BLACK],
-            "winner": record.winner or "",
-            "reason": record.reason,
-            "plies": len(game.moves),
-            "start": game.start_fen,
-            "opening": " ".join(record.opening),
-            "moves": " ".join(game.moves),
-            "fen": game.fen(),
-            "refereed_by": "engine" if game.variant.missing_keys else "referee",
-            "redefined": str(game.variant.is_redefined).lower(),
-        }
+    for index, row in enumerate(starmap(game_row, games)):
         if not index:
             writer.writerow(row)
-        writer.writerow(_inert(str(cell)) for cell in row.values())
+        writer.writerow("" if cell is None else _inert(str(cell)) for cell in row.values())
     # Excel takes a file with no mark for one in the system's own encoding.
     return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
 

@@ -36,6 +36,7 @@ class Destination:
     digest: bool = True
     #: The digest of the first run to get each plain name. Another run that wants the name keeps its digest.
     owners: dict[str, str] = field(default_factory=dict, compare=False)
+    is_a_studys: bool = False
     #: Set aside any run that is there, and start anew.
     fresh: bool = False
     #: The folders that have been started anew, so that a study which comes back to one goes on there.

@@ -7,12 +7,14 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from harness.engine.spec import DEFAULT_BUILD
 from harness.engine.vetting import EngineIdentity
 from harness.errors import located, quoted
 from harness.rules.catalog import with_flip_settings
 from harness.rules.variant import Variant, stanza_values
-from harness.store.shapes import check_format, optional, read_object, required
+from harness.store.schema import check_format, conform, read_object
 
 FORMAT = 1
 HEADER_FILE = "run.json"
@@ -72,11 +74,24 @@ def _rule_options(variant: Variant) -> dict[str, Any]:
     return {name: getattr(variant, name) for name in ("stall", *variant.family.settings)}
 
 
-def variant_from_json(data: Any) -> Variant:
-    variant = Variant(
-        required(data, "name", str), required(data, "stanza", str), required(data, "stall", str)
-    )
-    return with_flip_settings(variant, optional(data, "flip_rule", str), optional(data, "turn_limit", int))
+class StoredVariant(Struct):
+    name: str
+    stanza: str
+    stall: str
+    flip_rule: str | None = None
+    turn_limit: int | None = None
+
+    def load(self) -> Variant:
+        return with_flip_settings(
+            Variant(self.name, self.stanza, self.stall), self.flip_rule, self.turn_limit
+        )
+
+
+class _StoredHeader(Struct):
+    command: str
+    variant: StoredVariant
+    settings: dict[str, Any]
+    engines: tuple[EngineIdentity, ...] | None = None
 
 
 def rule_differences(there: Variant, here: Variant) -> list[str]:
@@ -107,16 +122,5 @@ def read_header(folder: Path) -> RunHeader:
     data = read_object(path)
     with located(path):
         check_format(data, FORMAT)
-        return RunHeader(
-            required(data, "command", str),
-            variant_from_json(required(data, "variant", dict)),
-            required(data, "settings", dict),
-            tuple(
-                EngineIdentity(
-                    required(engine, "name", str),
-                    required(engine, "fingerprint", str),
-                    optional(engine, "build", str),
-                )
-                for engine in optional(data, "engines", list) or ()
-            ),
-        )
+        stored = conform(data, _StoredHeader)
+        return RunHeader(stored.command, stored.variant.load(), stored.settings, stored.engines or ())

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from harness.errors import InputError, located
 from harness.store.disk import write_whole, writing
-from harness.store.shapes import MAX_JSON_BYTES, parse_object
+from harness.store.schema import MAX_JSON_BYTES, parse_object
 from harness.textfile import decode, read_bytes
 
 SYNC_INTERVAL = 0.25

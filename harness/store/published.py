@@ -2,23 +2,44 @@
 
 from typing import Any
 
+from msgspec import Struct
+
 from harness.counts import format_count
-from harness.errors import InputError, located, quoted
+from harness.errors import InputError, quoted
 from harness.rules.catalog import load_variant
+from harness.rules.protocol import Side
 from harness.rules.variant import FEWER_PIECES, Variant
 from harness.rules.xiangqi import START_FEN
 from harness.store.records import GameRecord, distinct
-from harness.store.shapes import optional, required, side, words
+from harness.store.schema import Words, conform, words
 
 #: The study's flavours, and our names for them.
 FLAVOURS = {"antichess": "antixiangqi", "codrus": "codrusxiangqi", "losers": "losersxiangqi"}
+
+
+class _Rules(Struct):
+    rules: Words = ""
+
+
+class _Row(Struct):
+    leaf: int
+    opening: Words
+    moves: Words
+    reason: str
+    winner: Side | None = None
+    plies: int | None = None
+
+
+class _Sweep(Struct):
+    rows: list[_Row]
+    nodes: int | None = None
 
 
 def published_variant(data: dict[str, Any]) -> Variant:
     """The variant that a file's `rules` list names. It is antichess where the list names none."""
     name, stall = FLAVOURS["antichess"], "draw"
     stated: dict[str, str] = {}
-    for rule in words(data, "rules") if "rules" in data else ():
+    for rule in words(conform(data, _Rules).rules):
         key, _, value = rule.lower().partition("=")
         if stated.setdefault(key, value) != value:
             raise InputError(f"its rules give {quoted(key)} two values")
@@ -36,23 +57,14 @@ def published_variant(data: dict[str, Any]) -> Variant:
 
 def published_games(data: dict[str, Any]) -> list[GameRecord]:
     """The games of a sweep file. Each takes its `leaf` number as its id."""
-    nodes = optional(data, "nodes", int)
-    player = f"engine:{format_count(nodes)}" if nodes else "engine"
-    games = []
-    for index, row in enumerate(required(data, "rows", list)):
-        with located(f"row {index + 1}"):
-            moves = words(row, "moves")
-            if optional(row, "plies", int) not in (None, len(moves)):
-                raise InputError(f"`plies` is {row['plies']}, but there are {len(moves)} moves")
-            games.append(
-                GameRecord(
-                    id=required(row, "leaf", int),
-                    start=START_FEN,
-                    players={"red": player, "black": player},
-                    opening=words(row, "opening"),
-                    moves=moves,
-                    winner=side(row, "winner"),
-                    reason=required(row, "reason", str),
-                )
-            )
+    sweep, games = conform(data, _Sweep), []
+    players = dict.fromkeys(
+        ("red", "black"), f"engine:{format_count(sweep.nodes)}" if sweep.nodes else "engine"
+    )
+    for number, row in enumerate(sweep.rows, 1):
+        if row.plies not in (None, len(moves := words(row.moves))):
+            raise InputError(f"row {number}: `plies` is {row.plies}, but there are {len(moves)} moves")
+        games.append(
+            GameRecord(row.leaf, START_FEN, players, words(row.opening), moves, row.winner, row.reason)
+        )
     return distinct(games)

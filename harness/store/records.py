@@ -5,13 +5,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from harness.errors import HarnessError, IllegalMoveError, InputError, quoted
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Outcome, Reason, Side, describe_result
 from harness.rules.variant import Variant
 from harness.store import older
-from harness.store.shapes import optional, required, side, words
+from harness.store.schema import Words, conform, words
 
 #: The reason of a game that stops before the rules end it. It is no draw.
 UNFINISHED = "unfinished"
@@ -33,8 +35,27 @@ class Evaluation:
     """What the engine thought as it chose the move of ply `ply`, counted from 1, from the mover's side."""
 
     ply: int
-    score: str | None
-    depth: int | None
+    score: str | None = None
+    depth: int | None = None
+
+
+@dataclass(frozen=True)
+class _Players:
+    red: str
+    black: str
+
+
+class _StoredGame(Struct):
+    id: int
+    start: str
+    players: _Players
+    opening: Words
+    moves: Words
+    reason: str
+    winner: Side | None = None
+    searches: tuple[Evaluation, ...] | None = None
+    name: str | None = None
+    chases_judged: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -77,23 +98,18 @@ class GameRecord:
 
     @classmethod
     def from_json(cls, data: Any) -> "GameRecord":
-        players = required(data, "players", dict)
+        stored = conform(data, _StoredGame)
         return cls(
-            id=required(data, "id", int),
-            start=required(data, "start", str),
-            players={colour.value: required(players, colour, str) for colour in Side},
-            opening=words(data, "opening"),
-            moves=words(data, "moves"),
-            winner=side(data, "winner"),
-            reason=required(data, "reason", str),
-            searches=tuple(
-                Evaluation(
-                    required(row, "ply", int), optional(row, "score", str), optional(row, "depth", int)
-                )
-                for row in optional(data, "searches", list) or ()
-            ),
-            name=optional(data, "name", str) or "",
-            chases_judged=bool(optional(data, "chases_judged", bool)),
+            stored.id,
+            stored.start,
+            asdict(stored.players),
+            words(stored.opening),
+            words(stored.moves),
+            stored.winner,
+            stored.reason,
+            stored.searches or (),
+            stored.name or "",
+            chases_judged=bool(stored.chases_judged),
         )
 
 

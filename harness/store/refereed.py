@@ -1,6 +1,7 @@
 """The games at a path, played through by the referee. One that is at fault does not stop the rest."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import HarnessError, InputError
@@ -16,9 +17,9 @@ class StoredGames:
         self.path = path
         #: It grows as the games are refereed.
         self.faults: list[Fault] = []
-        self.collections = read_collections(path, choice, self.faults)
+        collections = read_collections(path, choice, self.faults)
         #: Run by run, and as they stand in a file that mixes variants.
-        self.listed = [(collection, game) for collection in self.collections for game in collection.games]
+        self.listed = [(collection, game) for collection in collections for game in collection.games]
         if all(game.imported for _, game in self.listed):
             self.listed.sort(key=lambda pair: pair[1].id)
         if not (self.listed or self.faults):
@@ -28,16 +29,30 @@ class StoredGames:
     def is_one_game(self) -> bool:
         return len(self.listed) == 1 and not self.faults
 
-    def sound(self) -> Iterator[tuple[Collection, GameRecord, Game]]:
-        for collection, record in self.listed:
+    def sound(self) -> Iterator[tuple[GameRecord, Game]]:
+        """Afterwards only these games are listed."""
+        listed, self.listed = self.listed, []
+        for collection, record in listed:
             try:
                 game = replay(record, collection.variant)
             except HarnessError as error:
                 self.faults.append(_fault(collection, record, error))
             else:
-                yield collection, record, game
+                self.listed.append((collection, record))
+                yield record, game
         if all(fault.line for fault in self.faults):
             self.faults.sort(key=lambda fault: fault.game or 0)
+
+    def by_collection(self) -> list[Collection]:
+        """The games that are listed."""
+        games: dict[int, tuple[Collection, list[GameRecord]]] = {}
+        for collection, record in self.listed:
+            games.setdefault(id(collection), (collection, []))[1].append(record)
+        return [replace(collection, games=records) for collection, records in games.values()]
+
+    def require_sound(self) -> None:
+        if error := worst(self.faults):
+            raise error
 
     def choose(self, id_: int | None) -> None:
         """Keep only the game with this id, or with no id, the only game."""
@@ -55,9 +70,15 @@ class StoredGames:
         """The game that `choose` picks, which must be sound."""
         self.choose(id_)
         games = list(self.sound())
-        if error := worst(self.faults):
-            raise error
-        return games[0][1:]
+        self.require_sound()
+        return games[0]
+
+
+def checked_ply(record: GameRecord, ply: int | None) -> int:
+    """By default the last."""
+    if ply is not None and ply > len(record.moves):
+        raise InputError(f"there is no ply {ply}: game {record.id} has {len(record.moves)}")
+    return len(record.moves) if ply is None else ply
 
 
 def _fault(collection: Collection, record: GameRecord, error: HarnessError) -> Fault:

@@ -14,12 +14,12 @@ from harness.rules.stanza.ini import read_ini
 from harness.rules.variant import Variant
 from harness.store.faults import Fault, worst
 from harness.store.folders import find_runs, read_games, runs_below, stored_games
-from harness.store.header import FORMAT, HEADER_FILE, read_header, variant_from_json
+from harness.store.header import FORMAT, HEADER_FILE, StoredVariant, read_header
 from harness.store.imported import game_files, is_game_file, read_imported
 from harness.store.published import published_games, published_variant
 from harness.store.records import GameRecord, replay
 from harness.store.rescore import rescored
-from harness.store.shapes import check_format, read_object
+from harness.store.schema import check_format, conform, read_object
 from harness.store.tags import with_stall
 from harness.textfile import plain_suffix
 
@@ -53,11 +53,15 @@ class RuleChoice:
     stall: str | None = None
     flip_rule: str | None = None
     turn_limit: int | None = None
+    #: The variant of that name, if the caller has it already.
+    loaded: Variant | None = None
 
     def variant(self, stored: Callable[[], Variant] = load_variant) -> Variant:
         return with_flip_settings(self._chosen(stored), self.flip_rule, self.turn_limit)
 
     def _chosen(self, stored: Callable[[], Variant]) -> Variant:
+        if self.loaded:
+            return replace(self.loaded, stall=self.stall or self.loaded.stall)
         if self.name:
             return load_variant(self.name, self.ini, self.stall or "draw")
         variant = stored()
@@ -137,7 +141,7 @@ def _one_games_variant(data: dict[str, Any], choice: RuleChoice) -> Variant:
     if not isinstance(data.get("variant"), dict):
         return choice.variant()
     check_format(data, FORMAT)
-    return _over_stored(variant_from_json(data["variant"]), choice)
+    return _over_stored(conform(data["variant"], StoredVariant).load(), choice)
 
 
 def run_variant(folder: Path, choice: RuleChoice) -> Variant:

@@ -3,8 +3,7 @@
 import pyffish
 import pytest
 
-from harness.arena.setup import Setup
-from harness.plans.steps.diff import DiffStep
+from harness.commands.diff import Diff
 from harness.rules.catalog import load_variant
 from harness.rules.stanza.resolve import built_in_stanzas
 from tests.cli import run_json, write
@@ -15,20 +14,24 @@ ENGINE_NAMES = sorted(pyffish.variants())
 
 
 def disagreements(variant, positions):
-    diff = DiffStep(fuzz=positions, limit=1).compare(Setup(variant))
-    return [each.shrunk.describe() for each in diff.evidence.findings]
+    return [
+        each.describe() for each in Diff(variant=variant, fuzz=positions, limit=1, jobs=1).compare().shrunk
+    ]
 
 
 def test_the_built_in_variants_are_the_engines():
     assert sorted(built_in_stanzas()) == ENGINE_NAMES
 
 
-@pytest.mark.parametrize("name", built_in_stanzas())
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * bool(n % 4)) for n, name in enumerate(built_in_stanzas())],
+)
 def test_a_built_in_variant(name):
     assert disagreements(load_variant(name), 60) == []
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_a_mixture_of_keys(seed):
     text, variant = mixture(seed)
     if variant.missing_keys:

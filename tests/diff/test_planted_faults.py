@@ -9,9 +9,8 @@ from importlib import import_module
 
 import pytest
 
-from harness.arena.setup import Setup
+from harness.commands.diff import Diff
 from harness.diff import situations
-from harness.plans.steps.diff import DiffStep
 from harness.rules import sampling, variant
 from harness.rules.catalog import Catalog
 from harness.rules.stanza.ini import parse_ini
@@ -325,5 +324,4 @@ def test_a_planted_fault_is_caught(plant, fault):
     name, *change = FAULTS[fault]
     rules = Catalog(parse_ini(STANZAS, "the stanzas")).load(name)
     plant(*change)
-    diff = DiffStep(fuzz=POSITIONS, limit=1, shrink=False).compare(Setup(rules))
-    assert diff.evidence.findings
+    assert Diff(variant=rules, fuzz=POSITIONS, limit=1, shrink=False, jobs=1).compare().disagreements

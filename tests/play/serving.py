@@ -11,9 +11,9 @@ from websockets.sync.client import connect
 
 from harness.engine.spec import EngineSpec
 from harness.play.database import Database
-from harness.play.hall import Hall
 from harness.play.limits import Limits, Rate
 from harness.play.menu import Menu
+from harness.play.rooms import Rooms
 from harness.play.server import address_of, create_server, listen
 from harness.store.sources import RuleChoice
 
@@ -40,8 +40,8 @@ class Server:
         listener = self.stack.enter_context(listen("127.0.0.1", self.port))
         self.port, self.address = listener.getsockname()[1], address_of(listener)
         self.database = self.stack.enter_context(closing(Database(Path("play.sqlite"))))
-        self.hall = Hall(self.database, EngineSpec(self.engine), self.limits)
-        server = create_server(self.hall, self._menu)
+        self.rooms = Rooms(self.database, EngineSpec(self.engine), self.limits)
+        server = create_server(self.rooms, self._menu)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         self.stack.callback(thread.join)

@@ -41,7 +41,7 @@ def table(serve, visit):  # noqa: F811
 
 def first_move(red):
     red.until(lambda state: state["ply"])
-    return red.server.hall.table(red.room).room.game.moves[0]
+    return red.server.rooms.live(red.room).room.game.moves[0]
 
 
 def test_every_sort_of_move_by_pointer(table):

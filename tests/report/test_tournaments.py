@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from harness import load_variant
-from harness.report.games import Shelf
+from harness.report.games import GameIndex
 from harness.report.runs import Run
 from harness.report.skill import skill_headline
 from harness.report.tournaments import tournaments
@@ -23,7 +23,7 @@ steps:
 def match(a, b, wins=1, losses=0, **settings):
     summary = {"a": a, "b": b, "wins": wins, "losses": losses, "draws": 7, "red": 3, "black": 4}
     return Run(
-        f"{a}-{b}", load_variant("flipxiangqi"), "match", [], Shelf(), match=summary, settings=settings
+        f"{a}-{b}", load_variant("flipxiangqi"), "match", [], GameIndex(), match=summary, settings=settings
     )
 
 

@@ -1,11 +1,10 @@
-"""The opening chain: its endpoints, and its forks with their values."""
+"""The opening chain with its values."""
 
-from collections import Counter
 from collections.abc import Iterator
 
-from harness.analysis.chain import Chain, Node
+from harness.analysis.chain import Node
 from harness.analysis.table import Table
-from harness.counts import format_count, plural
+from harness.counts import format_count
 from harness.notation.moves import movetext
 from harness.report.text.games import opening_text, wrapped
 from harness.report.text.table import paragraphs, sentences, table
@@ -18,53 +17,37 @@ def value_text(value: Value) -> str:
     return "unknown" if value is None else DRAW if value == DRAW else f"{value.title()} wins"
 
 
-def endpoint_list(chain: Chain) -> str:
-    distinct = chain.distinct_endpoints
-    by_ply = sorted(Counter(len(node.opening) for node in distinct).items())
-    over = sum(node.outcome is not None for node in distinct)
-    rows = (
-        [number, len(node.opening), " ".join(node.opening) + (f"  ({node.outcome})" if node.outcome else "")]
-        for number, node in enumerate(distinct)
-    )
-    summary = (
-        f"The opening chain of {chain.variant} has {plural(len(chain.nodes), 'position')} and "
-        f"{plural(len(chain.endpoints), 'endpoint')}, or {len(distinct):,} without mirror images. "
-        f"The game is already over at {over} of those. "
-        f"By ply: {', '.join(f'{ply}:{count}' for ply, count in by_ply)}."
-    )
-    return paragraphs(table(["Endpoint", "Ply", "Opening"], rows), wrapped(summary))
-
-
-def fork_table(values: Table) -> str:
-    """One row for each capture at each fork, indented below the row that leads to that fork."""
+def chain_table(values: Table) -> str:
+    """One row for each capture at each choice, indented below the row that leads to that choice."""
     chain, rows = values.chain, []
-    for depth, fork, first, last in branches(chain.root):
-        line = Line(fork.fen, last.opening[len(fork.opening) :])
+    for depth, choice, first, last in branches(chain.root):
+        line = Line(choice.fen, last.opening[len(choice.opening) :])
         value = values.values[first]
         rows.append(
             [
                 "  " * depth + movetext(Game.from_line(chain.variant, line)),
                 "" if last.children else chain.numbers[last.twin],
-                value_text(value) + " *" * (value is not None and value == values.values[fork]),
+                value_text(value) + " *" * (value is not None and value == values.values[choice]),
                 values.basis(first) + " (!)" * (last in values.contradictions),
             ]
         )
-    return table(["Captures (* keeps the value)", "Endpoint", "Value", "Rests on"], rows)
+    legend = "The compulsory captures from the start. Each line ends at an endpoint, where free play begins."
+    return paragraphs(legend, table(["Captures (* keeps the value)", "Endpoint", "Value", "Rests on"], rows))
 
 
 def branches(root: Node) -> Iterator[tuple[int, Node, Node, Node]]:
-    """(depth, fork, a capture there, the next fork or endpoint after it), leaving out mirror images."""
+    """(depth, a choice, a capture there, the next choice or endpoint), leaving out mirror images."""
 
     def options(node: Node) -> list[Node]:
         return [child for child in node.children if not child.mirror]
 
     stack = [(0, root, child) for child in reversed(options(root))]
     while stack:
-        depth, fork, first = stack.pop()
+        depth, choice, first = stack.pop()
         last = first
         while len(options(last)) == 1:
             last = options(last)[0]
-        yield depth, fork, first, last
+        yield depth, choice, first, last
         stack.extend((depth + 1, last, child) for child in reversed(options(last)))
 
 
@@ -98,7 +81,7 @@ def verdict_text(values: Table) -> str:
     if values.value is None:
         known = sum(values.values[node] is not None for node in endpoints)
         return f"{known} of the {len(endpoints)} endpoints have a value, too few to settle the start."
-    verdict = f"Backed up to the start: {value_text(values.value)}."
+    verdict = f"The minimax value of the start: {value_text(values.value)}."
     if values.proven[root]:
         return f"{verdict} This is proven."
     evidence = f"Engine games are evidence and no proof, and this rests on the {values.basis(root)}."

@@ -11,7 +11,7 @@ from harness.notation.moves import movetext
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.lines import Line
-from harness.rules.variant import Variant
+from harness.rules.variant import FEWER_PIECES, Variant
 from harness.store.records import GameRecord, caveat, has_caveat, replay
 from harness.textfile import printable
 
@@ -56,6 +56,15 @@ def caveat_notes(caveats: Iterable[str | None]) -> list[str]:
     """A sentence for each different caveat among those of some games."""
     counts = Counter(filter(None, caveats))
     return [f"In {plural(count, 'game')}, {doubt}." for doubt, count in counts.items()]
+
+
+def engine_caveat(variant: Variant) -> str:
+    """What a reader must know of the engine's part in a result."""
+    if variant.missing_keys:
+        return variant.refereeing_note
+    if variant.stall != FEWER_PIECES:
+        return ""
+    return "The engine does not know the fewer-pieces rule: it played as if stalled games were drawn."
 
 
 def _players(game: GameRecord) -> str:

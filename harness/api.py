@@ -1,0 +1,118 @@
+"""One function for each command, with its options as keywords. docs/library.md describes them.
+
+>>> from harness import api
+>>> api.perft(2, variant="chess").nodes
+400
+"""
+
+import inspect
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from harness import commands
+from harness.errors import OptionError
+
+if TYPE_CHECKING:
+    from os import PathLike
+
+    from harness.commands import compare as _compare
+    from harness.commands.base import Result
+    from harness.commands.diff import DiffResult
+    from harness.commands.endpoints import EndpointsResult
+    from harness.commands.export import ExportResult
+    from harness.commands.games import GamesResult
+    from harness.commands.match import MatchResult
+    from harness.commands.perft import PerftResult
+    from harness.commands.positions import PositionsResult
+    from harness.commands.prove import ProveResult
+    from harness.commands.replay import ReplayResult
+    from harness.commands.report import ReportResult
+    from harness.commands.study import StudyResult
+    from harness.commands.sweep import SweepResult
+    from harness.commands.table import TableResult
+    from harness.commands.variants import VariantsResult
+    from harness.commands.verify import VerifyResult
+    from harness.store.exported import GameRow
+
+    compare: Callable[..., _compare.CompareResult]
+    diff: Callable[..., DiffResult]
+    endpoints: Callable[..., EndpointsResult]
+    export: Callable[..., ExportResult]
+    match: Callable[..., MatchResult]
+    perft: Callable[..., PerftResult]
+    positions: Callable[..., PositionsResult]
+    prove: Callable[..., ProveResult]
+    replay: Callable[..., ReplayResult]
+    report: Callable[..., ReportResult]
+    selfplay: Callable[..., GamesResult]
+    study: Callable[..., StudyResult]
+    sweep: Callable[..., SweepResult]
+    table: Callable[..., TableResult]
+    variants: Callable[..., VariantsResult]
+    verify: Callable[..., VerifyResult]
+
+
+def load_games(path: "str | PathLike[str]", **rules: Any) -> "list[GameRow]":
+    """The games that `replay` finds, each refereed again, as flat records for `pandas.DataFrame`."""
+    from harness.commands.replay import Replay
+    from harness.store.exported import game_row
+    from harness.store.refereed import StoredGames
+
+    command = Replay.of({**rules, "path": path})
+    with command.reading():
+        stored = StoredGames(command.path, command.choice)
+        rows = [game_row(record, game) for record, game in stored.sound()]
+    stored.require_sound()
+    for row, (collection, record) in zip(rows, stored.listed, strict=True):
+        row["source"] = str(record.source[0] if record.source else collection.path)
+    return rows
+
+
+@cache
+def _function(name: str) -> "Callable[..., Result]":
+    kind = commands.load(name)
+    options, parameter = kind.options(), inspect.Parameter
+    signature = inspect.Signature(
+        [
+            parameter(
+                keyword,
+                parameter.POSITIONAL_OR_KEYWORD if option.positional else parameter.KEYWORD_ONLY,
+                default=None,
+            )
+            for keyword, option in sorted(options.items(), key=lambda item: not item[1].positional)
+        ]
+    )
+
+    def function(*arguments: Any, **keywords: Any) -> "Result":
+        if any(option.positional and option.multiple for option in options.values()) and len(arguments) > 1:
+            arguments = (arguments,)
+        given = signature.bind_partial(
+            *arguments, **{key: keywords.pop(key) for key in options.keys() & keywords}
+        )
+        try:
+            with (command := kind.of({**given.arguments, **keywords})).reading():
+                result: Result = command.run()
+        except OptionError as error:
+            raise error.spelled(lambda keyword: f"`{keyword}`") from None
+        if result.error:
+            result.error.result = result
+            raise result.error
+        return result
+
+    listed = "".join(f"\n{keyword}: {option.help}" for keyword, option in options.items() if option.help)
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = f"{sys.modules[kind.__module__].__doc__}\n{listed}"
+    function.__signature__ = signature  # type: ignore[attr-defined]
+    return function
+
+
+def __getattr__(name: str) -> "Callable[..., Result]":
+    if name not in commands.NAMES:
+        raise AttributeError(f"module 'harness.api' has no attribute {name!r}")
+    return _function(name)
+
+
+def __dir__() -> list[str]:
+    return [*commands.NAMES, "load_games"]

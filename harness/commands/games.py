@@ -1,0 +1,66 @@
+"""What the commands that list games share."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from harness.analysis.tally import Tally
+from harness.arena.runs import Run
+from harness.commands.base import Result, VariantResult, variant_fields
+from harness.report.text.games import caveat_notes, engine_caveat
+from harness.rules.game import Game
+from harness.store.faults import Fault, worst
+from harness.store.records import GameRecord, caveat, replay
+
+
+def game_json(record: GameRecord, game: Game) -> dict[str, Any]:
+    return {
+        "id": record.id,
+        "name": record.name,
+        **variant_fields(game.variant),
+        "players": record.players,
+        "start": game.start_fen,
+        "opening": list(game.moves[: len(record.opening)]),
+        "moves": list(game.moves),
+        "fen": game.fen(),
+        "plies": len(game.moves),
+        "winner": record.winner,
+        "reason": record.reason,
+        "caveat": caveat(record, game) or None,
+        **source_json(record),
+    }
+
+
+def source_json(record: GameRecord) -> dict[str, Any]:
+    return {"file": str(record.source[0]), "line": record.source[1]} if record.source else {}
+
+
+class GamesResult(VariantResult):
+    stall: str
+    red: int
+    black: int
+    draws: int
+    notes: list[str]
+    games: list[dict[str, Any]]
+
+
+def run_fields(run: Run) -> dict[str, Any]:
+    variant = run.header.variant
+    games = [game_json(game, replay(game, variant)) for game in run.games]
+    notes = [*filter(None, [engine_caveat(variant)]), *caveat_notes(game["caveat"] for game in games)]
+    tally = asdict(Tally.of(run.games))
+    return {**variant_fields(variant), "stall": variant.stall, **tally, "notes": notes, "games": games}
+
+
+class PartialResult(Result):
+    """What the sound games gave, and the fault of each of the others."""
+
+    games: Sequence[dict[str, Any]] = ()
+    errors: Sequence[dict[str, Any]] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | ({"error": str(self.error), "disagreements": []} if self.error else {})
+
+
+def fault_fields(faults: Sequence[Fault]) -> dict[str, Any]:
+    return {"errors": [fault.to_json() for fault in faults], "error": worst(faults)}

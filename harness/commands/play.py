@@ -1,0 +1,49 @@
+"""Play in the browser: against the engine, the bots or a friend.
+
+The page offers every variant, those of --ini included, with --variant first.
+"""
+
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+
+from harness.commands.base import Result
+from harness.commands.options import count, option, target, text
+from harness.commands.shared import WithEngine, WithRules
+from harness.errors import InputError
+
+EXTRA = ("starlette", "uvicorn", "websockets")
+
+
+class PlayResult(Result):
+    address: str
+
+
+class Play(WithRules[Result], WithEngine[Result]):
+    host: str = option(text("ADDRESS"), "The address to listen on.", "127.0.0.1")
+    port: int = option(count(0, 65535), "0 for any free one.", "8765")
+    allow_host: tuple[str, ...] = option(
+        text("NAME"), "A host name to answer to, besides localhost.", multiple=True
+    )
+    database: Path = option(target("FILE"), "Where games and records are kept.", "runs/play.sqlite")
+    turn_seconds: int = option(count(1, 86400), "The time for a turn between friends.", "60")
+
+    def run(self) -> Result:
+        if missing := [name for name in EXTRA if not find_spec(name)]:
+            raise InputError(f"harness play needs {', '.join(missing)}: pip install 'fairy-harness[play]'")
+        from harness.play.database import Database
+        from harness.play.limits import Limits
+        from harness.play.menu import Menu
+        from harness.play.rooms import Rooms
+        from harness.play.server import address_of, create_server, listen
+
+        menu = Menu(self.choice)
+        if self.engine:
+            self.engine_spec.command()  # A wrong path is better reported now than in the first game.
+        with listen(self.host, self.port) as listener, closing(Database(self.database)) as stored:
+            rooms = Rooms(stored, self.engine_spec, Limits(turn_seconds=self.turn_seconds))
+            server, address = create_server(rooms, menu, [self.host, *self.allow_host]), address_of(listener)
+            self.console.result(result := PlayResult(address=address, text=f"Play at {address}"))
+            self.console.remark(f"Games are kept in {self.database}. Ctrl-C stops the server.")
+            server.run([listener])
+        return result

@@ -1,0 +1,199 @@
+"""Search for a forced win from each endpoint or position, and store its certificate."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from harness import defaults
+from harness.analysis.evidence import StoredRun, load_run, runs_of
+from harness.arena.proving import Problem, SearchLimits, compile_solver, solve
+from harness.arena.resume import complete_journal
+from harness.arena.workers import is_remote
+from harness.commands import estimates
+from harness.commands.base import variant_fields
+from harness.commands.openings import ChainResult, Openings, OverOpenings, chain_fields, given_position
+from harness.commands.options import POSITION, Type, choice, count, option, source, target
+from harness.counts import format_count, parse_size, plural
+from harness.errors import InputError, OptionError
+from harness.proof.certificate import require_short_opening
+from harness.proof.outcomes import OUTCOMES_FILE, PROVEN, REFUTED, RESULTS, ProofOutcome, stored_outcomes
+from harness.proof.published import export_text, rules_list
+from harness.proof.support import require_provable
+from harness.report.text.chain import chain_table, conclusion
+from harness.report.text.games import clipped, opening_text, wrapped
+from harness.report.text.table import paragraphs, sentences, table
+from harness.rules.lines import Line
+from harness.rules.protocol import Side
+from harness.search.solver.support import solver_referee
+from harness.store.disk import write_whole
+from harness.store.folders import claimed
+from harness.store.header import RunHeader
+from harness.store.protection import require_expendable
+from harness.textfile import printable
+
+
+class ProveResult(ChainResult):
+    budget: int
+    results: dict[str, int]
+    outcomes: list[dict[str, Any]]
+
+
+class Prove(OverOpenings[ProveResult]):
+    fen: str | None = option(POSITION, "Just this position.")
+    attacker: str | None = option(
+        choice("side", *Side), "Try this side alone.  [default: the side to move, then the other]"
+    )
+    budget: int = option(count(), "Nodes for each search.", format_count(defaults.PROOF_BUDGET))
+    memory: int = option(
+        Type("SIZE", parse_size), "The table of each search, in M or G.", f"{defaults.PROOF_MEMORY >> 20}M"
+    )
+    sweep: tuple[Path, ...] = option(
+        source("DIR"), "Let these runs' games fill the gaps in the table.", multiple=True
+    )
+    export: Path | None = option(target("FILE"), "Also write the proofs in the published format.")
+
+    def run(self) -> ProveResult:
+        openings = self._checked_openings()
+        run = load_run(self._search(openings))
+        values = openings.table(run.folder, self.sweep)
+        if values is None:
+            # A resumed run's certificates have lain on the disk, where anyone could have changed them.
+            for _ in run.proofs():
+                pass
+        results = Counter(outcome.headline.result for outcome in run.outcomes)
+        whole = values if self.sweep or self.only is None else None
+        result = ProveResult(
+            **variant_fields(self.rules),
+            **chain_fields(values),
+            budget=self.budget,
+            results={result: results[result] for result in RESULTS},
+            outcomes=[outcome.to_json() for outcome in run.outcomes],
+            folder=run.folder,
+            text=paragraphs(
+                chain_table(whole) if whole and self.prints_chain else "",
+                _text(run),
+                conclusion(whole) if whole else "",
+            ),
+            headline=f"{results[PROVEN]} of {len(run.outcomes)} openings are proven wins.",
+        ).saved()
+        if self.export:
+            require_expendable(self.export, "--export")  # It may lie in the folder that has just been made.
+            write_whole(self.export, _exported(run))
+        return result
+
+    def _checked_openings(self) -> Openings:
+        require_provable(self.rules)
+        solver_referee(self.rules)
+        if self.fen is not None and self.openings:
+            raise OptionError("give either {fen} or {openings}, not both")
+        openings = (
+            self.read_openings() if self.fen is None else Openings([given_position(self.fen, self.rules)])
+        )
+        for line in openings.selected(self.only).values():
+            require_short_opening(line)
+        runs_of(self.rules, self.sweep)
+        if self.export:
+            rules_list(self.rules, openings.lines)
+            require_expendable(self.export, "--export", [self.openings, self.choice.ini])
+        return openings
+
+    def _search(self, openings: Openings) -> Path:
+        limits = SearchLimits(self.budget, self.memory, Side(self.attacker) if self.attacker else None)
+        problems = [
+            Problem(number, self.rules, line, limits) for number, line in openings.selected(self.only).items()
+        ]
+        header = RunHeader("prove", self.rules, {**vars(limits), "openings": openings.setting})
+        folder = self.setup.destination.folder(header, format_count(self.budget) + openings.folder_suffix)
+
+        def keep(result: tuple[ProofOutcome, bytes]) -> ProofOutcome:
+            outcome, content = result
+            if content:
+                write_whole(outcome.certificate_path(folder), content)
+            return outcome
+
+        with claimed(folder, header):
+            stored = [each for each in stored_outcomes(folder) if _still_stands(each, folder, openings.lines)]
+            unsolved = {problem.id for problem in problems} - {outcome.id for outcome in stored}
+            if unsolved and not is_remote(self.setup.workers):
+                compile_solver()
+            complete_journal(
+                folder / OUTCOMES_FILE, stored, problems, solve, keep, self.setup.workers, "opening"
+            )
+        return folder
+
+    def check(self) -> None:
+        self._checked_openings()
+
+    def outline(self, jobs: int) -> tuple[str, float]:
+        openings = len(self._checked_openings().selected(self.only))
+        nodes = 2 * openings * estimates.UNSOLVED_SHARE * self.budget
+        words = f"{plural(openings, 'opening')}, {format_count(self.budget)} nodes a search"
+        return words, nodes / estimates.SOLVER_NODES_PER_SECOND / jobs
+
+
+def _still_stands(outcome: ProofOutcome, folder: Path, lines: Sequence[Line]) -> bool:
+    """A proof whose certificate has been deleted is searched for again."""
+    if not 0 <= outcome.id < len(lines) or lines[outcome.id] != outcome.line:
+        raise InputError(
+            f"{folder / OUTCOMES_FILE}: outcome {outcome.id} is not for this run's opening {outcome.id}"
+        )
+    return not outcome.proven or outcome.certificate_path(folder).exists()
+
+
+def _exported(run: StoredRun) -> str:
+    variant, certificates = run.header.variant, {outcome.id: each for outcome, each in run.proofs()}
+    head = {
+        "rules": rules_list(variant, [each.line for each in run.outcomes]),
+        "budget": run.header.settings["budget"],
+    }
+    outcomes = [
+        (
+            {
+                "leaf": outcome.id,
+                "exitPly": len(outcome.line.moves),
+                "opening": " ".join(outcome.line.moves),
+                "attacker": outcome.headline.attacker,
+                "result": outcome.headline.result,
+                "nodes": outcome.nodes,
+            },
+            certificates.get(outcome.id),
+        )
+        for outcome in run.outcomes
+    ]
+    return export_text(head, outcomes)
+
+
+def _text(run: StoredRun) -> str:
+    variant, outcomes = run.header.variant, run.outcomes
+    rows = (
+        [
+            each.id,
+            _outcome_words(each),
+            each.nodes,
+            "" if each.size is None else each.size,
+            clipped(opening_text(variant, each.line), 36),
+        ]
+        for each in outcomes
+    )
+    results = Counter(outcome.headline.result for outcome in outcomes)
+    attempts = [attempt for outcome in outcomes if not outcome.proven for attempt in outcome.attempts]
+    reasons = dict.fromkeys(attempt.why for attempt in attempts if attempt.result != REFUTED)
+    notes = [
+        f"{', '.join(f'{results[result]} {result}' for result in RESULTS)}.",
+        "Each proof has a certificate that passed the checker." * bool(results[PROVEN]),
+        "`refuted` means that the side has no win. That is the solver's word, with no certificate."
+        * any(attempt.result == REFUTED for attempt in attempts),
+        f"`unknown` is no verdict: {'; or '.join(reasons)}." * bool(reasons),
+    ]
+    return paragraphs(
+        f"Proof search in {variant}, with {format_count(run.header.settings['budget'])} nodes for each side",
+        table(["Id", "Result", "Nodes", "Proof moves", "Opening"], rows),
+        wrapped(printable(sentences(*notes))),
+    )
+
+
+def _outcome_words(outcome: ProofOutcome) -> str:
+    if outcome.proven:
+        return f"proven: {outcome.headline.attacker.title()} wins"
+    return ", ".join(f"{attempt.attacker.title()} {attempt.result}" for attempt in outcome.attempts)

@@ -1,0 +1,67 @@
+"""Write report.md and index.html into FOLDER, a run folder or a folder of runs.
+
+The page needs no server and no network. Every game is refereed again, and every certificate checked.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from harness.commands.base import Command, Result, StudyContext
+from harness.commands.options import argument, source
+from harness.errors import InputError, UnsupportedError
+from harness.report.contents import StudyScope, read_report
+from harness.report.markdown import markdown
+from harness.report.page import PAGE_FILE, page
+from harness.report.text.games import wrapped
+from harness.report.text.table import paragraphs
+from harness.rules.variant import Variant
+from harness.store.disk import write_whole
+
+MARKDOWN_FILE = "report.md"
+
+
+class ReportResult(Result):
+    page: Path
+    markdown: Path
+    verdicts: list[dict[str, Any]]
+
+
+class Report(Command[ReportResult]):
+    has_rules = False
+
+    folder: Path = argument(source("DIR"), from_study=True)
+    scope: StudyScope | None = None
+
+    def run(self) -> ReportResult:
+        if not self.folder.is_dir():
+            raise InputError(f"{self.folder} is not a folder. Name a run folder, or a folder of runs.")
+        report = read_report(self.folder, self.scope)
+        html, text = self.folder / PAGE_FILE, self.folder / MARKDOWN_FILE
+        write_whole(html, page(report))
+        write_whole(text, markdown(report))
+        judged = list(zip(report.rule_sets, report.verdicts, strict=True))
+        verdicts = [
+            {"variant": rules.name, **rules.variant.standing_json()}
+            | {"headline": each.headline, "strength": each.strength, "value": each.value}
+            for rules, each in judged
+        ]
+        lines = (
+            wrapped(f"{name}: {verdict.headline}. {verdict.strength_words}.")
+            for name, verdict in [
+                (report.subject, report.verdict),
+                *((rules.name, each) for rules, each in judged[1:]),
+            ]
+        )
+        summary = paragraphs("\n".join(lines), f"The report is {html}, with {MARKDOWN_FILE} beside it.")
+        return ReportResult(page=html, markdown=text, verdicts=verdicts, text=summary)
+
+    def after(self, study: StudyContext, variant: Variant) -> Self:
+        if self.folder:
+            return self
+        if not study.runs:
+            raise UnsupportedError("no earlier step has stored a run")
+        # The diffs run first, so they say nothing of the plan's order.
+        runs = sorted(study.runs, key=lambda run: run[0].command_name() == "diff")
+        scope = StudyScope(study.title, tuple(dict.fromkeys(rules for _, rules, _ in runs)))
+        return replace(self, folder=study.folder, scope=scope)

@@ -1,0 +1,67 @@
+"""Let the engine play itself from the start."""
+
+from collections.abc import Collection
+
+from harness.arena.loop import ScheduledGame
+from harness.arena.players import EnginePlayer
+from harness.arena.runs import Run, play_run
+from harness.commands import estimates
+from harness.commands.games import GamesResult, run_fields
+from harness.commands.options import counts, flag, option
+from harness.commands.shared import Playing
+from harness.counts import format_count
+from harness.errors import InputError
+from harness.report.text.games import engine_caveat, game_list
+from harness.report.text.table import paragraphs, sentences
+from harness.rules.game import Game
+from harness.rules.variant import refuse_chance
+from harness.store.folders import GAMES_FILE
+from harness.store.header import RunHeader
+
+
+class Selfplay(Playing[GamesResult]):
+    needs_gate = plays_games = True
+
+    nodes: tuple[int, ...] = option(counts(), "One budget for each game, such as 1M,2M.", required=True)
+    keep_hash: bool = flag("Clear the engine's table between games only.")
+
+    def run(self) -> GamesResult:
+        budgets = list(dict.fromkeys(self.nodes))
+        run, caveat = self._play(budgets), engine_caveat(self.rules)
+        if len(run.games) != len(budgets):
+            raise InputError(f"{run.folder / GAMES_FILE} holds games of another run. Delete their lines.")
+        data = run_fields(run)
+        for game, nodes in zip(data["games"], budgets, strict=True):
+            game["nodes"] = nodes
+        table = "kept from move to move" if self.keep_hash else "cleared before every move"
+        heading = f"Self-play in {self.rules}, with the hash table {table}"
+        results = (f"{game.result} at {format_count(budgets[game.id])}" for game in run.games)
+        return GamesResult(
+            **data,
+            folder=run.folder,
+            text=paragraphs(heading, game_list(self.rules, run.games), caveat),
+            headline=sentences(f"From the start: {'; '.join(results)}.", caveat),
+        ).saved()
+
+    def _play(self, budgets: list[int]) -> Run:
+        engine, start = self.setup.vetted_engine(), Game(self.rules).line()
+        header = RunHeader(
+            "selfplay", self.rules, {"nodes": budgets, "keep_hash": self.keep_hash}, (engine.identity,)
+        )
+        players = [EnginePlayer(engine, nodes, self.keep_hash) for nodes in budgets]
+        games = [ScheduledGame(number, self.rules, start, each, each) for number, each in enumerate(players)]
+        games.sort(key=lambda game: -budgets[game.id])
+        detail = "-".join([*map(format_count, budgets[:4]), *["keep-hash"] * self.keep_hash])
+        return play_run(self.setup.destination.folder(header, detail), header, games, self.setup.workers)
+
+    def check(self) -> None:
+        refuse_chance(self.rules, "Fairy-Stockfish")
+
+    def game_ids(self) -> Collection[int]:
+        return range(len(self.nodes))
+
+    def outline(self, jobs: int) -> tuple[str, float]:
+        """The game at the highest budget takes the longest."""
+        nodes = max(sum(self.nodes) // jobs, *self.nodes)
+        words = f"a game at {', '.join(map(format_count, self.nodes))} nodes"
+        return words, estimates.searching(estimates.SEARCHES_IN_A_LONG_GAME, nodes)

@@ -1,0 +1,121 @@
+"""Play one engine game from each endpoint, and find the start position's minimax value.
+
+An endpoint is the first position with no compulsory capture, on a line of such captures from the start.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import Self
+
+from harness.analysis.evidence import load_run, runs_of
+from harness.analysis.table import Table
+from harness.analysis.tally import Tally
+from harness.arena.loop import ScheduledGame
+from harness.arena.players import EnginePlayer
+from harness.arena.runs import Run, play_run
+from harness.commands import estimates
+from harness.commands.base import StudyContext
+from harness.commands.games import GamesResult, run_fields
+from harness.commands.openings import ChainResult, Openings, OverOpenings, chain_fields
+from harness.commands.options import count, flag, option, source
+from harness.commands.shared import Playing
+from harness.counts import format_count, plural
+from harness.errors import OptionError
+from harness.report.text.chain import chain_table, conclusion, verdict_text
+from harness.report.text.games import engine_caveat, game_list, totals
+from harness.report.text.table import paragraphs, sentences, table
+from harness.rules.lines import Line
+from harness.rules.variant import Variant
+from harness.store.header import RunHeader
+from harness.store.records import GameRecord
+
+
+class SweepResult(GamesResult, ChainResult):
+    nodes: int
+
+
+class Sweep(OverOpenings[SweepResult], Playing[SweepResult]):
+    needs_gate = plays_games = True
+
+    nodes: int = option(count(), "The budget for each move, such as 100k.", required=True)
+    proofs: tuple[Path, ...] = option(
+        source("DIR"), "Let these runs' proofs overrule the games.", multiple=True
+    )
+    open_only: bool = flag("Play only the openings that --proofs leaves open.")
+
+    def run(self) -> SweepResult:
+        # In a study, the proof search may have been skipped.
+        if self.open_only and not self.proofs and not self.destination.is_a_studys:
+            raise OptionError("{open_only} needs {proofs}")
+        openings, others = self.read_openings(), runs_of(self.rules, self.proofs)
+        chosen = openings.selected(self.only)
+        if self.open_only:
+            proven = {outcome.line for folder in others for outcome, _ in load_run(folder).proofs()}
+            chosen = {number: line for number, line in chosen.items() if line not in proven}
+        run = self._play(openings, chosen)
+        values = openings.table(run.folder, self.proofs)
+        finding = f"At {format_count(self.nodes)} nodes: {totals(run.games)}"
+        return SweepResult(
+            nodes=self.nodes,
+            **chain_fields(values),
+            **run_fields(run),
+            folder=run.folder,
+            text=self._text(run.games, values),
+            headline=sentences(finding, verdict_text(values) if values else "", engine_caveat(self.rules)),
+        ).saved()
+
+    def _play(self, openings: Openings, chosen: dict[int, Line]) -> Run:
+        player = EnginePlayer(self.setup.vetted_engine(), self.nodes)
+        settings = {"nodes": self.nodes, "openings": openings.setting}
+        header = RunHeader("sweep", self.rules, settings, (player.engine.identity,))
+        # A short opening leaves the most pieces and the longest game, which should not be the last to start.
+        ordered = sorted(chosen.items(), key=lambda item: len(item[1].moves))
+        games = [ScheduledGame(number, self.rules, line, player, player) for number, line in ordered]
+        folder = self.setup.destination.folder(header, format_count(self.nodes) + openings.folder_suffix)
+        return play_run(folder, header, games, self.setup.workers)
+
+    def _text(self, games: list[GameRecord], values: Table | None) -> str:
+        settled = values if values and values.value else None
+        return paragraphs(
+            f"Sweep of {self.rules} at {format_count(self.nodes)} nodes: {plural(len(games), 'game')}",
+            chain_table(settled) if settled and self.prints_chain else "",
+            _by_ply(games) if settled else game_list(self.rules, games),
+            totals(games),
+            conclusion(values) if values else "",
+            engine_caveat(self.rules),
+        )
+
+    def check(self) -> None:
+        self.game_ids()
+        runs_of(self.rules, self.proofs)
+
+    def game_ids(self) -> Collection[int]:
+        return self.read_openings().selected(self.only).keys()
+
+    def outline(self, jobs: int) -> tuple[str, float]:
+        games = len(self.game_ids())
+        # A few chosen endpoints are likely to be the drawn ones, whose games are long.
+        long = self.only or self.openings
+        searches = games * (
+            estimates.SEARCHES_IN_A_LONG_GAME if long else estimates.SEARCHES_FROM_AN_ENDPOINT
+        )
+        words = f"{'up to ' * self.open_only}{plural(games, 'game')} at {format_count(self.nodes)} nodes"
+        return words, estimates.searching(searches, self.nodes) / min(jobs, games)
+
+    def after(self, study: StudyContext, variant: Variant) -> Self:
+        if self.open_only and not (self.proofs or study.lists(variant, "prove")):
+            raise OptionError("{open_only} needs an earlier prove step for {0}", variant)
+        return replace(self, proofs=self.proofs + study.folders(variant, "prove"))
+
+
+def _by_ply(games: list[GameRecord]) -> str:
+    ordered = sorted(games, key=lambda game: len(game.opening))
+    tallies: list[tuple[object, Tally]] = [
+        (ply, Tally.of(group)) for ply, group in groupby(ordered, key=lambda game: len(game.opening))
+    ]
+    return table(
+        ["Endpoint ply", "Games", "Red", "Black", "Draws"],
+        ([ply, t.games, t.red, t.black, t.draws] for ply, t in [*tallies, ("all", Tally.of(games))]),
+    )

@@ -1,0 +1,73 @@
+"""Value the opening chain by minimax over stored sweeps and proofs, and say what each value rests on.
+
+Each DIR is a run folder or a folder of runs. The default is runs/.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from harness.analysis.chain import walk_chain
+from harness.analysis.evidence import load_table, runs_of
+from harness.commands.base import StudyContext, variant_fields
+from harness.commands.openings import ChainResult, chain_fields
+from harness.commands.options import argument, source
+from harness.commands.shared import WithRules
+from harness.errors import UnsupportedError
+from harness.proof.claims import expected_rules
+from harness.report.text.chain import chain_table, conclusion, verdict_text
+from harness.report.text.games import engine_caveat
+from harness.report.text.table import paragraphs, sentences
+from harness.rules.variant import Variant
+from harness.store.folders import RUNS, find_runs
+from harness.store.header import read_header
+
+
+class TableResult(ChainResult):
+    positions: list[dict[str, Any]]
+
+
+class Table(WithRules[TableResult]):
+    paths: tuple[Path, ...] = argument(source("DIR"), required=False, multiple=True)
+
+    def run(self) -> TableResult:
+        paths = self.paths or (RUNS,)
+        variant = self._variant(paths)
+        table = load_table(walk_chain(variant), runs_of(variant, paths, any_stall=bool(self.stall)))
+        rows = [
+            {
+                "opening": list(node.opening),
+                "endpoint": table.chain.numbers.get(node.opening),
+                "value": table.values[node],
+                "proven": table.proven[node] is not None,
+                "basis": table.basis(node),
+            }
+            for node in table.chain.nodes
+            if not node.mirror
+        ]
+        caveat = engine_caveat(variant)
+        return TableResult(
+            **variant_fields(variant),
+            **chain_fields(table),
+            positions=rows,
+            text=paragraphs(f"The opening chain of {variant}", chain_table(table), conclusion(table), caveat),
+            headline=sentences(verdict_text(table), caveat),
+        )
+
+    def _variant(self, paths: tuple[Path, ...]) -> Variant:
+        """The runs' own rules, if they all have the same."""
+        stored = {read_header(run).variant for path in paths for run in find_runs(path)}
+        named = {
+            replace(each, stall=self.stall or each.stall)
+            for each in stored
+            if self.variant in (None, each.name)
+        }
+        return expected_rules(named.pop(), self.choice) if len(named) == 1 else self.rules
+
+    def check(self) -> None:
+        walk_chain(self.rules)
+
+    def after(self, study: StudyContext, variant: Variant) -> Self:
+        if not (paths := self.paths or study.folders(variant, "sweep", "prove")):
+            raise UnsupportedError("no earlier step has swept or proved this variant")
+        return replace(self, paths=paths)

@@ -1,0 +1,50 @@
+"""List the variants, with their rules in words.
+
+It warns of stanzas that do not do what they seem to. With NAME, it shows that variant and its stanza.
+"""
+
+import textwrap
+
+from harness.commands.base import Result
+from harness.commands.options import argument, text
+from harness.commands.shared import WithStanzas
+from harness.errors import InputError
+from harness.report.text.games import WIDTH
+from harness.report.text.table import paragraphs
+from harness.rules.catalog import Catalog
+from harness.rules.descriptions import Description, description
+from harness.rules.stanza.ini import read_ini
+
+_SOURCES = {"built-in": "built in", "shipped": "shipped", "own": "yours"}
+
+
+class VariantsResult(Result):
+    variants: list[Description]
+
+
+class Variants(WithStanzas[VariantsResult]):
+    name: str | None = argument(text("NAME"), required=False)
+
+    def run(self) -> VariantsResult:
+        catalog = Catalog(read_ini(self.ini) if self.ini else {})
+        # The user's own come last, where a terminal leaves them in view.
+        names = sorted(catalog.names(), key=catalog.is_own) if self.name is None else [self.name]
+        found = [description(catalog, name) for name in names]
+        stanza = (
+            f"The engine is given:\n\n{found[0].stanza.rstrip()}" if self.name and found[0].stanza else ""
+        )
+        broken = ", ".join(each.name for each in found if each.error)
+        error = InputError(f"cannot load {broken}.") if broken else None
+        return VariantsResult(variants=found, text=paragraphs(*map(_entry, found), stanza), error=error)
+
+
+def _entry(found: Description) -> str:
+    parent = f", from {found.parent}" if found.parent else ""
+    body = [
+        f"Cannot be loaded: {found.error}" if found.error else " ".join(found.rules),
+        *(f"Warning: {warning}" for warning in found.warnings),
+    ]
+    wrapper = textwrap.TextWrapper(
+        WIDTH, initial_indent="  ", subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join([f"{found.name} ({_SOURCES[found.source]}{parent})", *map(wrapper.fill, body)])

@@ -1,0 +1,213 @@
+"""A room while the server runs: its clock, the computer's turns, and the connections that follow it.
+
+Each change is checked, stored and announced with no `await` in between, so changes never interleave.
+"""
+
+import asyncio
+import json
+import logging
+import sqlite3
+import time
+from contextlib import suppress
+from typing import Any
+
+from harness.engine.agreement import DisagreementError
+from harness.errors import HarnessError
+from harness.play.computer import Computer
+from harness.play.database import Database, not_stored
+from harness.play.limits import Limits, Refusal
+from harness.play.messages import EMOTES, Action, Emote, Move, Resign, Retry, TakeBack
+from harness.play.room import FRIEND
+from harness.play.views import Scoresheet, private_view, public_view
+
+log = logging.getLogger(__name__)
+
+#: The messages that may wait for a slow connection. With more it is dropped, and catches up when it returns.
+BACKLOG = 256
+#: WebSocket close codes. The page reconnects after any but FOR_GOOD.
+FOR_GOOD, TRY_AGAIN = 4000, 1013
+
+
+class Connection:
+    def __init__(self) -> None:
+        #: The number of its seat, or None for someone who watches.
+        self.seat: int | None = None
+        #: Text to send, or a code to close with.
+        self.outbox: asyncio.Queue[str | int] = asyncio.Queue()
+
+    def send(self, message: dict[str, Any]) -> None:
+        if (waiting := self.outbox.qsize()) <= BACKLOG:
+            self.outbox.put_nowait(json.dumps(message) if waiting < BACKLOG else TRY_AGAIN)
+
+    def refuse(self, reason: object) -> None:
+        self.send({"type": "error", "error": str(reason)})
+
+    def dismiss(self, reason: object) -> None:
+        self.refuse(reason)
+        self.outbox.put_nowait(FOR_GOOD)
+
+
+class LiveRoom:
+    def __init__(self, room_id: str, database: Database, computer: Computer, limits: Limits) -> None:
+        self._database, self._computer, self._limits = database, computer, limits
+        self._connections: list[Connection] = []
+        self._alarm: asyncio.TimerHandle | None = None
+        self._thinking: asyncio.Task[None] | None = None
+        self._scoresheet = Scoresheet()
+        self.room, seconds_left = database.load(room_id)
+        self._carry_on(seconds_left)
+
+    def join(self, player: str) -> str | None:
+        """The token of the player's seat. The first visitor to a friend's room is given the free one."""
+        if not self.room.started and not self.room.seat_of(player):
+            self.room.admit(player)
+            self._commit()
+        seat = self.room.seat_of(player)
+        return seat.token if seat else None
+
+    def connect(self, connection: Connection, token: str | None) -> None:
+        if token is not None:
+            connection.seat = self.room.seat_number(token)
+        alike = [each for each in self._connections if each.seat == connection.seat]
+        if len(alike) >= self._limits.connections:
+            self._connections.remove(alike[0])
+            alike[0].dismiss("This game is open in too many other places.")
+        self._connections.append(connection)
+        self._announce([connection] if connection.seat is None else self._connections)
+
+    def disconnect(self, connection: Connection) -> None:
+        if connection in self._connections:
+            self._connections.remove(connection)
+            if connection.seat is not None:
+                self._announce(self._connections)
+
+    def receive(self, connection: Connection, message: Action) -> None:
+        if connection.seat is None or connection not in self._connections:
+            raise Refusal("You are watching this game, and cannot take part.")
+        room, seat = self.room, self.room.seats[connection.seat]
+        match message:
+            case Move(move, ply):
+                room.move(seat, move, ply)
+            case Resign():
+                room.resign(seat)
+            case TakeBack():
+                room.take_back()
+            case Retry():
+                room.retry()
+            case Emote(emote):
+                self._emote(connection.seat, emote)
+                return
+        self._commit()
+
+    def _emote(self, seat: int, emote: str) -> None:
+        if emote not in EMOTES:
+            raise Refusal(f"The emotes are {', '.join(EMOTES)}.")
+        for connection in self._connections:
+            connection.send({"type": "emote", "seat": seat, "emote": emote})
+
+    def _seconds_left(self) -> float | None:
+        if self.room.timed_turn is None:
+            return None
+        if self.room.timed_turn != self._timed_turn:
+            return self._limits.turn_seconds
+        return max(0.0, self._deadline - time.monotonic())
+
+    def _commit(self) -> None:
+        """Store the room as it now is, and only then tell anyone. If that fails, the change is undone."""
+        seconds_left = self._seconds_left()
+        try:
+            self._database.save(self.room, seconds_left)
+        except sqlite3.Error as error:
+            self.room, seconds_left = self._database.load(self.room.id)
+            self._set_clock(seconds_left)
+            raise not_stored(error) from None
+        self._carry_on(seconds_left)
+        self._announce(self._connections)
+
+    def _carry_on(self, seconds_left: float | None) -> None:
+        self._set_clock(seconds_left)
+        if self.room.computer and not self._thinking:
+            self._thinking = asyncio.create_task(self._think())
+
+    def _set_clock(self, seconds_left: float | None) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        self._timed_turn: int | None = self.room.timed_turn
+        self._deadline: float = time.monotonic() + (seconds_left or 0)
+        if seconds_left is not None:
+            self._alarm = asyncio.get_running_loop().call_later(seconds_left, self._time_out)
+
+    def _time_out(self) -> None:
+        self.room.time_out()
+        self._commit_unasked()
+
+    def _commit_unasked(self) -> None:
+        try:
+            self._commit()
+        except Refusal as refusal:
+            self._set_clock(None)
+            self.room.trouble = str(refusal)
+            self._announce(self._connections)
+
+    async def _think(self) -> None:
+        while name := self.room.computer:
+            room, asked = self.room, (self.room.game.moves, self.room.ending)
+            try:
+                move, trouble = await self._computer.consult(name, room), ""
+            except HarnessError as error:
+                log.error("Error: %s", error)
+                move, trouble = None, _trouble(error)
+            except Exception:
+                log.exception("The player %s failed", name)
+                move, trouble = None, "The computer failed. The server's log says why."
+            # The player may have resigned meanwhile.
+            if room is self.room and asked == (room.game.moves, room.ending):
+                room.trouble = trouble
+                if not trouble:
+                    room.confirmed = len(room.game.states)
+                if move:
+                    room.push(move)
+                self._commit_unasked()
+        self._thinking = None
+
+    def _announce(self, audience: list[Connection]) -> None:
+        if not audience:
+            return
+        room, present = self.room, {connection.seat for connection in self._connections}
+        players = [
+            {
+                "side": seat.side,
+                "present": number in present,
+                "time_outs": seat.time_outs,
+                "record": self._database.record(seat.player) if room.opponent == FRIEND else None,
+            }
+            for number, seat in enumerate(room.seats)
+        ]
+        view = public_view(room, self._scoresheet) | {"players": players, "seconds": self._seconds_left()}
+        for connection in audience:
+            seat = None if connection.seat is None else room.seats[connection.seat]
+            connection.send(view | private_view(room, seat))
+
+    def pause(self) -> None:
+        """Store the clock, so that nobody loses time while the server is down."""
+        if (seconds_left := self._seconds_left()) is not None:
+            with suppress(sqlite3.Error):  # Then the turn resumes with the time that was last stored.
+                self._database.save(self.room, seconds_left)
+        self._stop()
+
+    def expire(self) -> None:
+        self._stop()
+        while self._connections:
+            self._connections.pop().dismiss("This room has expired.")
+
+    def _stop(self) -> None:
+        for pending in (self._alarm, self._thinking):
+            if pending:
+                pending.cancel()
+
+
+def _trouble(error: HarnessError) -> str:
+    """An engine's failure names files on the server, so only the log has it whole."""
+    if isinstance(error, DisagreementError):
+        return f"The game cannot go on. {error}"
+    return "The engine could not be run. The server's log says why."

@@ -1,0 +1,62 @@
+"""All the rooms of one server."""
+
+import logging
+import sqlite3
+
+from harness.engine.spec import EngineSpec
+from harness.play.computer import Computer
+from harness.play.database import Database, not_stored
+from harness.play.limits import Limits, Refusal
+from harness.play.live_room import LiveRoom
+from harness.play.room import Room
+
+log = logging.getLogger(__name__)
+
+
+class Rooms:
+    def __init__(self, database: Database, engine: EngineSpec, limits: Limits) -> None:
+        self.database, self.limits = database, limits
+        self._computer = Computer(engine, limits.searches)
+        self._live: dict[str, LiveRoom] = {}
+
+    def open(self) -> None:
+        """Resume the clocks and the computer's turns. Other rooms are read when someone asks for them."""
+        self._computer.warm_up()
+        self._expire(self.database.idle_rooms(self.limits.room_seconds))
+        for room_id in self.database.busy_rooms():
+            try:
+                self.live(room_id)
+            except Refusal as refusal:
+                log.warning("Warning: %s", refusal)
+
+    def close(self) -> None:
+        for live in self._live.values():
+            live.pause()
+        self._computer.close()
+
+    def live(self, room_id: str) -> LiveRoom:
+        if room_id not in self._live:
+            self._live[room_id] = LiveRoom(room_id, self.database, self._computer, self.limits)
+        return self._live[room_id]
+
+    def add(self, room: Room) -> None:
+        try:
+            self._make_space()
+            self.database.save(room, None)
+        except sqlite3.Error as error:
+            raise not_stored(error) from None
+        self.live(room.id)
+
+    def _make_space(self) -> None:
+        self._expire(self.database.idle_rooms(self.limits.room_seconds))
+        if (excess := self.database.room_count() + 1 - self.limits.rooms) > 0:
+            idle = self.database.idle_rooms(self.limits.idle_seconds)
+            if len(idle) < excess:
+                raise Refusal(f"All {self.limits.rooms:,} rooms are in use. Try again in a few minutes.", 503)
+            self._expire(idle[:excess])
+
+    def _expire(self, room_ids: list[str]) -> None:
+        for room_id in room_ids:
+            self.database.delete(room_id)
+            if live := self._live.pop(room_id, None):
+                live.expire()
