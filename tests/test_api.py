@@ -84,7 +84,7 @@ def test_natural_values():
 
 
 def test_errors_stand_for_exit_codes():
-    with pytest.raises(InputError, match="'node' is not an option of sweep. Did you mean nodes"):
+    with pytest.raises(InputError, match=r"'node' is not an option of sweep\. Did you mean nodes"):
         api.sweep(node=1)
     with pytest.raises(InputError, match="sweep needs `nodes`"):
         api.sweep()

@@ -1,4 +1,4 @@
-"""Fuzz every built-in variant and every stanza of a file against the engine, and play a match in each.
+"""Fuzz every built-in and shipped variant, and every stanza of a file against the engine, and play a match in each.
 
     python -m tools.variant_table path/to/variants.ini --fuzz 20k --out reports/variants
 
@@ -34,10 +34,14 @@ LIMIT = 20
 Row = dict[str, Any]
 
 
+def _source(name: str, ini: Path | None) -> str:
+    return ini.name if ini else "built in" if name in built_in_stanzas() else "shipped"
+
+
 def examine(name: str, ini: Path | None, fuzz: int, seed: int) -> Row:
     logging.disable()
     variant = Catalog(read_ini(ini) if ini else {}).load(name)
-    row: Row = {"variant": name, "source": ini.name if ini else "built in", "asked": [fuzz, seed]}
+    row: Row = {"variant": name, "source": _source(name, ini), "asked": [fuzz, seed]}
     shared: dict[str, Any] = {"variant": variant, "seed": seed, "jobs": 1}
     with engines_kept(), TemporaryDirectory() as scratch:
         try:
@@ -116,7 +120,7 @@ def main(ini: Path, fuzz: int, out: Path, seed: int | None, jobs: int | None) ->
     out.mkdir(parents=True, exist_ok=True)
     stored = map(json.loads, journal.read_text().splitlines() if journal.exists() else [])
     rows = {(row["variant"], row["source"]): row for row in stored if row["asked"] == [fuzz, seed]}
-    wanted = {(name, "built in"): None for name in built_in_stanzas()} | {
+    wanted = {(name, _source(name, None)): None for name in (*built_in_stanzas(), *Catalog({}).stanzas)} | {
         (name, ini.name): ini for name in read_ini(ini)
     }
     with ProcessPoolExecutor(jobs or all_cores(), multiprocessing.get_context("spawn")) as pool:

@@ -83,7 +83,7 @@ class Export(WithRules[ExportResult]):
             stored.choose(self.game)
         played: Played = stored.sound()
         text = _WRITERS[format_](played)
-        games = [{"id": record.id, **source_json(record)} for _, record in stored.listed]
+        games = [{"id": record.id, **source_json(record, stored.path)} for _, record in stored.listed]
         return ExportResult(format=format_, games=games, text=text, **fault_fields(stored.faults))
 
     def _stored(self) -> StoredGames:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from harness.analysis.tally import Tally
@@ -27,12 +28,13 @@ def game_json(record: GameRecord, game: Game) -> dict[str, Any]:
         "winner": record.winner,
         "reason": record.reason,
         "caveat": caveat(record, game) or None,
-        **source_json(record),
     }
 
 
-def source_json(record: GameRecord) -> dict[str, Any]:
-    return {"file": str(record.source[0]), "line": record.source[1]} if record.source else {}
+def source_json(record: GameRecord, path: Path) -> dict[str, Any]:
+    """Where a game stands, if `path` is a folder of files."""
+    file, line = record.source or (path, 0)
+    return {} if file == path else {"file": str(file), "line": line}
 
 
 class GamesResult(VariantResult):

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from harness.analysis.tally import Tally
 from harness.commands.base import StudyContext, omissible
-from harness.commands.games import PartialResult, fault_fields, game_json
+from harness.commands.games import PartialResult, fault_fields, game_json, source_json
 from harness.commands.options import argument, choice, count, flag, option, source
 from harness.commands.shared import WithRules
 from harness.counts import plural
@@ -65,7 +65,7 @@ class Replay(WithRules[ReplayResult]):
 
     def _json(self, record: GameRecord, game: Game) -> dict[str, Any]:
         moves = {"notation": self.notation, "written": written(game, self.notation)} if self.notation else {}
-        return game_json(record, game) | moves
+        return game_json(record, game) | source_json(record, self.path) | moves
 
     def _one(self, stored: StoredGames) -> ReplayResult:
         for record, game in list(stored.sound()):

@@ -34,8 +34,10 @@ class EngineIdentity:
 def vet(spec: EngineSpec, variant: Variant) -> EngineIdentity:
     """Start the engine, check its goal and identify it."""
     with Engine(spec, variant) as engine:
+        # First, as a worker does it: with `twoBoards`, a search leaves traces that `ucinewgame` does not clear.
+        identity = replace(identify(engine), build=spec.build())
         check_goal(engine, variant)
-        return replace(identify(engine), build=spec.build())
+        return identity
 
 
 def check_goal(engine: Engine, variant: Variant) -> None:

@@ -173,8 +173,11 @@ def _proofs(rules: VariantEvidence) -> str:
     proven = rules.openings.proven
     if not proven:
         return "None." if rules.openings.rows else ""
+    total = len(
+        rules.table.chain.numbers if rules.table and _noun(rules) == "endpoint" else rules.openings.rows
+    )
     return (
-        f"{len(proven):,} of {plural(len(rules.openings.rows), _noun(rules))}: {_split(_values(proven))}. "
+        f"{len(proven):,} of {plural(total, _noun(rules))}: {_split(_values(proven))}. "
         "Each certificate was checked again for this report."
     )
 

@@ -63,6 +63,9 @@ def test_a_stopped_sweep_resumes_to_the_same_games(tmp_path, finished_run, whole
     assert all_gone(engine.pids())
     assert journal("run")[: len(finished)] == finished
     assert len(journal("run")) < len(ENDGAMES)
+    assert "is another build" in refused(*SWEEP, "run")
+    # The scripted engine would stall again, so the run is handed to the default one.
+    shutil.copy(finished_run / "run.json", "run")
     assert resumed() == whole
 
 

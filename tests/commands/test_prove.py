@@ -8,8 +8,8 @@ import signal
 from pathlib import Path
 
 import pytest
-from harness.analysis.proving import compile_solver
 
+from harness.arena.proving import compile_solver
 from tests.cli import REPORTS, journal, outside_file, refused, run, run_json, spawn, write
 from tests.scripting import eventually, scripted_engine
 

@@ -33,14 +33,13 @@ def test_two_published_games_come_out_exactly():
     assert [(game["winner"], game["plies"]) for game in games] == [("black", 31), ("red", 32)]
 
 
-def test_a_whole_sweep_is_backed_up_and_does_not_depend_on_jobs():
+def test_a_whole_sweep_has_a_value_and_does_not_depend_on_jobs():
     ini = write("my.ini", "[brief:codrusxiangqi]\nnMoveRule = 1\n")
     command = ("sweep", "--ini", ini, "--variant", "brief", "--nodes", 50)
     result = run_json(*command, "--jobs", 1, "--out", "one")
     text = run(*command, "--jobs", 2, "--out", "two").stdout
     assert Path("one/games.jsonl").read_bytes() == Path("two/games.jsonl").read_bytes()
-    assert result["red"] + result["black"] + result["draws"] == 28
-    assert result["value"] in ("red", "black", "draw")
+    assert [result[key] for key in ("red", "black", "draws", "value")] == [11, 8, 9, "draw"]
     for part in ("Endpoint ply", "1... Cxh1", "Survives best play", "evidence and no proof"):
         assert part in " ".join(text.split())
     assert str(Path.cwd()) not in Path("one/run.json").read_text()

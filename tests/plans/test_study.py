@@ -35,12 +35,13 @@ def plan():
 
 
 def test_the_diff_runs_first_and_a_second_run_plays_nothing(tmp_path, plan):
-    first = run_json("study", plan, "--jobs", 1)
+    engine = scripted_engine(tmp_path, "honest")
+    first = run_json("study", plan, "--jobs", 1, "--engine", engine.path)
     assert [step["step"] for step in first["steps"]] == ["diff", "sweep", "selfplay", "replay"]
     assert first["steps"][3]["games"][0]["moves"] == first["steps"][2]["games"][0]["moves"]
-    engine = scripted_engine(tmp_path, "honest")
+    searches = [engine.commands().count(f"go nodes {nodes}") for nodes in (100, 50)]
     assert run_json("study", plan, "--jobs", 1, "--engine", engine.path) == first
-    assert not {"go nodes 100", "go nodes 50"} & set(engine.commands())
+    assert all(searches) and searches == [engine.commands().count(f"go nodes {nodes}") for nodes in (100, 50)]
 
 
 def test_a_failed_diff_stops_the_study(tmp_path):

@@ -16,9 +16,9 @@ from tests.scripting import eventually
 
 BAD_MESSAGES = {
     "{": "JSON object",
-    "[]": "JSON object",
+    "[]": "Expected `object`",
     b"\xff": "JSON object",
-    "[" * 1000: "JSON object",
+    "[" * 1000: "Expected `object`",
     "x" * 2000: "at most 1,024 bytes",
     '{"type": "chat"}': "no type of message",
     '{"type": "move", "move": "b3b10"}': "needs ply",

@@ -70,7 +70,8 @@ def test_closing_lines_are_wins_that_leave_no_moves(name):
     games = [Game.from_line(variant, line) for line in closing_lines(variant)]
     assert games
     assert all(game.outcome().winner and not game.legal_moves() for game in games)
-    assert games[0].referee.rules.goal in {None, *(game.outcome().reason for game in games)}
+    if goal := games[0].referee.rules.goal:
+        assert goal in {game.outcome().reason for game in games}
 
 
 def test_a_draw_leaves_the_moves_listed():

@@ -42,9 +42,7 @@ def stored(game, **changes):
 
 
 def essence(games):
-    return [
-        {key: value for key, value in game.items() if key not in ("id", "file", "line")} for game in games
-    ]
+    return [{key: value for key, value in game.items() if key != "id"} for game in games]
 
 
 @pytest.mark.parametrize(
