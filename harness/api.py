@@ -17,8 +17,9 @@ from harness.errors import OptionError
 if TYPE_CHECKING:
     from os import PathLike
 
-    from harness.commands import compare as _compare
+    from harness.commands.analyse import AnalyseResult
     from harness.commands.base import Result
+    from harness.commands.compare import CompareResult
     from harness.commands.diff import DiffResult
     from harness.commands.endpoints import EndpointsResult
     from harness.commands.export import ExportResult
@@ -30,13 +31,15 @@ if TYPE_CHECKING:
     from harness.commands.replay import ReplayResult
     from harness.commands.report import ReportResult
     from harness.commands.study import StudyResult
+    from harness.commands.survey import SurveyResult
     from harness.commands.sweep import SweepResult
     from harness.commands.table import TableResult
     from harness.commands.variants import VariantsResult
     from harness.commands.verify import VerifyResult
     from harness.store.exported import GameRow
 
-    compare: Callable[..., _compare.CompareResult]
+    analyse: Callable[..., AnalyseResult]
+    compare: Callable[..., CompareResult]
     diff: Callable[..., DiffResult]
     endpoints: Callable[..., EndpointsResult]
     export: Callable[..., ExportResult]
@@ -48,6 +51,7 @@ if TYPE_CHECKING:
     report: Callable[..., ReportResult]
     selfplay: Callable[..., GamesResult]
     study: Callable[..., StudyResult]
+    survey: Callable[..., SurveyResult]
     sweep: Callable[..., SweepResult]
     table: Callable[..., TableResult]
     variants: Callable[..., VariantsResult]

@@ -19,14 +19,14 @@ from harness.store.header import RunHeader, read_header
 from harness.store.records import GameRecord, replay
 from harness.store.rescore import rescored
 
-_BUDGETS = {"sweep": "nodes", "prove": "budget"}
+_BUDGETS = {"sweep": "nodes", "survey": "nodes", "prove": "budget"}
 
 
 @dataclass(frozen=True)
 class StoredRun:
     folder: Path
     header: RunHeader
-    #: The nodes for each move of a sweep, or for each proof search.
+    #: The nodes for each move of a sweep or a survey, or for each proof search.
     budget: int
 
     @cached_property

@@ -38,26 +38,29 @@ def score_of(elo: float) -> float:
 
 
 @dataclass(frozen=True)
-class Elo:
-    """With a 95% interval. A side that scores every point has no upper bound, and the other no lower."""
+class Estimate:
+    """With a 95% interval, which may be open at an end."""
 
     value: float
     low: float | None
     high: float | None
 
 
-def elo(pairs: Pairs) -> Elo:
-    """There must be a pair. A perfect score is valued as if half a point had been dropped."""
-    count = sum(pairs)
-    mean = sum(n * score for n, score in zip(pairs, PAIR_SCORES, strict=True)) / count
-    half_a_point = 1 / (4 * count)
+def mean_score(pairs: Pairs) -> Estimate:
+    """With its profile likelihood interval. There must be a pair."""
+    mean = sum(n * score for n, score in zip(pairs, PAIR_SCORES, strict=True)) / sum(pairs)
+    bounds = (
+        edge if mean == edge else _bisect(lambda score: _misfit(pairs, score) < Z * Z / 2, mean, edge)
+        for edge in (0, 1)
+    )
+    return Estimate(mean, *bounds)
 
-    def bound(edge: float) -> float | None:
-        if mean == edge:
-            return None
-        return elo_of(_bisect(lambda score: _misfit(pairs, score) < Z * Z / 2, mean, edge))
 
-    return Elo(elo_of(min(max(mean, half_a_point), 1 - half_a_point)), bound(0), bound(1))
+def elo(pairs: Pairs) -> Estimate:
+    """A perfect score is valued as if half a point had been dropped, and has no upper bound."""
+    score, half_a_point = mean_score(pairs), 1 / (4 * sum(pairs))
+    bounds = (elo_of(bound) if bound and bound < 1 else None for bound in (score.low, score.high))
+    return Estimate(elo_of(min(max(score.value, half_a_point), 1 - half_a_point)), *bounds)
 
 
 def log_likelihood_ratio(pairs: Pairs, elo0: float, elo1: float) -> float:

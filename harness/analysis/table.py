@@ -1,5 +1,6 @@
 """The chain's table: a value for every position, and what that value rests on."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -33,6 +34,8 @@ class Table:
     games: Mapping[Opening, EngineGame]
     #: The winners of the endpoints that have a checked certificate.
     proofs: Mapping[Opening, Side]
+    #: The start's value at each budget, lowest first, at which all the games that it then rested on were played.
+    history: tuple[tuple[int, Value], ...] = ()
 
     @cached_property
     def values(self) -> dict[Node, Value]:
@@ -69,6 +72,42 @@ class Table:
         """The unproven endpoints on which two sweeps at the highest budget differ."""
         ends = (node for node in self.chain.distinct_endpoints if node.opening not in self.proofs)
         return [node for node in ends if node.opening in self.games and self.games[node.opening].disputed]
+
+    @cached_property
+    def rests_on(self) -> list[Node]:
+        """The unproven endpoints whose games give the start its value. No other game's result could change it alone."""
+        if self.value is None:
+            return []
+        # A draw takes a way for each side not to lose.
+        sides, enough = (list(Side), {DRAW}) if self.value == DRAW else ([Side(self.value)], set[str]())
+        needed = frozenset[Opening]().union(*(self._needed(side, {side, *enough}) for side in sides))
+        return [node for node in self.chain.distinct_endpoints if node.opening in needed]
+
+    def _needed(self, side: Side, enough: set[str]) -> frozenset[Opening]:
+        """The games that show `side` to get one of those values. Of its choices, it takes the best founded."""
+        needs: dict[Node, frozenset[Opening]] = {}
+        for node in (each for each in reversed(self.chain.nodes) if self.values[each] in enough):
+            options = [needs[child] for child in node.children if child in needs]
+            if self.proven[node]:
+                needs[node] = frozenset()
+            elif not options:
+                needs[node] = frozenset([node.twin])
+            elif node.turn is side:
+                needs[node] = min(
+                    options,
+                    key=lambda ends: (
+                        -min((self.games[end].nodes for end in ends), default=math.inf),
+                        len(ends),
+                    ),
+                )
+            else:
+                needs[node] = frozenset[Opening]().union(*options)
+        return needs[self.chain.root]
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether the value has held for the last two budgets."""
+        return len(self.history) > 1 and self.history[-1][1] == self.history[-2][1] == self.value
 
     @cached_property
     def _grounds(self) -> dict[Node, frozenset[int]]:
@@ -113,12 +152,14 @@ def build_table(
 ) -> Table:
     """From checked games and proofs, of runs in the order of their folders' names."""
     endpoints = set(chain.openings())
-    return Table(
-        chain,
-        {line.moves: game for line, game in best_games(sweeps).items() if line in endpoints},
-        {
-            each.line.moves: each.headline.attacker
-            for each in proofs
-            if each.proven and each.line in endpoints
-        },
-    )
+    played = [(nodes, game) for nodes, game in sweeps if game.opening_line in endpoints]
+    winners = {
+        each.line.moves: each.headline.attacker for each in proofs if each.proven and each.line in endpoints
+    }
+    table, history = Table(chain, {}, winners), []
+    for budget in sorted({nodes for nodes, _ in played}):
+        best = best_games(each for each in played if each[0] <= budget)
+        table = Table(chain, {line.moves: game for line, game in best.items()}, winners)
+        if table.value and all(table.games[node.opening].nodes == budget for node in table.rests_on):
+            history.append((budget, table.value))
+    return replace(table, history=tuple(history))

@@ -1,4 +1,4 @@
-"""Random openings for matches."""
+"""Random openings, for matches and surveys."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,9 +7,11 @@ from random import Random
 
 from harness.arena.engines import VettedEngine, running_engine
 from harness.engine.agreement import require_agreement
+from harness.engine.replies import centipawns
 from harness.errors import InputError
 from harness.rules.game import Game
 from harness.rules.lines import Line
+from harness.rules.protocol import Side
 from harness.rules.sampling import random_game
 from harness.rules.variant import Variant
 
@@ -19,6 +21,9 @@ FREE_MOVES = 4
 SCREEN_NODES = 30_000
 #: The largest advantage, in the engine's centipawns, that counts as balanced.
 MARGIN = 150
+#: In a sound opening each side chooses this often, among so many moves, within this many centipawns of the best.
+SOUND_CHOICES, SOUND_CANDIDATES, SOUND_MARGIN = 3, 5, 50
+LONGEST_SOUND_OPENING = 30
 
 
 def pair_seed(seed: int, pair: int) -> str:
@@ -60,8 +65,7 @@ class BalancedOpening:
         for _ in range(CANDIDATES):
             if (game := _quiet_line(variant, rng)).outcome():
                 continue
-            if not variant.missing_keys:
-                require_agreement(game, engine)
+            require_agreement(game, engine)
             search = engine.search(game.line(), SCREEN_NODES)
             unit, _, score = ((search.last_score if self.by_last_score else search.score) or "").partition(
                 " "
@@ -71,6 +75,41 @@ class BalancedOpening:
             if least <= MARGIN:
                 break
         return best
+
+
+@dataclass(frozen=True)
+class SoundOpening:
+    """Each side picks at random among the moves that are about as good as its best.
+
+    Nothing is rejected for the score that it leads to, so whatever edge the start gives a side is kept.
+    """
+
+    engine: VettedEngine
+    nodes: int
+    seed: str
+
+    def find(self, variant: Variant) -> Line:
+        rng, engine = Random(self.seed), running_engine(self.engine.spec, variant, self.engine.identity)
+        game, choices = Game(variant), dict.fromkeys(Side, 0)
+        while min(choices.values()) < SOUND_CHOICES and len(game.moves) < LONGEST_SOUND_OPENING:
+            require_agreement(game, engine)
+            if game.outcome():
+                break
+            sound = legal = game.legal_moves()
+            if len(legal) > 1:
+                found = engine.candidates(game.line(), self.nodes, SOUND_CANDIDATES)
+                scores = {move: centipawns(found[move]) for move in legal if move in found}
+                sound = [
+                    move for move in scores if scores[move] >= max(scores.values()) - SOUND_MARGIN
+                ] or legal
+            choices[Side(game.turn)] += len(sound) > 1
+            game.push(rng.choice(sound))
+        if game.moves and game.outcome():
+            game.pop()
+        return game.line()
+
+
+Opening = Line | BalancedOpening | SoundOpening
 
 
 def _quiet_line(variant: Variant, rng: Random) -> Game:

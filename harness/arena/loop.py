@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, cast
 
-from harness.arena.books import BalancedOpening
+from harness.arena.books import Opening
 from harness.arena.players import Player
 from harness.rules.game import Game
 from harness.rules.lines import Line
@@ -20,7 +20,7 @@ class ScheduledGame:
 
     id: int
     variant: Variant
-    opening: Line | BalancedOpening
+    opening: Opening
     red: Player
     black: Player
     seed: int = 0

@@ -63,9 +63,7 @@ class EnginePlayer:
         self._process(game).new_game()
 
     def confirm(self, game: Game) -> None:
-        """An engine that referees its own games has nobody to agree with."""
-        if not game.variant.missing_keys:
-            require_agreement(game, self._process(game))
+        require_agreement(game, self._process(game))
 
     def choose(self, game: Game, rng: Random) -> tuple[str, Evaluation]:
         legal = game.legal_moves()

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 #: Each is then on the command line, in plans and in `harness.api`.
 NAMES = [
+    "analyse",
     "compare",
     "diff",
     "endpoints",
@@ -23,6 +24,7 @@ NAMES = [
     "report",
     "selfplay",
     "study",
+    "survey",
     "sweep",
     "table",
     "variants",

@@ -15,7 +15,7 @@ from typing import Any
 
 from harness import defaults
 from harness.analysis.scoring import Sprt, match_summary, pair_count
-from harness.arena.books import BalancedOpening, pair_seed, random_openings
+from harness.arena.books import BalancedOpening, Opening, pair_seed, random_openings
 from harness.arena.engines import VettedEngine
 from harness.arena.loop import ScheduledGame
 from harness.arena.players import EnginePlayer
@@ -44,7 +44,6 @@ DEFAULT_GAMES = 20
 #: The most games of an SPRT, unless told.
 SPRT_GAMES = 2000
 
-Opening = Line | BalancedOpening
 #: Given lines, a number of random plies, or None for balanced openings.
 Book = Sequence[Line] | int | None
 

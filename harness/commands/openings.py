@@ -73,6 +73,10 @@ class ChainResult(VariantResult):
     survivors: Sequence[Opening] = ()
     contradictions: Sequence[Opening] = ()
     disputed: Sequence[Opening] = ()
+    #: The unproven games that give the start its value.
+    rests_on: Sequence[dict[str, Any]] = ()
+    history: Sequence[dict[str, Any]] = ()
+    firm: bool = False
 
 
 def chain_fields(table: Table | None) -> dict[str, Any]:
@@ -83,5 +87,12 @@ def chain_fields(table: Table | None) -> dict[str, Any]:
         "value": table.value,
         "proven": table.proven[root] is not None,
         "basis": table.basis(root),
+        "rests_on": [
+            {"endpoint": table.chain.numbers[node.opening], "opening": node.opening}
+            | {"nodes": table.games[node.opening].nodes, "value": table.values[node]}
+            for node in table.rests_on
+        ],
+        "history": [{"nodes": nodes, "value": value} for nodes, value in table.history],
+        "firm": table.is_firm or table.proven[root] is not None,
         **{name: [node.opening for node in getattr(table, name)] for name in lists},
     }

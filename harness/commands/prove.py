@@ -21,16 +21,21 @@ from harness.proof.outcomes import OUTCOMES_FILE, PROVEN, REFUTED, RESULTS, Proo
 from harness.proof.published import export_text, rules_list
 from harness.proof.support import require_provable
 from harness.report.text.chain import chain_table, conclusion
-from harness.report.text.games import clipped, opening_text, wrapped
+from harness.report.text.games import clipped, line_text, opening_text, wrapped
 from harness.report.text.table import paragraphs, sentences, table
+from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
+from harness.rules.variant import Variant
 from harness.search.solver.support import solver_referee
 from harness.store.disk import write_whole
 from harness.store.folders import claimed
 from harness.store.header import RunHeader
 from harness.store.protection import require_expendable
 from harness.textfile import printable
+
+#: With more proofs than this, only the first moves of each are printed.
+LINES_IN_FULL = 10
 
 
 class ProveResult(ChainResult):
@@ -57,10 +62,8 @@ class Prove(OverOpenings[ProveResult]):
         openings = self._checked_openings()
         run = load_run(self._search(openings))
         values = openings.table(run.folder, self.sweep)
-        if values is None:
-            # A resumed run's certificates have lain on the disk, where anyone could have changed them.
-            for _ in run.proofs():
-                pass
+        # A resumed run's certificates have lain on the disk, where anyone could have changed them.
+        lines = {outcome.id: certificate.main_line() for outcome, certificate in run.proofs()}
         results = Counter(outcome.headline.result for outcome in run.outcomes)
         whole = values if self.sweep or self.only is None else None
         result = ProveResult(
@@ -68,11 +71,14 @@ class Prove(OverOpenings[ProveResult]):
             **chain_fields(values),
             budget=self.budget,
             results={result: results[result] for result in RESULTS},
-            outcomes=[outcome.to_json() for outcome in run.outcomes],
+            outcomes=[
+                outcome.to_json() | _winning(self.rules, outcome, lines.get(outcome.id))
+                for outcome in run.outcomes
+            ],
             folder=run.folder,
             text=paragraphs(
                 chain_table(whole) if whole and self.prints_chain else "",
-                _text(run),
+                _text(run, lines),
                 conclusion(whole) if whole else "",
             ),
             headline=f"{results[PROVEN]} of {len(run.outcomes)} openings are proven wins.",
@@ -164,7 +170,27 @@ def _exported(run: StoredRun) -> str:
     return export_text(head, outcomes)
 
 
-def _text(run: StoredRun) -> str:
+def _winning(variant: Variant, outcome: ProofOutcome, line: list[str] | None) -> dict[str, Any]:
+    """`move` is the winning move, if it is the winner's turn."""
+    to_move = line and Game.from_line(variant, outcome.line).turn is outcome.headline.attacker
+    return {"move": line[0] if line and to_move else None, "line": line}
+
+
+def _main_line(variant: Variant, outcome: ProofOutcome, line: list[str], *, whole: bool) -> str:
+    game = Game.from_line(variant, outcome.line)
+    if not whole:
+        return line_text(game, line, 2)
+    first = (
+        f"wins by {game.san(line[0])}"
+        if game.turn is outcome.headline.attacker
+        else "wins against every move"
+    )
+    return wrapped(
+        f"{outcome.id}: {outcome.headline.attacker.title()} {first}. The main line: {line_text(game, line)}"
+    )
+
+
+def _text(run: StoredRun, lines: dict[int, list[str]]) -> str:
     variant, outcomes = run.header.variant, run.outcomes
     rows = (
         [
@@ -172,6 +198,7 @@ def _text(run: StoredRun) -> str:
             _outcome_words(each),
             each.nodes,
             "" if each.size is None else each.size,
+            _main_line(variant, each, lines[each.id], whole=False) if lines.get(each.id) else "",
             clipped(opening_text(variant, each.line), 36),
         ]
         for each in outcomes
@@ -188,7 +215,12 @@ def _text(run: StoredRun) -> str:
     ]
     return paragraphs(
         f"Proof search in {variant}, with {format_count(run.header.settings['budget'])} nodes for each side",
-        table(["Id", "Result", "Nodes", "Proof moves", "Opening"], rows),
+        table(["Id", "Result", "Nodes", "Proof moves", "Main line", "Opening"], rows),
+        *(
+            _main_line(variant, each, lines[each.id], whole=True)
+            for each in outcomes
+            if lines.get(each.id) and len(lines) <= LINES_IN_FULL
+        ),
         wrapped(printable(sentences(*notes))),
     )
 

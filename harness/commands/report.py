@@ -10,6 +10,7 @@ from typing import Any, Self
 from harness.commands.base import Command, Result, StudyContext
 from harness.commands.options import argument, source
 from harness.errors import InputError, UnsupportedError
+from harness.report.contents import Report as Contents
 from harness.report.contents import StudyScope, read_report
 from harness.report.markdown import markdown
 from harness.report.page import PAGE_FILE, page
@@ -19,6 +20,12 @@ from harness.rules.variant import Variant
 from harness.store.disk import write_whole
 
 MARKDOWN_FILE = "report.md"
+
+
+def write_report(report: Contents, folder: Path) -> tuple[Path, Path]:
+    write_whole(folder / PAGE_FILE, page(report))
+    write_whole(folder / MARKDOWN_FILE, markdown(report))
+    return folder / PAGE_FILE, folder / MARKDOWN_FILE
 
 
 class ReportResult(Result):
@@ -37,9 +44,7 @@ class Report(Command[ReportResult]):
         if not self.folder.is_dir():
             raise InputError(f"{self.folder} is not a folder. Name a run folder, or a folder of runs.")
         report = read_report(self.folder, self.scope)
-        html, text = self.folder / PAGE_FILE, self.folder / MARKDOWN_FILE
-        write_whole(html, page(report))
-        write_whole(text, markdown(report))
+        html, text = write_report(report, self.folder)
         judged = list(zip(report.rule_sets, report.verdicts, strict=True))
         verdicts = [
             {"variant": rules.name, **rules.variant.standing_json()}

@@ -10,9 +10,10 @@ from typing import Any
 
 from harness.commands import estimates
 from harness.commands.base import Result, aside, omissible
-from harness.commands.options import argument, flag, source
+from harness.commands.options import argument, count, flag, option, source
 from harness.commands.report import ReportResult
 from harness.commands.shared import Playing
+from harness.commands.sweep import SETTLE_HELP
 from harness.counts import plural
 from harness.plans.plan import find_plan, read_plan
 from harness.plans.schedule import Schedule
@@ -31,6 +32,7 @@ class StudyResult(Result):
 
 class Study(Playing[StudyResult]):
     file: Path = argument(source("FILE"), required=False, default="default")
+    settle: int | None = option(count(), f"For each sweep of the endpoints. {SETTLE_HELP}")
     dry_run: bool = flag("Print the steps and an estimate of the time, and run nothing.")
 
     def run(self) -> StudyResult:

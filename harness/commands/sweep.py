@@ -3,13 +3,14 @@
 An endpoint is the first position with no compulsory capture, on a line of such captures from the start.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Self
 
-from harness.analysis.evidence import load_run, runs_of
+from harness.analysis.evidence import load_run, load_table, runs_of
 from harness.analysis.table import Table
 from harness.analysis.tally import Tally
 from harness.arena.loop import ScheduledGame
@@ -20,16 +21,24 @@ from harness.commands.base import StudyContext
 from harness.commands.games import GamesResult, run_fields
 from harness.commands.openings import ChainResult, Openings, OverOpenings, chain_fields
 from harness.commands.options import count, flag, option, source
-from harness.commands.shared import Playing
+from harness.commands.prove import Prove
+from harness.commands.settling import settle
+from harness.commands.shared import Playing, WithEngine
 from harness.counts import format_count, plural
-from harness.errors import OptionError
+from harness.errors import OptionError, UnsupportedError
 from harness.report.text.chain import chain_table, conclusion, verdict_text
 from harness.report.text.games import engine_caveat, game_list, totals
 from harness.report.text.table import paragraphs, sentences, table
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
+from harness.store.folders import DEEPER, Destination
 from harness.store.header import RunHeader
 from harness.store.records import GameRecord
+
+SETTLE_HELP = (
+    "Then search for proofs of the games that the value rests on, and play them at rising budgets of up to N, "
+    "until it holds for two budgets running."
+)
 
 
 class SweepResult(GamesResult, ChainResult):
@@ -44,26 +53,36 @@ class Sweep(OverOpenings[SweepResult], Playing[SweepResult]):
         source("DIR"), "Let these runs' proofs overrule the games.", multiple=True
     )
     open_only: bool = flag("Play only the openings that --proofs leaves open.")
+    settle: int | None = option(count(), SETTLE_HELP)
 
     def run(self) -> SweepResult:
         # In a study, the proof search may have been skipped.
         if self.open_only and not self.proofs and not self.destination.is_a_studys:
             raise OptionError("{open_only} needs {proofs}")
+        if self.settle and self.openings:
+            raise OptionError("{settle} works on the endpoints, so leave out {openings}")
         openings, others = self.read_openings(), runs_of(self.rules, self.proofs)
         chosen = openings.selected(self.only)
         if self.open_only:
             proven = {outcome.line for folder in others for outcome, _ in load_run(folder).proofs()}
             chosen = {number: line for number, line in chosen.items() if line not in proven}
         run = self._play(openings, chosen)
-        values = openings.table(run.folder, self.proofs)
+        values, ending = openings.table(run.folder, self.proofs), ""
+        if values and self.settle:
+            values = self._settled(openings, run.folder, self.settle)
+            ending = f"The limit of {format_count(self.settle)} nodes was reached." * bool(
+                values.rests_on and not values.is_firm
+            )
         finding = f"At {format_count(self.nodes)} nodes: {totals(run.games)}"
         return SweepResult(
             nodes=self.nodes,
             **chain_fields(values),
             **run_fields(run),
             folder=run.folder,
-            text=self._text(run.games, values),
-            headline=sentences(finding, verdict_text(values) if values else "", engine_caveat(self.rules)),
+            text=paragraphs(self._text(run.games, values), ending),
+            headline=sentences(
+                finding, verdict_text(values) if values else "", ending, engine_caveat(self.rules)
+            ),
         ).saved()
 
     def _play(self, openings: Openings, chosen: dict[int, Line]) -> Run:
@@ -75,6 +94,26 @@ class Sweep(OverOpenings[SweepResult], Playing[SweepResult]):
         games = [ScheduledGame(number, self.rules, line, player, player) for number, line in ordered]
         folder = self.setup.destination.folder(header, format_count(self.nodes) + openings.folder_suffix)
         return play_run(folder, header, games, self.setup.workers)
+
+    def _settled(self, openings: Openings, folder: Path, limit: int) -> Table:
+        """The further work goes into runs of its own, within this one's folder."""
+        deeper = Destination(parent=folder / DEEPER, digest=False)
+        shared = self.shared(variant=self.rules, destination=deeper, out=None, fresh=False)
+
+        def values() -> Table:
+            assert openings.chain
+            return load_table(openings.chain, runs_of(self.rules, [folder, *self.proofs]))
+
+        def prove(only: Sequence[int]) -> None:
+            with suppress(UnsupportedError):
+                Prove(
+                    **{key: shared[key] for key in shared.keys() - WithEngine.options()}, only=tuple(only)
+                ).run()
+
+        def play(only: Sequence[int], nodes: int) -> None:
+            Sweep(**shared, nodes=nodes)._play(openings, openings.selected(only))
+
+        return settle(values, prove, play, self.nodes, limit)
 
     def _text(self, games: list[GameRecord], values: Table | None) -> str:
         settled = values if values and values.value else None

@@ -129,8 +129,8 @@ def agrees(variant: Variant, fen: str, listed: Sequence[str], view: View) -> boo
 
 
 def require_agreement(game: Game, engine: Engine) -> None:
-    """Raise DisagreementError unless `compare` finds nothing."""
-    if disagreement := compare(game, engine):
+    """Raise DisagreementError unless `compare` finds nothing. An engine that referees has nobody to agree with."""
+    if not game.variant.missing_keys and (disagreement := compare(game, engine)):
         raise DisagreementError(disagreement)
 
 

@@ -3,16 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from harness.engine.process import EngineFailure
 
 MAX_MOVES = 10_000
+_MATE = 1_000_000
 _SQUARE = r"[a-l]\d{1,2}"
 MOVE = rf"(?:{_SQUARE}|\+?[A-Z]@){_SQUARE}(?:[a-z+-](?:{_SQUARE})?)?(?:,{_SQUARE}{_SQUARE})?"
 _PERFT_ROW = re.compile(rf"({MOVE}): (\d{{1,20}})")
 _PERFT_TOTAL = re.compile(r"Nodes searched: (\d{1,20})")
 _SCORED_INFO = re.compile(r"info depth (\d{1,9}) (?:.* )?score ((?:cp|mate) -?\d{1,9})\b(.*bound)?")
+_LESSER_LINE = re.compile(r" multipv (?!1 )")
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,16 @@ class Search:
     move: str | None
     score: str | None = None
     depth: int | None = None
+    #: The moves that it expects, with that score.
+    line: tuple[str, ...] = field(default=(), compare=False)
     last_score: str | None = field(default=None, compare=False)
     last_depth: int | None = field(default=None, compare=False)
+
+
+def centipawns(score: str | None) -> int:
+    """A number by which scores can be ordered. A quicker mate is better, and no score counts as 0."""
+    unit, _, number = (score or "cp 0").partition(" ")
+    return int(number) if unit == "cp" else (_MATE if int(number) > 0 else -_MATE) - int(number)
 
 
 def read_ready(lines: Iterator[str]) -> None:
@@ -83,16 +94,28 @@ def read_perft(lines: Iterator[str]) -> dict[str, int]:
 
 
 def read_search(lines: Iterator[str]) -> Search:
-    """The reply to `go nodes`."""
-    exact: tuple[str | None, int | None] = None, None
-    last = exact
+    """The reply to `go`."""
+    exact = last = None
     while (words := (line := next(lines)).split(maxsplit=2))[:1] != ["bestmove"]:
-        if info := _SCORED_INFO.match(line):
-            last = info[2], int(info[1])
-            exact = exact if info[3] else last
+        if (info := _SCORED_INFO.match(line)) and not _LESSER_LINE.search(line):
+            exact, last = exact if info[3] else info, info
     if words[1:2] in ([], ["(none)"]):
         return Search(None)  # The score is `mate 0` for a win and a loss alike.
-    return Search(words[1], *exact, *last)
+    search = Search(words[1], exact[2], int(exact[1]), _line(exact.string)) if exact else Search(words[1])
+    return replace(search, last_score=last[2], last_depth=int(last[1])) if last else search
+
+
+def read_candidates(lines: Iterator[str]) -> dict[str, str]:
+    """The reply to `go` with MultiPV: the first move of each of the last lines, with its score."""
+    ranked = {}
+    for line in takewhile(lambda line: not line.startswith("bestmove"), lines):
+        if (info := _SCORED_INFO.match(line)) and not info[3] and (moves := _line(line)):
+            ranked[line.partition(" multipv ")[2].partition(" ")[0]] = moves[0], info[2]
+    return dict(reversed(ranked.values()))
+
+
+def _line(info: str) -> tuple[str, ...]:
+    return tuple(info.partition(" pv ")[2].split())
 
 
 def _read_divide(lines: Iterator[str]) -> tuple[Counter[str], int]:

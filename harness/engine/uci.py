@@ -14,7 +14,15 @@ from typing import Self, TypeVar
 
 from harness.engine.handshake import shake_hands
 from harness.engine.process import EngineFailure, Process
-from harness.engine.replies import Search, View, read_perft, read_ready, read_search, read_views
+from harness.engine.replies import (
+    Search,
+    View,
+    read_candidates,
+    read_perft,
+    read_ready,
+    read_search,
+    read_views,
+)
 from harness.engine.spec import EngineSpec
 from harness.errors import EngineError, InputError, quoted
 from harness.rules.lines import Line
@@ -111,6 +119,25 @@ class Engine:
         result = self._ask(request)
         self._searches.append(search)
         return result
+
+    def candidates(self, line: Line, nodes: int, count: int) -> dict[str, str]:
+        """The best few moves at the end of `line`, with their scores, from an empty hash table."""
+        self.new_game()
+
+        def request(process: Process) -> dict[str, str]:
+            process.send(
+                "ucinewgame",
+                f"setoption name MultiPV value {count}",
+                "isready",
+                _position(line),
+                f"go nodes {nodes}",
+            )
+            read_ready(lines := process.lines(self.spec.search_seconds(nodes), "move"))
+            found = read_candidates(lines)
+            process.send("setoption name MultiPV value 1")
+            return found
+
+        return self._ask(request)
 
     def new_game(self) -> None:
         """Have the next search begin with an empty hash table."""

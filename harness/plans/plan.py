@@ -79,7 +79,7 @@ def read_plan(path: Path, study: Playing[Any]) -> Plan:
     items = top["steps"].sequence() if "steps" in top else []
     if not 0 < len(items) <= MAX_STEPS:
         raise root.error(f"a plan needs `steps`, a list of 1 to {MAX_STEPS} steps")
-    given = {name: getattr(study, name) for name in Playing.options() if name != "out"}
+    given = {name: getattr(study, name) for name in (*Playing.options(), "settle") if name != "out"}
     reader = _StepReader(given, {key: top[key] for key in _CONTEXT if key in top and given[key] is None})
     steps = [step for item in items for step in reader.steps(item)]
     name, used = reader.values["variant"], {each.variant.name for each in steps if each.step.has_rules}
@@ -108,6 +108,7 @@ class _StepReader:
         settings = body.mapping(list(options | _CONTEXT), f"setting of {name}") if body else {}
         own = {key: _value(each, (_CONTEXT | options)[key]) for key, each in settings.items()}
         values, places = self.values | own, self.places | {key: each.where for key, each in settings.items()}
+        values["settle"] = own.get("settle") if "openings" in own else values["settle"]
         variant = self.variant(values, places)
         if issubclass(kind, WithRules) and kind.has_rules:
             values |= {**dict.fromkeys(_RULES), "variant": variant}

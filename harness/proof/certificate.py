@@ -38,6 +38,26 @@ class Certificate:
         """The number of moves."""
         return sum(map(len, self.nodes))
 
+    def heights(self) -> list[int]:
+        """For each node that the root leads to, the plies of its longest line. It must have been checked."""
+        heights, stack = [0] * len(self.nodes), [0] if self.nodes else []
+        while stack:
+            children = [child for _, child in self.nodes[stack[-1]] if child is not None]
+            if waiting := [child for child in children if not heights[child]]:
+                stack += waiting
+            else:
+                heights[stack.pop()] = 1 + max((heights[child] for child in children), default=0)
+        return heights
+
+    def main_line(self) -> list[str]:
+        """The attacker's moves against the longest defence."""
+        heights, moves = self.heights(), []
+        node: int | None = 0 if self.nodes else None
+        while node is not None:
+            move, node = max(self.nodes[node], key=lambda link: 0 if link[1] is None else heights[link[1]])
+            moves.append(move)
+        return moves
+
     @property
     def claim(self) -> str:
         start = referee_for(self.variant).start()

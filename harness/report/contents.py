@@ -12,6 +12,7 @@ from harness.report.diffs import DiffRun, read_diff
 from harness.report.games import index_games
 from harness.report.rulesets import VariantEvidence, rule_set
 from harness.report.runs import Run, read_run
+from harness.report.surveys import Surveyed
 from harness.report.verdict import Verdict, agreement, verdict_on
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs
@@ -27,8 +28,12 @@ class StudyScope:
 
     title: str
     variants: tuple[Variant, ...]
+    #: If it has any, the only runs to cover.
+    folders: frozenset[Path] = frozenset()
 
-    def covers(self, header: RunHeader) -> bool:
+    def covers(self, folder: Path, header: RunHeader) -> bool:
+        if self.folders:
+            return folder in self.folders
         if header.command == "diff":
             return any(header.variant == variant.as_the_engine_knows_it for variant in self.variants)
         return header.variant in self.variants
@@ -45,6 +50,10 @@ class Report:
     @property
     def runs(self) -> list[Run]:
         return [run for rules in self.rule_sets for run in rules.runs]
+
+    @property
+    def surveys(self) -> list[Surveyed]:
+        return [rules.surveyed for rules in self.rule_sets if rules.surveyed]
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
@@ -69,9 +78,9 @@ class Report:
 
 def read_report(folder: Path, study: StudyScope | None = None) -> Report:
     found = {path: read_header(path) for path in find_runs(folder)}
-    headers = {path: header for path, header in found.items() if not study or study.covers(header)}
+    headers = {path: header for path, header in found.items() if not study or study.covers(path, header)}
     if left_out := len(found) - len(headers):
-        note = "The report leaves out %s under other rules. For them all: harness report %s"
+        note = "The report leaves out %s under other rules or settings. For them all: harness report %s"
         log.info(note, plural(left_out, "run"), folder)
     runs, diffs = [], []
     for path, header in headers.items():
@@ -82,7 +91,8 @@ def read_report(folder: Path, study: StudyScope | None = None) -> Report:
             runs.append(read_run(path, key))
     rule_sets = _rule_sets(runs)
     if not study:
-        return Report(rule_sets, diffs)
+        all_surveyed = len(rule_sets) > 1 and all(rules.surveyed for rules in rule_sets)
+        return Report(rule_sets, diffs, f"A survey of {len(rule_sets)} rule sets" * all_surveyed)
     rule_sets.sort(key=lambda rules: study.variants.index(rules.variant))
     return Report(rule_sets, diffs, study.title if len(rule_sets) > 1 else "")
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from harness.analysis.chain import Chain, walk_chain
 from harness.analysis.table import Table, build_table
 from harness.errors import UnsupportedError
 from harness.report.openings import Openings, tabulate
 from harness.report.runs import Run
+from harness.report.surveys import Surveyed, surveyed
 from harness.report.tournaments import Tournament, tournaments
 from harness.rules.variant import Variant
 
@@ -22,6 +24,10 @@ class VariantEvidence:
     table: Table | None
     openings: Openings
     tournaments: list[Tournament]
+
+    @cached_property
+    def surveyed(self) -> Surveyed | None:
+        return surveyed(self.name, self.runs)
 
     def of(self, command: str) -> list[Run]:
         return [run for run in self.runs if run.command == command]

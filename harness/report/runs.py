@@ -56,7 +56,7 @@ class Run:
         nodes = f"{format_count(self.budget)} nodes"
         if self.command == "prove":
             return f"Proof search at {nodes}: {len(self.strategies):,} of {len(self.outcomes):,} proven"
-        names = {"sweep": f"Sweep at {nodes}", "selfplay": "Self-play", "match": "Match"}
+        names = {"sweep": f"Sweep at {nodes}", "selfplay": "Self-play", "match": "Match", "survey": "Survey"}
         return f"{names.get(self.command, 'Games')}: {plural(len(self.games), 'game')}"
 
 

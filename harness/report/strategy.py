@@ -1,11 +1,10 @@
 """A checked certificate for the proof explorer: whole, or past a limit its first plies and its main line."""
 
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from harness.proof.certificate import Certificate, Link
+from harness.proof.certificate import Certificate
 from harness.report.frames import Frames, packed
 from harness.report.games import first_move_number
 from harness.rules.game import Game
@@ -27,7 +26,7 @@ class Strategy:
 
 
 def strategy(certificate: Certificate) -> Strategy:
-    heights, size = _heights(certificate.nodes), certificate.size
+    heights, size = certificate.heights(), certificate.size
     excerpt = _Excerpt(certificate, heights)
     if certificate.nodes:
         excerpt.add_main_line()
@@ -39,19 +38,6 @@ def strategy(certificate: Certificate) -> Strategy:
         "nodes": excerpt.shown,
     }
     return Strategy(size, heights[0] if heights else 0, size <= WHOLE_MOVES, packed(bundle))
-
-
-def _heights(nodes: Sequence[Sequence[Link]]) -> list[int]:
-    """For each node that the root leads to, the plies of its longest line."""
-    heights = [0] * len(nodes)
-    stack = [0] if nodes else []
-    while stack:
-        children = [child for _, child in nodes[stack[-1]] if child is not None]
-        if waiting := [child for child in children if not heights[child]]:
-            stack += waiting
-        else:
-            heights[stack.pop()] = 1 + max((heights[child] for child in children), default=0)
-    return heights
 
 
 class _Excerpt:

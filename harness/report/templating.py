@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from harness.counts import plural
+from harness.report.surveys import THIN_NOTE, findings, survey_rows
 from harness.report.text.chain import value_text
 from harness.report.text.match import PAIRING_NOTE, match_lines, pairing_rows, share
 from harness.rules.descriptions import in_words
@@ -29,8 +30,10 @@ def environment(**options: Any) -> Environment:
         match_lines=match_lines,
         pairing_rows=pairing_rows,
         share=share,
+        survey_rows=survey_rows,
+        findings=findings,
         value_text=lambda value: value_text(value).capitalize(),
         value_word=lambda value: (value or "unknown").capitalize(),
     )
-    made.globals.update(pairing_note=PAIRING_NOTE)
+    made.globals.update(pairing_note=PAIRING_NOTE, thin_note=THIN_NOTE)
     return made

@@ -13,7 +13,8 @@ from harness.report.openings import Openings, Row
 from harness.report.pools import Pool, pools
 from harness.report.rulesets import VariantEvidence
 from harness.report.skill import skill_grounds, skill_headline, widest_gap
-from harness.report.text.chain import dispute_text, value_text, verdict_text
+from harness.report.surveys import findings
+from harness.report.text.chain import dispute_text, firmness_text, value_text, verdict_text
 from harness.report.text.games import engine_caveat
 from harness.report.text.match import elo_line, score_line
 from harness.report.text.table import sentences
@@ -122,6 +123,9 @@ def _finding(rules: VariantEvidence) -> Verdict:
         words = "Each value is that of its own opening, and not of the start."
         headline += " (at unlike budgets)" * (len(budgets) > 1)
         return Verdict(headline, strength, sentences(words, mixed * (len(budgets) > 1)))
+    if rules.surveyed:
+        first, *others = findings(rules.surveyed.survey)
+        return Verdict(first.rstrip("."), "sample", sentences(*others))
     if len(rules.runs) == 1 and (match := rules.runs[0].match) and match["a"] != match["b"]:
         score = f"{match['wins'] + match['draws'] / 2:g} of {match['games']:,}"
         return Verdict(f"{match['a']} scores {score} against {match['b']}", "sample", elo_line(match))
@@ -150,9 +154,11 @@ def _chain_verdict(table: Table) -> Verdict:
     if table.survivors:
         chain += f"Best play reaches {len(table.survivors)} of them. "
     words = f"{chain}The value rests on the {table.basis(root)}. Better play could overturn a game."
-    words = sentences(words, dispute_text(table))
+    words = sentences(words, firmness_text(table), dispute_text(table))
     result = "a draw" if table.value == DRAW else f"a win for {str(table.value).title()}"
-    return Verdict(f"It looks like {result}", "engine", words, value=table.value)
+    budgets = " and ".join(format_count(nodes) for nodes, _ in table.history[-2:])
+    firmness = f"which holds at {budgets} nodes" if table.is_firm else "which is not yet firm"
+    return Verdict(f"It looks like {result}, {firmness}", "engine", words, value=table.value)
 
 
 def _values(rows: Iterable[Row]) -> Counter[Value]:

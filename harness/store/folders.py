@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 RUNS = Path("runs")
 GAMES_FILE = "games.jsonl"
 SUMMARY_FILE = "summary.txt"
+DEEPER = "deeper"
 LOCK_FILE = ".lock"
 #: How many levels below a folder its runs are looked for.
 MAX_DEPTH = 3
@@ -138,12 +139,17 @@ def stored_games(folder: Path) -> list[GameRecord]:
 
 
 def runs_below(folder: Path) -> list[Path]:
-    """The folder itself if it is a run, or else the runs below it that have not been set aside."""
-    if (folder / HEADER_FILE).exists():
-        return [folder]
-    patterns = ("*/" * depth + HEADER_FILE for depth in range(1, MAX_DEPTH + 1))
-    runs = sorted(path.parent for pattern in patterns for path in folder.glob(pattern))
-    return [run for run in runs if not re.search(r"\.old-\d+$", run.name)]
+    """The folder itself if it is a run, or else the runs below it that have not been set aside.
+
+    A run is followed by those that it holds of deeper work.
+    """
+    runs = [folder]
+    if not (folder / HEADER_FILE).exists():
+        patterns = ("*/" * depth + HEADER_FILE for depth in range(1, MAX_DEPTH + 1))
+        found = sorted(path.parent for pattern in patterns for path in folder.glob(pattern))
+        runs = [run for run in found if not re.search(r"\.old-\d+(/|$)", run.relative_to(folder).as_posix())]
+    deeper = {run: sorted(path.parent for path in run.glob(f"{DEEPER}/*/{HEADER_FILE}")) for run in runs}
+    return list(dict.fromkeys(each for run in runs for each in (run, *deeper[run])))
 
 
 def find_runs(folder: Path) -> list[Path]:

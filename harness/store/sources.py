@@ -123,7 +123,8 @@ def _as_stored(path: Path, choice: RuleChoice) -> list[Collection]:
     if not path.exists():
         raise InputError(f"there is no file or folder {path}")
     if path.is_dir() or path.name == HEADER_FILE:
-        runs = find_runs(path if path.is_dir() else path.parent)
+        folder = path if path.is_dir() else path.parent
+        runs = [folder] if (folder / HEADER_FILE).exists() else find_runs(folder)
         return [Collection(run, run_variant(run, choice), stored_games(run)) for run in runs]
     if plain_suffix(path) == ".jsonl":
         in_run = (path.parent / HEADER_FILE).exists()

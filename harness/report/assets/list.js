@@ -10,15 +10,39 @@ async function showGameList(section) {
     Result: (game) => [capital(game.value ?? "unfinished")],
     Ending: (game) => [game.reason],
   };
-  const filters = Object.entries(facets).flatMap(([name, valuesOf]) => {
+  const filters = Object.entries(facets).map(([name, valuesOf]) => {
     const values = [...new Set(games.flatMap(valuesOf))].sort(new Intl.Collator("en", { numeric: true }).compare);
-    const options = ["All", ...values].map((value) => el("option", {}, value));
-    const select = el("select", { "aria-label": name, onchange: () => render(0) }, options);
-    const passes = (game) => !select.selectedIndex || valuesOf(game).includes(values[select.selectedIndex - 1]);
-    return values.length > 1 ? { element: el("label", {}, name, select), passes } : [];
+    const options = ["All", ...values].map((value) => el("option", { value }, value));
+    const select = el("select", { "aria-label": name, onchange: choose }, options);
+    const passes = (game) => !select.selectedIndex || valuesOf(game).includes(select.value);
+    return { name, select, passes, element: values.length > 1 && el("label", {}, name, select) };
   });
   const units = [...new Set(games.map((game) => game.run.unit))];
   const [list, pager] = [el("div.scroll"), el("p.pager")];
+
+  let ids = null;
+
+  // The filters are part of the address, as in #games=&Run=sweep-100k&Result=Draw.
+  function choose() {
+    ids = null;
+    const chosen = filters.filter(({ select }) => select.selectedIndex).map(({ name, select }) => [name, select.value]);
+    history.replaceState(null, "", address([["games", ""], ...chosen]));
+    render(0);
+  }
+
+  function follow() {
+    const fields = new URLSearchParams(location.hash.slice(1));
+    if (!fields.has("games")) return;
+    for (const { name, select } of filters) {
+      // A value that no game has still filters, and so leaves none.
+      const value = fields.get(name) ?? "All";
+      if (![...select.options].some((option) => option.value === value)) select.append(el("option", {}, value));
+      select.value = value;
+    }
+    ids = fields.get("ids")?.split(",");
+    render(0);
+    section.scrollIntoView();
+  }
 
   function row(game) {
     const link = el("a", { href: address({ game: game.id, run: game.run.key }) }, `Game ${game.id}`);
@@ -33,7 +57,7 @@ async function showGameList(section) {
   }
 
   function render(first) {
-    const chosen = games.filter((game) => filters.every(({ passes }) => passes(game)));
+    const chosen = games.filter((game) => filters.every(({ passes }) => passes(game)) && (ids?.includes(String(game.id)) ?? true));
     const end = Math.min(first + GAMES_ON_A_PAGE, chosen.length);
     const button = (text, start, disabled) => el("button", { disabled, onclick: () => render(start) }, text);
     const headings = ["Game", "Result", "Ending", units.length === 1 ? capital(units[0]) : "Length", "Players", "Run", "Opening"];
@@ -50,4 +74,6 @@ async function showGameList(section) {
 
   section.append(el("div.filters", {}, filters.map(({ element }) => element)), list, pager);
   render(0);
+  follow();
+  window.addEventListener("hashchange", follow);
 }

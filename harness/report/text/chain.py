@@ -85,7 +85,18 @@ def verdict_text(values: Table) -> str:
     if values.proven[root]:
         return f"{verdict} This is proven."
     evidence = f"Engine games are evidence and no proof, and this rests on the {values.basis(root)}."
-    return sentences(verdict, evidence, dispute_text(values))
+    return sentences(verdict, evidence, firmness_text(values), dispute_text(values))
+
+
+def firmness_text(values: Table) -> str:
+    """The games that an unproven value rests on, and whether it has held as the budget rose."""
+    numbers = [str(values.chain.numbers[node.opening]) for node in values.rests_on]
+    games = f"the game{'s' * (len(numbers) > 1)} at endpoint{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+    steps = [f"{value_text(value)} at {format_count(nodes)}" for nodes, value in values.history]
+    if values.is_firm:
+        return f"It comes down to {games}, and has held for two budgets running: {', '.join(steps)}."
+    so_far = f": {', '.join(steps)}" if steps[1:] else ""
+    return f"It comes down to {games}, and has not yet held for two budgets running{so_far}."
 
 
 def dispute_text(values: Table) -> str:

@@ -28,6 +28,12 @@ def opening_text(variant: Variant, line: Line) -> str:
     return " ".join(filter(None, [game.start_fen * own_start, movetext(game)])) or "(the start)"
 
 
+def line_text(game: Game, moves: Sequence[str], most: int | None = None) -> str:
+    """Moves from the game's present position in SAN, or the first `most` of them."""
+    line = Game.from_line(game.variant, Line(game.fen(), tuple(moves[:most])), play_on=True)
+    return movetext(line) + " ..." * (len(line.moves) < len(moves))
+
+
 def clipped(text: str, width: int = OPENING_WIDTH) -> str:
     """Openings begin alike and differ at the end, so the end is kept."""
     return text if len(text) <= width else "... " + text[4 - width :].partition(" ")[2]

@@ -1,0 +1,190 @@
+"""List every move of one position, best first, with the engine's score and line, and a proof where one is found.
+
+POSITION is a FEN, moves in any notation, or `FEN moves ...`. The default is the start position.
+"""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from harness.arena.engines import VettedEngine, running_engine
+from harness.arena.progress import progress
+from harness.arena.proving import SearchLimits, compile_solver
+from harness.arena.setup import Setup
+from harness.arena.workers import LocalWorkers, in_order
+from harness.commands.base import VariantResult, variant_fields
+from harness.commands.options import POSITION, argument, count, option
+from harness.commands.shared import WithEngine, WithJobs, WithRules
+from harness.counts import format_count
+from harness.engine.agreement import Disagreement, DisagreementError, require_agreement
+from harness.engine.replies import centipawns
+from harness.errors import UnsupportedError
+from harness.notation.linefile import parse_line
+from harness.proof.support import require_provable
+from harness.report.text.games import engine_caveat, line_text, wrapped
+from harness.report.text.table import paragraphs, sentences, table
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.protocol import Side
+from harness.rules.variant import Variant, refuse_chance
+from harness.search.solver.support import solver_referee
+
+#: Less work than this, in nodes of the engine, is done sooner than workers can be started.
+WORTH_WORKERS = 500_000
+PLIES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class MoveAnalysis:
+    move: str
+    san: str
+    #: The engine's, for the side that makes the move.
+    score: str | None
+    #: From the move on: the proof's main line if there is one, or else the engine's.
+    line: list[str]
+    line_san: str
+    #: The winner that a proof, or failing that the engine's mate score, shows.
+    value: Side | None
+    proven: bool
+
+
+class AnalyseResult(VariantResult):
+    fen: str
+    nodes: int
+    moves: list[MoveAnalysis]
+    #: How the game has ended, if it has.
+    outcome: str | None
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class _Question:
+    variant: Variant
+    line: Line
+    move: str
+    engine: VettedEngine
+    nodes: int
+    #: With None, there is no proof search.
+    limits: SearchLimits | None
+
+
+class Analyse(WithRules[AnalyseResult], WithEngine[AnalyseResult], WithJobs[AnalyseResult]):
+    position: str = argument(POSITION, required=False, default="startpos")
+    nodes: int = option(count(), "The engine's budget for each move.", "100k")
+    budget: int = option(
+        count(0), "Nodes for the proof search after each move, for each side. 0 is none.", "200k"
+    )
+
+    def run(self) -> AnalyseResult:
+        refuse_chance(self.rules, "Fairy-Stockfish")
+        game = Game.from_line(self.rules, parse_line(self.position, self.rules))
+        outcome, (limits, why_not) = game.outcome(), self._limits()
+        moves = (
+            []
+            if outcome
+            else sorted(self._analysed(game, limits), key=lambda each: _rank(each, game), reverse=True)
+        )
+        notes = list(filter(None, [why_not, engine_caveat(self.rules)]))
+        rows = (
+            [each.san, _score_words(each.score), _verdict(each), line_text(game, each.line, PLIES_SHOWN)]
+            for each in moves
+        )
+        legend = (
+            f"Scores are the engine's at {format_count(self.nodes)} nodes a move, for {game.turn.title()}, and are evidence. "
+            "Only what is marked as proven has passed the checker, or ends the game."
+        )
+        text = paragraphs(
+            game.diagram(),
+            game.fen(),
+            f"The game is over: {outcome}." if outcome else table(["Move", "Score", "Verdict", "Line"], rows),
+            wrapped(sentences(legend * bool(moves), *notes)),
+        )
+        fields = variant_fields(self.rules)
+        ending = str(outcome) if outcome else None
+        return AnalyseResult(
+            **fields, fen=game.fen(), nodes=self.nodes, moves=moves, outcome=ending, notes=notes, text=text
+        )
+
+    def _limits(self) -> tuple[SearchLimits | None, str]:
+        """Those of the proof search, or why there is none."""
+        if not self.budget:
+            return None, ""
+        try:
+            require_provable(self.rules)
+            solver_referee(self.rules)
+        except UnsupportedError:
+            return None, "The solver does not take these rules, so there is no proof search."
+        return SearchLimits(self.budget), ""
+
+    def _analysed(self, game: Game, limits: SearchLimits | None) -> list[MoveAnalysis]:
+        engine, moves, found = Setup(self.rules, self.engine_spec).vetted_engine(), game.legal_moves(), []
+        if limits:
+            compile_solver()
+        questions = (_Question(self.rules, game.line(), move, engine, self.nodes, limits) for move in moves)
+        workers = self.local_workers if len(moves) * self.nodes > WORTH_WORKERS else LocalWorkers(1)
+        with (
+            progress("analyse", "move", len(moves)) as advance,
+            closing(in_order(workers, _answer, questions)) as answers,
+        ):
+            for answer in answers:
+                found.append(answer)
+                advance(1)
+        return found
+
+
+def _answer(question: _Question) -> MoveAnalysis:
+    game, move = Game.from_line(question.variant, question.line), question.move
+    engine = running_engine(question.engine.spec, question.variant, question.engine.identity)
+    require_agreement(game, engine)
+    search, mover = engine.search(game.line(), question.nodes, only=move), Side(game.turn)
+    line = _refereed(game, search.line if search.line[:1] == (move,) else (move,))
+    mates = (search.score or "").startswith("mate")
+    value = (mover if centipawns(search.score) > 0 else mover.other) if mates else None
+    found = MoveAnalysis(move, game.san(move), search.score, line, line_text(game, line), value, proven=False)
+    after = Game.from_line(question.variant, replace(game.line(), moves=(*game.moves, move)))
+    if outcome := after.outcome():
+        return replace(
+            found, value=outcome.winner, proven=bool(outcome.winner) and not question.variant.missing_keys
+        )
+    for attacker in (
+        sorted(Side, key=lambda side: (side is mover) != (centipawns(search.score) > 0))
+        if question.limits
+        else ()
+    ):
+        from harness.search.solver.prover import prove  # It brings Numba with it.
+
+        assert question.limits
+        if certificate := prove(after, attacker, question.limits.budget, question.limits.memory)[1]:
+            line = [move, *certificate.main_line()]
+            return replace(found, line=line, line_san=line_text(game, line), value=attacker, proven=True)
+    return found
+
+
+def _refereed(start: Game, moves: tuple[str, ...]) -> list[str]:
+    """The engine's line, as far as the game goes on."""
+    game = Game.from_line(start.variant, start.line())
+    for move in moves:
+        # With two boards, the engine may count on a piece that its partner has yet to send.
+        if game.outcome() or (move not in game.legal_moves() and game.variant.rules.two_boards):
+            break
+        if move not in game.legal_moves():
+            raise DisagreementError(
+                Disagreement.at(game, "illegal-move", f"Its line goes on with {move}.", only_engine=(move,))
+            )
+        game.push(move)
+    return list(game.moves[len(start.moves) :])
+
+
+def _rank(each: MoveAnalysis, game: Game) -> tuple[int, int]:
+    """A proof overrules a score."""
+    return each.proven * (1 if each.value is game.turn else -1), centipawns(each.score)
+
+
+def _score_words(score: str | None) -> str:
+    unit, _, number = (score or "").partition(" ")
+    return f"{int(number) / 100:+.2f}" if unit == "cp" else number and f"#{number}"
+
+
+def _verdict(each: MoveAnalysis) -> str:
+    return (
+        f"{each.value.title()} wins, {'proven' if each.proven else 'says the engine'}" if each.value else ""
+    )

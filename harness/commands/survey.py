@@ -1,0 +1,227 @@
+"""Set rule sets side by side: balance, draws, skill, length and piece values, from engine games.
+
+VARIANTS are built in, shipped or from --ini. With none, it surveys --variant.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice, product
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from harness.analysis.chain import walk_chain
+from harness.analysis.survey import EQUAL, EQUAL_LOW, ODDS, SKILL, low_budget
+from harness.arena.books import Opening, SoundOpening, pair_seed
+from harness.arena.loop import ScheduledGame
+from harness.arena.players import EnginePlayer
+from harness.arena.runs import Run, play_run
+from harness.commands import estimates
+from harness.commands.base import Result, variant_fields
+from harness.commands.diff import Diff
+from harness.commands.options import Type, argument, count, flag, option, text
+from harness.commands.report import write_report
+from harness.commands.shared import Playing
+from harness.counts import MAX_GAMES, format_count, plural
+from harness.diff.editing import removable, without
+from harness.errors import InputError, OptionError, UnsupportedError, quoted
+from harness.report.contents import StudyScope, read_report
+from harness.report.surveys import THIN_NOTE, Surveyed, favoured_side, findings, survey_rows
+from harness.report.text.games import engine_caveat, wrapped
+from harness.report.text.table import paragraphs, sentences, table
+from harness.rules.catalog import Catalog, load_variant
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.stanza.ini import MAX_NAME_LENGTH, Entry, Stanza, read_ini
+from harness.rules.variant import Variant, general_referee, refuse_chance
+from harness.store.folders import Destination
+from harness.store.header import RunHeader
+
+MAX_RULE_SETS = 64
+#: The quick games at odds for each game between equals. They are there for the piece values.
+ODDS_PER_GAME = 4
+
+
+def _parse_vary(text: str) -> tuple[str, list[str]]:
+    key, _, values = text.partition("=")
+    if not (key.strip() and all(value.strip() for value in values.split(","))):
+        raise InputError(f"{quoted(text)} is not a key with its values, like nMoveRule=20,50")
+    return key.strip(), list(dict.fromkeys(value.strip() for value in values.split(",")))
+
+
+class SurveyResult(Result):
+    nodes: int
+    low_nodes: int
+    variants: list[dict[str, Any]]
+    page: Path
+
+
+class Survey(Playing[SurveyResult]):
+    variants: tuple[str | Variant, ...] = argument(
+        replace(text("NAME"), ready=Variant), required=False, multiple=True
+    )
+    nodes: int = option(count(10), "The budget for each move. A tenth of it is the lower one.", "5k")
+    games: int = option(
+        count(2, MAX_GAMES // ODDS_PER_GAME), "Games at each budget, and between the two.", "40"
+    )
+    vary: tuple[tuple[str, list[str]], ...] = option(
+        Type("KEY=A,B,...", _parse_vary),
+        "Survey each variant with each value of a key. It may be repeated.",
+        multiple=True,
+    )
+    unless_chain: bool = flag("Refuse a variant with an opening chain, so that a plan skips this step.")
+
+    def run(self) -> SurveyResult:
+        self.check()
+        names = "-".join(variant.slug for variant in self._rule_sets)[:80]
+        folder = self.out or self.destination.parent / f"survey-{names}-{format_count(self.nodes)}"
+        # Where the user names the folder, its runs have plain names.
+        destination = Destination(
+            parent=folder, digest=self.destination.digest and not self.out, fresh=self.fresh
+        )
+        for variant in self._rule_sets:
+            gate = Diff(**self.shared(variant=variant, out=None, destination=destination, stall=None))
+            if not variant.missing_keys and (error := gate.run().error):
+                raise error
+        runs = [run.folder for variant in self._rule_sets for run in self._play(variant, destination)]
+        title = f"A survey of {plural(len(self._rule_sets), 'rule set')}"
+        report = read_report(folder, StudyScope(title, tuple(self._rule_sets), frozenset(runs)))
+        page, _ = write_report(report, folder)
+        return SurveyResult(
+            nodes=self.nodes,
+            low_nodes=low_budget(self.nodes),
+            variants=list(map(_json, report.surveys)),
+            page=page,
+            folder=folder,
+            text=_text(report.surveys),
+            headline=sentences(*findings(report.surveys[0].survey))
+            if len(report.surveys) == 1
+            else f"{title}: {page}",
+        ).saved()
+
+    @cached_property
+    def rules(self) -> Variant:
+        return self._rule_sets[0]
+
+    @cached_property
+    def _rule_sets(self) -> list[Variant]:
+        ini, stall = (
+            self.choice.ini,
+            self.stall or (self.variant.stall if isinstance(self.variant, Variant) else "draw"),
+        )
+        bases = [
+            each if isinstance(each, Variant) else load_variant(each, ini, stall) for each in self.variants
+        ]
+        bases = list(dict.fromkeys(bases)) or [self.choice.variant()]
+        for base in bases:
+            refuse_chance(base, "Fairy-Stockfish")
+        if len(dict(self.vary)) < len(self.vary):
+            raise OptionError("{vary} names a key twice. Give all its values at once.")
+        found: list[Variant] = []
+        for base, values in product(bases, islice(product(*dict(self.vary).values()), MAX_RULE_SETS + 1)):
+            if len(found) == MAX_RULE_SETS:
+                raise InputError(f"that makes more than the limit of {MAX_RULE_SETS} rule sets")
+            settings = dict(zip(dict(self.vary), values, strict=True))
+            found.append(_varied(base, settings, {each.name for each in found}) if settings else base)
+        return found
+
+    def _play(self, variant: Variant, destination: Destination) -> Iterator[Run]:
+        """The games at the higher budget find the openings, and the others start from the same."""
+        engine, seed = replace(self.setup, variant=variant).vetted_engine(), self.setup.seed
+        high, low = (EnginePlayer(engine, nodes) for nodes in (self.nodes, low_budget(self.nodes)))
+
+        def play(part: str, games: Sequence[tuple[Opening, EnginePlayer, EnginePlayer]]) -> Run:
+            header = RunHeader(
+                "survey", variant, {"part": part, "nodes": self.nodes, "seed": seed}, (engine.identity,)
+            )
+            scheduled = [ScheduledGame(number, variant, *game) for number, game in enumerate(games)]
+            return play_run(destination.folder(header, part), header, scheduled, self.setup.workers)
+
+        yield (
+            equal := play(
+                EQUAL,
+                [
+                    (SoundOpening(engine, self.nodes, pair_seed(seed, n)), high, high)
+                    for n in range(self.games)
+                ],
+            )
+        )
+        lines = [game.opening_line for game in equal.games[: self.games]]
+        yield play(EQUAL_LOW, [(line, low, low) for line in lines])
+        yield play(
+            SKILL,
+            [(line, *seats) for line in lines[: self.games // 2] for seats in ((high, low), (low, high))],
+        )
+        quick = replace(low, keep_hash=True)
+        odds = (
+            _at_odds(variant, lines[n // ODDS_PER_GAME], Random(f"{seed} odds {n}"))
+            for n in range(ODDS_PER_GAME * self.games)
+        )
+        yield play(ODDS, [(line, quick, quick) for line in odds])
+
+    def check(self) -> None:
+        for variant in self._rule_sets:
+            try:
+                chained = self.unless_chain and walk_chain(variant)
+            except UnsupportedError:
+                continue
+            if chained:
+                raise UnsupportedError(f"{variant.name} has an opening chain, which a sweep studies")
+
+    def outline(self, jobs: int) -> tuple[str, float]:
+        searches = estimates.SEARCHES_IN_A_LONG_GAME * self.games * len(self._rule_sets)
+        work = estimates.searching(1.6 * searches, self.nodes) + estimates.searching(
+            3 * searches, low_budget(self.nodes)
+        )
+        return (
+            f"{plural((3 + ODDS_PER_GAME) * self.games, 'game')} for each of {plural(len(self._rule_sets), 'rule set')}",
+            work / jobs,
+        )
+
+
+def _varied(base: Variant, settings: dict[str, str], taken: set[str]) -> Variant:
+    """A child of the variant, named after the values of its keys."""
+    words = (word for pair in settings.items() for word in pair)
+    name = "-".join([base.name, *(re.sub(r"[^A-Za-z0-9]+", "_", word.replace("*", "all")) for word in words)])
+    name = name[: MAX_NAME_LENGTH - 3]
+    name += f"-{len(taken)}" * (name in taken)
+    stanza = Stanza(
+        name, base.name, "--vary", [Entry(key, value, "--vary") for key, value in settings.items()]
+    )
+    own = read_ini(Path(base.ini)) if base.ini else {}
+    return Catalog({**own, name: stanza}).load(name, base.stall)
+
+
+def _at_odds(variant: Variant, opening: Line, rng: Random) -> Line:
+    """The end of the opening with a few pieces gone. Each sort of piece is as likely to go as any other."""
+    fen, referee = Game.from_line(variant, opening).fen(), general_referee(variant)
+    state, by_code = referee.fens.parse(fen)[0], dict[str, list[int]]()
+    for number in removable(referee, fen):
+        if (code := (state.board + state.hand)[number]) in referee.pieces:
+            by_code.setdefault(code, []).append(number)
+    for _ in range(20 if by_code else 0):
+        gone = {rng.choice(squares) for squares in rng.choices(list(by_code.values()), k=rng.randint(2, 6))}
+        try:
+            if not (game := Game(variant, without(referee, fen, gone))).outcome():
+                return game.line()
+        except InputError:
+            continue
+    return opening
+
+
+def _json(each: Surveyed) -> dict[str, Any]:
+    survey = each.survey
+    verdict = {"favours": favoured_side(survey), "findings": findings(survey)}
+    return {**variant_fields(survey.variant), "stanza": survey.variant.stanza, **survey.to_json(), **verdict}
+
+
+def _text(surveys: Sequence[Surveyed]) -> str:
+    rows = ([row.label, *(cell.text for cell in row.cells)] for row in survey_rows(surveys))
+    said = (
+        sentences(f"{each.name}:", *findings(each.survey), engine_caveat(each.survey.variant))
+        for each in surveys
+    )
+    note = wrapped(f"{THIN_NOTE} Engine games are evidence, and no proof.")
+    return paragraphs(table(["", *(each.name for each in surveys)], rows), note, *map(wrapped, said))

@@ -1,0 +1,204 @@
+"""Surveys side by side: the rows of their table, and their findings in words."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from urllib.parse import urlencode
+
+from harness.analysis.statistics import Estimate
+from harness.counts import format_count, plural
+from harness.report.runs import Run
+
+if TYPE_CHECKING:
+    from harness.analysis.survey import Survey
+
+THIN_NOTE = "In brackets are 95% intervals. A figure with ? has too few games behind it."
+
+_PERCENT, _WHOLE, _TENTHS, _SIGNED = "{:.0%}".format, "{:.0f}".format, "{:.1f}".format, "{:+.0f}".format
+#: By key: the label, the format, the part of the survey that it comes from, and the games of that to show.
+_FIGURES: dict[str, tuple[str, Callable[[float], str], str, dict[str, str]]] = {
+    "draw_rate_low": ("Draws at {low}", _PERCENT, "equal-low", {"Result": "Draw"}),
+    "draw_rate": ("Draws at {high}", _PERCENT, "equal", {"Result": "Draw"}),
+    "red_score_low": ("Red's score at {low}", _PERCENT, "equal-low", {}),
+    "red_score": ("Red's score at {high}", _PERCENT, "equal", {}),
+    "skill": ("Elo for 10x nodes", _SIGNED, "skill", {}),
+    "plies": ("Plies", _WHOLE, "equal", {}),
+    "branching": ("Legal moves", _TENTHS, "equal", {}),
+    "forced_share": ("Forced moves", _PERCENT, "equal", {}),
+    "decided_at": ("Winner known at", _PERCENT, "equal", {}),
+    "comebacks": ("Lead changes", _TENTHS, "equal", {}),
+}
+
+
+@dataclass(frozen=True)
+class Surveyed:
+    name: str
+    survey: "Survey"
+    #: By part.
+    runs: dict[str, Run]
+
+    def link(self, part: str, **filters: str) -> str:
+        """The address within the page of the list of those games."""
+        return (
+            f"#{urlencode({'games': '', 'Run': self.runs[part].key, **filters})}" if part in self.runs else ""
+        )
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    link: str = ""
+    estimate: Estimate | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    cells: list[Cell]
+
+    def place(self, value: float | None, *, high: bool = False) -> float:
+        """Where a value lies on the row's own axis, in percent. An open end reaches the edge."""
+        estimates = filter(None, (cell.estimate for cell in self.cells))
+        known = [0, *(each for e in estimates for each in (e.value, e.low, e.high) if each is not None)]
+        least, most = min(known), max([*known, 1])
+        return 100.0 * high if value is None else round(100 * (value - least) / (most - least), 1)
+
+
+def surveyed(name: str, runs: Sequence[Run]) -> Surveyed | None:
+    """A rule set's survey at its highest budget."""
+    own = [run for run in runs if run.command == "survey" and run.games]
+    if not own:
+        return None
+    from harness.analysis.survey import survey_of  # It brings SciPy with it.
+
+    first = max(own, key=lambda run: (run.budget, len(run.games) * (run.settings.get("part") == "equal")))
+    alike = [
+        run
+        for run in own
+        if (run.budget, run.settings.get("seed")) == (first.budget, first.settings.get("seed"))
+    ]
+    parts = {str(run.settings.get("part")): run for run in alike if run.builds[:1] == first.builds[:1]}
+    return Surveyed(
+        name, survey_of(first.variant, first.budget, {part: run.games for part, run in parts.items()}), parts
+    )
+
+
+def _words(estimate: Estimate, spell: Callable[[float], str]) -> str:
+    low, high = ("..." if each is None else spell(each).rstrip("%") for each in (estimate.low, estimate.high))
+    return f"{spell(estimate.value)} ({low} to {high})"
+
+
+def survey_rows(surveys: Sequence[Surveyed]) -> list[Row]:
+    budgets = {each.survey.nodes for each in surveys}
+    high, low = (
+        ("the budget", "a tenth") if len(budgets) > 1 else (format_count(max(budgets) // n) for n in (1, 10))
+    )
+
+    def figure(each: Surveyed, key: str) -> Cell:
+        (_, spell, part, filters), found = _FIGURES[key], each.survey.figures[key]
+        text = _words(found.estimate, spell) + " ?" * found.is_thin if found.estimate else "?"
+        return Cell(text, each.link(part, **filters), found.estimate)
+
+    def ending(each: Surveyed, reason: str) -> Cell:
+        count = each.survey.endings.get(reason)
+        return (
+            Cell(_PERCENT(count / sum(each.survey.endings.values())), each.link("equal", Ending=reason))
+            if count
+            else Cell()
+        )
+
+    def piece(each: Surveyed, name: str) -> Cell:
+        values = {
+            each.survey.piece_names[letter]: value for letter, value in each.survey.piece_values.items()
+        }
+        return (
+            Cell(_words(values[name], _SIGNED), each.link("odds"), values[name]) if name in values else Cell()
+        )
+
+    def endgame(each: Surveyed, place: int) -> Cell:
+        for found in each.survey.endgames[place : place + 1]:
+            text = "{} +{red} -{black} ={draws}".format(found.material, **vars(found.tally))
+            return Cell(text, each.link("equal", ids=",".join(map(str, found.ids))))
+        return Cell()
+
+    reasons = dict.fromkeys(reason for each in surveys for reason in each.survey.endings)
+    pieces = dict.fromkeys(
+        each.survey.piece_names[letter]
+        for each in surveys
+        for letter, _ in sorted(each.survey.piece_values.items(), key=lambda item: item[1].value)
+    )
+    return [
+        Row(
+            "Different games",
+            [Cell(f"{each.survey.figures['plies'].games:,}", each.link("equal")) for each in surveys],
+        ),
+        *(
+            Row(label.format(high=high, low=low), [figure(each, key) for each in surveys])
+            for key, (label, *_) in _FIGURES.items()
+        ),
+        *(Row(f"Ends by {reason}", [ending(each, reason) for each in surveys]) for reason in reasons),
+        *(Row(f"Elo for a {name}", [piece(each, name) for each in surveys]) for name in pieces),
+        *(
+            Row(f"Final material {place + 1}", [endgame(each, place) for each in surveys])
+            for place in range(3)
+        ),
+    ]
+
+
+def favoured_side(survey: "Survey") -> str | None:
+    """The side that surely scores more than half, if it scores 60% or more."""
+    score = survey.figures["red_score"].estimate
+    if score and score.value >= 0.6 and (score.low or 0) > 0.5:
+        return "red"
+    return "black" if score and score.value <= 0.4 and (score.high or 1) < 0.5 else None
+
+
+def findings(survey: "Survey") -> list[str]:
+    """Each is said only if the interval bears it out."""
+    return [*_balance(survey), *_play(survey), *_caveats(survey)]
+
+
+def _balance(survey: "Survey") -> Iterator[str]:
+    score, draws, earlier = (
+        survey.figures[key].estimate for key in ("red_score", "draw_rate", "draw_rate_low")
+    )
+    if not (score and draws):
+        yield "No game between equal engines has finished."
+        return
+    start = [letter for letter in survey.variant.rules.start_fen.split()[0] if letter.isalpha()]
+    alike = sorted(start) == sorted(map(str.swapcase, start))
+    if side := favoured_side(survey):
+        cause = {"red": "the first move is worth too much", "black": "moving first is a burden"}[side]
+        share = score.value if side == "red" else 1 - score.value
+        yield f"{side.title()} scores {share:.0%}: the game is unbalanced, and {cause if alike else 'the armies differ'}."
+    else:
+        yield f"Red scores {_words(score, _PERCENT)}, which shows no large advantage to either side."
+    if (draws.low or 0) > 0.5:
+        yield f"Most games are drawn: {draws.value:.0%}."
+    if earlier and (draws.low or 0) > (earlier.high or 1):
+        yield f"Draws rise with the budget, from {earlier.value:.0%} to {draws.value:.0%}, so best play may be a draw."
+
+
+def _play(survey: "Survey") -> Iterator[str]:
+    skill, forced, decided = (survey.figures[key].estimate for key in ("skill", "forced_share", "decided_at"))
+    if skill and (skill.low or 0) > 0:
+        yield f"Skill counts: ten times the nodes gain {'over ' * (skill.high is None)}{skill.value if skill.high else skill.low:.0f} Elo."
+    elif skill:
+        yield f"Ten times the nodes bring no clear gain: {_words(skill, _SIGNED)} Elo."
+    if forced and (forced.low or 0) > 0.2:
+        yield f"In {forced.value:.0%} of plies there is only one legal move."
+    if decided and (decided.high or 1) < 0.4:
+        yield f"The winner is known early, {decided.value:.0%} of the way through a decisive game."
+    if burdens := [
+        survey.piece_names[letter] for letter, each in survey.piece_values.items() if (each.high or 0) < 0
+    ]:
+        yield f"These pieces are a burden: {', '.join(burdens)}."
+
+
+def _caveats(survey: "Survey") -> Iterator[str]:
+    if (games := survey.figures["plies"]).is_thin:
+        yield f"That rests on only {plural(games.games, 'different game')}."
+    if survey.repeated_games:
+        yield f"{plural(survey.repeated_games, 'game')} repeated another, and did not count."
+    if not survey.piece_values:
+        yield "There is too little to fit piece values to."
