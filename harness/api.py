@@ -67,6 +67,8 @@ def load_games(path: "str | PathLike[str]", **rules: Any) -> "list[GameRow]":
     command = Replay.of({**rules, "path": path})
     with command.reading():
         stored = StoredGames(command.path, command.choice)
+        if command.game is not None:
+            stored.choose(command.game)
         rows = [game_row(record, game) for record, game in stored.sound()]
     stored.require_sound()
     for row, (collection, record) in zip(rows, stored.listed, strict=True):

@@ -25,10 +25,12 @@ def parse_container(text: str) -> Iterator[PgnGame]:
     at, line = 0, 1
     while start := _START.search(text, at):
         line += text.count("\n", at, start.end())
-        end = _END.search(text, start.end())
-        if end is None:
+        following = _START.search(text, start.end())
+        stop = following.start() if following else len(text)
+        if (end := _END.search(text, start.end(), stop)) is None:
             yield PgnGame(line, fault=(line, "this START{ is never closed with }END"))
-            return
+            at, line = stop, line + text.count("\n", start.end(), stop)
+            continue
         fields = _FIELD.findall(text, at, start.start())
         tags = {name.lower(): printable(value).strip() for name, value in fields}
         for player in tags.keys() & {"red", "black"}:  # A rating and a club may follow the name.

@@ -33,7 +33,7 @@ def is_dhtmlxq(text: str) -> bool:
 
 
 def parse_dhtmlxq(text: str) -> Iterator[PgnGame]:
-    starts = [start.start() for start in _START.finditer(text)] or [0]
+    starts = [start.start() for start in _START.finditer(text)] or list(_unwrapped(text))
     line, at = 1, 0
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         line, at = line + text.count("\n", at, start), start
@@ -43,6 +43,17 @@ def parse_dhtmlxq(text: str) -> Iterator[PgnGame]:
         except InputError as error:
             game.fault = (line, str(error))
         yield game
+
+
+def _unwrapped(text: str) -> Iterator[int]:
+    """Without the outer tag, a game begins where a field comes again."""
+    seen: set[str] = set()
+    yield 0
+    for field in _FIELD.finditer(text):
+        if field[1].lower() in seen:
+            seen.clear()
+            yield field.start()
+        seen.add(field[1].lower())
 
 
 def _fill(game: PgnGame, text: str) -> None:

@@ -1,6 +1,7 @@
 """A file of games in any format that other software writes."""
 
 import logging
+import re
 from pathlib import Path
 
 from harness.errors import InputError
@@ -41,6 +42,13 @@ def parse_games(text: str, source: object) -> list[PgnGame]:
     """Any moves that belong to no game are reported."""
     parse = parse_dhtmlxq if is_dhtmlxq(text) else parse_container if is_container(text) else parse_pgn
     games = list(parse(text))
+    if parse is not parse_pgn and (tag := re.search(r'^\[\w+ +"', text, re.MULTILINE)):
+        line = text.count("\n", 0, tag.start()) + 1
+        games.append(
+            PgnGame(
+                line, fault=(line, "PGN begins here, in a file of another format. Give it a file of its own.")
+            )
+        )
     for line, words in (each for game in games for each in game.passed_over):
         log.warning("Warning: %s, line %d: %s", source, line, words)
     return games

@@ -21,10 +21,18 @@ _NAMES = {
     "fen": "fen",
 }
 _TAGS = {name: tag for tag, names in _NAMES.items() for name in names.split()}
-_FIELD = re.compile(r"^[^\S\n]*(\w{1,10})[^\S\n]*[:\N{FULLWIDTH COLON}](.*)", re.MULTILINE)
+#: A line may have several fields.
+_LABEL = re.compile(rf"(?<!\S)({'|'.join(_TAGS)})[ \t]*[:\N{{FULLWIDTH COLON}}]", re.IGNORECASE)
 
 
 def header_tags(text: str) -> dict[str, str]:
     """The PGN tags that the lines stand for, by name in lower case."""
-    fields = ((_TAGS.get(name.lower()), printable(value).strip()) for name, value in _FIELD.findall(text))
-    return {tag: value for tag, value in fields if tag and value}
+    tags = {}
+    for line in text.split("\n"):
+        before, *fields = _LABEL.split(line)
+        if not before.strip():
+            tags |= {
+                _TAGS.get(name.lower(), ""): printable(value).strip()
+                for name, value in zip(fields[::2], fields[1::2], strict=True)
+            }
+    return {tag: value for tag, value in tags.items() if tag and value}

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from harness.errors import HarnessError, IllegalMoveError, InputError, MalformedMoveError, located, quoted
@@ -26,6 +27,8 @@ log = logging.getLogger(__name__)
 MAX_FILE_BYTES = 64 * MEGABYTE
 MAX_ENTRY_LENGTH = 50_000
 
+#: A line with more `#` than this before its comment has none.
+_MOST_MARKS = 20
 _UCI_PREFIX = re.compile(r"(position\s+)?(fen\b|startpos\b)?\s*", re.IGNORECASE)
 _MOVES_WORD = re.compile(r"\bmoves\b", re.IGNORECASE)
 #: A board of one rank has no slash.
@@ -111,14 +114,16 @@ def _after_ranks_tag(text: str, first_rank: int | None) -> tuple[str, int | None
 def _without_comment(text: str) -> str:
     """A `#` is no comment within a name, as in `line #1: ...`, nor where it marks a move that others follow."""
     masked = without_strings(text)
-    for mark in re.finditer("#", masked):
+    for mark in islice(re.finditer("#", masked), _MOST_MARKS):
         before, after = masked[: mark.start()], masked[mark.end() :]
         begun = (
             "/" in before or "startpos" in before or any(map(is_move, _MOVE_NUMBER.sub(" ", before).split()))
         )
         in_a_name = before.strip() and not begun and _COLON.search(after)
         following = _MOVE_NUMBER.sub(" ", after).split()
-        on_a_move = before[-1:].strip() and following and all(map(is_move, following))
+        on_a_move = before[-1:].strip() and (
+            (following and all(map(is_move, following))) or ("/" in before and ";" in after)
+        )
         if not (in_a_name or on_a_move):
             return text[: mark.start()]
     return text

@@ -35,8 +35,8 @@ _QUOTE = '["\u201c\u201d]'
 _DOT = "[.\u2026\u3001\uff0e]"
 #: A comma before a square stays in the word, since it may lead to a wall.
 _WORD = r"[^\s{}()\[\];$,]+(?:,[a-l]\d[^\s{}()\[\];$,]*)*"
-#: One that runs into the next game's first tag has lost its closing brace.
-_COMMENT = r'\{(?:[^}\n]|\n(?!\[(?:Event|Game)[ ]"))*+\}'
+#: One that runs into the next game's tags has lost its closing brace.
+_COMMENT = r'\{(?:[^}\n]|\n(?!\[\w+[ ]"))*+\}'
 _TOKEN = re.compile(
     rf"""
       (?P<skip> ^%.* | [\s,] | {_COMMENT} | ;.* | \$\d+ | e\.p\. )
@@ -59,9 +59,17 @@ _GAME_START = re.compile(
     re.MULTILINE,
 )
 _NUMBERED_MOVE = re.compile(rf"(?<![\w.])(?P<number>\d{{1,5}})[ ]?{_DOT}+\s*+(?P<word>{_MOVE_WORD.pattern})")
-#: A word that might be a mistyped move, and so cannot begin a footer.
-_MOVE_LIKE = re.compile(r"(?=.*[\d进進退平]).{1,8}")
-_AFTER_MOVETEXT = re.compile(r'^(?![ \t]*\[).*\n\s*?^(?=[ \t]*\[\w+[ \t]*")', re.MULTILINE)
+#: A word that might be a mistyped move, and so is no prose.
+_MOVE_LIKE = re.compile(
+    r"(?=.*[\d进進退平]).{1,8}|[车車俥马馬傌炮砲包兵卒相象仕士帅帥将將前后後中].{2,4}|[Oo0-]+"
+)
+_LINE_OF_MOVES = re.compile(
+    rf"^[ \t]*+(?P<number>(?P<digits>\d{{1,5}})[ ]?{_DOT}+[ \t]*+)?(?P<word>{_MOVE_WORD.pattern})",
+    re.MULTILINE,
+)
+_PLAIN_RESULT = re.compile(r"(?<!\S)(?:1-0|0-1|1/2-1/2)(?!\S)")
+#: How far after a result the game's next move is looked for.
+_LOOKAHEAD = 500
 
 
 @dataclass
@@ -91,25 +99,26 @@ def parse_pgn(text: str) -> Iterator[PgnGame]:
     while start < len(text):
         game = PgnGame(line + text.count("\n", at, start))
         end = GameReader(text, start, len(text), game).read()
-        if not game.tags:
-            game.tags = header_tags(text[at:start])
-        if game.fault:
-            following = _AFTER_MOVETEXT.search(text, text.rfind("\n", 0, end) + 1)
-            end = max(following.end(), end + 1) if following else len(text)
+        end = _after_the_fault(text, end, has_moves=bool(game.moves)) if game.fault else end
+        game.tags = game.tags or header_tags(text[at:start])
         if not at:
             _note_stray_moves(game, text, 0, start, 1)
         line = game.line + text.count("\n", start, end)
         at, start = end, _next_game(text, end, len(text))
         _note_stray_moves(game, text, at, start, line)
+        if start == len(text):  # A last game's footer can be nobody else's header.
+            game.tags = header_tags(text[at:]) | game.tags
         yield game
 
 
-def _next_game(text: str, at: int, end: int) -> int:
-    """Where a tag, or a line that begins with a first move, comes next. Bare moves need no numbers."""
+def _next_game(text: str, at: int, end: int, *, bare: bool = True) -> int:
+    """Where a tag, or a line that begins with a first move, comes next. `bare` moves need no numbers."""
     for match in _GAME_START.finditer(text, at, end):
-        if (word := match["word"]) is None:
+        if (word := match["word"]) is None or (
+            match["number"] and (is_move(word) or _MOVE_LIKE.fullmatch(word))
+        ):
             return match.start()
-        if is_move(word) and (match["number"] or not match.start() or _is_all_moves(text, match.start())):
+        if bare and is_move(word) and (not match.start() or _is_all_moves(text, match.start())):
             return match.start()
     return end
 
@@ -119,11 +128,27 @@ def _is_all_moves(text: str, at: int) -> bool:
     return all(is_move(word) or parse_result(word) for word in words)
 
 
+def _after_the_fault(text: str, at: int, *, has_moves: bool) -> int:
+    """Where the next game begins: at the first tag, or first move, after this game's moves."""
+    first = text.rfind("\n", 0, at) + 1
+    for line in re.compile(r"\S.*").finditer(text, first):
+        is_tag = line[0].startswith("[")
+        begins = (
+            is_tag
+            or _next_game(text, text.rfind("\n", 0, line.start()) + 1, line.end(), bare=False) < line.end()
+        )
+        if has_moves and begins and line.start() > at:
+            return text.rfind("\n", 0, line.start()) + 1
+        has_moves |= not is_tag
+    return len(text)
+
+
 def _note_stray_moves(game: PgnGame, text: str, start: int, end: int, line: int) -> None:
-    for match in _NUMBERED_MOVE.finditer(text, start, end):
-        if is_move(match["word"]):
-            words = f"the moves from {quoted(match[0])} belong to no game, and are passed over."
-            game.passed_over.append((line + text.count("\n", start, match.start()), words))
+    comments_or_words = re.compile(rf"\{{[^{{}}]*+\}}|{_MOVE_WORD.pattern}")
+    for word in comments_or_words.finditer(text, start, end):
+        if is_move(word[0]):
+            words = f"the moves from {quoted(word[0])} belong to no game, and are passed over."
+            game.passed_over.append((line + text.count("\n", start, word.start()), words))
             return
 
 
@@ -141,6 +166,8 @@ class GameReader:
         self._variations: list[int] = []
         #: Whether a remark such as `draw offered` has begun, which lasts until the next move.
         self._in_a_remark = False
+        #: Whether a move number still waits for its move, and up to where more moves are known to follow.
+        self._move_is_due, self._moves_until = False, 0
 
     def read(self) -> int:
         """Returns where the game stops."""
@@ -173,9 +200,14 @@ class GameReader:
             if not self._variations:
                 raise _SyntaxFault(at, "this `)` closes no variation")
             self._variations.pop()
+        elif token["number"] and not self._variations and self._begins_another_game(token[0]):
+            return False
         self._at = token.end()
+        # A `;` between moves begins no comment.
+        if text[at] == ";" and self._next_number(at + 1, self._at, adjacent=True):
+            self._at = at + 1
         if token["number"] and not self._variations and (digits := re.match(r"\d{1,9}", token["number"])):
-            self._number = int(digits[0])
+            self._number, self._move_is_due = int(digits[0]), True
         return bool(self._variations) or not token["word"] or self._read_word(token["word"], at)
 
     def _read_word(self, word: str, at: int) -> bool:
@@ -183,41 +215,76 @@ class GameReader:
         if _GLYPH.fullmatch(plain(word)) or (word == UNKNOWN and self._text[at - 1 : at].isalnum()):
             return True
         if result := parse_result(word):
-            if not self._goes_on():
+            if not self._goes_on(word):
                 game.result = result
                 return False
             if word in (RED_WINS, BLACK_WINS, DRAWN):
                 raise _SyntaxFault(at, f"the result {word} stands in the middle of the game. Remove it.")
             self._in_a_remark = True
         elif not self._in_a_remark or is_move(word.rstrip(UNKNOWN)) or _MOVE_LIKE.fullmatch(word):
-            self._in_a_remark = False
+            self._in_a_remark = self._move_is_due = False
             game.moves.append(word.rstrip(UNKNOWN))
             if len(game.moves) > MAX_PLIES:
                 raise _SyntaxFault(at, f"the game is longer than the limit of {MAX_PLIES:,} plies")
         return True
 
-    def _goes_on(self) -> bool:
-        """Whether this game's next move, or its next number, comes before another game does."""
-        text, end = self._text, _next_game(self._text, self._at, self._end)
-        adjacent = _MOVE_WORD.search(text[self._at : min(end, self._at + WIDTH)].partition("\n")[0])
-        if adjacent and is_move(adjacent[0]) and not text[self._at : self._at + adjacent.start()].strip():
-            return True
-        rest = re.sub(_COMMENT, " ", text[self._at : end])
-        numbers = (int(move["number"]) for move in _NUMBERED_MOVE.finditer(rest) if is_move(move["word"]))
-        return bool(self._number) and next(numbers, 0) == self._number + 1
+    def _begins_another_game(self, number: str) -> bool:
+        line = self._text[self._text.rfind("\n", max(self._at - WIDTH, 0), self._at) + 1 : self._at]
+        return self._number > 1 and bool(re.match(r"1\D", number)) and not line.strip()
+
+    def _next_number(self, start: int, end: int, *, adjacent: bool = False) -> bool:
+        """Whether the first numbered move in that stretch is this game's next."""
+        rest = re.sub(r"\{[^{}]*+\}", " ", self._text[start:end]).lstrip()
+        found = next((move for move in _NUMBERED_MOVE.finditer(rest) if is_move(move["word"])), None)
+        return bool(
+            found
+            and self._number
+            and int(found["number"]) == self._number + 1
+            and not (adjacent and found.start())
+        )
+
+    def _goes_on(self, result: str) -> bool:
+        """Whether the game has more moves, or another result, after this one."""
+        text, is_plain = self._text, bool(_PLAIN_RESULT.fullmatch(result))
+        # After `*`, a line of bare moves is another game, unless games here have tags.
+        bare = (is_plain or result == UNKNOWN) and not self._game.tags
+        end = _next_game(text, self._at, min(self._at + _LOOKAHEAD, self._end), bare=bare)
+        paragraph = re.split(r"\n\s*\n", re.sub(r"\{[^{}]*+\}|;.*", " ", text[self._at : end]))[0]
+        words = _MOVE_WORD.findall(paragraph)
+        if is_plain:
+            return self._next_number(self._at, end) or (
+                any(map(is_move, words[:1])) and paragraph.lstrip(" ")[0] != "\n"
+            )
+        return (
+            self._next_number(self._at, end)
+            or any(map(is_move, words))
+            or bool(_PLAIN_RESULT.search(paragraph))
+        )
 
     def _at_a_footer(self) -> bool:
-        """Whether a line of prose begins here, after which the game has no more moves."""
-        text, at = self._text, self._at
-        if text[at - 1] != "\n" or self._variations or not self._game.moves:
+        """Whether a line of prose begins here, after which no line of this game begins with a move."""
+        text, at, game = self._text, self._at, self._game
+        if (
+            text[at - 1] != "\n"
+            or self._variations
+            or self._move_is_due
+            or not game.moves
+            or at < self._moves_until
+        ):
             return False
         line = text[at : min(at + WIDTH, self._end)].partition("\n")[0].strip()
-        if not (token := _TOKEN.match(line)) or not (word := token["word"]):
+        if not (token := _TOKEN.match(line)) or not (word := token["word"]) or self._in_a_remark:
             return False
         if is_move(word) or parse_result(word) or _MOVE_LIKE.fullmatch(word) or _GLYPH.fullmatch(plain(word)):
             return False
-        rest = text[at : _next_game(text, at, self._end)]
-        return not any(map(is_move, _MOVE_WORD.findall(rest)))
+        end = _next_game(text, at, self._end, bare=False)
+        for later in _LINE_OF_MOVES.finditer(text, at, end):
+            if is_move(later["word"]):
+                self._moves_until = later.end()
+                return False
+        if result := _PLAIN_RESULT.search(text, at, min(at + _LOOKAHEAD, end)):
+            game.result = result[0]
+        return True
 
 
 def _tag_value(token: re.Match[str]) -> str:

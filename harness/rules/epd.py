@@ -11,7 +11,8 @@ from harness.errors import InputError, quoted
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"')
 #: The opcodes that need no `;` to be told from a slip.
 _STANDARD = re.compile(r"(?:hmvc|fmvn|id|bm|am|ce|dm|pv|sm|eco|ac[dns])\Z")
-_OPCODE = re.compile(r"(?![a-l]\d+[a-l]\d)[A-Za-z]\w+\Z")
+#: An opcode that cannot be a move. `c4` is one only if no move follows it.
+_OPERATION = re.compile(r"(?:[A-Za-z_]{2,}|D\d+|[cv]\d(?=\s+(?![KQRBN]?[a-h]?x?[a-h]\d\b)\S))(?![^\s;])")
 #: Placement, side to move, castling and en passant.
 _FIELDS = 4
 
@@ -28,15 +29,18 @@ def split_epd(text: str) -> tuple[str, dict[str, str]]:
     start = len(head)
     for index, word in enumerate(re.finditer(r"\S+", head)):
         if (index > 1 and _STANDARD.match(word[0])) or (
-            semicolon and index >= _FIELDS and _OPCODE.match(word[0])
+            semicolon and index >= _FIELDS and _OPERATION.match(head, word.start())
         ):
             start = word.start()
             break
     if start == len(text):
         return text, {}
     parts = (text[start + part.start() : start + part.end()] for part in re.finditer("[^;]+", masked[start:]))
-    words = ([*part.split(maxsplit=1), ""] for part in parts if part.strip())
-    operations = {opcode: operand.strip().strip('"') for opcode, operand, *_ in words}
+    operations = {}
+    for part in filter(None, map(str.strip, parts)):
+        if not (opcode := _OPERATION.match(part)):
+            raise InputError(f"{quoted(part)} is no operation of EPD. Moves go after the word `moves`.")
+        operations[opcode[0]] = part[opcode.end() :].strip().strip('"')
     return _with_counters(text[:start].split(), operations), operations
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import HarnessError, InputError, located
+from harness.notation.gamefile import GAME_SUFFIXES
 from harness.rules.catalog import load_variant, with_flip_settings
 from harness.rules.game import Game
 from harness.rules.stanza.ini import read_ini
@@ -104,7 +105,12 @@ def read_collections(path: Path, choice: RuleChoice, faults: list[Fault] | None 
 
 def _holds_game_files(folder: Path) -> bool:
     """A folder that holds runs stands for them, whatever has been exported beside them."""
-    return not runs_below(folder) and bool(game_files(folder))
+    files = game_files(folder)
+    if not (runs := runs_below(folder)):
+        return bool(files)
+    if others := [file for file in files if plain_suffix(file) in GAME_SUFFIXES and runs != [folder]]:
+        log.warning("Note: %s holds runs, so game files such as %s are passed over.", folder, others[0].name)
+    return False
 
 
 def _result(game: GameRecord) -> tuple[object, ...]:

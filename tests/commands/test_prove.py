@@ -199,7 +199,7 @@ def test_to_move_must_be_true():
 
     assert counts(saying("attacker")) == (1, 0, 0)
     assert "the attacker is to move" in run("verify", saying("defender"), code=1).stdout
-    assert "attacker or defender" in refused("verify", saying("red"))
+    assert "at `proof.toMove`" in refused("verify", saying("red"))
 
 
 def test_a_copied_claim_is_not_counted_as_another():
@@ -238,7 +238,7 @@ def copied_run(folder, change=str):
 def test_a_run_cannot_pass_other_rules_off_as_those_asked_for():
     copied_run("run", lambda text: text.replace("nMoveRule = 30", "nMoveRule = 99"))
     for command in ("verify", "table"):
-        assert "a redefined antixiangqi" in run(command, "run").stdout
+        assert "antixiangqi (redefined)" in run(command, "run").stdout
     for path in ("run", "run/certificates/2.json.gz"):
         assert "nMoveRule is '99'" in run("verify", path, "--variant", "antixiangqi", code=1).stdout
     assert "holds no run under the rules" in refused("table", "run", "--variant", "antixiangqi")

@@ -60,6 +60,10 @@ def test_the_encoding_can_be_given():
     ("text", "plies"),
     [
         ("1. e4 draw offered e5 2. Bc4 Nc6 *", [4]),
+        ("1. e4 e5 2. Bc4 draw offered Nc6 1/2-1/2", [4]),
+        ('[Event "a"]\ne4 e5 *\nBc4 Nc6', [4]),
+        ("1. e4 e5; 2. Bc4 Nc6 ; 3. Nf3 ; a comment", [5]),
+        ("1. e4 e5\n2. Bc4\n1. d4 d5 2. Bf4 Bf5", [3, 4]),
         ("1. e4 e5* 2. Bc4 * Nc6 *", [4]),
         ("1. e4 e5 2. Bc4 draw\nAgreed after a long think", [3]),
         ("e4 e5 Bc4 1-0\nd4 d5 Bf4 Bf5 0-1", [3, 4]),
@@ -76,17 +80,39 @@ def test_a_result_ends_a_game_only_after_its_last_move(text, plies):
         ("1. e4 e5 1-0 2. Bc4 Nc6", "stands in the middle", 2),
         (
             "1. e4 e5 2. Bc4 1-0\nAnalysis: 14. Nf3 Nc6",
-            "line 2: the moves from '14. Nf3' belong to no game",
+            "line 2: the moves from 'Nf3' belong to no game",
             0,
         ),
         ("1. e4 e5\nNf9x", "'Nf9x' is not a move", 2),
+        ("1. e4 e5 2.\nOO\n1-0", "'OO' is not a move", 2),
+        ("1. e9x e5\n2. Bc4", "'e9x' is not a move", 2),
+        ("1. e4 e5\nNote: White could try Nf3", "the moves from 'Nf3' belong to no game", 0),
+        ('START{ 1. e4 }END\n[Event "b"]\n1. d4 *', "PGN begins here", 2),
         ("1. e4 e5\nand then\n2. Bc4", "'and' is not a move", 2),
-        ('[Event "a"]\n1. e4 {oops e5\n\n[Event "b"]\n1. d4 {fine} d5 *', "never closed", 2),
+        ('[Event "a"]\n1. e4 {oops e5\n\n[White "b"]\n1. d4 {fine} d5 *', "never closed", 2),
         ("START{ 1. e4 1-0 5. Nf3 }END", "moves after the game's end", 2),
     ],
 )
 def test_no_move_is_dropped_without_a_word(text, words, code):
     assert words in run("replay", write("g.pgn", text), "--variant", "chess", code=code).stderr
+
+
+@pytest.mark.parametrize("ending", ["draw refused, Black resigns 1-0", "\nBlack resigns 1-0", "\n结果: 红胜"])
+def test_a_result_after_a_remark(ending):
+    assert games(write("g.txt", f"1. e4 e5 2. Bc4 {ending}"), "--variant", "chess")[0]["winner"] == "red"
+
+
+def test_several_fields_on_a_line_and_several_bare_records():
+    (game,) = games(write("g.txt", "红方: 甲  黑方: 乙  结果: 红胜\n1. 炮二平五"))
+    assert (game["players"], game["winner"]) == ({"red": "甲", "black": "乙"}, "red")
+    assert len(games(write("g.txt", "[DhtmlXQ_movelist]2625[/DhtmlXQ_movelist]\n" * 2))) == 2
+    assert len(games(write("g.txt", "1. e4 ) e5\n\n1. Bc4 *\n\n1. e4 e5 2. Bc4 *"), code=2)) == 1
+
+
+@pytest.mark.parametrize("tail", ["0 1 e4 e5 Nf3;", "0 1 moves e2e4; e7e5", "0 1 c4 e5;"])
+def test_moves_are_no_operations(tail):
+    with pytest.raises(InputError):
+        parse_line(f"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - {tail}", CHESS)
 
 
 def test_one_bad_game_does_not_stop_the_rest():
@@ -165,7 +191,7 @@ def test_epd():
     "tail",
     [
         "w - - 3 7;",
-        "w - - hmvc 3; fmvn 7",
+        "w - - bm Kd2#; hmvc 3; fmvn 7",
         'w - - 3 7 c0 "a: b; #1 moves"; bm Kd2#;',
         "w - - 3 7 ;D1 5 ;D2 25",
         "w hmvc 3; fmvn 7;",
