@@ -1,4 +1,4 @@
-"""Fuzz every built-in and shipped variant, and every stanza of a file against the engine, and play a match in each.
+"""Fuzz each built-in or shipped variant and each stanza of a file against the engine, and play it.
 
     python -m tools.variant_table path/to/variants.ini --fuzz 20k --out reports/variants
 

@@ -19,7 +19,7 @@ from harness.rules.protocol import Side
 from harness.rules.variant import Variant, general_referee
 from harness.store.records import GameRecord, replay
 
-#: The runs of a survey: equal engines at its budget and at a tenth of it, the one against the other, and games at odds.
+#: The runs of a survey: equals at its budget, equals at a tenth, one against the other, and games at odds.
 PARTS = EQUAL, EQUAL_LOW, SKILL, ODDS = ("equal", "equal-low", "skill", "odds")
 #: A figure from fewer games than this is marked.
 FEWEST_GAMES = 20
@@ -185,7 +185,7 @@ def _armies(game: Game, ply: int) -> dict[Side, Counter[str]]:
 
 
 def _sample(record: GameRecord, game: Game) -> Sample:
-    """A position is quiet if the move before it and the two after it capture nothing. Every fourth is taken."""
+    """A position is quiet if the last move and the next two capture nothing. Every fourth is taken."""
     captures = list(map(game.referee.is_capture, game.states, game.moves))
     quiet = [ply for ply in range(len(captures) - 1) if not any(captures[max(ply - 1, 0) : ply + 2])]
     surpluses = []

@@ -34,7 +34,7 @@ class Table:
     games: Mapping[Opening, EngineGame]
     #: The winners of the endpoints that have a checked certificate.
     proofs: Mapping[Opening, Side]
-    #: The start's value at each budget, lowest first, at which all the games that it then rested on were played.
+    #: The start's value at each budget at which all the games that it then rested on were played.
     history: tuple[tuple[int, Value], ...] = ()
 
     @cached_property
@@ -75,7 +75,7 @@ class Table:
 
     @cached_property
     def rests_on(self) -> list[Node]:
-        """The unproven endpoints whose games give the start its value. No other game's result could change it alone."""
+        """The unproven endpoints whose games give the start its value. No other game could change it."""
         if self.value is None:
             return []
         # A draw takes a way for each side not to lose.
@@ -84,7 +84,7 @@ class Table:
         return [node for node in self.chain.distinct_endpoints if node.opening in needed]
 
     def _needed(self, side: Side, enough: set[str]) -> frozenset[Opening]:
-        """The games that show `side` to get one of those values. Of its choices, it takes the best founded."""
+        """The games that show `side` to get one of those values. It takes its best founded choice."""
         needs: dict[Node, frozenset[Opening]] = {}
         for node in (each for each in reversed(self.chain.nodes) if self.values[each] in enough):
             options = [needs[child] for child in node.children if child in needs]
@@ -136,7 +136,7 @@ class Table:
 
 
 def best_games(sweeps: Iterable[tuple[int, GameRecord]]) -> dict[Line, EngineGame]:
-    """From games with their budgets, the one that speaks for each opening: the first at the highest budget."""
+    """Of games with their budgets, the one for each opening: the first at the highest budget."""
     best: dict[Line, EngineGame] = {}
     for nodes, game in sweeps:
         held, value = best.get(game.opening_line), game.winner or DRAW

@@ -21,7 +21,7 @@ FREE_MOVES = 4
 SCREEN_NODES = 30_000
 #: The largest advantage, in the engine's centipawns, that counts as balanced.
 MARGIN = 150
-#: In a sound opening each side chooses this often, among so many moves, within this many centipawns of the best.
+#: In a sound opening each side chooses this often, among so many moves, so many centipawns from the best.
 SOUND_CHOICES, SOUND_CANDIDATES, SOUND_MARGIN = 3, 5, 50
 LONGEST_SOUND_OPENING = 30
 

@@ -120,7 +120,7 @@ def _interrupts_held() -> Iterator[None]:
 
 @contextmanager
 def _main_hidden() -> Iterator[None]:
-    """A worker started meanwhile does not run the caller's script again, which so needs no `__main__` guard."""
+    """A worker started meanwhile skips the caller's script, which so needs no `__main__` guard."""
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:
         yield

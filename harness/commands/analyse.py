@@ -1,4 +1,4 @@
-"""List every move of one position, best first, with the engine's score and line, and a proof where one is found.
+"""List every move of one position, best first, with the engine's score and line, and any proof.
 
 POSITION is a FEN, moves in any notation, or `FEN moves ...`. The default is the start position.
 """
@@ -89,8 +89,8 @@ class Analyse(WithRules[AnalyseResult], WithEngine[AnalyseResult], WithJobs[Anal
             for each in moves
         )
         legend = (
-            f"Scores are the engine's at {format_count(self.nodes)} nodes a move, for {game.turn.title()}, and are evidence. "
-            "Only what is marked as proven has passed the checker, or ends the game."
+            f"Scores are the engine's at {format_count(self.nodes)} nodes a move, for {game.turn.title()}, "
+            "and are evidence. Only what is marked as proven has passed the checker, or ends the game."
         )
         text = paragraphs(
             game.diagram(),

@@ -85,7 +85,8 @@ class Compare(WithRules[CompareResult]):
             ]
             for line, *both in changed
         )
-        verdict = f"The winner differs in {len(changed)} of the {plural(len(common), 'opening')} with a verdict in both."
+        both = f"{plural(len(common), 'opening')} with a verdict in both"
+        verdict = f"The winner differs in {len(changed)} of the {both}."
         alone = f" {only_a} have one in A alone, and {only_b} in B alone." * bool(only_a or only_b)
         return CompareResult(
             compared=len(common),

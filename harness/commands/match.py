@@ -1,7 +1,7 @@
 """Play A against B, with seats swapped in each pair of games.
 
-A player is random, engine:NODES, engine:NODES:PATH, or in flipxiangqi easy, normal or hard. Two engines get random
-openings that a short search finds level, unless told otherwise. Others begin at the start.
+A player is random, engine:NODES, engine:NODES:PATH, or in flipxiangqi easy, normal or hard. Two engines get
+random openings that a short search finds level, unless told otherwise. Others begin at the start.
 """
 
 import logging

@@ -15,10 +15,10 @@ def settle(
     nodes: int,
     limit: int,
 ) -> Table:
-    """Proof search first, and then rising budgets, until the value holds for two running or `limit` is reached.
+    """Proof search, then rising budgets, until the value holds for two running or `limit` is reached.
 
-    `prove` and `play` take the numbers of endpoints, and store their work where `values` finds it. One new result
-    can make the value rest on other games, so each budget goes on until it has reached all of them.
+    `prove` and `play` take the numbers of endpoints, and store their work where `values` finds it. One new
+    result can make the value rest on other games, so each budget goes on until it has reached them all.
     """
     searched: set[int] = set()
     while True:

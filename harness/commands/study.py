@@ -1,7 +1,7 @@
 """Run a YAML plan of steps, with the diff first as a gate.
 
-FILE is a path, or the name of a shipped plan such as quick, 100k, ladder or repairs. With none, a plan of a few
-minutes tells whether --variant is a game.
+FILE is a path, or the name of a shipped plan such as quick, 100k, ladder or repairs. With none, a plan of
+a few minutes tells whether --variant is a game.
 """
 
 import textwrap

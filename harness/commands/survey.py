@@ -175,10 +175,8 @@ class Survey(Playing[SurveyResult]):
         work = estimates.searching(1.6 * searches, self.nodes) + estimates.searching(
             3 * searches, low_budget(self.nodes)
         )
-        return (
-            f"{plural((3 + ODDS_PER_GAME) * self.games, 'game')} for each of {plural(len(self._rule_sets), 'rule set')}",
-            work / jobs,
-        )
+        games = plural((3 + ODDS_PER_GAME) * self.games, "game")
+        return f"{games} for each of {plural(len(self._rule_sets), 'rule set')}", work / jobs
 
 
 def _varied(base: Variant, settings: dict[str, str], taken: set[str]) -> Variant:

@@ -36,8 +36,8 @@ from harness.store.header import RunHeader
 from harness.store.records import GameRecord
 
 SETTLE_HELP = (
-    "Then search for proofs of the games that the value rests on, and play them at rising budgets of up to N, "
-    "until it holds for two budgets running."
+    "Then search for proofs of the games that the value rests on, and play them at rising budgets "
+    "of up to N, until it holds for two budgets running."
 )
 
 

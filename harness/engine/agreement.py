@@ -129,7 +129,7 @@ def agrees(variant: Variant, fen: str, listed: Sequence[str], view: View) -> boo
 
 
 def require_agreement(game: Game, engine: Engine) -> None:
-    """Raise DisagreementError unless `compare` finds nothing. An engine that referees has nobody to agree with."""
+    """Raise DisagreementError unless `compare` finds nothing. An engine that referees is not asked."""
     if not game.variant.missing_keys and (disagreement := compare(game, engine)):
         raise DisagreementError(disagreement)
 

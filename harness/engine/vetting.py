@@ -34,7 +34,7 @@ class EngineIdentity:
 def vet(spec: EngineSpec, variant: Variant) -> EngineIdentity:
     """Start the engine, check its goal and identify it."""
     with Engine(spec, variant) as engine:
-        # First, as a worker does it: with `twoBoards`, a search leaves traces that `ucinewgame` does not clear.
+        # First, as a worker does it: with `twoBoards`, a search leaves traces that outlast `ucinewgame`.
         identity = replace(identify(engine), build=spec.build())
         check_goal(engine, variant)
         return identity

@@ -112,7 +112,7 @@ def _after_ranks_tag(text: str, first_rank: int | None) -> tuple[str, int | None
 
 
 def _without_comment(text: str) -> str:
-    """A `#` is no comment within a name, as in `line #1: ...`, nor where it marks a move that others follow."""
+    """A `#` is no comment within a name, as in `line #1: ...`, nor on a move that others follow."""
     masked = without_strings(text)
     for mark in islice(re.finditer("#", masked), _MOST_MARKS):
         before, after = masked[: mark.start()], masked[mark.end() :]

@@ -170,19 +170,24 @@ def _balance(survey: "Survey") -> Iterator[str]:
     if side := favoured_side(survey):
         cause = {"red": "the first move is worth too much", "black": "moving first is a burden"}[side]
         share = score.value if side == "red" else 1 - score.value
-        yield f"{side.title()} scores {share:.0%}: the game is unbalanced, and {cause if alike else 'the armies differ'}."
+        cause = cause if alike else "the armies differ"
+        yield f"{side.title()} scores {share:.0%}: the game is unbalanced, and {cause}."
+    elif (score.low or 0) > 0.35 and (score.high or 1) < 0.65:
+        yield f"Red scores {_words(score, _PERCENT)}: neither side has a large advantage."
     else:
-        yield f"Red scores {_words(score, _PERCENT)}, which shows no large advantage to either side."
+        yield f"Red scores {_words(score, _PERCENT)}: it takes more games to tell whether that is fair."
     if (draws.low or 0) > 0.5:
         yield f"Most games are drawn: {draws.value:.0%}."
     if earlier and (draws.low or 0) > (earlier.high or 1):
-        yield f"Draws rise with the budget, from {earlier.value:.0%} to {draws.value:.0%}, so best play may be a draw."
+        rise = f"from {earlier.value:.0%} to {draws.value:.0%}"
+        yield f"Draws rise with the budget, {rise}, so best play may be a draw."
 
 
 def _play(survey: "Survey") -> Iterator[str]:
     skill, forced, decided = (survey.figures[key].estimate for key in ("skill", "forced_share", "decided_at"))
     if skill and (skill.low or 0) > 0:
-        yield f"Skill counts: ten times the nodes gain {'over ' * (skill.high is None)}{skill.value if skill.high else skill.low:.0f} Elo."
+        gain = f"{skill.value:.0f}" if skill.high else f"over {skill.low:.0f}"
+        yield f"Skill counts: ten times the nodes gain {gain} Elo."
     elif skill:
         yield f"Ten times the nodes bring no clear gain: {_words(skill, _SIGNED)} Elo."
     if forced and (forced.low or 0) > 0.2:

@@ -129,7 +129,7 @@ class Catalog:
 
 @lru_cache(maxsize=512)
 def shipped_or_own(variant: Variant) -> Variant:
-    """The shipped or built-in rules that go by the variant's name, or if there are none, the variant itself."""
+    """The shipped or built-in rules that go by the variant's name, or else the variant itself."""
     catalog = Catalog({})
     if not variant.stanza or variant.name not in catalog.names():
         return variant

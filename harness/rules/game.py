@@ -82,7 +82,7 @@ class Game:
         self._outcome = ()
 
     def push_san(self, text: str) -> str:
-        """Make a move that is written in SAN, or in another of the variant's notations. Returns it in UCI form."""
+        """Make a move written in SAN, or in another of the variant's notations. Returns it in UCI form."""
         from harness.notation.moves import read_move  # Notations are built on games.
 
         self.push(move := read_move(self, text))

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import pytest
 
-from harness.analysis import proving
 from harness.arena import cluster
 from tests.cli import ROOT, journal, refused, run, run_json, spawn
 from tests.scripting import all_gone, eventually, old_engine, scripted_engine
@@ -111,7 +110,9 @@ def test_results_equal_local_ones_though_workers_die_and_join(tmp_path, address,
 
     prove = ("prove", "--only", "2,3", "--budget", "200k", "--out")
     run(*prove, "near/proofs", "--jobs", 1)
-    monkeypatch.setattr(proving, "compile_solver", lambda: pytest.fail("compiled the solver locally"))
+    monkeypatch.setattr(
+        "harness.commands.prove.compile_solver", lambda: pytest.fail("compiled the solver locally")
+    )
     run(*prove, "far/proofs", "--scheduler", address)
     files = [path.relative_to("near") for path in Path("near/proofs").rglob("*") if path.is_file()]
     assert len(files) >= 4

@@ -14,7 +14,10 @@ from harness.rules.chessboard.names import NAMES
 from tests.cli import journal, run, write
 
 TERMINATIONS = {"normal", "unterminated", "time forfeit", "adjudication"}
-OTHERS = "xiangqi antixiangqi losersxiangqi janggi shogi minishogi makruk sittuyin capablanca seirawan grand fischerandom"
+OTHERS = (
+    "xiangqi antixiangqi losersxiangqi janggi shogi minishogi makruk sittuyin "
+    "capablanca seirawan grand fischerandom"
+)
 
 
 def exported(name):

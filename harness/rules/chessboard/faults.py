@@ -54,7 +54,8 @@ def _castling(board: chess.Board) -> Iterator[str]:
     for right, corner in CORNERS.items():
         if board.castling_rights & chess.BB_SQUARES[corner] and not could_castle(board, right):
             king, rook = chess.square_name(KING_HOMES[right.isupper()]), chess.square_name(corner)
-            yield f"the castling right {right} needs its king on {king} and its rook on {rook} ({FOR_CHESS960})"
+            needs = f"its king on {king} and its rook on {rook}"
+            yield f"the castling right {right} needs {needs} ({FOR_CHESS960})"
 
 
 def could_castle(board: chess.Board, right: str) -> bool:

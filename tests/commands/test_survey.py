@@ -1,0 +1,109 @@
+"""survey, analyse, and how firm a verdict is."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from harness import Game
+from tests.cli import CASES, REPORTS, refused, run, run_json, write
+
+pytestmark = pytest.mark.usefixtures("shared_engines")
+
+SMALL = ("--nodes", 100, "--jobs", 1)
+QUEEN = "[queen:gardner]\nstartFen = rnb1k/ppppp/5/PPPPP/RNBQK w - - 0 1\nnMoveRule = 10\n"
+
+
+def test_a_survey_varies_a_key_and_can_be_extended():
+    ini = write("my.ini", "[brief:gardner]\nnMoveRule = 3\n")
+    command = ("survey", "brief", "--ini", ini, "--vary", "mustCapture=true,false", *SMALL, "--out", "run")
+    forced, free = run_json(*command, "--games", 2)["variants"]
+    assert "mustCapture = true" in forced["stanza"] and "mustCapture = false" in free["stanza"]
+    assert forced["branching"] < free["branching"] and forced["forced_share"] > free["forced_share"]
+    assert "red_score" in free["too_few_games"]
+    earlier = {path: path.read_text() for path in Path("run").glob("survey-*/games.jsonl")}
+    assert len(earlier) == 8
+    text = run(*command, "--games", 4).stdout
+    assert all(
+        path.read_text().startswith(games) != (path.read_text() == games) for path, games in earlier.items()
+    )
+    assert re.search(r"brief-mustCapture-true +brief-mustCapture-false", text) and "no proof" in text
+    assert 'href="#games=' in Path("run/index.html").read_text()
+
+
+def test_an_extra_queen_is_flagged():
+    ini = write("my.ini", QUEEN)
+    (queen,) = run_json("survey", "queen", "--ini", ini, *SMALL, "--nodes", 500, "--games", 12)["variants"]
+    assert queen["favours"] == "red" and "unbalanced, and the armies differ" in queen["findings"][0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["chess", "--vary", "mustCapture"], "not a key with its values"),
+        (["chess", "--vary", "mustCaptur=true"], "mustCapture"),
+        (["chess", "--vary", "nMoveRule=1", "--vary", "nMoveRule=2"], "twice"),
+        (["chess", "--vary", f"nMoveRule={','.join(map(str, range(65)))}"], "limit of 64"),
+        (["chess", "chesss"], "chesss"),
+        (["flipxiangqi"], "flipxiangqi"),
+    ],
+)
+def test_a_bad_survey_is_refused_before_any_work(arguments, words):
+    assert words in refused("survey", *arguments)
+    assert not Path("runs").exists()
+
+
+def test_the_committed_controls_come_out_as_known():
+    from harness.report.contents import read_report
+    from harness.report.surveys import favoured_side
+
+    surveys = {each.name: each.survey for each in read_report(REPORTS / "survey-controls").surveys}
+    values = {piece: each.value for piece, each in surveys["chess"].piece_values.items()}
+    assert 0 < values["p"] < min(values["n"], values["b"])
+    assert max(values["n"], values["b"]) < values["r"] < values["q"]
+    assert (favoured_side(surveys["twoqueens"]), favoured_side(surveys["chess"])) == ("red", None)
+
+
+def test_analyse_tells_the_losing_reply_from_the_other():
+    result = run_json("analyse", "1. Cxb10", "--nodes", "2k", "--jobs", 1)
+    sound, losing = result["moves"]
+    assert (sound["san"], sound["proven"]) == ("Cxh1", False)
+    assert (losing["move"], losing["san"], losing["value"], losing["proven"]) == (
+        "a10b10",
+        "Rxb10",
+        "red",
+        True,
+    )
+    game = Game("antixiangqi", result["fen"])
+    for move in losing["line"]:
+        game.push(move)
+    assert game.outcome().winner == "red"
+
+
+def test_analyse_puts_a_mate_first_and_says_when_the_game_is_over():
+    command = ("analyse", "--variant", "chess", "--nodes", 200, "--budget", 0)
+    moves = run_json(*command, "1. f3 e5 2. g4")["moves"]
+    assert len(moves) == 30 and [each["san"] for each in moves if each["proven"]] == [moves[0]["san"]] == [
+        "Qh4#"
+    ]
+    assert "The game is over: Black wins" in run(*command, "1. f3 e5 2. g4 Qh4#").stdout
+
+
+def test_prove_names_the_winning_move():
+    command = ("prove", "--fen", "3k5/r8/9/9/9/9/9/9/8R/9 w", "--jobs", 1)
+    (outcome,) = run_json(*command)["outcomes"]
+    assert outcome["line"][0] == outcome["move"] and outcome["move"] in ("i2i9", "i2a2")
+    assert Game("antixiangqi", command[2]).san(outcome["move"]) in run(*command).stdout
+
+
+def test_a_verdict_names_its_games_and_settles_them():
+    chariots = ("sweep", "--ini", CASES / "stanzas.ini", "--variant", "chariots", "--jobs", 1, "--out", "run")
+    first = run_json(*chariots, "--nodes", 500)
+    assert (first["value"], first["firm"]) == ("black", False)
+    assert 74 in [each["endpoint"] for each in first["rests_on"]]
+    settled = run_json(*chariots, "--nodes", 500, "--settle", "10k")
+    assert (settled["value"], settled["firm"]) == ("red", True)
+    assert [each["nodes"] for each in settled["history"]] == [500, 2000]
+    assert len(next(Path("run/deeper").glob("sweep*/games.jsonl")).read_text().splitlines()) < 20
+    assert json.loads(run("table", "run", *chariots[1:5], "--json").stdout)["firm"]
