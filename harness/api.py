@@ -9,7 +9,7 @@ import inspect
 import sys
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, overload
 
 from harness import commands
 from harness.errors import OptionError
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from harness.commands.analyse import AnalyseResult
     from harness.commands.base import Result
     from harness.commands.compare import CompareResult
+    from harness.commands.crosstable import TournamentResult
     from harness.commands.diff import DiffResult
     from harness.commands.endpoints import EndpointsResult
     from harness.commands.export import ExportResult
@@ -38,12 +39,18 @@ if TYPE_CHECKING:
     from harness.commands.verify import VerifyResult
     from harness.store.exported import GameRow
 
+    class _Match(Protocol):
+        @overload
+        def __call__(self, a: Any = None, b: Any = None, **options: Any) -> MatchResult: ...
+        @overload
+        def __call__(self, a: Any, b: Any, c: Any, /, *more: Any, **options: Any) -> TournamentResult: ...
+
     analyse: Callable[..., AnalyseResult]
     compare: Callable[..., CompareResult]
     diff: Callable[..., DiffResult]
     endpoints: Callable[..., EndpointsResult]
     export: Callable[..., ExportResult]
-    match: Callable[..., MatchResult]
+    match: _Match
     perft: Callable[..., PerftResult]
     positions: Callable[..., PositionsResult]
     prove: Callable[..., ProveResult]
@@ -91,9 +98,11 @@ def _function(name: str) -> "Callable[..., Result]":
         ]
     )
 
+    positional = [option for option in options.values() if option.positional]
+
     def function(*arguments: Any, **keywords: Any) -> "Result":
-        if any(option.positional and option.multiple for option in options.values()) and len(arguments) > 1:
-            arguments = (arguments,)
+        if positional and positional[-1].multiple and len(arguments) > (last := len(positional) - 1) + 1:
+            arguments = (*arguments[:last], arguments[last:])
         given = signature.bind_partial(
             *arguments, **{key: keywords.pop(key) for key in options.keys() & keywords}
         )

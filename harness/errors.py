@@ -75,6 +75,10 @@ class IllegalMoveError(HarnessError, ValueError):
     """A well-formed move that the rules forbid in this position."""
 
 
+class Declined(Exception):
+    """A user's own code will not answer for a position. That is counted, and is no disagreement."""
+
+
 class EngineError(HarnessError):
     """The engine could not be run, died or hung."""
 

@@ -20,6 +20,8 @@ class DiffReport:
     disagreements: list[Disagreement]
     #: What `harness diff` would print.
     text: str
+    #: Positions for which the rules returned `NotImplemented`. They are not among `positions`.
+    declined: int = 0
 
 
 def check_rules(
@@ -32,6 +34,9 @@ def check_rules(
     seed: int = 0,
     limit: int = defaults.DIFF_LIMIT,
     engine: str | PathLike[str] | None = None,
+    any_position: bool = False,
+    ranks: str | None = None,
+    endings: str = "all",
 ) -> DiffReport:
     """Compare `rules` with the engine as `harness diff` does, in this process, and write nothing."""
     if rules is None:
@@ -45,9 +50,12 @@ def check_rules(
         "depth": depth,
         "seed": seed,
         "limit": limit,
+        "any_position": any_position,
+        "ranks": ranks,
+        "endings": endings,
     }
     result = Diff.of({**given, "referee": rules, "engine": engine or "", "jobs": 1}).compare()
-    return DiffReport(result.positions, result.shrunk, str(result))
+    return DiffReport(result.positions, result.shrunk, str(result), result.declined)
 
 
 def assert_agrees(

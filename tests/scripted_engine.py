@@ -146,6 +146,56 @@ class Shallow(Honest):
         return re.sub(r"^go nodes (\d+)", lambda go: f"go nodes {int(go[1]) // 2 + 1}", line)
 
 
+class Slow(Honest):
+    """Takes 0.4 s over each move on the clock."""
+
+    def command(self, line):
+        time.sleep(0.4 * line.startswith("go wtime"))
+        return line
+
+
+class Silent(Honest):
+    """Never answers on the clock."""
+
+    def command(self, line):
+        return None if line.startswith("go wtime") else line
+
+
+class SlowToGetReady(Honest):
+    """Is slow at everything that no clock may be charged for."""
+
+    def command(self, line):
+        time.sleep(1.5 * (line == "ucinewgame" and self.has_seat))
+        self.has_seat |= "Move Overhead" in line
+        return line
+
+    has_seat = False
+
+
+class RanksFromZero(Honest):
+    """A xiangqi engine in the manner of Pikafish."""
+
+    def command(self, line):
+        if line == "uci":
+            return "uci\nsetoption name UCI_Variant value xiangqi"
+        start, word, moves = line.partition(" moves ")
+        return start + word + re.sub(r"(?<=[a-i])\d", lambda rank: str(int(rank[0]) + 1), moves)
+
+    def reply(self, line):
+        if re.match("option name (UCI_Variant|VariantPath)|info string", line):
+            return None
+        if line.startswith(("id name", "Fen")):
+            return line.replace("Fairy-Stockfish", "Zero")
+        return re.sub(r"(?<=[a-i])\d+", lambda rank: str(int(rank[0]) - 1), line)
+
+
+class OnlySearches(RanksFromZero):
+    """It has neither `d` nor `go perft`."""
+
+    def command(self, line):
+        return None if line == "d" else super().command(line.replace("perft 1", ""))
+
+
 BEHAVIOURS: dict[str, type[Honest]] = {
     "honest": Honest,
     "cheat": Cheat,
@@ -162,6 +212,11 @@ BEHAVIOURS: dict[str, type[Honest]] = {
     "wrong-clock": WrongClock,
     "opposite-goal": OppositeGoal,
     "shallow": Shallow,
+    "slow": Slow,
+    "silent": Silent,
+    "slow-to-get-ready": SlowToGetReady,
+    "ranks-from-zero": RanksFromZero,
+    "only-searches": OnlySearches,
 }
 
 

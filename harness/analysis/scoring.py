@@ -3,11 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Any
 
-from harness.analysis.statistics import PAIR_SCORES, SPRT_BOUND, elo, log_likelihood_ratio, wilson
+from harness.analysis.entrants import distinct_names, entrants, is_repeatable
+from harness.analysis.statistics import (
+    PAIR_SCORES,
+    SPRT_BOUND,
+    elo,
+    log_likelihood_ratio,
+    normalised_likelihood_ratio,
+    wilson,
+)
 from harness.analysis.tally import Tally, endings
 from harness.errors import InputError, quoted
 from harness.rules.flip.referee import FLIP
@@ -19,6 +27,7 @@ from harness.store.header import RunHeader
 from harness.store.records import GameRecord, replay
 
 MAX_ELO = 1000
+SPRT_MODELS = {"logistic": log_likelihood_ratio, "normalised": normalised_likelihood_ratio}
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,7 @@ class Sprt:
 
     elo0: float
     elo1: float
+    model: str = "logistic"
 
     @classmethod
     def parse(cls, text: str) -> "Sprt":
@@ -54,6 +64,8 @@ class PairCount:
     read: int = 0
     #: Pairs in which the same colour won both games.
     decided_by_opening: int = 0
+    #: Pairs whose second game repeats the first.
+    mirrored: int = 0
     llr: float = 0.0
     _openings: set[Line] = field(default_factory=set)
 
@@ -74,16 +86,19 @@ class PairCount:
                 continue
             self._openings.add(first.opening_line)
             self.scores[points_of_a(first) + points_of_a(second)] += 1
+            self.mirrored += self.deterministic and first.moves == second.moves
             self.decided_by_opening += first.winner is not None and first.winner is second.winner
             if self.sprt:
-                self.llr = log_likelihood_ratio(self.scores, self.sprt.elo0, self.sprt.elo1)
+                self.llr = SPRT_MODELS[self.sprt.model](self.scores, self.sprt.elo0, self.sprt.elo1)
 
 
 def pair_count(header: RunHeader) -> PairCount:
     bounds = header.settings.get("sprt")
     # A stored header may hold anything, so its bounds are checked as typed ones are.
     sprt = Sprt.parse(" ".join(map(str, bounds))) if isinstance(bounds, list) else None
-    return PairCount(len(header.engines) == 2, sprt)
+    if sprt and header.settings.get("sprt_model") == "normalised":
+        sprt = replace(sprt, model="normalised")
+    return PairCount(len(header.engines) == 2 and is_repeatable(header), sprt)
 
 
 def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, Any]:
@@ -94,14 +109,13 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
     # A game that two engines have repeated move for move is one sample of the colours' chances.
     distinct = (
         Tally.of({(game.start, game.moves): game for game in games}.values())
-        if pairs.deterministic
+        if len(header.engines) == 2
         else tally
     )
     decided = distinct.red + distinct.black
     start = Game(header.variant).line()
     return {
-        "a": str(header.settings.get("a")),
-        "b": str(header.settings.get("b")),
+        **dict(zip("ab", distinct_names(entrants(header)), strict=True)),
         "games": len(games),
         "wins": points[2],
         "losses": points[0],
@@ -114,6 +128,7 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
         "from_start": all(game.opening_line == start for game in games),
         "pairs": pairs.scores,
         "repeated_pairs": pairs.read - sum(pairs.scores),
+        "mirrored_pairs": pairs.mirrored,
         "decided_by_opening": pairs.decided_by_opening,
         "elo": vars(elo(pairs.scores)) if any(pairs.scores) else None,
         "sprt": pairs.sprt
@@ -121,6 +136,13 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
         "plies": _spread([len(game.moves) for game in games]),
         **(_flip_figures(header.variant, games) if header.variant.family.unit == "turns" else {}),
         "endings": endings(games),
+        "repeatable": is_repeatable(header),
+        "time_margin": header.settings.get("time_margin"),
+        "unchecked": {
+            name: each.unchecked
+            for name, each in zip(distinct_names(entrants(header)), entrants(header), strict=True)
+            if each.unchecked
+        },
     }
 
 

@@ -10,6 +10,7 @@ Two games from one opening are not independent, so Elo is worked out from pairs.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import mul
 from statistics import NormalDist
 
 Z = NormalDist().inv_cdf(0.975)
@@ -68,6 +69,42 @@ def log_likelihood_ratio(pairs: Pairs, elo0: float, elo1: float) -> float:
     return _misfit(pairs, score_of(elo0)) - _misfit(pairs, score_of(elo1))
 
 
+def normalised_likelihood_ratio(pairs: Pairs, elo0: float, elo1: float) -> float:
+    """The same for normalised Elo, which measures a lead in standard deviations of a game's score."""
+    counts = [max(count, 1e-3) for count in pairs]  # A score that no pair has had stays possible.
+    low, high = (_likeliest(counts, elo * math.sqrt(2) * math.log(10) / 800) for elo in (elo0, elo1))
+    return sum(count * math.log(one / other) for count, one, other in zip(counts, high, low, strict=True))
+
+
+def _likeliest(counts: Sequence[float], lead: float) -> list[float]:
+    """The likeliest distribution of pair scores whose mean is `lead` standard deviations above a half.
+
+    The constraint is made linear about the last answer, until that stops moving.
+    """
+    chances = [1 / len(counts)] * len(counts)
+    for _ in range(20):
+        mean = sum(map(mul, chances, PAIR_SCORES))
+        deviation = math.sqrt(sum(map(mul, chances, ((score - mean) ** 2 for score in PAIR_SCORES))))
+        gaps = [
+            score - 0.5 - lead * (deviation + (score - mean) ** 2 / deviation) / 2 for score in PAIR_SCORES
+        ]
+        if not min(gaps) < 0 < max(gaps):
+            break
+        t = _multiplier(list(zip(counts, gaps, strict=True)), -1 / max(gaps), -1 / min(gaps))
+        earlier, chances = (
+            chances,
+            [n / sum(counts) / (1 + t * gap) for n, gap in zip(counts, gaps, strict=True)],
+        )
+        if math.dist(earlier, chances) < 1e-7:
+            break
+    return chances
+
+
+def _multiplier(seen: Sequence[tuple[float, float]], least: float, most: float) -> float:
+    """Lagrange's, for counts with their gaps, whose mean is to be 0."""
+    return _bisect(lambda t: sum(n * gap / (1 + t * gap) for n, gap in seen) > 0, least, most)
+
+
 def _misfit(pairs: Pairs, mean: float) -> float:
     """How far the log-likelihood falls when the pairs' true mean is held to `mean`.
 
@@ -75,7 +112,7 @@ def _misfit(pairs: Pairs, mean: float) -> float:
     the sum below. At the ends of t's range it gives weight to a score that no pair has had.
     """
     seen = [(n, score - mean) for n, score in zip(pairs, PAIR_SCORES, strict=True) if n]
-    t = _bisect(lambda t: sum(n * gap / (1 + t * gap) for n, gap in seen) > 0, -1 / (1 - mean), 1 / mean)
+    t = _multiplier(seen, -1 / (1 - mean), 1 / mean)
     return sum(n * math.log(1 + t * gap) for n, gap in seen)
 
 

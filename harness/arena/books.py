@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count, cycle
 from random import Random
 
-from harness.arena.engines import VettedEngine, running_engine
+from harness.arena.engines import VettedEngine
 from harness.engine.agreement import require_agreement
 from harness.engine.replies import centipawns
 from harness.errors import InputError
@@ -60,7 +60,7 @@ class BalancedOpening:
 
     def find(self, variant: Variant) -> Line:
         """The first candidate that a short search finds level, or failing that, the most nearly level."""
-        rng, engine = Random(self.seed), running_engine(self.engine.spec, variant, self.engine.identity)
+        rng, engine = Random(self.seed), self.engine.running(variant)
         best, least = Game(variant).line(), float("inf")
         for _ in range(CANDIDATES):
             if (game := _quiet_line(variant, rng)).outcome():
@@ -89,7 +89,7 @@ class SoundOpening:
     seed: str
 
     def find(self, variant: Variant) -> Line:
-        rng, engine = Random(self.seed), running_engine(self.engine.spec, variant, self.engine.identity)
+        rng, engine = Random(self.seed), self.engine.running(variant)
         game, choices = Game(variant), dict.fromkeys(Side, 0)
         while min(choices.values()) < SOUND_CHOICES and len(game.moves) < LONGEST_SOUND_OPENING:
             require_agreement(game, engine)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
+from harness.arena.clocks import Clocks
 from harness.rules.game import Game
 from harness.search.flip.levels import DEFAULT_FLIP_BONUS, LEVELS
 
@@ -18,7 +19,7 @@ class Bot:
     def confirm(self, game: Game) -> None:
         pass
 
-    def choose(self, game: Game, rng: Random) -> tuple[str, None]:
+    def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, None]:
         from harness.search.flip.choice import Deliberation  # It brings Numba with it.
 
         thought = Deliberation(game.state, game.variant.flip_rule, LEVELS[self.name], rng)

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
+from harness.engine.options import Settings
+from harness.engine.other import Dialect, OtherEngine
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
 from harness.engine.vetting import EngineIdentity, identify
@@ -19,6 +21,29 @@ class VettedEngine:
 
     spec: EngineSpec
     identity: EngineIdentity
+    #: A player's own UCI options. They are set after the checks, since threads make searches unrepeatable.
+    settings: Settings = ()
+    #: Only for one that is not Fairy-Stockfish.
+    dialect: Dialect | None = None
+
+    def running(self, variant: Variant, seat: int = 0) -> Engine:
+        """This thread's process. Players in different seats have different ones, and so different tables."""
+        if not (self.settings or self.dialect or seat):
+            return running_engine(self.spec, variant, self.identity)
+        return kept_running((self, variant, seat), lambda: self.start(variant))
+
+    def start(self, variant: Variant) -> Engine:
+        engine = (
+            OtherEngine(self.spec, variant, self.dialect)
+            if self.dialect
+            else _start(self.spec, variant, self.identity)
+        )
+        try:
+            engine.configure(self.settings)
+        except BaseException:
+            engine.close()
+            raise
+        return engine
 
 
 class Closable(Protocol):

@@ -12,26 +12,38 @@ from harness.counts import plural
 
 log = logging.getLogger(__name__)
 
-#: Seconds between two lines.
-LOG_INTERVAL = 30
+#: Seconds between two lines, and between two changes of a bar's status.
+LOG_INTERVAL, STATUS_INTERVAL = 30, 0.5
 
 
 @contextmanager
-def progress(label: str, unit: str, total: int, done: int = 0) -> Iterator[Callable[[int], object]]:
-    """Gives a function to call with each amount of work done."""
-    if sys.stderr.isatty() and done < total:
-        with tqdm(
-            desc=label, unit=unit, total=total, initial=done, dynamic_ncols=True, miniters=1, smoothing=0
-        ) as bar:
-            yield bar.update
-        return
-    due = time.monotonic() + LOG_INTERVAL
+def progress(
+    label: str, unit: str, total: int, done: int = 0, status: Callable[[], str] = str
+) -> Iterator[Callable[[int], object]]:
+    """Gives a function to call with each amount of work done. `status` is asked only when it is due."""
+    shown = sys.stderr.isatty() and done < total
+    interval = STATUS_INTERVAL if shown else LOG_INTERVAL
+    due = time.monotonic() + interval * (not shown)
 
     def advance(amount: int) -> None:
         nonlocal done, due
         done += amount
-        if done < total and time.monotonic() >= due:
-            log.info("%s: %s of %s", label, f"{done:,}", plural(total, unit))
-            due = time.monotonic() + LOG_INTERVAL
+        if time.monotonic() >= due:
+            due = time.monotonic() + interval
+            if shown:
+                bar.set_postfix_str(status(), refresh=False)
+            elif done < total:
+                log.info("%s", f"{label}: {done:,} of {plural(total, unit)}; {status()}".removesuffix("; "))
+        bar.update(amount)
 
-    yield advance
+    with tqdm(
+        desc=label,
+        unit=unit,
+        total=total,
+        initial=done,
+        dynamic_ncols=True,
+        miniters=1,
+        smoothing=0,
+        disable=not shown,
+    ) as bar:
+        yield advance

@@ -40,6 +40,7 @@ def complete_journal(
     workers: Workers,
     unit: str,
     enough: Enough[Entry] | None = None,
+    status: Callable[[Mapping[int, Entry]], str] = lambda entries: "",
 ) -> list[Entry]:
     """Do the tasks that are not `stored`, starting them in the order given. Returns every entry, by id.
 
@@ -52,7 +53,9 @@ def complete_journal(
     if entries:
         log.info("%s holds %s; %d to go", path.parent, plural(len(entries), unit), len(todo))
     with (
-        progress(path.parent.name, unit, len(tasks), len(tasks) - len(todo)) as advance,
+        progress(
+            path.parent.name, unit, len(tasks), len(tasks) - len(todo), lambda: status(entries)
+        ) as advance,
         closing(workers.run(work, todo)) as results,
     ):
         for entry in map(keep, results):

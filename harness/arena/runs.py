@@ -1,6 +1,6 @@
 """Playing a list of games into a run folder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +28,7 @@ def play_run(
     scheduled: Sequence[ScheduledGame],
     workers: Workers,
     enough: Enough[GameRecord] | None = None,
+    status: Callable[[Mapping[int, GameRecord]], str] = lambda games: "",
 ) -> Run:
     """Play the scheduled that the folder does not hold yet, starting them in the order given."""
     path = folder / GAMES_FILE
@@ -35,7 +36,7 @@ def play_run(
         stored = stored_games(folder)
         _check_stored(path, header, stored, scheduled)
         games = complete_journal(
-            path, stored, scheduled, play_game, lambda game: game, workers, "game", enough
+            path, stored, scheduled, play_game, lambda game: game, workers, "game", enough, status
         )
     return Run(folder, header, games)
 

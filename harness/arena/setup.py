@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from harness.arena.engines import VettedEngine
 from harness.arena.workers import LocalWorkers, Workers
+from harness.engine.handshake import NotFairyError
+from harness.engine.other import OtherEngine
 from harness.engine.spec import EngineSpec
 from harness.engine.vetting import EngineIdentity, vet
 from harness.rules.variant import Variant
@@ -28,3 +30,12 @@ class Setup:
     def vetted_engine(self) -> VettedEngine:
         """The engine, once it has shown that it plays this variant, and for the referee's goal."""
         return VettedEngine(self.engine, _vet_once(self.engine, self.variant, self.engine.build()))
+
+    def any_engine(self) -> VettedEngine:
+        """A player's own binary may be any engine that knows the game."""
+        try:
+            return self.vetted_engine()
+        except NotFairyError:
+            with OtherEngine(self.engine, self.variant) as other:
+                identity = EngineIdentity(other.name, "", self.engine.build())
+                return VettedEngine(self.engine, identity, dialect=other.dialect)

@@ -1,24 +1,38 @@
-"""Players as the command line names them: `random`, `engine:100k`, `engine:100k:PATH`, `hard`."""
+"""Players as the command line names them: `random`, `engine:100k`, `engine:tc=2+0.02,name=long`, `hard`."""
 
-from dataclasses import dataclass, replace
+import hashlib
+import re
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from harness.arena.bots import Bot
-from harness.arena.players import EnginePlayer, Player, RandomPlayer
+from harness.arena.clocks import TimeControl
+from harness.arena.players import EnginePlayer, Limits, Player, RandomPlayer
 from harness.arena.setup import Setup
-from harness.counts import format_count, parse_count
+from harness.counts import MAX_COUNT, format_count, parse_count
+from harness.engine.options import Settings, names_a_file, wanted_nets
 from harness.engine.spec import EngineSpec, runnable
 from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
 from harness.rules.variant import FLIP_XIANGQI, Variant, refuse_chance
 from harness.search.flip.levels import DEFAULT_FLIP_BONUS, LEVELS
+from harness.store.records import HUMAN
+
+MAX_NAME_LENGTH = 60
+_MAXIMA = {"nodes": MAX_COUNT, "depth": 200, "movetime": 10**8}
+_KEYS = (*_MAXIMA, "tc", "cmd", "name", "option.NAME")
+#: A comma within a value stays there, unless what follows looks like a setting.
+_NEXT_SETTING = re.compile(r",(?=\s*(?:\w+|option\.[^=,]+)\s*=)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class PlayerSpec:
     kind: str
-    nodes: int = 0
+    limits: Limits = field(default_factory=Limits)
     #: An engine's own binary.
     path: str | None = None
+    label: str = ""
+    settings: Settings = ()
 
     @classmethod
     def parse(cls, text: str) -> "PlayerSpec":
@@ -26,32 +40,65 @@ class PlayerSpec:
         nodes, _, path = rest.partition(":")
         if kind.lower() == "engine" and nodes:
             with located(f"player {quoted(text)}"):
-                return cls("engine", parse_count(nodes), path or None)
+                return (
+                    _with_settings(rest)
+                    if "=" in nodes
+                    else cls("engine", Limits(parse_count(nodes)), path or None)
+                )
         if kind.lower() in ("random", *LEVELS) and not rest:
             return cls(kind.lower())
         hint = suggestion(
             text,
             ["random", "engine:100k", *LEVELS],
-            otherwise="Write random, engine:NODES, engine:NODES:PATH, easy, normal or hard.",
+            otherwise="Write random, engine:NODES, engine:NODES:PATH, engine:tc=10+0.1, or a bot.",
         )
         raise InputError(f"{quoted(text)} is not a player. {hint}")
 
     @property
     def name(self) -> str:
         """Free of local paths, since run folders hold it."""
-        parts = (self.kind, format_count(self.nodes) if self.nodes else "", Path(self.path or "").name)
-        return ":".join(filter(None, parts))
+        limits, program = self.limits, Path(self.path or "").name
+        if self.label or not (self.settings or limits.depth or limits.is_timed):
+            parts = (self.kind, format_count(limits.nodes) if limits.nodes else "", program)
+            return self.label or ":".join(filter(None, parts))
+        named = {"cmd": program, **vars(limits), "nodes": limits.nodes and format_count(limits.nodes)}
+        named |= {
+            f"option.{key}": Path(value).name if names_a_file(key) else value for key, value in self.settings
+        }
+        return f"{self.kind}:{','.join(f'{key}={value}' for key, value in named.items() if value)}"
 
     @property
     def is_bot(self) -> bool:
         return self.kind in LEVELS
+
+    @property
+    def is_engine(self) -> bool:
+        return self.kind == "engine"
+
+    @property
+    def threads(self) -> int:
+        given = (value for name, value in self.settings if name.lower() == "threads" and value.isdecimal())
+        return int(next(given, "1")[:9])
+
+    def found_from(self, folder: Path) -> "PlayerSpec":
+        """With the files that its options name found from `folder`, since the engine starts elsewhere."""
+        settings = (
+            (
+                name,
+                str((folder / value).absolute())
+                if names_a_file(name) and value and (folder / value).exists()
+                else value,
+            )
+            for name, value in self.settings
+        )
+        return replace(self, settings=tuple(settings))
 
     def require_binary(self) -> None:
         if self.path:
             runnable(self.path, str(EngineSpec(self.path)), "the player's path")
 
     def check(self, variant: Variant) -> None:
-        if self.nodes:
+        if self.is_engine:
             refuse_chance(variant, "Fairy-Stockfish")
         if self.is_bot and not variant.family.has_chance:
             raise UnsupportedError(
@@ -64,5 +111,61 @@ class PlayerSpec:
         if self.kind == "random":
             return RandomPlayer()
         self.require_binary()
-        spec = replace(setup.engine, path=self.path or setup.engine.path)
-        return EnginePlayer(replace(setup, engine=spec).vetted_engine(), self.nodes, label=self.name)
+        own = replace(setup, engine=replace(setup.engine, path=self.path or setup.engine.path))
+        engine = own.any_engine() if self.path else own.vetted_engine()
+        if self.settings:
+            engine = replace(engine, settings=self.found_from(Path()).settings)
+            with located(f"player {quoted(self.name)}"):
+                engine.start(setup.variant).close()
+        return EnginePlayer(engine, self.limits, self.limits.is_timed, self.name)
+
+    def details(self, player: Player) -> dict[str, Any]:
+        """For run.json: what its games depend on, beyond a name of the form `engine:NODES:PATH`."""
+        if not isinstance(player, EnginePlayer):
+            return {}
+        details: dict[str, Any] = (
+            {"unchecked": player.engine.dialect.unchecked} if player.engine.dialect else {}
+        )
+        if self != PlayerSpec(self.kind, Limits(self.limits.nodes), self.path):
+            details["plays"] = replace(self, label="").name
+        if wanted_nets(self.settings):
+            details["nets"] = [
+                _digest(value) for name, value in player.engine.settings if wanted_nets(((name, value),))
+            ]
+        return details | ({"repeatable": False} if self.limits.is_timed or self.threads > 1 else {})
+
+
+def _digest(path: str) -> str:
+    """A net that is trained anew under the same name is another player. One inside the engine has no file."""
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest() if Path(path).is_file() else ""
+
+
+def _with_settings(text: str) -> PlayerSpec:
+    given: dict[str, str] = {}
+    for place, setting in enumerate(_NEXT_SETTING.split(text.rstrip(", "))):
+        key, equals, value = map(str.strip, setting.partition("="))
+        key, value = (key, value) if equals or place else ("nodes", key)
+        key = f"option.{key[7:]}" if key.lower().startswith("option.") else key.lower()
+        if key not in _KEYS and not key.startswith("option."):
+            hint = suggestion(key, _KEYS, otherwise=f"The settings are {', '.join(_KEYS)}.")
+            raise InputError(f"{quoted(key)} is not a setting. {hint}")
+        if key.lower() in map(str.lower, given):
+            raise InputError(f"{quoted(key)} is given twice")
+        if not (value.isprintable() and (value or key.startswith("option."))):
+            raise InputError(f"{quoted(key)} needs a value on one line")
+        given[key] = value
+    nodes, depth, movetime = (
+        parse_count(given[key], 1, most) if key in given else 0 for key, most in _MAXIMA.items()
+    )
+    limits = Limits(nodes, depth, movetime, TimeControl.parse(given["tc"]) if "tc" in given else None)
+    if limits == Limits():
+        raise InputError("it needs a limit: tc, nodes, depth or movetime")
+    label = given.get("name", "")
+    if len(label) > MAX_NAME_LENGTH or label in (HUMAN, "random", *LEVELS):
+        raise InputError(
+            f"a name may have {MAX_NAME_LENGTH} characters, and may not be another kind of player's"
+        )
+    options = (
+        (key.removeprefix("option."), value) for key, value in given.items() if key.startswith("option.")
+    )
+    return PlayerSpec("engine", limits, given.get("cmd"), label, tuple(sorted(options)))

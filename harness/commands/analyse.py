@@ -6,7 +6,7 @@ POSITION is a FEN, moves in any notation, or `FEN moves ...`. The default is the
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from harness.arena.engines import VettedEngine, running_engine
+from harness.arena.engines import VettedEngine
 from harness.arena.progress import progress
 from harness.arena.proving import SearchLimits, compile_solver
 from harness.arena.setup import Setup
@@ -133,7 +133,7 @@ class Analyse(WithRules[AnalyseResult], WithEngine[AnalyseResult], WithJobs[Anal
 
 def _answer(question: _Question) -> MoveAnalysis:
     game, move = Game.from_line(question.variant, question.line), question.move
-    engine = running_engine(question.engine.spec, question.variant, question.engine.identity)
+    engine = question.engine.running(question.variant)
     require_agreement(game, engine)
     search, mover = engine.search(game.line(), question.nodes, only=move), Side(game.turn)
     line = _refereed(game, search.line if search.line[:1] == (move,) else (move,))

@@ -10,7 +10,7 @@ from harness.arena.workers import LocalWorkers
 from harness.commands import estimates
 from harness.commands.base import Result, aside, omissible
 from harness.commands.openings import given_position
-from harness.commands.options import POSITION, PROGRAM, Type, count, flag, option, source
+from harness.commands.options import POSITION, PROGRAM, Type, choice, count, flag, option, source
 from harness.commands.shared import Playing
 from harness.counts import MAX_DEPTH, plural
 from harness.diff.batches import ENDING_SAMPLE, Finding
@@ -37,6 +37,7 @@ from harness.textfile import decode, extended, read_bytes
 
 REGRESSION_FILE = "disagreements.txt"
 GROUPS_DRAWN = 5
+FIRST_RANKS = {"1-10": 1, "0-9": 0}
 
 
 class DiffResult(Result):
@@ -45,6 +46,8 @@ class DiffResult(Result):
     referee: str
     engine: str
     positions: int
+    declined: int
+    reachable: bool
     complete: bool
     depth: int
     seed: int
@@ -70,6 +73,13 @@ class Diff(Playing[DiffResult]):
         Type("MODULE:NAME", str, ready=object), "Test your own Python rules in the referee's place."
     )
     against: str | None = option(PROGRAM, "Test a program that answers `go perft`, in the engine's place.")
+    any_position: bool = flag("Fuzz your own code with placements that no game reaches, too.")
+    ranks: str | None = option(
+        choice("numbering", *FIRST_RANKS), "How your code counts ranks.  [default: detected]"
+    )
+    endings: str = option(
+        choice("choice of endings", "all", "mates", "none"), "Which of your outcomes to compare.", "all"
+    )
     engine_ini: Path | None = option(source("FILE"), "Give the engine its stanza from this file.")
     shrink: bool = flag("Cut each case down to its fewest pieces.  [default: shrink]", default=True)
     limit: int = option(count(1, 100_000), "Stop at this many disagreements.", str(defaults.DIFF_LIMIT))
@@ -124,9 +134,13 @@ class Diff(Playing[DiffResult]):
         variant = engine_variant = self.rules.as_the_engine_knows_it
         if self.engine_ini:
             engine_variant = Catalog(read_ini(self.engine_ini)).load_for_engine(variant.name)
-        return (
-            Parties(variant, self.engine_spec, engine_variant, self.referee, self.against),
-            Scope(self._lines(), self.fuzz, self.setup.seed, self.depth, self.shrink, self.limit),
+        parties = Parties(variant, self.engine_spec, engine_variant, self.referee, self.against)
+        parties = replace(parties, first_rank=FIRST_RANKS.get(self.ranks or ""), endings=self.endings)
+        if not parties.has_own and (self.ranks or self.endings != "all"):
+            raise OptionError("{ranks} and {endings} describe your own code, so give {referee} or {against}")
+        reachable = parties.has_own and not self.any_position
+        return parties, Scope(
+            self._lines(), self.fuzz, self.setup.seed, self.depth, self.shrink, self.limit, reachable
         )
 
     def _header(self, parties: Parties, scope: Scope) -> RunHeader:
@@ -144,11 +158,19 @@ class Diff(Playing[DiffResult]):
             "engine": Path(parties.engine.path).name if parties.engine.path else None,
             "engine_stanza": parties.engine_variant.stanza if self.engine_ini else None,
         }
+        # A run holds these only where they are in use, so that other runs keep their identity.
+        more = {
+            "reachable": scope.reachable and bool(scope.fuzz),
+            "ranks": self.ranks,
+            "endings": self.endings,
+        }
+        settings |= {key: value for key, value in more.items() if value and value != "all"}
         return RunHeader("diff", parties.variant, settings)
 
     def _result(self, diff: Comparison) -> DiffResult:
         shrunk = [finding.shrunk for finding in diff.evidence.findings]
         others = {"--referee": self.referee, "--against": self.against, "--engine-ini": self.engine_ini}
+        others |= {"--ranks": self.ranks, "--endings": self.endings != "all" and self.endings}
         parties = tuple(word for name, value in others.items() if value for word in (name, str(value)))
         size = plural(diff.evidence.positions, "position")
         return DiffResult(
@@ -198,9 +220,12 @@ def _coverage(diff: Comparison) -> str:
     rows = ([name, count, meanings.get(name, "")] for name, count in counts.items())
     never = ", ".join(name for name, count in counts.items() if not count) or "none"
     sources = diff.evidence.sources
+    others = f", and {sources[FROM_A_PLACEMENT]:,} from random placements and play after them."
     return paragraphs(
-        f"Seed {diff.scope.seed} gave {plural(sources[FROM_THE_START], 'position')} from random games, "
-        f"and {sources[FROM_A_PLACEMENT]:,} from random placements and play after them.",
+        wrapped(
+            f"Seed {diff.scope.seed} gave {plural(sources[FROM_THE_START], 'position')} from random games"
+            + (". --any-position adds placements that no game reaches." if diff.scope.reachable else others)
+        ),
         table(["Situation", "Positions", ""], rows),
         wrapped(f"Never reached: {never}."),
     )
@@ -209,17 +234,32 @@ def _coverage(diff: Comparison) -> str:
 def _verdict(diff: Comparison) -> str:
     evidence, scope, parties = diff.evidence, diff.scope, diff.parties
     depth = f" to depth {scope.depth}" if scope.depth > 1 else ""
-    lines = [f"Referee: {diff.referee_name}. Engine: {diff.engine_name}."]
+    one, other = (name.removeprefix("the ").capitalize() for name in parties.names)
+    lines = [f"{one}: {diff.referee_name}. {other}: {diff.engine_name}."]
     if parties.engine_variant != parties.variant:
         lines[0] += " The engine has a stanza of its own."
-    if diff.endings_compared:
+    if diff.judge:
         which = f" (ended, nearly drawn, and 1 in {ENDING_SAMPLE} of the rest)" if scope.fuzz else ""
         other = ", not by the engine under test" if parties.engine.path or parties.program else ""
-        lines.append(
-            f"Game ends were judged by pyffish{other}, in {plural(evidence.endings, 'position')}{which}."
-        )
+        what = "Mates and stalemates" if parties.endings == "mates" else "Game ends"
+        how = f"judged by pyffish{other}," if diff.judge == "pyffish" else "compared"
+        lines.append(f"{what} were {how} in {plural(evidence.endings, 'position')}{which}.")
     else:
-        lines.append("Game ends were not compared, since the referee has no `outcome`.")
+        lines.append(
+            "Game ends were not compared"
+            + ", since yours has no `outcome`" * (parties.endings != "none")
+            + "."
+        )
+    if (
+        parties.has_own
+        and parties.endings == "all"
+        and any(each.found.kind == "result" for each in evidence.findings)
+    ):
+        lines.append("If yours judges only mates and stalemates, add --endings mates.")
+    if evidence.declined:
+        lines.append(
+            f"Yours declined {plural(evidence.declined, 'position')}, such as {evidence.first_declined}"
+        )
     if len(evidence.findings) >= scope.limit:
         lines.append(
             f"The test stopped at the limit of {plural(scope.limit, 'disagreement')}, which --limit raises."

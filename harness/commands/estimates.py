@@ -1,5 +1,6 @@
 """Rough costs of steps, in seconds on one core. The rates are those of the machine in docs/benchmarks.md."""
 
+from harness.arena.players import Limits
 from harness.rules.variant import Variant
 
 ENGINE_NODES_PER_SECOND = 330_000
@@ -21,6 +22,18 @@ SECONDS_PER_ENGINE_REFEREED_GAME = 0.4
 
 def searching(searches: float, nodes: int) -> float:
     return searches * (0.01 + nodes / ENGINE_NODES_PER_SECOND)
+
+
+def one_side(limits: Limits) -> float:
+    """An engine's share of a long game."""
+    moves, tc = SEARCHES_IN_A_LONG_GAME / 2, limits.tc
+    costs = (
+        limits.nodes and searching(moves, limits.nodes),
+        limits.depth and searching(moves, 2 ** (limits.depth + 4)),
+        moves * limits.movetime / 1000,
+        tc.seconds * max(moves / (tc.moves or moves), 1) + moves * tc.increment if tc else 0,
+    )
+    return min(filter(None, costs))
 
 
 def refereeing(variant: Variant) -> float:

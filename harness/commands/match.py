@@ -1,40 +1,48 @@
-"""Play A against B, with seats swapped in each pair of games.
+"""Play A against B, with seats swapped in each pair of games. More players make a round robin.
 
-A player is random, engine:NODES, engine:NODES:PATH, or in flipxiangqi easy, normal or hard. Two engines get
-random openings that a short search finds level, unless told otherwise. Others begin at the start.
+A player is random, engine:NODES, engine:NODES:PATH, or in flipxiangqi easy, normal or hard. An engine may
+also have settings: engine:tc=10+0.1,name=new,cmd=PATH,option.Hash=16, or nodes, depth or movetime for tc.
+
+Two engines get random openings that a short search finds level, unless told otherwise. Others begin at the
+start.
 """
 
 import logging
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import count, cycle, islice, repeat
+from functools import cached_property, partial
+from itertools import combinations, count, cycle, islice, repeat
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from harness import defaults
-from harness.analysis.scoring import Sprt, match_summary, pair_count
+from harness.analysis.entrants import distinct_names, entrants
+from harness.analysis.scoring import SPRT_MODELS, Sprt, match_summary, pair_count
+from harness.arena.adjudication import Adjudication, DrawRule, ResignRule
 from harness.arena.books import BalancedOpening, Opening, pair_seed, random_openings
 from harness.arena.engines import VettedEngine
 from harness.arena.loop import ScheduledGame
-from harness.arena.players import EnginePlayer
+from harness.arena.players import EnginePlayer, Player
 from harness.arena.runs import Run, play_run
 from harness.arena.specs import PlayerSpec
-from harness.arena.workers import is_remote
+from harness.arena.workers import all_cores, is_remote
 from harness.commands import estimates, options
 from harness.commands.base import VariantResult, omissible, variant_fields
-from harness.commands.options import Type, argument, option, parse_flag, program_in_plan, source
+from harness.commands.crosstable import TournamentResult, tournament_result
+from harness.commands.options import Type, argument, choice, flag, option, parse_flag, program_in_plan, source
 from harness.commands.shared import Playing
 from harness.counts import MAX_GAMES, MAX_OPENING_PLIES, plural
 from harness.errors import EngineError, InputError, OptionError
 from harness.notation.linefile import read_lines
 from harness.report.text.games import caveat_notes, engine_caveat
-from harness.report.text.match import colour_line, elo_line, match_text, score_line
+from harness.report.text.match import colour_line, elo_line, match_text, running_score, score_line
 from harness.report.text.table import paragraphs, sentences
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.search.flip.levels import DEFAULT_FLIP_BONUS
+from harness.store.folders import Destination
 from harness.store.header import RunHeader
 from harness.store.records import caveat, has_caveat, replay
 
@@ -49,7 +57,7 @@ Book = Sequence[Line] | int | None
 
 
 def _player_in_plan(player: PlayerSpec, folder: Path) -> PlayerSpec:
-    player = replace(player, path=player.path and program_in_plan(player.path, folder))
+    player = replace(player.found_from(folder), path=player.path and program_in_plan(player.path, folder))
     try:
         player.require_binary()
     except EngineError as error:
@@ -62,6 +70,13 @@ def _parse_sprt(text: str) -> Sprt | None:
     if text.isalpha():
         return Sprt.parse(defaults.SPRT) if parse_flag(text) else None
     return Sprt.parse(text)
+
+
+def _detail(players: Sequence[PlayerSpec]) -> str:
+    """For a folder's name."""
+    return "-v-".join(re.sub(r"[^\w]+", "-", each.name.removeprefix("engine:"))[:40] for each in players)[
+        :100
+    ]
 
 
 PLAYER = Type("PLAYER", PlayerSpec.parse, in_plan=_player_in_plan)
@@ -86,6 +101,7 @@ class MatchResult(VariantResult):
     from_start: bool
     pairs: list[int]
     repeated_pairs: int
+    mirrored_pairs: int
     decided_by_opening: int
     elo: dict[str, float | None] | None
     sprt: dict[str, Any] | None
@@ -93,25 +109,50 @@ class MatchResult(VariantResult):
     turns: dict[str, float] | None = omissible()
     flips: dict[str, float] | None = omissible()
     endings: dict[str, int]
+    repeatable: bool
+    time_margin: int | None
+    unchecked: dict[str, list[str]]
     notes: list[str]
 
 
-class Match(Playing[MatchResult]):
+class Match(Playing[MatchResult | TournamentResult]):
     plays_games = True
 
     a: PlayerSpec = argument(PLAYER)
     b: PlayerSpec = argument(PLAYER)
+    others: tuple[PlayerSpec, ...] = argument(PLAYER, required=False, multiple=True)
+    gauntlet: bool = flag("With three players or more, play only A against each of the others.")
     games: int | None = option(
-        GAMES, f"Games in all.  [default: {DEFAULT_GAMES}; with --sprt, up to {SPRT_GAMES}]"
+        GAMES, f"Games in each pairing.  [default: {DEFAULT_GAMES}; with --sprt, up to {SPRT_GAMES}]"
     )
     opening_plies: int | None = option(
         options.count(0, MAX_OPENING_PLIES), "Open each pair with this many random plies."
     )
     openings: Path | None = option(source("FILE"), "Open each pair with the next entry of this file or book.")
+    shuffle: bool = flag("Take the entries of --openings in an order drawn from --seed.")
     sprt: Sprt | None = option(
         Type("[ELO0,ELO1]", _parse_sprt, takes_list=True),
-        f"Stop once A's lead is shown to be one or the other, in logistic Elo.  [alone: {defaults.SPRT}]",
+        f"Stop once A's lead is shown to be one or the other.  [alone: {defaults.SPRT}]",
         may_stand_alone=True,
+    )
+    sprt_model: str = option(
+        Type(
+            "[logistic|normalised]", lambda text: choice("model", *SPRT_MODELS).parse(text.replace("z", "s"))
+        ),
+        "The kind of Elo in --sprt.",
+        "logistic",
+    )
+    keep_hash: bool = flag("Clear each engine's table only between games, as timed games always do.")
+    time_margin: int = option(
+        options.count(0, 60_000), "Milliseconds by which an engine may overstep its clock.", "100"
+    )
+    resign: ResignRule | None = option(
+        Type("movecount=N,score=CP", ResignRule.parse, takes_list=True),
+        "End a game once both engines have seen one side that far ahead for that many moves.",
+    )
+    draw: DrawRule | None = option(
+        Type("movenumber=N,movecount=N,score=CP", DrawRule.parse, takes_list=True),
+        "From that move on, end a game once both engines have seen it that level for that many moves.",
     )
     flip_bonus: int = option(
         options.count(0, 10_000),
@@ -119,8 +160,40 @@ class Match(Playing[MatchResult]):
         str(DEFAULT_FLIP_BONUS),
     )
 
-    def run(self) -> MatchResult:
+    def run(self) -> MatchResult | TournamentResult:
         self.check()
+        self._warn_of_threads()
+        if not self.others:
+            return self.play_pairing()
+        folder = self.out or self.destination.parent / f"tournament-{self.rules.slug}-{_detail(self.players)}"
+        # Where the user names the folder, its runs have plain names.
+        destination = Destination(parent=folder, digest=self.destination.digest and not self.out)
+        pairings = [replace(each, out=None, destination=destination) for each in self._pairings()]
+        runs = [each._play() for each in pairings]
+        return tournament_result(
+            f"{'Gauntlet' if self.gauntlet else 'Round robin'} in {self.rules}", runs, folder
+        ).saved()
+
+    @property
+    def players(self) -> tuple[PlayerSpec, ...]:
+        return self.a, self.b, *self.others
+
+    def _pairings(self) -> "list[Match]":
+        pairs = (
+            ((self.a, other) for other in self.players[1:])
+            if self.gauntlet
+            else combinations(self.players, 2)
+        )
+        return [replace(self, a=a, b=b, others=()) for a, b in pairs]
+
+    def _warn_of_threads(self) -> None:
+        jobs, threads = self.local_workers.jobs, max(player.threads for player in self.players)
+        minds = threads > 1 or any(player.limits.is_timed for player in self.players)
+        if minds and not self.scheduler and jobs * threads > all_cores():
+            work = f"{plural(jobs, 'job')} of {plural(threads, 'thread')}"
+            log.warning("Warning: %s exceed the %s here. Lower --jobs.", work, plural(all_cores(), "core"))
+
+    def play_pairing(self) -> MatchResult:
         run, variant = self._play(), self.rules
         summary = match_summary(run.header, run.games)
         notes = list(filter(None, [engine_caveat(variant) if self.needs_gate else variant.refereeing_note]))
@@ -144,14 +217,21 @@ class Match(Playing[MatchResult]):
     def _book(self) -> Book:
         if self.openings and self.opening_plies is not None:
             raise OptionError("give either {openings} or {opening_plies}, not both")
+        if self.shuffle and not self.openings:
+            raise OptionError("{shuffle} needs {openings}")
         if self.openings:
-            return read_lines(self.openings, self.rules)
-        return 0 if self.opening_plies is None and not (self.a.nodes and self.b.nodes) else self.opening_plies
+            lines = read_lines(self.openings, self.rules)
+            return Random(f"{self.seed or 0} book").sample(lines, len(lines)) if self.shuffle else lines
+        return (
+            0
+            if self.opening_plies is None and not (self.a.is_engine and self.b.is_engine)
+            else self.opening_plies
+        )
 
     def _play(self) -> Run:
         """The number of games is no part of the run's identity, so that a match can be made longer."""
         setup, book, has_bots = self.setup, self._book, self.a.is_bot or self.b.is_bot
-        players = self.a.player(setup, self.flip_bonus), self.b.player(setup, self.flip_bonus)
+        players = [self._seated(spec, seat) for seat, spec in enumerate(self.players)]
         engines = [player.engine for player in players if isinstance(player, EnginePlayer)]
         settings = {
             "a": self.a.name,
@@ -164,10 +244,14 @@ class Match(Playing[MatchResult]):
             "seed": setup.seed,
             "sprt": self.sprt and [self.sprt.elo0, self.sprt.elo1],
             **({"flip_bonus": self.flip_bonus} if has_bots else {}),
+            **self._conditions(players),
         }
         header = RunHeader("match", self.rules, settings, tuple(engine.identity for engine in engines))
-        names = (re.sub(r"[^\w]+", "-", each.name.removeprefix("engine:"))[:40] for each in (self.a, self.b))
-        detail = "-v-".join(names) + f"-bonus-{self.flip_bonus}" * (
+        players = [
+            replace(player, label=name) if isinstance(player, EnginePlayer) else player
+            for player, name in zip(players, distinct_names(entrants(header)), strict=True)
+        ]
+        detail = _detail(self.players) + f"-bonus-{self.flip_bonus}" * (
             has_bots and self.flip_bonus != DEFAULT_FLIP_BONUS
         )
         # A match that was stored without this setting had its openings judged by bounds too.
@@ -176,7 +260,7 @@ class Match(Playing[MatchResult]):
             header = replace(header, settings={**settings, "balanced_by": "exact score"})
         total = len(self.game_ids())
         openings = list(islice(self._openings(engines, by_last_score), (total + 1) // 2))
-        total = self._games_between_engines(total, openings) if len(engines) == 2 else total
+        total = self._games_between_engines(total, openings) if pair_count(header).deterministic else total
         games = [
             ScheduledGame(
                 number,
@@ -185,6 +269,9 @@ class Match(Playing[MatchResult]):
                 players[number % 2],
                 players[1 - number % 2],
                 setup.seed,
+                self.time_margin / 1000,
+                Adjudication(self.resign, self.draw) if self.resign or self.draw else None,
+                mover_confirms=all(isinstance(each, EnginePlayer) and each.keep_hash for each in players),
             )
             for number in range(total)
         ]
@@ -193,14 +280,37 @@ class Match(Playing[MatchResult]):
 
             compile_bots()
         enough = pair_count(header).games_needed if self.sprt else None
-        run = play_run(setup.destination.folder(header, detail), header, games, setup.workers, enough)
+        status = partial(running_score, pair_count(header))
+        run = play_run(setup.destination.folder(header, detail), header, games, setup.workers, enough, status)
         return replace(run, games=[game for game in run.games if game.id < total])
+
+    def _seated(self, spec: PlayerSpec, seat: int) -> Player:
+        """An engine that keeps its table needs a process of its own."""
+        player = spec.player(self.setup, self.flip_bonus)
+        if isinstance(player, EnginePlayer) and (self.keep_hash or player.keep_hash):
+            return replace(player, keep_hash=True, seat=seat + 1)
+        return player
+
+    def _conditions(self, players: Sequence[Player]) -> dict[str, Any]:
+        """The settings that a run holds only if they are in use, so that other runs keep their identity."""
+        settings = {
+            "a_details": self.a.details(players[0]),
+            "b_details": self.b.details(players[1]),
+            "keep_hash": self.keep_hash and self.needs_gate,
+            "sprt_model": self.sprt and self.sprt_model != "logistic" and self.sprt_model,
+            "resign": self.resign and vars(self.resign),
+            "draw": self.draw and vars(self.draw),
+        }
+        margin = {"time_margin": self.time_margin} if self.a.limits.tc or self.b.limits.tc else {}
+        return {key: value for key, value in settings.items() if value} | margin
 
     def _openings(self, engines: list[VettedEngine], by_last_score: bool) -> Iterator[Opening]:
         """One for each pair, without end."""
         book, seed = self._book, self.setup.seed
         if book is None:
-            return (BalancedOpening(engines[0], pair_seed(seed, pair), by_last_score) for pair in count())
+            fairies = (replace(engine, settings=()) for engine in engines if not engine.dialect)
+            judge = next(fairies, None) or self.setup.vetted_engine()
+            return (BalancedOpening(judge, pair_seed(seed, pair), by_last_score) for pair in count())
         if not isinstance(book, int):
             return cycle(book)
         return (
@@ -224,19 +334,29 @@ class Match(Playing[MatchResult]):
 
     @property
     def needs_gate(self) -> bool:
-        return bool(self.a.nodes or self.b.nodes)
+        return any(player.is_engine for player in self.players)
 
     def check(self) -> None:
         _ = self._book
-        for player in (self.a, self.b):
+        if self.gauntlet and not self.others:
+            raise OptionError("{gauntlet} needs three players or more")
+        if self.others and len(set(self.players)) < len(self.players):
+            raise InputError("a player is named twice. To let it meet itself, give each a name=")
+        if (self.resign or self.draw) and not all(player.is_engine for player in self.players):
+            raise OptionError("{resign} and {draw} go by both players' scores, so all must be engines")
+        for player in self.players:
             player.check(self.rules)
 
     def game_ids(self) -> Collection[int]:
         return range(self.games or (SPRT_GAMES if self.sprt else DEFAULT_GAMES))
 
     def outline(self, jobs: int) -> tuple[str, float]:
-        games, searches = len(self.game_ids()), estimates.SEARCHES_IN_A_LONG_GAME / 2
-        each = sum(estimates.searching(searches, player.nodes) for player in (self.a, self.b) if player.nodes)
+        games = len(self.game_ids())
+        if self.others:
+            outlines = [each.outline(jobs) for each in self._pairings()]
+            words = f"{plural(len(outlines), 'match', 'matches')} of {plural(games, 'game')}"
+            return words, sum(seconds for _, seconds in outlines)
+        each = sum(estimates.one_side(player.limits) for player in self.players if player.is_engine)
         each += estimates.SECONDS_PER_BOT * (self.a.is_bot + self.b.is_bot) + estimates.refereeing(self.rules)
         words = f"{self.a.name} against {self.b.name}, {'up to ' * bool(self.sprt)}{plural(games, 'game')}"
         return words, games * each / jobs

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from harness.arena.loop import ScheduledGame
-from harness.arena.players import EnginePlayer
+from harness.arena.players import EnginePlayer, Limits
 from harness.arena.runs import Run, play_run
 from harness.commands import estimates
 from harness.commands.games import GamesResult, run_fields
@@ -48,7 +48,7 @@ class Selfplay(Playing[GamesResult]):
         header = RunHeader(
             "selfplay", self.rules, {"nodes": budgets, "keep_hash": self.keep_hash}, (engine.identity,)
         )
-        players = [EnginePlayer(engine, nodes, self.keep_hash) for nodes in budgets]
+        players = [EnginePlayer(engine, Limits(nodes), self.keep_hash) for nodes in budgets]
         games = [ScheduledGame(number, self.rules, start, each, each) for number, each in enumerate(players)]
         games.sort(key=lambda game: -budgets[game.id])
         detail = "-".join([*map(format_count, budgets[:4]), *["keep-hash"] * self.keep_hash])

@@ -16,7 +16,7 @@ from harness.analysis.chain import walk_chain
 from harness.analysis.survey import EQUAL, EQUAL_LOW, ODDS, SKILL, low_budget
 from harness.arena.books import Opening, SoundOpening, pair_seed
 from harness.arena.loop import ScheduledGame
-from harness.arena.players import EnginePlayer
+from harness.arena.players import EnginePlayer, Limits
 from harness.arena.runs import Run, play_run
 from harness.commands import estimates
 from harness.commands.base import Result, variant_fields
@@ -130,7 +130,7 @@ class Survey(Playing[SurveyResult]):
     def _play(self, variant: Variant, destination: Destination) -> Iterator[Run]:
         """The games at the higher budget find the openings, and the others start from the same."""
         engine, seed = replace(self.setup, variant=variant).vetted_engine(), self.setup.seed
-        high, low = (EnginePlayer(engine, nodes) for nodes in (self.nodes, low_budget(self.nodes)))
+        high, low = (EnginePlayer(engine, Limits(nodes)) for nodes in (self.nodes, low_budget(self.nodes)))
 
         def play(part: str, games: Sequence[tuple[Opening, EnginePlayer, EnginePlayer]]) -> Run:
             header = RunHeader(

@@ -14,7 +14,7 @@ from harness.analysis.evidence import load_run, load_table, runs_of
 from harness.analysis.table import Table
 from harness.analysis.tally import Tally
 from harness.arena.loop import ScheduledGame
-from harness.arena.players import EnginePlayer
+from harness.arena.players import EnginePlayer, Limits
 from harness.arena.runs import Run, play_run
 from harness.commands import estimates
 from harness.commands.base import StudyContext
@@ -86,7 +86,7 @@ class Sweep(OverOpenings[SweepResult], Playing[SweepResult]):
         ).saved()
 
     def _play(self, openings: Openings, chosen: dict[int, Line]) -> Run:
-        player = EnginePlayer(self.setup.vetted_engine(), self.nodes)
+        player = EnginePlayer(self.setup.vetted_engine(), Limits(self.nodes))
         settings = {"nodes": self.nodes, "openings": openings.setting}
         header = RunHeader("sweep", self.rules, settings, (player.engine.identity,))
         # A short opening leaves the most pieces and the longest game, which should not be the last to start.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from harness.diff.examiner import Examiner, Parties, Question
 from harness.diff.fuzz import Fuzzer
 from harness.diff.shrink import likeness, shrink
 from harness.engine.agreement import Disagreement
+from harness.errors import Declined
 from harness.rules.game import Game
 from harness.rules.lines import Line
 
@@ -33,6 +34,7 @@ class Batch:
     lines: tuple[Line, ...] = ()
     seed: str = ""
     size: int = 0
+    reachable: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,9 @@ class Finding:
 class Evidence:
     positions: int = 0
     endings: int = 0
+    #: Positions that a user's code would not answer for, and the first of them.
+    declined: int = 0
+    first_declined: str = ""
     findings: list[Finding] = field(default_factory=list)
     situations: Counter[str] = field(default_factory=Counter)
     sources: Counter[str] = field(default_factory=Counter)
@@ -58,6 +63,8 @@ class Evidence:
     def add(self, later: "Evidence") -> None:
         self.positions += later.positions
         self.endings += later.endings
+        self.declined += later.declined
+        self.first_declined = self.first_declined or later.first_declined
         self.findings += later.findings
         self.situations += later.situations
         self.sources += later.sources
@@ -77,10 +84,13 @@ def examine(batch: Batch) -> Evidence:
         _Case(line, examiner.question(examiner.game(line)), True) for line in batch.lines
     )
     if batch.size:
-        fuzzer = Fuzzer(batch.parties.variant, batch.seed)
+        fuzzer = Fuzzer(batch.parties.variant, batch.seed, reachable=batch.reachable)
         evidence.situations, evidence.sources = fuzzer.situations, fuzzer.sources
         cases = _fuzzed(examiner, islice(fuzzer.positions(), batch.size))
     for case, agreed in _screened(examiner, cases):
+        if agreed is None:
+            evidence.add(Evidence(declined=1, first_declined=case.question.fen))
+            continue
         evidence.positions += 1
         ending_due = case.ending_due and examiner.judges_endings
         if agreed and not ending_due and batch.depth == 1:
@@ -95,12 +105,17 @@ def examine(batch: Batch) -> Evidence:
             )
         else:
             found = _compare_ending(examiner, game, evidence) if ending_due else None
-        if found := found or descend(examiner, game, batch.depth):
+        try:
+            found = found or descend(examiner, game, batch.depth)
+        except Declined:
+            evidence.positions -= 1
+            evidence.add(Evidence(declined=1, first_declined=case.question.fen))
+        if found:
             shrunk = shrink(examiner, found) if batch.shrinking else found
-            name = case.line.name
-            evidence.findings.append(
-                Finding(shrunk.named(name), found.named(name), likeness(examiner, shrunk))
+            shrunk, found = (
+                replace(each.named(case.line.name), names=batch.parties.names) for each in (shrunk, found)
             )
+            evidence.findings.append(Finding(shrunk, found, likeness(examiner, shrunk)))
             if len(evidence.findings) >= batch.limit:
                 break
     return evidence
@@ -114,7 +129,7 @@ def _fuzzed(examiner: Examiner, games: Iterator[Game]) -> Iterator[_Case]:
         yield _Case(line, question, due)
 
 
-def _screened(examiner: Examiner, cases: Iterator[_Case]) -> Iterator[tuple[_Case, bool]]:
+def _screened(examiner: Examiner, cases: Iterator[_Case]) -> Iterator[tuple[_Case, bool | None]]:
     while chunk := list(islice(cases, CHUNK)):
         yield from zip(chunk, examiner.screen([case.question for case in chunk]), strict=True)
 

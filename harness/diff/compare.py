@@ -14,6 +14,7 @@ from harness.diff.examiner import Examiner, Parties
 from harness.engine.agreement import Disagreement, DisagreementError
 from harness.engine.uci import Engine
 from harness.engine.vetting import check_goal, identify
+from harness.errors import InputError
 from harness.rules.lines import Line
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,8 @@ class Scope:
     shrinking: bool = True
     #: Stop at this many disagreements.
     limit: int = defaults.DIFF_LIMIT
+    #: Fuzz only positions that games reach.
+    reachable: bool = False
 
     @property
     def size(self) -> int:
@@ -45,7 +48,8 @@ class Comparison:
     scope: Scope
     referee_name: str
     engine_name: str
-    endings_compared: bool
+    #: Who gave the second opinion on game ends, if they were compared.
+    judge: str
     evidence: Evidence
 
     def groups(self) -> dict[str, list[Finding]]:
@@ -81,19 +85,22 @@ def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Comparison:
         ):
             for result in results:
                 evidence.add(result)
-                advance(result.positions)
+                advance(result.positions + result.declined)
                 if len(evidence.findings) >= scope.limit:
                     break
         del evidence.findings[scope.limit :]
+        judge = (parties.names[1] if examiner.judging_program else "pyffish") * examiner.judges_endings
         if isinstance(engine, Engine) and not examiner.own and not evidence.findings:
             evidence.findings += _goal_findings(engine, parties)
+    if evidence.declined and not evidence.positions:
+        raise InputError(f"your code declined every position, such as {evidence.first_declined}")
     ours = "the engine inside pyffish" if parties.variant.missing_keys else "the built-in referee"
     referee_name = examiner.own.name if examiner.own else ours
-    return Comparison(parties, scope, referee_name, engine.name, examiner.judges_endings, evidence)
+    return Comparison(parties, scope, referee_name, engine.name, judge, evidence)
 
 
 def _batches(parties: Parties, scope: Scope) -> Iterator[Batch]:
-    empty = Batch(parties, scope.depth, scope.shrinking, scope.limit)
+    empty = Batch(parties, scope.depth, scope.shrinking, scope.limit, reachable=scope.reachable)
     step = LINES_BATCH if scope.depth == 1 else DEEP_BATCH
     for start in range(0, len(scope.lines), step):
         yield replace(empty, lines=tuple(scope.lines[start : start + step]))

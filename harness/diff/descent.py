@@ -16,9 +16,10 @@ def descend(examiner: Examiner, game: Game, depth: int) -> Disagreement | None:
         try:
             ours = _count(examiner, game, depth - 1)
             if ours != theirs.get(move):
+                one, other = examiner.parties.names
                 detail = (
-                    f"perft {depth - 1} here is {ours} for the referee and {theirs.get(move)} for the "
-                    "engine, though no later position shows why."
+                    f"perft {depth - 1} here is {ours} for {one} and {theirs.get(move)} for {other}, "
+                    "though no later position shows why."
                 )
                 return (
                     examiner.moves(game)

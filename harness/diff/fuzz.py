@@ -20,6 +20,8 @@ GAME_SHARE = 0.35
 #: Of this many random placements, the one with the rarest situation is used.
 CANDIDATES = 3
 MAX_GAME_PLIES = 300
+#: With only reachable positions: the length of the first game, and the most plies between two samples.
+OPENING_PLIES, STRIDE = 40, 16
 #: The engine has room for 8,192 moves, some of them illegal, and crashes on more. Only walls come near it.
 MAX_MOVES = 7000
 
@@ -29,6 +31,13 @@ _SQUARES = re.compile(r"([a-l]\d+)([a-l]\d+).*")
 
 def _at_random(game: Game, rng: Random) -> str:
     return rng.choice(game.referee.legal_moves(game.state))
+
+
+def _grabbing(game: Game, rng: Random) -> str:
+    """Mostly a capture. This finds endgames."""
+    moves = game.referee.legal_moves(game.state)
+    tried = rng.sample(moves, min(len(moves), 12))
+    return next((move for move in tried if game.referee.is_capture(game.state, move)), tried[0])
 
 
 def _pressing(game: Game, rng: Random, tries: int = 6) -> str:
@@ -78,7 +87,9 @@ _CONTINUATIONS: list[tuple[Style, int, int]] = [
 
 
 class Fuzzer:
-    def __init__(self, variant: Variant, seed: str) -> None:
+    def __init__(self, variant: Variant, seed: str, *, reachable: bool = False) -> None:
+        self._reachable, self._trunk = reachable, Game(variant)
+        self._style: Style = _grabbing
         self._variant, self._known, self._rng = variant, situations_for(variant), Random(seed)
         #: How many of the positions handed out so far showed each situation, and came from each source.
         self.situations: Counter[str] = Counter()
@@ -91,10 +102,14 @@ class Fuzzer:
         style: Style
         while True:
             known = len(seen)
-            if not stale and self.sources[FROM_THE_START] < GAME_SHARE * known:
+            if self._reachable and known:
+                source, game, style, plies = FROM_THE_START, self._later_position(), *self._continuation()
+            elif self._reachable:
+                source, game, style, plies = FROM_THE_START, Game(self._variant), _at_random, OPENING_PLIES
+            elif not stale and self.sources[FROM_THE_START] < GAME_SHARE * known:
                 source, game, style, plies = FROM_THE_START, Game(self._variant), _at_random, MAX_GAME_PLIES
             else:
-                [(style, plies, _)] = rng.choices(_CONTINUATIONS, [weight for *_, weight in _CONTINUATIONS])
+                style, plies = self._continuation()
                 source, game = FROM_A_PLACEMENT, self._placement()
             while True:
                 # A variant may have very few positions, so after a barren round they may come again.
@@ -109,6 +124,21 @@ class Fuzzer:
                     break
                 game.push(style(game, rng))
             stale = len(seen) == known
+
+    def _continuation(self) -> tuple[Style, int]:
+        [(style, plies, _)] = self._rng.choices(_CONTINUATIONS, [weight for *_, weight in _CONTINUATIONS])
+        return style, plies
+
+    def _later_position(self) -> Game:
+        """Some plies further along a game from the start. Each game has a style, so that some get far."""
+        rng, game = self._rng, self._trunk
+        if game.outcome() or len(game.moves) > MAX_GAME_PLIES:
+            game = self._trunk = Game(self._variant)
+            self._style = rng.choice((_at_random, _grabbing, _grabbing, _pressing))
+        for _ in range(rng.randint(1, STRIDE)):
+            if not game.outcome():
+                game.push(self._style(game, rng))
+        return Game(self._variant, game.fen())
 
     def _placement(self) -> Game:
         def rarity(game: Game) -> float:

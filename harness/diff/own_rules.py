@@ -14,11 +14,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Protocol
 
-from harness.errors import InputError, quoted, suggestion
-from harness.rules.protocol import DRAW, Outcome, Side, Value
+from harness.diff.deadline import Overdue, deadline
+from harness.errors import Declined, EngineError, InputError, quoted, suggestion
+from harness.rules.protocol import VALUE_WORDS, Outcome, Value
 
 MAX_MOVES = 10_000
-_VALUES: dict[str, Value] = {"red": Side.RED, "white": Side.RED, "black": Side.BLACK, DRAW: DRAW}
 
 
 class Rules(Protocol):
@@ -26,6 +26,8 @@ class Rules(Protocol):
 
     An object may also have `outcome(fen)`, or `outcome(fen, history)` to be given the earlier FENs, oldest
     first. It returns "red", "black", "draw", or None while the game goes on.
+
+    Either method may return `NotImplemented`, to decline a position.
     """
 
     def legal_moves(self, fen: str) -> Iterable[str]:
@@ -41,37 +43,39 @@ class OwnRules:
             rules: Any = source() if inspect.isclass(source) else source
         self._moves: Callable[[str], Any] = getattr(rules, "legal_moves", rules)
         if not callable(self._moves):
-            raise InputError(
-                f"the referee {name} needs a method legal_moves(fen), or must be such a function"
-            )
+            raise InputError(f"your code {name} needs a method legal_moves(fen), or must be such a function")
         self._outcome: Callable[..., Any] | None = getattr(rules, "outcome", None)
         self.judges_endings = callable(self._outcome)
         self.knows_history = callable(self._outcome) and _takes_history(self._outcome)
 
-    def legal_moves(self, fen: str) -> list[str]:
-        with _guarded(self.name, f"in legal_moves, at {fen}"):
+    def legal_moves(self, fen: str, seconds: float) -> list[str]:
+        with _guarded(self.name, f"in legal_moves, at {fen}"), deadline(seconds):
             answer = self._moves(fen)
             is_list = isinstance(answer, Iterable) and not isinstance(answer, str | bytes)
             moves = [str(move) for move in islice(answer, MAX_MOVES + 1)] if is_list else None
+        if answer is NotImplemented:
+            raise Declined
         if moves is None or len(moves) > MAX_MOVES:
             raise InputError(
-                f"the referee {self.name} gave {quoted(answer)} as the moves at {fen}. "
+                f"your code {self.name} gave {quoted(answer)} as the moves at {fen}. "
                 "Return a list of UCI moves."
             )
         return moves
 
-    def outcome(self, fen: str, history: list[str]) -> Value:
-        with _guarded(self.name, f"in outcome, at {fen}"):
+    def outcome(self, fen: str, history: list[str], seconds: float) -> Value:
+        with _guarded(self.name, f"in outcome, at {fen}"), deadline(seconds):
             extra = {"history": history} if self.knows_history else {}
             answer = self._outcome(fen, **extra) if self._outcome else None
+        if answer is NotImplemented:
+            raise Declined
         if isinstance(answer, Outcome):
             return answer.value
-        if answer is not None and str(answer).lower() not in _VALUES:
+        if answer is not None and str(answer).lower() not in VALUE_WORDS:
             raise InputError(
-                f"the referee {self.name} gave {quoted(answer)} as the outcome at {fen}. "
+                f"your code {self.name} gave {quoted(answer)} as the outcome at {fen}. "
                 'Return "red", "black", "draw" or None.'
             )
-        return None if answer is None else _VALUES[str(answer).lower()]
+        return None if answer is None else VALUE_WORDS[str(answer).lower()]
 
 
 def _takes_history(outcome: Callable[..., Any]) -> bool:
@@ -87,16 +91,20 @@ def _guarded(name: str, when: str) -> Iterator[None]:
     try:
         with redirect_stdout(sys.stderr):
             yield
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, Overdue) as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_theirs(frame.filename)]
         trace = "".join([*traceback.format_list(frames[-5:]), *traceback.format_exception_only(error)])
-        raise InputError(f"the referee {name} failed {when}\n{trace.rstrip()}") from error
+        if isinstance(error, Overdue):
+            where = "".join(traceback.format_list(frames[-5:])).rstrip()
+            raise EngineError(f"your code {name} gave no answer in {error} {when}\n{where}") from None
+        raise InputError(f"your code {name} failed {when}\n{trace.rstrip()}") from error
 
 
 def _is_theirs(filename: str) -> bool:
     return not filename.startswith("<frozen") and filename not in (
         __file__,
         contextlib.__file__,
+        inspect.getfile(Overdue),
         importlib.__file__,
     )
 

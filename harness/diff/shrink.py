@@ -71,13 +71,13 @@ def likeness(examiner: Examiner, found: Disagreement) -> str:
         return "The counts differ, but no move sets do."
     sorts = {
         (party, describe_move(examiner.general, found.fen, move))
-        for party, moves in (("referee", found.only_referee), ("engine", found.only_engine))
+        for party, moves in zip(found.names, (found.only_referee, found.only_engine), strict=True)
         for move in moves
     }
     # Where captures are compulsory, one wrong capture hides or frees every quiet move as well.
     sorts = {sort for sort in sorts if sort[1].endswith("capture")} or sorts
     parts = []
-    for party in ("referee", "engine"):
+    for party in found.names:
         if kinds := sorted(kind for who, kind in sorts if who == party):
-            parts.append(f"Only the {party} has: {', '.join(kinds)}.")
+            parts.append(f"Only {party} has: {', '.join(kinds)}.")
     return " ".join(parts)

@@ -13,6 +13,8 @@ from harness.rules.variant import Variant, general_referee
 
 Kind = Literal["moves", "result", "board", "illegal-move", "perft"]
 
+USUAL_NAMES = "the referee", "the engine"
+
 _HEADLINES: dict[Kind, str] = {
     "moves": "disagree on the legal moves",
     "result": "disagree on who wins, or on whether the game is over",
@@ -20,6 +22,13 @@ _HEADLINES: dict[Kind, str] = {
     "board": "have different boards",
     "illegal-move": "disagree on the move that the engine chose",
 }
+
+
+def party_names(own_rules: bool, own_program: bool) -> tuple[str, str]:
+    """A user's code is `yours`, in the referee's place or in the engine's."""
+    if own_rules:
+        return "yours", "your program" if own_program else "the engine"
+    return "the referee", "yours" if own_program else "the engine"
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,8 @@ class Disagreement:
     only_referee: tuple[str, ...] = ()
     only_engine: tuple[str, ...] = ()
     detail: str = ""
+    #: What the two parties are called.
+    names: tuple[str, str] = USUAL_NAMES
 
     @classmethod
     def at(
@@ -72,9 +83,9 @@ class Disagreement:
             facts.append(("Start", self.line.fen))
         facts.append(("History", " ".join(self.line.moves)))
         if self.only_referee or self.only_engine:
-            facts.append(("Only the referee", " ".join(self.only_referee)))
-            facts.append(("Only the engine", " ".join(self.only_engine)))
-        headline = f"In {self.variant.name}, the referee and the engine {_HEADLINES[self.kind]}."
+            facts.append((f"Only {self.names[0]}", " ".join(self.only_referee)))
+            facts.append((f"Only {self.names[1]}", " ".join(self.only_engine)))
+        headline = f"In {self.variant.name}, {' and '.join(self.names)} {_HEADLINES[self.kind]}."
         return "\n\n".join(
             [
                 f"{headline} {self.detail}".rstrip(),
@@ -101,24 +112,26 @@ def compare(game: Game, engine: Engine) -> Disagreement | None:
     return difference(game, game.referee.legal_moves(game.state), engine.view(game.line()))
 
 
-def difference(game: Game, listed: Sequence[str], view: View) -> Disagreement | None:
+def difference(
+    game: Game, listed: Sequence[str], view: View, names: tuple[str, str] = USUAL_NAMES
+) -> Disagreement | None:
     """What tells the engine's view from the game's board and the moves that a referee has `listed`."""
     if agrees(game.variant, game.fen(), listed, view):
         return None
     if not _same_position(game.variant, game.fen(), view.fen):
         return Disagreement.at(game, "board", f"The engine has {view.fen}")
     moves = frozenset(listed)
-    doubled = {"referee": frozenset(Counter(listed) - Counter(moves)), "engine": view.doubled}
+    doubled = frozenset(Counter(listed) - Counter(moves)), view.doubled
     return Disagreement.at(
         game,
         "moves",
         " ".join(
-            f"The {who} lists {' '.join(sorted(twice))} more than once."
-            for who, twice in doubled.items()
+            f"{who.capitalize()} lists {' '.join(sorted(twice))} more than once."
+            for who, twice in zip(names, doubled, strict=True)
             if twice
         ),
-        only_referee=tuple(sorted((moves - view.moves) | doubled["referee"])),
-        only_engine=tuple(sorted((view.moves - moves) | doubled["engine"])),
+        only_referee=tuple(sorted((moves - view.moves) | doubled[0])),
+        only_engine=tuple(sorted((view.moves - moves) | doubled[1])),
     )
 
 

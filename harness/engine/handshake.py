@@ -1,9 +1,10 @@
 """Setting up a fresh engine process, and proving that it plays the variant."""
 
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 
+from harness.engine.options import UciOption, listed_options
 from harness.engine.process import Process
 from harness.engine.replies import read_fen
 from harness.engine.spec import GET_A_BINARY, EngineSpec
@@ -12,6 +13,7 @@ from harness.errors import EngineError, InputError, quoted
 from harness.rules.variant import Variant, general_referee, referee_for
 
 HASH_MB = 64
+MAX_GREETING_LINES = 10_000
 
 #: Each engine command with a stanza that it has passed. The check costs a second start of the engine.
 _checked: set[tuple[str, ...]] = set()
@@ -23,11 +25,19 @@ class Greeting:
 
     name: str
     start_fen: str
+    options: dict[str, UciOption]
+
+
+class NotFairyError(EngineError):
+    """It speaks UCI, and may yet play a match in a game that it knows."""
 
 
 def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Path) -> Greeting:
     """Set up `process`, whose working directory is `folder`. The folder is not needed afterwards."""
-    name, known = _introduce(process, spec)
+    name, options = introduce(process, spec)
+    if "uci_variant" not in options or not ("variantpath" in options or "Fairy" in name):
+        raise NotFairyError(f"Cannot use {spec}: {name} is not Fairy-Stockfish. {GET_A_BINARY}")
+    known = set(options["uci_variant"].choices)
     process.send("setoption name Threads value 1", f"setoption name Hash value {HASH_MB}")
     if is_chess960(variant):
         process.send("setoption name UCI_Chess960 value true")
@@ -53,7 +63,7 @@ def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Pa
             f"Cannot use {spec}: it did not take the variant {variant.name}, "
             f"and starts from {quoted(start_fen)}. {GET_A_BINARY}"
         )
-    return Greeting(name, start_fen)
+    return Greeting(name, start_fen, options)
 
 
 def is_chess960(variant: Variant) -> bool:
@@ -70,19 +80,13 @@ def _refereed(variant: Variant) -> bool:
     return True
 
 
-def _introduce(process: Process, spec: EngineSpec) -> tuple[str, set[str]]:
-    """The engine's name and its variants. `uci` is sent only once, as a second one resets the variant."""
-    name = "unnamed engine"
-    known: set[str] = set()
+def introduce(process: Process, spec: EngineSpec) -> tuple[str, dict[str, UciOption]]:
+    """The engine's name and options. `uci` is sent only once, as a second one resets the variant."""
     process.send("uci")
-    for line in takewhile("uciok".__ne__, process.lines(spec.timeout, "reply to `uci`")):
-        if line.startswith("id name "):
-            name = line.removeprefix("id name ")[:100]
-        elif line.startswith("option name UCI_Variant "):
-            known = set(line.split(" var ")[1:])
-    if not known:
-        raise EngineError(f"Cannot use {spec}: {name} is not Fairy-Stockfish. {GET_A_BINARY}")
-    return name, known
+    reply = takewhile("uciok".__ne__, process.lines(spec.timeout, "reply to `uci`"))
+    lines = list(islice((line for line in reply if line.startswith(("id ", "option "))), MAX_GREETING_LINES))
+    names = (line.removeprefix("id name ")[:100] for line in lines if line.startswith("id name "))
+    return next(names, "unnamed engine"), listed_options(lines)
 
 
 def _require_known(name: str, known: set[str], spec: EngineSpec) -> None:

@@ -36,6 +36,10 @@ class EngineFailure(EngineError):
     """The engine died, hung or garbled a reply, so a fresh one may do better."""
 
 
+class EngineTimeout(EngineFailure):
+    """It has missed a deadline."""
+
+
 class Process:
     """A running child. A thread serves each pipe, so the only wait is in `lines`, under a deadline.
 
@@ -85,7 +89,7 @@ class Process:
     def send(self, *commands: str) -> None:
         """Queue commands, without waiting. A child that does not read them misses its next deadline."""
         for command in commands:
-            if not (command.isascii() and command.isprintable()):
+            if not (command.isprintable() and (command.isascii() or command.startswith("setoption "))):
                 raise InputError(f"Cannot send {quoted(command)} to the engine: it is not one line of ASCII.")
         self._unsent.put("\n".join([*commands, ""]).encode())
 
@@ -97,7 +101,7 @@ class Process:
                 yield self._lines.popleft()
             chunk = self._next_chunk(deadline)
             if chunk is None:
-                raise self._failure(f"gave no {awaited} in {seconds:.3g} s")
+                raise EngineTimeout(self._failure(f"gave no {awaited} in {seconds:.3g} s"))
             if not chunk:
                 if until_exit:
                     return

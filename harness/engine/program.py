@@ -15,19 +15,23 @@ from harness.engine.process import EngineFailure, Process
 from harness.engine.replies import MAX_MOVES, MOVE, read_ready
 from harness.engine.spec import EngineSpec, runnable
 from harness.engine.stanza import FILE_NAME, Stanza
-from harness.errors import EngineError, InputError, quoted
+from harness.errors import Declined, EngineError, InputError, quoted
+from harness.rules.protocol import VALUE_WORDS, Value
 from harness.rules.variant import Variant
 
+DECLINED = "declined"
 _ROW = re.compile(rf"({MOVE})\s*[:\s]\s*(\d{{1,20}})")
 _TOTAL = re.compile(r"(?:nodes(?: searched)?|total(?: nodes)?)\s*:?\s*(\d{1,20})", re.IGNORECASE)
 
 
 def program_command(text: str) -> list[str]:
-    """A path, or a command line. A Python file runs under this interpreter."""
+    """A path, or a command line. A Python file runs under this interpreter, and JavaScript under `node`."""
     try:
         first, *rest = [text] if os.access(text, os.F_OK) else shlex.split(text)
     except ValueError:
         raise InputError(f"--against needs a path or a command line, not {quoted(text)}") from None
+    if first.endswith((".js", ".mjs", ".cjs")) and Path(first).is_file():
+        first, rest = "node", [first, *rest]
     if first.endswith(".py") and Path(first).is_file():
         return [sys.executable, "-u", first, *rest]
     return [runnable(first, f"the program {quoted(first, 200)}", "--against"), *rest]
@@ -50,6 +54,8 @@ class PerftProgram:
         options = "\n".join(
             islice(takewhile("uciok".__ne__, self._lines(self._spec.timeout, "`uciok`")), 1000)
         )
+        offer = re.search(r"^outcome( history)?$", options, re.MULTILINE)
+        self.judges_endings, self.knows_history = bool(offer), bool(offer and offer[1])
         known = re.findall(r" var (\S+)", options)
         name = variant.name
         with TemporaryDirectory(prefix="harness-") as folder:
@@ -71,12 +77,29 @@ class PerftProgram:
             lines = self._lines(self._spec.perft_seconds(depth), "`Nodes searched: N`")
             read_ready(lines)
             while not (total := _TOTAL.fullmatch(line := next(lines))):
+                if line == DECLINED:
+                    raise Declined
                 if not (row := _ROW.fullmatch(line)) or len(counts) > MAX_MOVES:
                     raise EngineFailure(f"printed {quoted(line)} where a row like `b3b10: 1` was due.")
                 counts[row[1]] += int(row[2])
             if counts.total() != int(total[1]):
                 raise EngineFailure(f"gave rows that add up to {counts.total()}, but a total of {total[1]}.")
         return counts
+
+    def outcome(self, fen: str, history: list[str]) -> Value:
+        """Only for a program that has offered it. `history` has the earlier FENs, oldest first."""
+        with self._asking(f"at {fen}"):
+            earlier = [f"history {each}" for each in history]
+            self._process.send("isready", f"position fen {fen}", *earlier, "outcome")
+            read_ready(lines := self._lines(self._spec.timeout, "outcome"))
+            word = (line := next(lines)).lower().removeprefix("outcome ")
+            if word == DECLINED:
+                raise Declined
+            if word not in (*VALUE_WORDS, "none"):
+                raise EngineFailure(
+                    f"printed {quoted(line)} where `outcome red`, black, draw or none was due."
+                )
+        return VALUE_WORDS.get(word)
 
     def _lines(self, seconds: float, awaited: str) -> Iterator[str]:
         return (

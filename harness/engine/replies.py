@@ -46,6 +46,8 @@ class Search:
     line: tuple[str, ...] = field(default=(), compare=False)
     last_score: str | None = field(default=None, compare=False)
     last_depth: int | None = field(default=None, compare=False)
+    #: From `go` to `bestmove`, if it was timed. It is infinite if no move came.
+    seconds: float | None = None
 
 
 def centipawns(score: str | None) -> int:
@@ -95,10 +97,16 @@ def read_perft(lines: Iterator[str]) -> dict[str, int]:
 
 def read_search(lines: Iterator[str]) -> Search:
     """The reply to `go`."""
-    exact = last = None
-    while (words := (line := next(lines)).split(maxsplit=2))[:1] != ["bestmove"]:
-        if (info := _SCORED_INFO.match(line)) and not _LESSER_LINE.search(line):
-            exact, last = exact if info[3] else info, info
+    said = []
+    while not (line := next(lines)).startswith("bestmove"):
+        if " score " in line and line.startswith("info "):
+            said.append(line)
+            del said[:-MAX_MOVES]
+    words = line.split(maxsplit=2)
+    infos = (info for info in map(_SCORED_INFO.match, reversed(said)) if info)
+    infos = (info for info in infos if not _LESSER_LINE.search(info.string))
+    last = next(infos, None)
+    exact = next((info for info in infos if not info[3]), None) if last and last[3] else last
     if words[1:2] in ([], ["(none)"]):
         return Search(None)  # The score is `mate 0` for a win and a loss alike.
     search = Search(words[1], exact[2], int(exact[1]), _line(exact.string)) if exact else Search(words[1])

@@ -5,15 +5,20 @@ with Engine(EngineSpec(), variant) as engine:
 """
 
 import logging
+import math
 import re
 import threading
+import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self, TypeVar
 
-from harness.engine.handshake import shake_hands
-from harness.engine.process import EngineFailure, Process
+from harness.engine.handshake import Greeting, shake_hands
+from harness.engine.options import Settings, require_nets, setting_commands, wanted_nets
+from harness.engine.process import EngineFailure, EngineTimeout, Process
 from harness.engine.replies import (
     Search,
     View,
@@ -57,8 +62,11 @@ class Engine:
         self._closed = False
         self._lock = threading.Lock()
         # The searches that the hash table should reflect, and the process whose table does.
-        self._searches: list[tuple[str, int, str]] = []
+        self._searches: list[tuple[str, str, float]] = []
         self._searched_by: Process | None = None
+        self._settings: Settings = ()
+        #: The position that was last sent. Reading a long history takes the engine as long as a small search.
+        self._position = ""
         self._ask(lambda process: None)
 
     def __enter__(self) -> Self:
@@ -73,6 +81,20 @@ class Engine:
             self._closed = True
         self._discard()
 
+    def configure(self, settings: Settings) -> None:
+        """Set these options, now and after any restart. Raises InputError unless the engine takes them."""
+        self._ask(lambda process: self._set_options(process, settings))
+        self._settings = settings
+
+    def _set_options(self, process: Process, settings: Settings) -> None:
+        process.send(*setting_commands(settings, self.options, self.name), "ucinewgame")
+        if nets := wanted_nets(settings):
+            self._position = ""
+            process.send("position startpos", "go depth 1")
+            lines = process.lines(self.spec.timeout, "move", until_exit=True)
+            said = list(takewhile(lambda line: not line.startswith("bestmove"), lines))
+            require_nets(nets, said, self.name, self.variant.name)
+
     def view(self, line: Line) -> View:
         """The engine's board and legal moves at the end of `line`."""
         return self.views([line])[0]
@@ -83,6 +105,7 @@ class Engine:
 
         def request(process: Process) -> list[View]:
             process.send(*commands)
+            self._position = commands[-3] if commands else self._position
             return read_views(process.lines(self.spec.timeout, "list of moves"), len(lines))
 
         return self._ask(request)
@@ -94,6 +117,7 @@ class Engine:
 
         def request(process: Process) -> dict[str, int]:
             process.send(position, f"go perft {depth}")
+            self._position = position
             return read_perft(process.lines(self.spec.perft_seconds(depth), "perft count"))
 
         return self._ask(request)
@@ -104,21 +128,54 @@ class Engine:
         The result depends only on the arguments and, with `keep_hash`, on the searches since `new_game`.
         """
         _require_count("A node budget", nodes, MAX_NODES)
-        search = (_position(line), nodes, "" if only is None else f" searchmoves {_word(only)}")
+        limits = f"nodes {nodes}" + ("" if only is None else f" searchmoves {_word(only)}")
+        return self.go(line, limits, self.spec.search_seconds(nodes), keep_hash=keep_hash)
+
+    def go(self, line: Line, limits: str, wait: float, *, keep_hash: bool) -> Search:
+        """A search that can be repeated. `limits` are the arguments of `go`."""
+        search = (_position(line), limits, wait)
         if not keep_hash:
             self.new_game()
 
         def request(process: Process) -> Search:
-            if process is not self._searched_by:
-                process.send("ucinewgame")
-                for earlier in self._searches:
-                    self._search(process, *earlier)
-                self._searched_by = process
+            self._prepare_table(process)
             return self._search(process, *search)
 
         result = self._ask(request)
         self._searches.append(search)
         return result
+
+    def timed(self, line: Line, limits: str, wait: float, *, on_the_clock: bool) -> Search:
+        """A search that keeps the table, timed from `go`. On the clock, to miss `wait` is no failure."""
+
+        def request(process: Process) -> Search:
+            self._prepare_table(process)
+            process.send(*self._move_to(_position(line)), "isready")
+            read_ready(process.lines(self.spec.timeout, "`readyok`"))
+            started = time.perf_counter()
+            process.send(f"go {limits}")
+            try:
+                search = read_search(process.lines(wait, "move"))
+            except EngineTimeout:
+                if not on_the_clock:
+                    raise
+                self._discard()
+                return Search(None, seconds=math.inf)
+            return replace(search, seconds=time.perf_counter() - started)
+
+        return self._ask(request)
+
+    def _prepare_table(self, process: Process) -> None:
+        if process is not self._searched_by:
+            process.send("ucinewgame")
+            self._position = ""
+            for earlier in self._searches:
+                self._search(process, *earlier)
+            self._searched_by = process
+
+    def _move_to(self, position: str) -> list[str]:
+        earlier, self._position = self._position, position
+        return [position] * (position != earlier)
 
     def candidates(self, line: Line, nodes: int, count: int) -> dict[str, str]:
         """The best few moves at the end of `line`, with their scores, from an empty hash table."""
@@ -132,6 +189,7 @@ class Engine:
                 _position(line),
                 f"go nodes {nodes}",
             )
+            self._position = ""
             read_ready(lines := process.lines(self.spec.search_seconds(nodes), "move"))
             found = read_candidates(lines)
             process.send("setoption name MultiPV value 1")
@@ -144,9 +202,9 @@ class Engine:
         self._searches.clear()
         self._searched_by = None
 
-    def _search(self, process: Process, position: str, nodes: int, restriction: str) -> Search:
-        process.send("isready", position, f"go nodes {nodes}{restriction}")
-        lines = process.lines(self.spec.search_seconds(nodes), "move")
+    def _search(self, process: Process, position: str, limits: str, wait: float) -> Search:
+        process.send("isready", *self._move_to(position), f"go {limits}")
+        lines = process.lines(wait, "move")
         read_ready(lines)
         return read_search(lines)
 
@@ -174,12 +232,22 @@ class Engine:
             with TemporaryDirectory(prefix="harness-", ignore_cleanup_errors=True) as folder:
                 with self._lock:
                     self._require_open()
-                    process = self._process = Process(self.spec.command(), Path(folder))
-                greeting = shake_hands(process, self.spec, self.variant, Path(folder))
+                    process = self._process = Process(self.spec.command(), self._home(Path(folder)))
+                greeting = self._shake_hands(process, Path(folder))
         except OSError as error:
             raise EngineError(f"Cannot run {self.spec}: {error}") from None
-        self.name, self.start_fen = greeting.name, greeting.start_fen
+        self.name, self.start_fen, self.options = greeting.name, greeting.start_fen, greeting.options
+        self._position = ""
+        if self._settings:
+            self._set_options(process, self._settings)
         return process
+
+    def _home(self, folder: Path) -> Path:
+        """Its working directory."""
+        return folder
+
+    def _shake_hands(self, process: Process, folder: Path) -> Greeting:
+        return shake_hands(process, self.spec, self.variant, folder)
 
     def _discard(self) -> None:
         process, self._process = self._process, None
@@ -193,7 +261,10 @@ class Engine:
 
 def _position(line: Line) -> str:
     """The whole history goes with every question, since a FEN says nothing of repetition."""
-    return " ".join(["position fen", line.fen, *(["moves", *map(_word, line.moves)] if line.moves else [])])
+    moves = " ".join(line.moves)
+    if not (_MOVE.fullmatch("".join(line.moves)) and all(line.moves)):
+        moves = " ".join(map(_word, line.moves))
+    return f"position fen {line.fen}" + f" moves {moves}" * bool(moves)
 
 
 def _word(move: str) -> str:

@@ -27,7 +27,7 @@ _LABEL = re.compile(rf"(?<!\S)({'|'.join(_TAGS)})[ \t]*[:\N{{FULLWIDTH COLON}}]"
 
 def header_tags(text: str) -> dict[str, str]:
     """The PGN tags that the lines stand for, by name in lower case."""
-    tags = {}
+    tags: dict[str, str] = {}
     for line in text.split("\n"):
         before, *fields = _LABEL.split(line)
         if not before.strip():

@@ -11,7 +11,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -78,23 +78,26 @@ def written(game: Game, notation: str | None = None) -> list[str]:
     return [write(game.referee, state, move) for state, move in zip(game.states, game.moves, strict=False)]
 
 
-def movetext(game: Game, notation: str | None = None) -> str:
-    """The game on one line: `1. Cxb10 Cxh1 2. ...`, or `7... Cxh1 8. ...` when Black starts."""
-    return _MOVETEXTS[game.variant.family.unit](game, notation)
+def movetext(game: Game, notation: str | None = None, comments: Mapping[int, str] | None = None) -> str:
+    """The game on one line: `1. Cxb10 Cxh1 2. ...`, or `7... Cxh1 8. ...` when Black starts.
+
+    `comments` are by ply, counted from 1.
+    """
+    return _MOVETEXTS[game.variant.family.unit](game, notation, comments or {})
 
 
-def _by_the_ply(game: Game, notation: str | None) -> str:
+def _by_the_ply(game: Game, notation: str | None, comments: Mapping[int, str]) -> str:
     words: list[str] = []
-    for state, text in zip(game.states, written(game, notation), strict=False):
+    for ply, (state, text) in enumerate(zip(game.states, written(game, notation), strict=False), 1):
         if state.turn is Side.RED:
             words.append(f"{state.fullmove}.")
         elif not words:
             words.append(f"{state.fullmove}...")
-        words.append(text)
+        words.append(f"{text} {{{comments[ply]}}}" if comments.get(ply) else text)
     return " ".join(words)
 
 
-def _by_the_turn(game: Game, notation: str | None) -> str:
+def _by_the_turn(game: Game, notation: str | None, comments: Mapping[int, str]) -> str:
     return " ".join(written(game, notation)) if notation else flip.turns_text(game.states, game.moves)
 
 

@@ -301,9 +301,9 @@ def _stray(text: str) -> str:
 
 
 def format_pgn(tags: Mapping[str, str], movetext: str) -> str:
-    """One game. A move number stays on the line of its move."""
+    """One game. A move number stays on the line of its move, and a comment on one line."""
     lines = [f'[{name} "{_escaped(value)}"]' for name, value in tags.items()]
-    glued = re.sub(r"(?<=\.) ", "\0", f"{movetext} {tags['Result']}".strip())
+    glued = re.sub(r"(?<=\.) | (?=[^\s{]*})", "\0", f"{movetext} {tags['Result']}".strip())
     body = textwrap.fill(glued, WIDTH, break_long_words=False, break_on_hyphens=False).replace("\0", " ")
     return "\n".join([*lines, "", body, ""])
 

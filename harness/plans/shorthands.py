@@ -3,8 +3,10 @@
 from itertools import combinations_with_replacement, pairwise
 from typing import Any
 
+from harness.arena.players import Limits
 from harness.arena.specs import PlayerSpec
 from harness.commands.base import Command, Result
+from harness.commands.crosstable import TournamentResult, standings
 from harness.commands.match import DEFAULT_GAMES, GAMES, PLAYER, Match
 from harness.commands.options import count, counts, option
 from harness.commands.shared import Playing
@@ -31,15 +33,11 @@ class Ladder(Playing[Result]):
     opening_plies: int | None = option(count(0, MAX_OPENING_PLIES))
 
     def steps(self) -> list[Command[Any]]:
-        players = [PlayerSpec("engine", nodes) for nodes in sorted(set(self.nodes))]
+        players = [PlayerSpec("engine", Limits(nodes)) for nodes in sorted(set(self.nodes))]
         if len(players) < 2:
             raise InputError("a ladder needs two budgets or more, like [10k, 100k]")
         shared = self.shared(games=self.games, opening_plies=self.opening_plies)
         return [Match(**shared, a=high, b=low) for low, high in pairwise(players)]
-
-
-class TournamentResult(Result):
-    matches: list[dict[str, Any]]
 
 
 class Tournament(Playing[TournamentResult]):
@@ -60,7 +58,9 @@ class Tournament(Playing[TournamentResult]):
         write_whole(folder / f"crosstable-{self.rules.slug}{bonus}.txt", text + "\n")
         scores = (f"{m['a']}-{m['b']} {m['wins']}-{m['losses']}" for m in matches if m["a"] != m["b"])
         headline = f"Wins{self._bonus_words}: {', '.join(scores)}."
-        return TournamentResult(matches=matches, text=text, folder=folder, headline=headline)
+        return TournamentResult(
+            matches=matches, standings=standings(matches), text=text, folder=folder, headline=headline
+        )
 
     def _matches(self) -> list[Match]:
         shared = self.shared(

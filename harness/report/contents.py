@@ -11,7 +11,7 @@ from harness.counts import plural
 from harness.report.diffs import DiffRun, read_diff
 from harness.report.games import index_games
 from harness.report.rulesets import VariantEvidence, rule_set
-from harness.report.runs import Run, read_run
+from harness.report.runs import Run, read_runs
 from harness.report.surveys import Surveyed
 from harness.report.verdict import Verdict, agreement, verdict_on
 from harness.rules.variant import Variant
@@ -82,14 +82,14 @@ def read_report(folder: Path, study: StudyScope | None = None) -> Report:
     if left_out := len(found) - len(headers):
         note = "The report leaves out %s under other rules or settings. For them all: harness report %s"
         log.info(note, plural(left_out, "run"), folder)
-    runs, diffs = [], []
+    folders, diffs = {}, []
     for path, header in headers.items():
         key = header.command if path == folder else path.relative_to(folder).as_posix()
         if header.command == "diff":
             diffs.append(read_diff(path, header, key))
         else:
-            runs.append(read_run(path, key))
-    rule_sets = _rule_sets(runs)
+            folders[key] = path
+    rule_sets = _rule_sets(read_runs(folders))
     if not study:
         all_surveyed = len(rule_sets) > 1 and all(rules.surveyed for rules in rule_sets)
         return Report(rule_sets, diffs, f"A survey of {len(rule_sets)} rule sets" * all_surveyed)

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from harness.engine.agreement import USUAL_NAMES, party_names
 from harness.errors import located
 from harness.report.boards import board_kind
 from harness.rules.general.geometry import EMPTY
@@ -46,6 +47,7 @@ class DiffRun:
     #: The settings that decide which positions come, and between whom, whatever their number.
     stream: str = ""
     has_own_party: bool = False
+    names: tuple[str, str] = USUAL_NAMES
 
 
 class _Case(Struct):
@@ -69,6 +71,7 @@ class _StoredDiff(Struct):
     disagreements: list[_Case]
     conventions: tuple[_Convention, ...] = ()
     never_reached: tuple[str, ...] = ()
+    declined: int = 0
 
 
 def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
@@ -84,6 +87,7 @@ def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
         notes = [
             *(f"Known convention {each.name}: {each.count:,}." for each in stored.conventions),
             f"Never reached: {', '.join(stored.never_reached)}." * bool(stored.never_reached),
+            f"Yours declined {stored.declined:,}." * bool(stored.declined),
             variant.refereeing_note,
             "The engine had a stanza of its own." * bool(settings.get("engine_stanza")),
             "Stopped early." * (not stored.complete),
@@ -99,6 +103,7 @@ def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
             list(filter(None, notes)),
             repr(sorted({**settings, "fuzz": bool(settings.get("fuzz"))}.items())),
             any(map(settings.get, ("referee", "against", "engine_stanza"))),
+            party_names(bool(settings.get("referee")), bool(settings.get("against"))),
         )
 
 

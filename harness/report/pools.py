@@ -7,7 +7,7 @@ from harness.report.runs import Run
 from harness.store.records import GameRecord
 
 #: The settings that decide which games are played, and not how.
-_SAMPLING = ("seed", "sprt", "nodes", "a", "b", "balanced_by")
+_SAMPLING = ("seed", "sprt", "nodes", "a", "b", "balanced_by", "sprt_model", "a_details", "b_details")
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ def pools(runs: Iterable[Run]) -> list[Pool]:
 
 def _identity(run: Run, game: GameRecord) -> object:
     """Players that draw on chance may play one game twice, and both count. Engines only repeat themselves."""
+    if run.command == "match" and len(run.builds) == 2:
+        return game.start, game.moves  # With the seats swapped too, as when a player meets itself.
     moves = (game.start, game.moves, *game.players.values())
-    by_chance = run.command == "match" and len(run.builds) < 2
-    return (*moves, str(run.settings.get("seed")), game.id) if by_chance else moves
+    return (*moves, str(run.settings.get("seed")), game.id) if run.command == "match" else moves

@@ -2,18 +2,20 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from harness.analysis.evidence import load_run
+from harness.analysis.entrants import Entrant, distinct_names, entrants
+from harness.analysis.evidence import StoredRun, load_run
 from harness.analysis.scoring import match_summary
 from harness.counts import format_count, plural
 from harness.errors import HarnessError
 from harness.proof.outcomes import ProofOutcome
 from harness.report.games import GameIndex, index_games
 from harness.report.strategy import Strategy, strategy
+from harness.rules.protocol import Side
 from harness.rules.variant import Variant
 from harness.store.records import GameRecord
 
@@ -60,9 +62,40 @@ class Run:
         return f"{names.get(self.command, 'Games')}: {plural(len(self.games), 'game')}"
 
 
-def read_run(folder: Path, key: str) -> Run:
-    stored = load_run(folder)
-    header, games, outcomes, budget = stored.header, stored.games, stored.outcomes, stored.budget
+def read_runs(folders: Mapping[str, Path]) -> list[Run]:
+    """By key. Where one name stands for different builds in them, each gets a mark."""
+    stored = {key: load_run(folder) for key, folder in folders.items()}
+    players = {key: _players(run) for key, run in stored.items()}
+    names: dict[str, dict[str, str]] = {key: {} for key in stored}
+    # A fingerprint depends on the rules, so players are compared only under the same.
+    for variant in {run.header.variant for run in stored.values()}:
+        own = [
+            (key, *each)
+            for key in stored
+            if stored[key].header.variant == variant
+            for each in players[key].items()
+        ]
+        for (key, label, _), name in zip(own, distinct_names([each for *_, each in own]), strict=True):
+            names[key][label] = name
+    return [_run(folders[key], key, run, names[key]) for key, run in stored.items()]
+
+
+def _players(run: StoredRun) -> dict[str, Entrant]:
+    """By the names that its games have, or in a match, as `a` and `b`."""
+    if run.header.command == "match":
+        return dict(zip("ab", entrants(run.header), strict=True))
+    names = {name for game in run.games for name in game.players.values()}
+    return {name: Entrant(name, engine=next(iter(run.header.engines), None)) for name in names}
+
+
+def _renamed(game: GameRecord, names: Mapping[str, str], in_a_match: bool) -> GameRecord:
+    labels = ("ba" if game.id % 2 else "ab") if in_a_match else [game.players[side] for side in Side]
+    return replace(game, players={side: names[label] for side, label in zip(Side, labels, strict=True)})
+
+
+def _run(folder: Path, key: str, stored: StoredRun, names: dict[str, str]) -> Run:
+    header, outcomes, budget = stored.header, stored.outcomes, stored.budget
+    games = [_renamed(game, names, header.command == "match") for game in stored.games]
     moves = sum(len(game.moves) for game in games) + sum(outcome.size or 0 for outcome in outcomes)
     if moves > MANY_MOVES:
         log.info("Checking the %s of %s", plural(moves, "move"), folder)
@@ -80,7 +113,7 @@ def read_run(folder: Path, key: str) -> Run:
         tuple(dict.fromkeys(engine.name for engine in header.engines)),
         outcomes,
         {outcome.id: strategy(certificate) for outcome, certificate in stored.proofs()},
-        match_summary(header, games) if header.command == "match" and games else None,
+        match_summary(header, games) | names if header.command == "match" and games else None,
         header.settings,
         tuple((engine.fingerprint, engine.build) for engine in header.engines),
     )

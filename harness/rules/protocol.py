@@ -60,6 +60,10 @@ class Reason(StrEnum):
     ENGINE_RULING = "engine-ruling"
 
 
+#: As other people's code may say who has won.
+VALUE_WORDS: dict[str, Value] = {"red": Side.RED, "white": Side.RED, "black": Side.BLACK, DRAW: DRAW}
+
+
 @dataclass(frozen=True)
 class Outcome:
     """How a game ended. A draw has no winner. `caveat` names a rule that could overturn the result."""

@@ -14,7 +14,15 @@ from harness.rules.game import Game
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import KING
 from harness.rules.xiangqi import START_FEN, XIANGQI
-from harness.store.records import ADJUDICATION, TIME_OUT, UNFINISHED, GameRecord
+from harness.store.records import (
+    ADJUDICATED_DRAW,
+    ADJUDICATED_WIN,
+    ADJUDICATION,
+    TIME_OUT,
+    UNFINISHED,
+    Evaluation,
+    GameRecord,
+)
 from harness.store.tags import REASON_TAG, rule_tags
 from harness.textfile import printable
 
@@ -22,19 +30,31 @@ Played = Iterable[tuple[GameRecord, Game]]
 
 _RESULTS = {Side.RED: pgn.RED_WINS, Side.BLACK: pgn.BLACK_WINS, None: pgn.DRAWN}
 #: The PGN standard's values, for the endings that are not `normal`.
-_TERMINATIONS = {UNFINISHED: "unterminated", TIME_OUT: "time forfeit", ADJUDICATION: "adjudication"}
+_TERMINATIONS = {UNFINISHED: "unterminated", TIME_OUT: "time forfeit"} | dict.fromkeys(
+    (ADJUDICATION, ADJUDICATED_WIN, ADJUDICATED_DRAW), "adjudication"
+)
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def as_pgn(games: Played) -> str:
     """SAN with a Variant tag, as pychess and Fairyground have it. A game of chess is ordinary PGN."""
-    return "\n".join(pgn.format_pgn(_san_tags(record, game), _san(game)) for record, game in games)
+    return "\n".join(pgn.format_pgn(_san_tags(record, game), _san(record, game)) for record, game in games)
 
 
-def _san(game: Game) -> str:
+def _san(record: GameRecord, game: Game) -> str:
     """The engine's own PGN reader refuses a check mark where no king is royal, as in atomic chess."""
-    text = movetext(game, "san")
+    text = movetext(game, "san", {each.ply: _comment(each) for each in record.searches})
     return text if KING in game.variant.rules.letters else re.sub(r"[+#](?!\S)", "", text)
+
+
+def _comment(search: Evaluation) -> str:
+    """As cutechess and fastchess write it: `+0.25/12 0.131s`, for the side that moves."""
+    words = [] if search.seconds is None else [f"{search.seconds:.3f}s"]
+    if found := re.fullmatch(r"(cp|mate) (-?\d{1,9})", search.score or "", re.ASCII):
+        number = int(found[2])
+        mate = f"+M{2 * number - 1}" if number > 0 else f"-M{-2 * number}"
+        words.insert(0, f"{f'{number / 100:+.2f}' if found[1] == 'cp' else mate}/{search.depth or 0}")
+    return " ".join(words)
 
 
 def as_iccs(games: Played) -> str:
@@ -91,6 +111,10 @@ def _details(record: GameRecord, game: Game) -> dict[str, str]:
         game.start_fen != usual or game.variant.rules.chess960 or (game.variant.stanza and usual != START_FEN)
     )
     tags = {"SetUp": "1", "FEN": game.start_fen} if own_start else {}
+    if record.time_controls:
+        controls = [record.time_controls.get(side, "-") for side in Side]
+        names = ["TimeControl"] if controls[0] == controls[1] else ["WhiteTimeControl", "BlackTimeControl"]
+        tags |= zip(names, controls, strict=False)
     if record.name:
         tags["Opening"] = record.name
     if record.opening:

@@ -20,6 +20,8 @@ from harness.rules.xiangqi import RANKS as BOARD_RANKS
 from harness.rules.xiangqi import XIANGQI
 from harness.store.faults import Fault
 from harness.store.records import (
+    ADJUDICATED_DRAW,
+    ADJUDICATED_WIN,
     ADJUDICATION,
     AGREEMENT,
     PERPETUALS,
@@ -37,7 +39,7 @@ log = logging.getLogger(__name__)
 
 MAX_FILES = 200_000
 #: The tags that an export passes on.
-KEPT_TAGS = ("Event", "Site", "Date", "Round", "Termination")
+KEPT_TAGS = ("Event", "Site", "Date", "Round", "TimeControl", "Termination")
 
 _WINNERS = {pgn.RED_WINS: Side.RED, pgn.BLACK_WINS: Side.BLACK, pgn.DRAWN: None}
 
@@ -181,7 +183,10 @@ def _ending(text: pgn.PgnGame, game: Game) -> tuple[Side | None, str]:
         return None, UNFINISHED
     if re.search(r"time[- ]?(out|forfeit)|on time|超[时時]", text.tags.get("termination", "").lower()):
         return _WINNERS[result], TIME_OUT
-    if perpetual or text.tags.get(REASON_TAG.lower()) == ADJUDICATION:
+    reason = text.tags.get(REASON_TAG.lower())
+    if not perpetual and reason in (ADJUDICATED_WIN, ADJUDICATED_DRAW):
+        return _WINNERS[result], reason
+    if perpetual or reason == ADJUDICATION:
         return _WINNERS[result], ADJUDICATION
     return _WINNERS[result], AGREEMENT if result == pgn.DRAWN else RESIGNATION
 

@@ -1,7 +1,7 @@
 """One finished game, as a line of games.jsonl holds it."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +21,10 @@ UNFINISHED = "unfinished"
 RESIGNATION, TIME_OUT, AGREEMENT = "resignation", "time-out", "agreement"
 #: An imported game's result, where it stands against a perpetual check or chase.
 ADJUDICATION = "adjudication"
+#: Results that rest on the scores of both engines.
+ADJUDICATED_WIN, ADJUDICATED_DRAW = "adjudicated-win", "adjudicated-draw"
 PERPETUALS = (Reason.PERPETUAL_CHECK, Reason.PERPETUAL_CHASE)
-#: The player's name for a person. Our own players never resign, agree to a draw or run out of time.
+#: The player's name for a person. Our own players never resign or agree to a draw.
 HUMAN = "human"
 
 
@@ -37,6 +39,11 @@ class Evaluation:
     ply: int
     score: str | None = None
     depth: int | None = None
+    #: Only where the search was timed, so that other games are stored alike however often they are played.
+    seconds: float | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "seconds" or value is not None}
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,7 @@ class _StoredGame(Struct):
     searches: tuple[Evaluation, ...] | None = None
     name: str | None = None
     chases_judged: bool | None = None
+    time_controls: dict[Side, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -77,6 +85,8 @@ class GameRecord:
     tags: tuple[tuple[str, str], ...] = ()
     #: Set where `older.rests_on_chasing`, to tell the result from one that an older release stored.
     chases_judged: bool = False
+    #: Of the sides that played on a clock, as in PGN.
+    time_controls: dict[Side, str] = field(default_factory=dict)
 
     @property
     def imported(self) -> bool:
@@ -92,9 +102,10 @@ class GameRecord:
 
     def to_json(self) -> dict[str, Any]:
         stored = {key: value for key, value in vars(self).items() if key not in ("source", "tags")}
-        if not self.chases_judged:
-            del stored["chases_judged"]
-        return {**stored, "searches": [asdict(search) for search in self.searches]}
+        for key in ("chases_judged", "time_controls"):
+            if not stored[key]:
+                del stored[key]
+        return {**stored, "searches": [search.to_json() for search in self.searches]}
 
     @classmethod
     def from_json(cls, data: Any) -> "GameRecord":
@@ -110,6 +121,7 @@ class GameRecord:
             stored.searches or (),
             stored.name or "",
             chases_judged=bool(stored.chases_judged),
+            time_controls=stored.time_controls or {},
         )
 
 
@@ -134,10 +146,14 @@ def binding_outcome(game: Game, play_on: bool) -> Outcome | None:
     return outcome
 
 
-def _players_ended(record: GameRecord) -> bool:
+def _players_ended(record: GameRecord, game: Game) -> bool:
     """Whether the result is one that these players could have reached in a position that goes on."""
+    if record.reason in (ADJUDICATED_WIN, ADJUDICATED_DRAW):
+        has_scores = record.imported or len(record.searches) > 1
+        return has_scores and bool(record.winner) == (record.reason == ADJUDICATED_WIN)
     if not record.imported and HUMAN not in record.players.values():
-        return False
+        on_the_clock = isinstance(game.turn, Side) and game.turn in record.time_controls
+        return on_the_clock and (record.winner, record.reason) == (Side(game.turn).other, TIME_OUT)
     if record.reason == ADJUDICATION:
         return record.imported
     if record.winner:
@@ -172,7 +188,7 @@ def replay(record: GameRecord, variant: Variant) -> Game:
         raise WrongResultError(f"game {record.id}: its moves do not begin with its opening")
     outcome = older.outcome_without_chasing(game) if _is_older(record, variant) else game.outcome()
     found = (outcome.winner, outcome.reason) if outcome else (None, UNFINISHED)
-    stands = _players_ended(record) and not binding_outcome(game, play_on)
+    stands = _players_ended(record, game) and not binding_outcome(game, play_on)
     if found != (record.winner, record.reason) and not stands:
         raise WrongResultError(
             f"game {record.id}: the record says {quoted(record.result)}, "

@@ -1,12 +1,15 @@
 """A match's figures in words."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from harness.analysis.statistics import wilson
+from harness.analysis.scoring import PairCount, points_of_a
+from harness.analysis.statistics import SPRT_BOUND, Estimate, elo, wilson
 from harness.counts import plural
 from harness.report.text.games import wrapped
 from harness.report.text.table import table
+from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, TIME_OUT, GameRecord
 
 PAIRING_NOTE = "Shares are of the decided games, with 95% intervals. Lengths are medians."
 
@@ -45,8 +48,45 @@ def colour_line(summary: dict[str, Any]) -> str:
     )
 
 
+def sprt_line(sprt: dict[str, Any]) -> str:
+    verdict = {"H1": f"accepts {sprt['elo1']:+g}", "H0": f"accepts {sprt['elo0']:+g}", None: "is undecided"}
+    kind = "normalised Elo" if sprt["model"] == "normalised" else "Elo"
+    return (
+        f"The SPRT of {kind} {sprt['elo0']:+g} against {sprt['elo1']:+g} {verdict[sprt['verdict']]}: "
+        f"LLR {sprt['llr']:.2f}, with bounds at {-sprt['bound']:.2f} and {sprt['bound']:.2f}."
+    )
+
+
+def condition_lines(summary: dict[str, Any]) -> Iterator[str]:
+    """What a reader must know of how the games were played."""
+    endings = summary["endings"]
+    if not summary["repeatable"]:
+        yield "Games with a time limit or several threads cannot be repeated exactly."
+    if (margin := summary["time_margin"]) is not None:
+        yield f"{plural(endings.get(TIME_OUT, 0), 'game')} ended on time, with a margin of {margin} ms."
+    if adjudicated := endings.get(ADJUDICATED_WIN, 0) + endings.get(ADJUDICATED_DRAW, 0):
+        yield f"The engines' scores, and not the rules, ended {plural(adjudicated, 'game')}."
+    for name, checks in summary["unchecked"].items():
+        unchecked = f"these checks were not made: {', '.join(checks)}"
+        yield f"{name} is not Fairy-Stockfish. Each of its moves was refereed, but {unchecked}."
+
+
+def elo_words(estimate: Estimate) -> str:
+    low, high = ("..." if each is None else f"{each:+.0f}" for each in (estimate.low, estimate.high))
+    return f"{estimate.value:+.0f} ({low} to {high})"
+
+
+def running_score(pairs: PairCount, games: Mapping[int, GameRecord]) -> str:
+    """For a match in progress."""
+    pairs.read_on(games)
+    points = Counter(map(points_of_a, games.values()))
+    words = [f"+{points[2]} -{points[0]} ={points[1]}"]
+    if any(pairs.scores):
+        words.append(f"Elo {elo_words(elo(pairs.scores))}")
+    return ", ".join(words + [f"LLR {pairs.llr:.2f} of {SPRT_BOUND:.2f}"] * bool(pairs.sprt))
+
+
 def match_lines(summary: dict[str, Any]) -> list[str]:
-    sprt = summary["sprt"]
     lengths = ("turns", "flips") if "turns" in summary else ("plies",)
     lines = [score_line(summary), elo_line(summary), colour_line(summary)]
     if not summary["from_start"]:
@@ -59,18 +99,16 @@ def match_lines(summary: dict[str, Any]) -> list[str]:
         lines.append(
             f"{plural(summary['repeated_pairs'], 'pair')} repeated an earlier one, which adds no evidence."
         )
-    if sprt:
-        verdict = {
-            "H1": f"accepts {sprt['elo1']:+g}",
-            "H0": f"accepts {sprt['elo0']:+g}",
-            None: "is undecided",
-        }
+    if summary["mirrored_pairs"]:
         lines.append(
-            f"The SPRT of Elo {sprt['elo0']:+g} against {sprt['elo1']:+g} {verdict[sprt['verdict']]}: "
-            f"LLR {sprt['llr']:.2f}, with bounds at {-sprt['bound']:.2f} and {sprt['bound']:.2f}."
+            f"In {plural(summary['mirrored_pairs'], 'pair')} the second game is the first again, "
+            "and no new sample: the intervals count it once."
         )
+    if summary["sprt"]:
+        lines.append(sprt_line(summary["sprt"]))
     return [
         *lines,
+        *condition_lines(summary),
         *(
             "{}: median {median:g}, from {min} to {max}.".format(unit.title(), **summary[unit])
             for unit in lengths
@@ -86,7 +124,7 @@ def match_text(summary: dict[str, Any]) -> str:
 def crosstable(matches: Sequence[dict[str, Any]]) -> str:
     scores = {(m["a"], m["b"]): f"{m['wins']}-{m['losses']}-{m['draws']}" for m in matches}
     scores = {(m["b"], m["a"]): f"{m['losses']}-{m['wins']}-{m['draws']}" for m in matches} | scores
-    names = list(dict.fromkeys(match["a"] for match in matches))
+    names = list(dict.fromkeys(match[key] for key in "ab" for match in matches))
     rows = (
         [row, *("" if row == column else scores.get((row, column), "") for column in names)] for row in names
     )
