@@ -65,7 +65,7 @@ def compile_solver() -> None:
 
 
 def _warm_up(_: None) -> None:
-    from harness.search.solver.perft import Counter
+    from harness.search.core.perft import Counter
 
     game = Game("antixiangqi", "3k5/9/9/9/9/r8/9/9/8R/9 w")
     Counter(game)

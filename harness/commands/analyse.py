@@ -26,7 +26,7 @@ from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant, refuse_chance
-from harness.search.solver.support import solver_referee
+from harness.search.core.support import core_referee
 
 #: Less work than this, in nodes of the engine, is done sooner than workers can be started.
 WORTH_WORKERS = 500_000
@@ -110,7 +110,7 @@ class Analyse(WithRules[AnalyseResult], WithEngine[AnalyseResult], WithJobs[Anal
             return None, ""
         try:
             require_provable(self.rules)
-            solver_referee(self.rules)
+            core_referee(self.rules)
         except UnsupportedError:
             return None, "The solver does not take these rules, so there is no proof search."
         return SearchLimits(self.budget), ""

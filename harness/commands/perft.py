@@ -16,7 +16,7 @@ from harness.engine.uci import Engine
 from harness.report.text.table import paragraphs, table
 from harness.rules.game import Game
 from harness.rules.perft import divide
-from harness.search.solver.support import solver_referee
+from harness.search.core.support import core_referee
 
 
 class PerftResult(VariantResult):
@@ -57,9 +57,9 @@ class Perft(WithRules[PerftResult], WithEngine[PerftResult]):
                 require_agreement_on_board(game, engine)
                 yield partial(engine.perft, game.line())
         elif self.with_ == "solver":
-            solver_referee(self.rules)
+            core_referee(self.rules)
             compile_solver()
-            from harness.search.solver.perft import Counter  # It brings Numba with it.
+            from harness.search.core.perft import Counter  # It brings Numba with it.
 
             yield Counter(game).divide
         else:

@@ -27,7 +27,7 @@ from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
-from harness.search.solver.support import solver_referee
+from harness.search.core.support import core_referee
 from harness.store.disk import write_whole
 from harness.store.folders import claimed
 from harness.store.header import RunHeader
@@ -90,7 +90,7 @@ class Prove(OverOpenings[ProveResult]):
 
     def _checked_openings(self) -> Openings:
         require_provable(self.rules)
-        solver_referee(self.rules)
+        core_referee(self.rules)
         if self.fen is not None and self.openings:
             raise OptionError("give either {fen} or {openings}, not both")
         openings = (

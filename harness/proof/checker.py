@@ -11,16 +11,15 @@ where several paths share a node:
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from harness.errors import HarnessError, quoted
 from harness.proof.certificate import Certificate, Link
 from harness.proof.support import require_provable
-from harness.rules.game import Game
+from harness.rules.game import Game, general_states
 from harness.rules.general.position import Position
-from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Side
+from harness.rules.variant import general_referee
 
 
 class InvalidProofError(HarnessError):
@@ -56,13 +55,13 @@ class Checker:
             game = Game.from_line(certificate.variant, certificate.line)
         except HarnessError as error:
             raise self._fault(f"the opening cannot be played: {error}") from None
-        assert isinstance(game.referee, GeneralReferee)
-        self._referee, self._root = game.referee, game.state
-        self._clock_limit = 2 * game.referee.rules.n_move_rule or float("inf")
-        self._repetition_limit = game.referee.rules.n_fold_rule or float("inf")
+        self._referee, states = general_referee(game.variant), general_states(game)
+        self._root = states[-1]
+        self._clock_limit = 2 * self._referee.rules.n_move_rule or float("inf")
+        self._repetition_limit = self._referee.rules.n_fold_rule or float("inf")
         #: Occurrences in the opening and on the present path.
-        self._occurrences = Counter((state.board, state.turn) for state in game.states[:-1])
-        self._position_of: dict[int, tuple[str, Side]] = {}
+        self._occurrences = Counter(map(self._identity, states[:-1]))
+        self._position_of: dict[int, Hashable] = {}
         self._quiet_run_of: dict[int, int] = {}
         self._shares_nodes = False
 
@@ -86,6 +85,10 @@ class Checker:
                 "nodes are shared, yet a position has two of them, which could hide a repetition"
             )
 
+    def _identity(self, state: Position) -> Hashable:
+        passing = self._referee.maker.en_passant.moves(state) if state.en_passant else ()
+        return state.board, state.turn, *state.castling, *passing
+
     def _arrive(self, state: Position, node: int | None) -> None:
         if node is None:
             self._check_leaf(state)
@@ -106,7 +109,7 @@ class Checker:
 
     def _check_link(self, state: Position, node: int) -> None:
         self._shares_nodes = True
-        if self._position_of[node] != (state.board, state.turn):
+        if self._position_of[node] != self._identity(state):
             raise self._fault(f"the link leads to node {node}, which proves another position")
         if node not in self._quiet_run_of:
             raise self._fault(f"the link leads back to node {node}, in a cycle")
@@ -115,7 +118,7 @@ class Checker:
         self._count_quiet_run(state, node)
 
     def _enter(self, state: Position, node: int) -> None:
-        position = self._position_of[node] = state.board, state.turn
+        position = self._position_of[node] = self._identity(state)
         self._occurrences[position] += 1
         legal, given = self._referee.legal_moves(state), Counter(move for move, _ in self._nodes[node])
         if not legal:
@@ -134,7 +137,7 @@ class Checker:
         self._stack.append(_Visit(node, state, iter(self._nodes[node])))
 
     def _count_quiet_run(self, state: Position, node: int) -> None:
-        """Unless a capture led to the checked `node`, its quiet run lengthens its parent's."""
+        """Unless the move to the checked `node` reset the clock, its quiet run lengthens its parent's."""
         if self._stack and state.clock:
             parent = self._stack[-1]
             parent.quiet = max(parent.quiet, 1 + self._quiet_run_of[node])

@@ -9,6 +9,7 @@ from harness.proof.certificate import Certificate
 from harness.proof.checker import Checker
 from harness.rules.game import Game
 from harness.rules.lines import Line
+from harness.rules.variant import general_referee
 
 CHUNK = 100
 
@@ -18,7 +19,7 @@ def check_with_engine(certificate: Certificate, engine: Engine) -> None:
     steps = Checker(certificate).walk()
     root = Game.from_line(certificate.variant, certificate.line)
     require_agreement(root, engine)
-    referee = root.referee
+    referee = general_referee(root.variant)
     while chunk := list(islice(steps, CHUNK)):
         lines = [Line(referee.fen(before), (move,)) for before, move, _ in chunk]
         for line, (_, _, after), view in zip(lines, chunk, engine.views(lines), strict=True):

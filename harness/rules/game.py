@@ -8,14 +8,16 @@
 (<Side.BLACK: 'black'>, None)
 """
 
+from itertools import accumulate
 from typing import Any
 
 from harness.errors import IllegalMoveError
 from harness.rules.catalog import DEFAULT_VARIANT, load_variant
 from harness.rules.epd import split_epd
+from harness.rules.general.position import Position
 from harness.rules.lines import Line
 from harness.rules.protocol import Actor, Outcome
-from harness.rules.variant import Variant, referee_for
+from harness.rules.variant import Variant, general_referee, referee_for
 
 
 class Game:
@@ -129,3 +131,11 @@ class Game:
 
     def __repr__(self) -> str:
         return f"Game({self.variant.name!r}, {self.fen()!r})"
+
+
+def general_states(game: Game) -> list[Position]:
+    """The game's positions as the general referee has them, even where another judges it."""
+    referee = general_referee(game.variant)
+    if game.referee is referee:
+        return game.states
+    return list(accumulate(game.moves, referee.play, initial=referee.fens.parse(game.start_fen)[0]))

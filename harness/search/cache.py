@@ -11,7 +11,13 @@ from tempfile import TemporaryFile
 
 _PACKAGE = Path(__file__).parent.parent
 #: Compiled code, and the code that gives it its constants.
-_SOURCES = ("search/**/*.py", "rules/flip/*.py", "rules/xiangqi.py", "rules/general/geometry.py")
+_SOURCES = (
+    "search/**/*.py",
+    "rules/flip/*.py",
+    "rules/xiangqi.py",
+    "proof/certificate.py",
+    "rules/general/geometry.py",
+)
 
 
 @cache

@@ -31,6 +31,11 @@ def compiled(function: Function) -> Function:
     return _kept_on_disk(function, nogil=True, error_model="numpy", _nrt=False)
 
 
+def approximate(function: Function) -> Function:
+    """The same for floating point, whose sums may be taken in any order."""
+    return _kept_on_disk(function, nogil=True, error_model="numpy", _nrt=False, fastmath=True)
+
+
 def allocating(function: Function) -> Function:
     """The same for a function that makes arrays."""
     return _kept_on_disk(function)

@@ -4,15 +4,15 @@ import pytest
 
 from harness import Side, load_variant
 from harness.analysis.chain import walk_chain
+from harness.analysis.evidence import load_table
 from harness.analysis.minimax import minimax
-from harness.analysis.table import gather
 from harness.analysis.tally import Tally
 from harness.store.folders import stored_games
 from tests.cli import REPORTS
 
 
 def committed(variant):
-    return gather(walk_chain(load_variant(variant)), [REPORTS / variant / "sweep-100k"])
+    return load_table(walk_chain(load_variant(variant)), [REPORTS / variant / "sweep-100k"])
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,7 @@ def test_a_worker_with_another_engine_is_refused(address, worker):
 
 def test_a_worker_with_another_solver_is_refused(tmp_path, address, worker):
     copy = shutil.copytree(ROOT / "harness", tmp_path / "site/harness", ignore=lambda *_: ["__pycache__"])
-    with (copy / "solver/search.py").open("a") as source:
+    with (copy / "search/solver/search.py").open("a") as source:
         source.write("SLICE = 1\n")
     worker(address, "patched", PYTHONPATH=str(copy.parent))
     message = run("prove", "--only", 2, "--out", "far", "--scheduler", address, code=3).stderr

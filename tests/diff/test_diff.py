@@ -262,7 +262,7 @@ def test_a_referee_file_may_have_any_name(name):
 
 def test_a_referees_text_cannot_steer_the_terminal():
     command = ("diff", "--fen", "startpos", "--referee", "theirs.rules:garish", "--no-shrink", "--out", "run")
-    assert "Only the referee:  [2J" in run(*command, code=1).stdout
+    assert "Only yours:        [2J" in run(*command, code=1).stdout
     assert "\x1b" not in Path("run/summary.txt").read_text()
 
 
@@ -313,7 +313,7 @@ def test_the_library_takes_any_object_and_writes_nothing():
             return Game("plainxiangqi", fen).legal_moves()
 
     harness.assert_agrees(Optional(), "plainxiangqi")
-    with pytest.raises(AssertionError, match="Only the referee"):
+    with pytest.raises(AssertionError, match="Only yours"):
         harness.assert_agrees(Optional, "losersxiangqi", limit=1)
     assert not Path("runs").exists()
 

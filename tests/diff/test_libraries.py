@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections import Counter
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -33,15 +34,18 @@ for line in map(str.strip, sys.stdin):
         print("declined")
     elif line.startswith("go "):
         moves = game.legal_moves()
-        print(*(shift_ranks(move, -1) + ": 1" for move in moves), "Nodes searched: %d" % len(moves), sep="\\n")
+        print(*(shift_ranks(move, -1) + ": 1" for move in moves), sep="\\n")
+        print("Nodes searched:", len(moves))
     elif line == "outcome":
         print({outcome})
 """
+#: Programs stay running from test to test, so each needs a name of its own.
+NUMBERS = count()
 MATES = "'none' if game.legal_moves() else game.outcome().winner"
 
 
 def program(offer="outcome", declines=False, outcome=MATES):
-    path = write("mine.py", PROGRAM.format(offer=offer, declines=declines, outcome=outcome))
+    path = write(f"mine{next(NUMBERS)}.py", PROGRAM.format(offer=offer, declines=declines, outcome=outcome))
     return "diff", "--variant", "xiangqi", "--jobs", 1, "--against", path
 
 
@@ -82,7 +86,7 @@ def test_rules_that_decline_everything_have_not_passed():
 
 
 def test_a_python_referee_has_a_deadline():
-    code = "def moves(fen):\n    while True:\n        try:\n            sum(range(99))\n        except Exception: pass"
+    code = "def moves(fen):\n    while True:\n        try: sum(range(99))\n        except Exception: pass"
     write("hangs.py", code)
     error = run("diff", "--referee", "hangs.py:moves", "--engine-timeout", 3, code=3).stderr
     assert "gave no answer in 3 s in legal_moves" in error and "hangs.py" in error

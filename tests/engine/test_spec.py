@@ -30,7 +30,10 @@ def test_a_path_that_cannot_run_is_explained(tmp_path, monkeypatch, path, cause)
 
 
 def test_windows_is_told_where_to_get_a_binary(monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(EngineError, match=r"Windows.*releases.*--engine"):
+    with (
+        monkeypatch.context() as patch,
+        pytest.raises(EngineError, match=r"Windows.*development build.*--engine"),
+    ):
         patch.setattr(sys, "platform", "win32")
         EngineSpec().command()
 

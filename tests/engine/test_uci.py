@@ -67,7 +67,7 @@ def test_text_that_is_not_one_command_is_refused(engine, start):
     assert engine.view(start).fen == start.fen
 
 
-def test_the_last_score_counts_even_if_it_is_a_bound():
+def test_the_last_exact_score_counts():
     lines = [
         "info depth 3 seldepth 3 multipv 1 score cp 5 nodes 9 pv a1a2",
         "info depth 4 seldepth 5 multipv 1 score mate -3 upperbound nodes 20 pv a1a3",
@@ -75,4 +75,5 @@ def test_the_last_score_counts_even_if_it_is_a_bound():
         "info string depth 9 score cp 1",
         "bestmove a1a3 ponder a10a9",
     ]
-    assert read_search(iter(lines)) == Search("a1a3", "mate -3", 4)
+    search = read_search(iter(lines))
+    assert (search, search.last_score, search.last_depth) == (Search("a1a3", "cp 5", 3), "mate -3", 4)

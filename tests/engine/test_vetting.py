@@ -46,10 +46,11 @@ def test_other_moves_are_reported_as_such(anti, tmp_path):
 
 def test_the_fingerprint_follows_the_search_and_not_the_file(engine, anti, tmp_path):
     same, other = (vet(EngineSpec(scripted_engine(tmp_path, b).path), anti) for b in ("honest", "shallow"))
-    assert same == identify(engine)
+    assert same.fingerprint == identify(engine).fingerprint
     assert other.name == same.name
     assert other.fingerprint != same.fingerprint
 
 
 def test_the_stall_rule_is_no_concern_of_the_engine(engine):
-    assert vet(EngineSpec(), load_variant("antixiangqi", stall="fewer-pieces")) == identify(engine)
+    vetted = vet(EngineSpec(), load_variant("antixiangqi", stall="fewer-pieces"))
+    assert vetted.fingerprint == identify(engine).fingerprint

@@ -33,7 +33,7 @@ def held_search(monkeypatch):
     release, choose = threading.Event(), EnginePlayer.choose
 
     def held(self, game, rng):
-        assert self.nodes != 77 or release.wait(PATIENCE)
+        assert self.limits.nodes != 77 or release.wait(PATIENCE)
         return choose(self, game, rng)
 
     monkeypatch.setattr(EnginePlayer, "choose", held)

@@ -82,8 +82,7 @@ def test_only_giveaway_castles_among_the_losing_games():
     assert "e1g1" in Game("giveaway", CASTLE).legal_moves()
     for name in ("antichess", "suicide"):
         assert Game(name).fen() == f"{ARMIES} w - - 0 1"
-        with pytest.raises(InputError, match=f"{name} has no castling"):
-            Game(name, CASTLE)
+        assert "e1g1" not in Game(name, CASTLE).legal_moves()
 
 
 def test_a_second_king_in_giveaway_leaves_castling_alone():
@@ -129,8 +128,8 @@ def test_fens_are_respelled(name, typed, written):
         ("chess", Game().fen(), "has 8 ranks, but this one has 10"),
         ("chess", "4k3/8/8/8/8/8/8/4K2C w", "rank 1 has 'C'"),
         ("chess", "4k3/8/8/8/8/8/7/4K3 w", "rank 2, '7', does not have 8 squares"),
-        ("chess", f"{ARMIES} r", "side to move"),
-        ("chess", f"{ARMIES} w HAha", "castling field"),
+        ("chess", f"{ARMIES} x", "side to move"),
+        ("chess", f"{ARMIES} w XYz", "castling field"),
         ("chess", f"{ARMIES} w - e9", "en passant field"),
         ("chess", f"{ARMIES} w - - -1 1", "two counters"),
         ("chess", f"{ARMIES}[Q] w", "only crazyhouse has pockets"),

@@ -17,9 +17,10 @@ from harness.rules.flip.board import NAMES, targets
 from harness.rules.flip.referee import FLIP_RULES
 from harness.rules.sampling import random_game
 from harness.rules.xiangqi import KINDS
+from harness.search.flip import judgement
 from harness.search.flip.choice import Deliberation
 from harness.search.flip.compiling import compile_bots
-from harness.search.flip.levels import LEVELS, judgement
+from harness.search.flip.levels import LEVELS
 from tests.cli import journal, refused, run, run_json, write
 
 FLIP = ("--variant", "flipxiangqi")

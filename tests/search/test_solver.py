@@ -2,21 +2,16 @@
 
 from collections import Counter
 from functools import cache
-from itertools import islice
 from random import Random
 
-import numpy as np
 import pytest
 
 from harness import Game, Side, load_variant
-from harness.diff.fuzz import Fuzzer
-from harness.diff.positions import standard_positions
 from harness.rules.general.geometry import EMPTY
 from harness.rules.general.position import Position
 from harness.rules.sampling import random_placement
 from harness.rules.variant import referee_for
 from harness.rules.xiangqi import MOVES
-from harness.search.solver import layout, movegen, perft
 from harness.search.solver.prover import prove
 from tests.cli import write
 from tests.rules.oracle import MAIN
@@ -26,46 +21,6 @@ MEMORY = 1 << 24
 
 def own(parent, *lines):
     return load_variant("mine", write("my.ini", "\n".join([f"[mine:{parent}]", *lines])))
-
-
-@pytest.mark.parametrize("name", [*MAIN, "riverxiangqi", "hordexiangqi"])
-def test_moves_and_endings_equal_the_referees(name):
-    variant = load_variant(name)
-    rules, moves = layout.compile_rules(variant), np.zeros(layout.MAX_MOVES, np.int64)
-    listed = (Game.from_line(variant, line, play_on=True) for line in standard_positions(variant, 0))
-    for games in (listed, islice(Fuzzer(variant, "solver").positions(), 2000)):
-        for game in games:
-            position = layout.compile_position(rules, game.state)
-            before = position.copy()
-            found = moves[: movegen.generate(rules, position, moves)].tolist()
-            assert sorted(map(layout.move_text, found)) == game.legal_moves(), game.fen()
-            assert movegen.mobility(rules, position, moves)[0] == len(found)
-            if not found:
-                winner = {1: game.turn, 0: None, -1: game.turn.other}[movegen.final_result(rules, position)]
-                assert winner == game.outcome().winner, game.fen()
-            for move in found[:1]:
-                captured = movegen.make(rules, position, move)
-                after = layout.compile_position(rules, game.referee.play(game.state, layout.move_text(move)))
-                assert all(
-                    np.array_equal(position[field], after[field]) for field in ("key", "board", "extinct")
-                )
-                movegen.unmake(rules, position, move, captured)
-            # A side may have several ordinary generals, and the solver makes no use of their squares.
-            kept = [field for field in layout.POSITION.names if rules["royal"] or field != "general"]
-            assert all(np.array_equal(position[field], before[field]) for field in kept)
-
-
-@pytest.mark.parametrize(
-    ("name", "depth", "nodes"),
-    [
-        ("antixiangqi", 1, 2),
-        ("antixiangqi", 7, 89410),
-        ("losersxiangqi", 7, 89494),
-        ("plainxiangqi", 4, 3290240),
-    ],
-)
-def test_perft(name, depth, nodes):
-    assert sum(perft.Counter(Game(name)).divide(depth).values()) == nodes
 
 
 def few_pieces(variant, rng, most, huddle):

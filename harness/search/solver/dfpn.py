@@ -10,9 +10,10 @@ and `prover` cuts the loops out of a proof. Only positions that the opening has 
 import numpy as np
 
 from harness.proof.certificate import MAX_OPENING
+from harness.search.core.layout import ARMY, KINDS, LOSS, MAX_MOVES, POSITION, WIN
+from harness.search.core.making import clock_after, key_after, make, unmake
+from harness.search.core.movegen import final_result, generate, is_capture, mobility
 from harness.search.jit import Array, Record, compiled, inlined
-from harness.search.solver.layout import ADVISOR, ARMY, ELEPHANT, GENERAL, LOSS, MAX_MOVES, POSITION, WIN
-from harness.search.solver.movegen import final_result, generate, key_after, make, mobility, unmake
 from harness.search.solver.table import INFINITE, expect, look_up, store
 
 MAX_DEPTH = 400
@@ -44,7 +45,7 @@ FRAME = np.dtype(
         (name, np.int64)
         for name in (
             "node",  # its index in the pool
-            "captured",  # by the move that leads here
+            "undo",  # for the move that leads here
             "first",  # its children are pool[first:end]
             "end",
             "proof_limit",  # leave the node once either number reaches its limit
@@ -85,28 +86,16 @@ def _settle(node: Record, won: bool) -> None:
 
 
 @inlined
-def _home_pieces(position: Record, side: int) -> int:
-    count: int = (
-        position.count[8 * side + GENERAL]
-        + position.count[8 * side + ADVISOR]
-        + position.count[8 * side + ELEPHANT]
-    )
-    return count
-
-
-@inlined
 def _stranded(rules: Record, position: Record, attacker: int) -> bool:
     """Whether the attacker must lose a piece that stays at home, and the defender has nothing to send there.
 
     This overlooks a win by stalemate.
     """
-    defender = attacker ^ 1
-    if position.count[8 * defender + ARMY] > _home_pieces(position, defender):
+    if position.roamers[attacker ^ 1]:
         return False
-    for kind in range(8):
-        left = _home_pieces(position, attacker) if kind == ARMY else position.count[8 * attacker + kind]
-        floor = rules.floor[8 * attacker + kind]
-        if floor >= 0 and (left <= floor or kind > ELEPHANT):
+    for piece in range(KINDS * attacker, KINDS * attacker + KINDS):
+        left = position.count[piece] - position.roamers[attacker] * (piece % KINDS == ARMY)
+        if rules.floor[piece] >= 0 and (left <= rules.floor[piece] or rules.roams[piece]):
             return False
     return True
 
@@ -151,8 +140,8 @@ def _expand(rules: Record, search: Record, frame: Record, pool: Array, table: Ar
     frame.end = frame.first + generate(rules, position, search.moves[0])
     for index in range(frame.first, frame.end):
         child, move = pool[index], search.moves[0, index - frame.first]
-        child.move, child.key, child.work = move, key_after(position, move), 0
-        child.clock = 0 if position.board[move & 127] else clock + 1
+        child.move, child.key, child.work = move, key_after(rules, position, move), 0
+        child.clock = clock_after(rules, position, move, clock)
         expect(table, child.key)
     attacking = position.turn == search.attacker
     for index in range(frame.first, frame.end):
@@ -160,9 +149,9 @@ def _expand(rules: Record, search: Record, frame: Record, pool: Array, table: Ar
         search.nodes += 1
         # An estimate borrowed from a lower clock must not carry a line past the limit.
         if child.clock >= search.clock_limit or not look_up(table, child):
-            captured = make(rules, position, child.move)
+            undo = make(rules, position, child.move)
             _estimate(rules, search, child, frame.respites)
-            unmake(rules, position, child.move, captured)
+            unmake(rules, position, child.move, undo)
         if (child.proof if attacking else child.disproof) == 0:
             frame.end = index + 1
             break
@@ -206,7 +195,7 @@ def _descend(
     node, below = pool[frame.node], frames[search.depth + 1]
     attacking = search.position.turn == search.attacker
     rival = second + second * (ATTACKER_PATIENCE if attacking else DEFENDER_PATIENCE) // 4 + 1
-    below.respites = frame.respites + (child.clock > 0 and not attacking)
+    below.respites = frame.respites + (not attacking and not is_capture(search.position, child.move))
     if attacking:
         below.proof_limit = min(frame.proof_limit, rival)
         below.disproof_limit = frame.disproof_limit - node.disproof + child.disproof
@@ -214,7 +203,7 @@ def _descend(
         below.proof_limit = frame.proof_limit - node.proof + child.proof
         below.disproof_limit = min(frame.disproof_limit, rival)
     below.node, below.first, below.entered_at = best, frame.end, search.nodes
-    below.captured = make(rules, search.position, child.move)
+    below.undo = make(rules, search.position, child.move)
     search.depth += 1
     _expand(rules, search, below, pool, table)
 
@@ -250,4 +239,4 @@ def advance(rules: Record, search: Record, frames: Array, pool: Array, table: Ar
         search.depth -= 1
         if search.depth < 0:
             return best
-        unmake(rules, search.position, node.move, frame.captured)
+        unmake(rules, search.position, node.move, frame.undo)

@@ -2,7 +2,6 @@
 
 from harness.proof.certificate import MAX_MOVES, Link
 from harness.search.solver.dfpn import MAX_DEPTH
-from harness.search.solver.layout import move_text
 from harness.search.solver.search import Search
 
 
@@ -33,7 +32,8 @@ class Extractor:
                 numbers[key] = len(numbers)
                 stack.extend(after for _, after in reversed(self._proofs[key][1]))
         return [
-            [(move_text(move), numbers.get(after)) for move, after in self._proofs[key][1]] for key in numbers
+            [(self._search.tables.text(move), numbers.get(after)) for move, after in self._proofs[key][1]]
+            for key in numbers
         ]
 
     def _prove(self, clock: int, depth: int) -> int | None:
@@ -52,11 +52,11 @@ class Extractor:
             raise ExtractionError(f"it passes the limit of {MAX_MOVES:,} moves, or of {MAX_DEPTH} plies")
         holds_to, links = search.clock_limit - 1, []
         for move in moves:
-            captured = search.push(move)
-            below = self._prove(0 if captured else clock + 1, depth + 1)
+            undo, later = search.push(move, clock)
+            below = self._prove(later, depth + 1)
             links.append((move, search.key))
-            search.pop(move, captured)
-            if below is not None and not captured:
+            search.pop(move, undo)
+            if below is not None and later:
                 holds_to = min(holds_to, below - 1)
         if holds_to > self._holds_to(key):
             self._proofs[key] = holds_to, links

@@ -5,13 +5,14 @@ from collections import Counter
 
 import numpy as np
 
-from harness.rules.game import Game
+from harness.rules.game import Game, general_states
 from harness.rules.protocol import Side
 from harness.rules.stanza.values import Value
+from harness.search.core.layout import SIDES
+from harness.search.core.making import clock_after, make, unmake
+from harness.search.core.movegen import generate
+from harness.search.core.tables import tables_of
 from harness.search.solver import dfpn
-from harness.search.solver.layout import SIDES, compile_position, compile_rules
-from harness.search.solver.movegen import generate, make, unmake
-from harness.search.solver.support import solver_referee
 from harness.search.solver.table import new_table
 
 SLICE = 200_000
@@ -26,9 +27,9 @@ class Search:
     def __init__(
         self, game: Game, attacker: Side, memory: int, budget: int, horizon: int, *, cut: bool
     ) -> None:
-        referee = solver_referee(game.variant)
+        self.tables, states = tables_of(game.variant), general_states(game)
+        referee, self._rules = self.tables.referee, self.tables.rules
         rules = referee.rules
-        self._rules = compile_rules(game.variant)
         self._state = state = np.zeros(1, dfpn.SEARCH)[0]
         self._pool = np.zeros(dfpn.POOL_SIZE, dfpn.NODE)
         self._arguments = (
@@ -38,7 +39,7 @@ class Search:
             self._pool,
             new_table(memory, budget),
         )
-        state["position"] = compile_position(self._rules, game.state)
+        state["position"] = self.tables.position(states[-1])
         self._position = state["position"]
         state["attacker"] = SIDES.index(attacker)
         limit = 2 * rules.n_move_rule or math.inf
@@ -51,10 +52,7 @@ class Search:
         )
         # A side that wins by repetition has a win that the search does not look for.
         state["cut_used"] = rules.n_fold_value is not Value.DRAW
-        earlier = Counter(
-            int(compile_position(self._rules, each)["key"])
-            for each in game.states[-game.state.clock - 1 : -1]
-        )
+        earlier = Counter(self.tables.key(each) for each in states[-game.state.clock - 1 : -1])
         barred = sorted(key for key, count in earlier.items() if count + 1 == rules.n_fold_rule)
         state["barred_count"], state["barred"][: len(barred)] = len(barred), barred
 
@@ -91,9 +89,10 @@ class Search:
         moves: list[int] = scratch[: generate(self._rules, self._position, scratch)].tolist()
         return moves
 
-    def push(self, move: int) -> int:
-        """Returns the piece captured, or 0."""
-        return make(self._rules, self._position, move)
+    def push(self, move: int, clock: int) -> tuple[int, int]:
+        """Returns what `pop` needs, and the clock after the move."""
+        clock = clock_after(self._rules, self._position, move, clock)
+        return make(self._rules, self._position, move), clock
 
-    def pop(self, move: int, captured: int) -> None:
-        unmake(self._rules, self._position, move, captured)
+    def pop(self, move: int, undo: int) -> None:
+        unmake(self._rules, self._position, move, undo)

@@ -1,0 +1,76 @@
+"""The net's value of a position, in integers, so that it is the same on every machine."""
+
+import numpy as np
+
+from harness.search.core.layout import FILES, HALF, KINDS, PIECES, RANKS, SQUARES
+from harness.search.jit import Array, Record, compiled, inlined, lowest_bit
+from harness.search.learned.vectors import activate, combine, dot
+from harness.search.learned.weights import EXTRAS, HIDDEN, ONE, WEIGHT_ONE, WEIGHTS, WIDTH
+
+#: A score is in Elo: this many points for each unit of log odds, up to a limit.
+POINTS, MOST_POINTS = 174, 2000
+
+NET = np.dtype(
+    [
+        # Red's view and then Black's. The rows of piece 0 are zeros.
+        ("rows", np.int16, (PIECES, SQUARES, 2 * WIDTH)),
+        ("bias", np.int16, (2 * WIDTH,)),
+        ("hidden", np.int16, (HIDDEN, 2 * WIDTH)),
+        ("extras", np.int64, (HIDDEN, EXTRAS)),
+        ("output", np.int64, (HIDDEN,)),
+    ],
+    align=True,
+)
+
+
+def upside_down(ranks: int) -> Array:
+    """By square: the one that it is to Black, on a board of so many ranks."""
+    rank, file = np.divmod(np.arange(SQUARES), FILES)
+    return (ranks - 1 - rank) % RANKS * FILES + file
+
+
+def unpacked(weights: bytes, ranks: int) -> Record:
+    given, net = np.frombuffer(weights, WEIGHTS)[0], np.zeros(1, NET)[0]
+    net["rows"][..., :WIDTH] = given["first"]
+    net["rows"][..., WIDTH:] = given["first"][np.arange(PIECES) ^ KINDS][:, upside_down(ranks)]
+    net["rows"][0], net["bias"] = 0, np.tile(given["bias"], 2)
+    for name in ("hidden", "extras", "output"):
+        net[name] = given[name]
+    return net
+
+
+@compiled
+def refresh(net: Record, position: Record, sums: Array) -> None:
+    """Work out the first layer's sums from the whole board."""
+    nothing = net.rows[0, 0]
+    combine(sums, net.bias, nothing, nothing, nothing)
+    for half in range(2):
+        pieces = position.occupied[0, half] | position.occupied[1, half]
+        while pieces:
+            square = HALF * half + lowest_bit(pieces)
+            combine(sums, sums, net.rows[position.board[square], square], nothing, nothing)
+            pieces &= pieces - 1
+
+
+@inlined
+def update(net: Record, position: Record, move: int, undo: int, before: Array, after: Array) -> None:
+    """The same from those before the move that has just been made."""
+    if move >> 14:
+        refresh(net, position, after)
+        return
+    origin, target = move >> 7 & 127, move & 127
+    piece, captured = position.board[target], undo & 31
+    taken = net.rows[captured, target if captured else 0]
+    combine(after, before, net.rows[piece, target], net.rows[piece, origin], taken)
+
+
+@compiled
+def evaluate(net: Record, sums: Array, scratch: Array, turn: int, lateness: int) -> int:
+    """For the side to move. `lateness` is the clock, from 0 to ONE."""
+    activate(scratch, sums, turn)
+    total = 0
+    for unit in range(HIDDEN):
+        extras = net.extras[unit]
+        value = dot(scratch, net.hidden[unit]) + ONE * (extras[0] + turn * extras[2]) + lateness * extras[1]
+        total += net.output[unit] * (max(value, 0) if unit else value)
+    return max(min(total * POINTS // (ONE * WEIGHT_ONE * WEIGHT_ONE), MOST_POINTS), -MOST_POINTS)

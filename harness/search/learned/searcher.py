@@ -1,0 +1,72 @@
+"""A search with a net, driven from Python."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from harness.rules.game import Game, general_states
+from harness.rules.protocol import Side
+from harness.rules.variant import FEWER_PIECES, Variant
+from harness.search.core.layout import SIDES
+from harness.search.core.making import clock_after, make
+from harness.search.core.tables import tables_of
+from harness.search.learned.alphabeta import ENTRY, MATE, MATED, MEMORY, SEARCH, stored_move, think
+from harness.search.learned.net import unpacked
+
+MOST_ENTRIES = 1 << 24
+
+
+@dataclass(frozen=True)
+class Thought:
+    #: The best move, and those expected after it. Only the first is sure to be legal.
+    line: tuple[str, ...]
+    #: As an engine gives it: `cp 12` or `mate -3`.
+    score: str
+    depth: int
+
+
+class Searcher:
+    """Each search starts afresh, so its result depends only on the net, the game and the nodes."""
+
+    def __init__(self, variant: Variant, weights: bytes) -> None:
+        self.tables, rules = tables_of(variant), variant.rules
+        self.net, self.state = unpacked(weights, rules.ranks), np.zeros(1, SEARCH)[0]
+        self.state["clock_limit"] = 2 * rules.n_move_rule or 1 << 30
+        self.state["fewer_pieces"] = variant.stall == FEWER_PIECES
+        for number, side in enumerate(SIDES):
+            winner = rules.n_fold_value.winner(Side.RED if rules.n_fold_value_absolute else side)
+            self.state["repetition_result"][number] = {side: 1, None: 0}.get(winner, -1) * bool(
+                rules.n_fold_rule
+            )
+
+    def set_up(self, game: Game) -> int:
+        """Returns the clock."""
+        *earlier, last = general_states(game)
+        keys = [self.tables.key(each) for each in earlier[max(len(earlier) - min(last.clock, MEMORY), 0) :]]
+        self.state["keys"][:MEMORY] = [0] * (MEMORY - len(keys)) + keys
+        self.state["position"] = self.tables.position(last)
+        self.state["history"] = self.state["killers"] = 0
+        return last.clock
+
+    def search(self, game: Game, nodes: int, plies: int = 1) -> Thought:
+        """The game must be going on."""
+        rules, state, table, clock = self.tables.rules, self.state, new_table(nodes), self.set_up(game)
+        think(rules, self.net, state, table, clock, nodes)
+        score, line = int(state["score"]), [int(state["move"])]
+        while len(line) < plies:
+            clock = clock_after(rules, state["position"], line[-1], clock)
+            make(rules, state["position"], line[-1])
+            if not (move := stored_move(state, table, clock)):
+                break
+            line.append(move)
+        moves_to_mate = (MATE - abs(score) + 1) // 2 * (1 if score > 0 else -1)
+        words = f"mate {moves_to_mate}" if abs(score) > MATED else f"cp {score}"
+        return Thought(tuple(map(self.tables.text, line)), words, int(state["depth"]))
+
+
+def new_table(nodes: int) -> np.ndarray:
+    return np.zeros(min(1 << (nodes // 2).bit_length(), MOST_ENTRIES), ENTRY)
+
+
+searcher_for = lru_cache(maxsize=4)(Searcher)

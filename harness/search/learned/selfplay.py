@@ -1,0 +1,131 @@
+"""Games of a net against itself, as positions with the values that it should learn for them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from harness.rules.game import Game
+from harness.search.core.layout import SQUARES
+from harness.search.core.making import clock_after, make
+from harness.search.core.movegen import final_result, generate, is_capture
+from harness.search.jit import Array, Record, allocating, compiled, inlined
+from harness.search.learned.alphabeta import (
+    MEMORY,
+    REPETITION,
+    has_stalled,
+    is_repeated,
+    lateness,
+    repetition_result,
+    stalled,
+    think,
+)
+from harness.search.learned.net import POINTS
+from harness.search.learned.searcher import Searcher, new_table
+
+MAX_PLIES = 300
+#: An opening has up to this many random moves that were not compelled.
+FREE_MOVES = 8
+#: Most games start from an opening that the search finds this level, if one of so many tries is.
+LEVEL, LEVEL_SHARE, TRIES = 200, 0.8, 30
+#: The share of moves that are random, so that the net also meets what follows a mistake.
+EXPLORATION = 0.03
+#: A position's target takes this share from the next one's, and the rest from its own search: TD(λ).
+LAMBDA = 0.65
+
+#: `target` is the mover's expected score.
+SAMPLE = np.dtype(
+    [
+        ("board", np.uint8, (SQUARES,)),
+        ("turn", np.uint8),
+        ("lateness", np.uint8),
+        ("is_quiet", np.bool_),
+        ("was_random", np.bool_),
+        ("target", np.float32),
+    ],
+    align=True,
+)
+
+
+@inlined
+def _play(rules: Record, search: Record, move: int, clock: int) -> int:
+    for index in range(MEMORY - min(clock + 1, MEMORY), MEMORY - 1):
+        search.keys[index] = search.keys[index + 1]
+    search.keys[MEMORY - 1] = search.position.key
+    clock = clock_after(rules, search.position, move, clock)
+    make(rules, search.position, move)
+    return clock
+
+
+@compiled
+def _open(rules: Record, search: Record, clock: int, free_moves: int) -> int:
+    """Make random moves. Returns the clock, or -1 if the game has ended."""
+    while True:
+        count = generate(rules, search.position, search.pool)
+        if count == 0 or has_stalled(search, clock):
+            return -1
+        compelled = rules.must_capture and is_capture(search.position, search.pool[0])
+        if free_moves == 0 and not compelled:
+            return clock
+        free_moves -= not compelled
+        clock = _play(rules, search, search.pool[np.random.randint(count)], clock)
+
+
+@compiled
+def _game(
+    rules: Record, net: Record, search: Record, table: Array, clock: int, nodes: int, samples: Array
+) -> int:
+    """Play on to the end, or to a first repetition. Returns the number of plies."""
+    position, plies, result = search.position, 0, 0
+    while plies < MAX_PLIES:
+        count = generate(rules, position, search.pool)
+        if count == 0 or has_stalled(search, clock):
+            result = stalled(search) if count else final_result(rules, position)
+            break
+        if plies and is_repeated(search, 0, clock):
+            result = repetition_result(search)
+            break
+        sample, move = samples[plies], search.pool[np.random.randint(count)]
+        for square in range(SQUARES):
+            sample.board[square] = position.board[square]
+        sample.turn, sample.lateness, sample.target = position.turn, lateness(search, clock), -1
+        sample.is_quiet = not (rules.must_capture and is_capture(position, move))
+        sample.was_random = count > 1 and np.random.random() < EXPLORATION
+        if count > 1:
+            think(rules, net, search, table, clock, nodes)
+            sample.target = 1 / (1 + np.exp(-max(min(search.score, REPETITION), -REPETITION) / POINTS))
+            move = move if sample.was_random else search.move
+            # Where captures are free, the search has the last word on a position in which one is best.
+            sample.is_quiet &= not is_capture(position, search.move)
+        clock, plies = _play(rules, search, move, clock), plies + 1
+    value = (1 + result) / 2
+    for ply in range(plies - 1, -1, -1):
+        sample = samples[ply]
+        share = 0 if sample.was_random else 1 if sample.target < 0 else LAMBDA
+        value = sample.target = share * (1 - value) + (1 - share) * sample.target
+    return plies
+
+
+@allocating
+def _seed(seed: int) -> None:
+    np.random.seed(seed)
+
+
+def play_games(searcher: Searcher, starts: Sequence[Game], games: int, nodes: int, seed: int) -> Array:
+    """The quiet positions of so many games, from random openings that follow one of the `starts`."""
+    rules, net, state, rng = searcher.tables.rules, searcher.net, searcher.state, np.random.default_rng(seed)
+    samples, table, found = np.zeros(MAX_PLIES, SAMPLE), new_table(8 * nodes), []
+    _seed(rng.integers(1 << 32))
+    for _ in range(games):
+        clock, wants_level = searcher.set_up(starts[rng.integers(len(starts))]), rng.random() < LEVEL_SHARE
+        position, keys = state["position"].copy(), state["keys"].copy()
+        for tries_left in reversed(range(TRIES)):
+            later = _open(rules, state, clock, rng.integers(FREE_MOVES + 1))
+            if later >= 0 and wants_level and tries_left:
+                think(rules, net, state, table, later, nodes // 2)
+                later = later if abs(state["score"]) <= LEVEL else -1
+            if later >= 0:
+                break
+            state["position"], state["keys"] = position, keys
+        played = samples[: _game(rules, net, state, table, clock if later < 0 else later, nodes, samples)]
+        found.append(played[played["is_quiet"]])
+    return np.concatenate(found)
