@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from harness.commands.survey import SurveyResult
     from harness.commands.sweep import SweepResult
     from harness.commands.table import TableResult
+    from harness.commands.train import TrainResult
     from harness.commands.variants import VariantsResult
     from harness.commands.verify import VerifyResult
     from harness.store.exported import GameRow
@@ -61,6 +62,7 @@ if TYPE_CHECKING:
     survey: Callable[..., SurveyResult]
     sweep: Callable[..., SweepResult]
     table: Callable[..., TableResult]
+    train: Callable[..., TrainResult]
     variants: Callable[..., VariantsResult]
     verify: Callable[..., VerifyResult]
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from harness.engine.spec import DEFAULT_BUILD
 from harness.engine.vetting import EngineIdentity
 from harness.store.header import RunHeader
+from harness.store.records import LEARNED
 from harness.store.schema import conform
 
 
@@ -34,9 +35,15 @@ def entrants(header: RunHeader) -> list[Entrant]:
     engines, found = iter(header.engines), []
     for key in "ab":
         name, details = str(header.settings.get(key)), header.settings.get(f"{key}_details") or {}
-        engine = next(engines, None) if details or name.startswith("engine:") else None
+        has_engine = (details or name.startswith("engine:")) and not name.startswith(f"{LEARNED}:")
+        engine = next(engines, None) if has_engine else None
         found.append(replace(conform(details, Entrant), name=name, engine=engine))
     return found
+
+
+def both_search(header: RunHeader) -> bool:
+    """Whether neither player draws on chance."""
+    return all(each.engine or each.nets for each in entrants(header))
 
 
 def is_repeatable(header: RunHeader) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Any
 
-from harness.analysis.entrants import distinct_names, entrants, is_repeatable
+from harness.analysis.entrants import both_search, distinct_names, entrants, is_repeatable
 from harness.analysis.statistics import (
     PAIR_SCORES,
     SPRT_BOUND,
@@ -98,7 +98,7 @@ def pair_count(header: RunHeader) -> PairCount:
     sprt = Sprt.parse(" ".join(map(str, bounds))) if isinstance(bounds, list) else None
     if sprt and header.settings.get("sprt_model") == "normalised":
         sprt = replace(sprt, model="normalised")
-    return PairCount(len(header.engines) == 2 and is_repeatable(header), sprt)
+    return PairCount(both_search(header) and is_repeatable(header), sprt)
 
 
 def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, Any]:
@@ -109,7 +109,7 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
     # A game that two engines have repeated move for move is one sample of the colours' chances.
     distinct = (
         Tally.of({(game.start, game.moves): game for game in games}.values())
-        if len(header.engines) == 2
+        if both_search(header)
         else tally
     )
     decided = distinct.red + distinct.black

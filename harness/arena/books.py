@@ -57,16 +57,17 @@ class BalancedOpening:
     seed: str
     #: Take a bound for the score, as a match that was stored so must, to keep its openings.
     by_last_score: bool = False
+    nodes: int = SCREEN_NODES
 
     def find(self, variant: Variant) -> Line:
         """The first candidate that a short search finds level, or failing that, the most nearly level."""
         rng, engine = Random(self.seed), self.engine.running(variant)
         best, least = Game(variant).line(), float("inf")
         for _ in range(CANDIDATES):
-            if (game := _quiet_line(variant, rng)).outcome():
+            if (game := quiet_line(variant, rng)).outcome():
                 continue
             require_agreement(game, engine)
-            search = engine.search(game.line(), SCREEN_NODES)
+            search = engine.search(game.line(), self.nodes)
             unit, _, score = ((search.last_score if self.by_last_score else search.score) or "").partition(
                 " "
             )
@@ -112,7 +113,8 @@ class SoundOpening:
 Opening = Line | BalancedOpening | SoundOpening
 
 
-def _quiet_line(variant: Variant, rng: Random) -> Game:
+def quiet_line(variant: Variant, rng: Random) -> Game:
+    """A few free moves at random, and then any captures that are due."""
     game, free = Game(variant), 0
     while not game.outcome():
         moves = game.legal_moves()

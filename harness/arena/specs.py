@@ -8,15 +8,19 @@ from typing import Any
 
 from harness.arena.bots import Bot
 from harness.arena.clocks import TimeControl
+from harness.arena.learned import LearnedPlayer, compile_learned
+from harness.arena.nets import PLAYER, find_net
 from harness.arena.players import EnginePlayer, Limits, Player, RandomPlayer
 from harness.arena.setup import Setup
+from harness.arena.workers import is_remote
 from harness.counts import MAX_COUNT, format_count, parse_count
 from harness.engine.options import Settings, names_a_file, wanted_nets
 from harness.engine.spec import EngineSpec, runnable
 from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
 from harness.rules.variant import FLIP_XIANGQI, Variant, refuse_chance
+from harness.search.core.support import core_referee
 from harness.search.flip.levels import DEFAULT_FLIP_BONUS, LEVELS
-from harness.store.records import HUMAN
+from harness.store.records import HUMAN, LEARNED
 
 MAX_NAME_LENGTH = 60
 _MAXIMA = {"nodes": MAX_COUNT, "depth": 200, "movetime": 10**8}
@@ -29,7 +33,7 @@ _NEXT_SETTING = re.compile(r",(?=\s*(?:\w+|option\.[^=,]+)\s*=)", re.IGNORECASE)
 class PlayerSpec:
     kind: str
     limits: Limits = field(default_factory=Limits)
-    #: An engine's own binary.
+    #: An engine's own binary, or the folder of a learned player's net.
     path: str | None = None
     label: str = ""
     settings: Settings = ()
@@ -45,12 +49,15 @@ class PlayerSpec:
                     if "=" in nodes
                     else cls("engine", Limits(parse_count(nodes)), path or None)
                 )
+        if kind.lower() == LEARNED and nodes:
+            with located(f"player {quoted(text)}"):
+                return cls(LEARNED, Limits(parse_count(nodes)), path or None)
         if kind.lower() in ("random", *LEVELS) and not rest:
             return cls(kind.lower())
         hint = suggestion(
             text,
-            ["random", "engine:100k", *LEVELS],
-            otherwise="Write random, engine:NODES, engine:NODES:PATH, engine:tc=10+0.1, or a bot.",
+            ["random", "engine:100k", "learned:100k", *LEVELS],
+            otherwise="Write random, engine:NODES[:PATH], engine:tc=10+0.1, learned:NODES or a bot.",
         )
         raise InputError(f"{quoted(text)} is not a player. {hint}")
 
@@ -76,6 +83,11 @@ class PlayerSpec:
         return self.kind == "engine"
 
     @property
+    def searches(self) -> bool:
+        """Whether it gives scores, and left to itself would play the same game again."""
+        return self.kind in ("engine", LEARNED)
+
+    @property
     def threads(self) -> int:
         given = (value for name, value in self.settings if name.lower() == "threads" and value.isdecimal())
         return int(next(given, "1")[:9])
@@ -94,12 +106,16 @@ class PlayerSpec:
         return replace(self, settings=tuple(settings))
 
     def require_binary(self) -> None:
-        if self.path:
+        if self.path and self.is_engine:
             runnable(self.path, str(EngineSpec(self.path)), "the player's path")
 
     def check(self, variant: Variant) -> None:
         if self.is_engine:
             refuse_chance(variant, "Fairy-Stockfish")
+        if self.kind == LEARNED:
+            core_referee(variant, PLAYER)
+            if not self.path:  # In a study, a folder may be written by an earlier step.
+                find_net(None, variant)
         if self.is_bot and not variant.family.has_chance:
             raise UnsupportedError(
                 f"the bot {self.kind} plays only {FLIP_XIANGQI}", f"Add --variant {FLIP_XIANGQI}."
@@ -110,6 +126,11 @@ class PlayerSpec:
             return Bot(self.kind, flip_bonus)
         if self.kind == "random":
             return RandomPlayer()
+        if self.kind == LEARNED:
+            net = find_net(self.path, setup.variant)
+            if not is_remote(setup.workers):
+                compile_learned()
+            return LearnedPlayer(net, self.limits.nodes, self.name)
         self.require_binary()
         own = replace(setup, engine=replace(setup.engine, path=self.path or setup.engine.path))
         engine = own.any_engine() if self.path else own.vetted_engine()
@@ -121,6 +142,8 @@ class PlayerSpec:
 
     def details(self, player: Player) -> dict[str, Any]:
         """For run.json: what its games depend on, beyond a name of the form `engine:NODES:PATH`."""
+        if isinstance(player, LearnedPlayer):
+            return {"nets": [player.net.digest]}
         if not isinstance(player, EnginePlayer):
             return {}
         details: dict[str, Any] = (
@@ -161,7 +184,7 @@ def _with_settings(text: str) -> PlayerSpec:
     if limits == Limits():
         raise InputError("it needs a limit: tc, nodes, depth or movetime")
     label = given.get("name", "")
-    if len(label) > MAX_NAME_LENGTH or label in (HUMAN, "random", *LEVELS):
+    if len(label) > MAX_NAME_LENGTH or label.partition(":")[0] in (HUMAN, LEARNED, "random", *LEVELS):
         raise InputError(
             f"a name may have {MAX_NAME_LENGTH} characters, and may not be another kind of player's"
         )

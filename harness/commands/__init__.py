@@ -27,6 +27,7 @@ NAMES = [
     "survey",
     "sweep",
     "table",
+    "train",
     "variants",
     "verify",
 ]

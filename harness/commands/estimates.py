@@ -5,6 +5,7 @@ from harness.rules.variant import Variant
 
 ENGINE_NODES_PER_SECOND = 330_000
 SOLVER_NODES_PER_SECOND = 4_000_000
+LEARNED_NODES_PER_SECOND = 3_000_000
 FUZZED_POSITIONS_PER_SECOND = 1_800
 #: Starting an engine and vetting it.
 START_UP = 2.0
@@ -34,6 +35,11 @@ def one_side(limits: Limits) -> float:
         tc.seconds * max(moves / (tc.moves or moves), 1) + moves * tc.increment if tc else 0,
     )
     return min(filter(None, costs))
+
+
+def learned(nodes: int) -> float:
+    """The learned player's share of a long game."""
+    return SEARCHES_IN_A_LONG_GAME / 2 * nodes / LEARNED_NODES_PER_SECOND
 
 
 def refereeing(variant: Variant) -> float:

@@ -1,7 +1,8 @@
 """Play A against B, with seats swapped in each pair of games. More players make a round robin.
 
-A player is random, engine:NODES, engine:NODES:PATH, or in flipxiangqi easy, normal or hard. An engine may
-also have settings: engine:tc=10+0.1,name=new,cmd=PATH,option.Hash=16, or nodes, depth or movetime for tc.
+A player is random, engine:NODES, engine:NODES:PATH, learned:NODES, learned:NODES:DIR, or in flipxiangqi
+easy, normal or hard. An engine may also have settings: engine:tc=10+0.1,name=new,cmd=PATH,option.Hash=16, or
+nodes, depth or movetime for tc.
 
 Two engines get random openings that a short search finds level, unless told otherwise. Others begin at the
 start.
@@ -23,6 +24,7 @@ from harness.analysis.scoring import SPRT_MODELS, Sprt, match_summary, pair_coun
 from harness.arena.adjudication import Adjudication, DrawRule, ResignRule
 from harness.arena.books import BalancedOpening, Opening, pair_seed, random_openings
 from harness.arena.engines import VettedEngine
+from harness.arena.learned import LearnedPlayer
 from harness.arena.loop import ScheduledGame
 from harness.arena.players import EnginePlayer, Player
 from harness.arena.runs import Run, play_run
@@ -44,7 +46,7 @@ from harness.rules.lines import Line
 from harness.search.flip.levels import DEFAULT_FLIP_BONUS
 from harness.store.folders import Destination
 from harness.store.header import RunHeader
-from harness.store.records import caveat, has_caveat, replay
+from harness.store.records import LEARNED, caveat, has_caveat, replay
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +59,10 @@ Book = Sequence[Line] | int | None
 
 
 def _player_in_plan(player: PlayerSpec, folder: Path) -> PlayerSpec:
-    player = replace(player.found_from(folder), path=player.path and program_in_plan(player.path, folder))
+    path = player.path and (
+        program_in_plan(player.path, folder) if player.is_engine else str(folder / player.path)
+    )
+    player = replace(player.found_from(folder), path=path)
     try:
         player.require_binary()
     except EngineError as error:
@@ -224,7 +229,7 @@ class Match(Playing[MatchResult | TournamentResult]):
             return Random(f"{self.seed or 0} book").sample(lines, len(lines)) if self.shuffle else lines
         return (
             0
-            if self.opening_plies is None and not (self.a.is_engine and self.b.is_engine)
+            if self.opening_plies is None and not (self.a.searches and self.b.searches)
             else self.opening_plies
         )
 
@@ -248,7 +253,7 @@ class Match(Playing[MatchResult | TournamentResult]):
         }
         header = RunHeader("match", self.rules, settings, tuple(engine.identity for engine in engines))
         players = [
-            replace(player, label=name) if isinstance(player, EnginePlayer) else player
+            replace(player, label=name) if isinstance(player, EnginePlayer | LearnedPlayer) else player
             for player, name in zip(players, distinct_names(entrants(header)), strict=True)
         ]
         detail = _detail(self.players) + f"-bonus-{self.flip_bonus}" * (
@@ -314,7 +319,7 @@ class Match(Playing[MatchResult | TournamentResult]):
         if not isinstance(book, int):
             return cycle(book)
         return (
-            random_openings(self.rules, seed, book, distinct=len(engines) == 2)
+            random_openings(self.rules, seed, book, distinct=self.a.searches and self.b.searches)
             if book
             else repeat(Game(self.rules).line())
         )
@@ -342,8 +347,10 @@ class Match(Playing[MatchResult | TournamentResult]):
             raise OptionError("{gauntlet} needs three players or more")
         if self.others and len(set(self.players)) < len(self.players):
             raise InputError("a player is named twice. To let it meet itself, give each a name=")
-        if (self.resign or self.draw) and not all(player.is_engine for player in self.players):
-            raise OptionError("{resign} and {draw} go by both players' scores, so all must be engines")
+        if (self.resign or self.draw) and not all(player.searches for player in self.players):
+            raise OptionError(
+                "{resign} and {draw} go by both players' scores, so all must be engines or learned"
+            )
         for player in self.players:
             player.check(self.rules)
 
@@ -357,6 +364,9 @@ class Match(Playing[MatchResult | TournamentResult]):
             words = f"{plural(len(outlines), 'match', 'matches')} of {plural(games, 'game')}"
             return words, sum(seconds for _, seconds in outlines)
         each = sum(estimates.one_side(player.limits) for player in self.players if player.is_engine)
+        each += sum(
+            estimates.learned(player.limits.nodes) for player in self.players if player.kind == LEARNED
+        )
         each += estimates.SECONDS_PER_BOT * (self.a.is_bot + self.b.is_bot) + estimates.refereeing(self.rules)
         words = f"{self.a.name} against {self.b.name}, {'up to ' * bool(self.sprt)}{plural(games, 'game')}"
         return words, games * each / jobs

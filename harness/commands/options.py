@@ -129,16 +129,16 @@ def program_in_plan(path: str, folder: Path) -> str:
     return str((folder / path).absolute()) if "/" in path else path
 
 
-def _parse_seconds(text: str) -> float:
+def parse_amount(text: str, unit: str = "seconds") -> float:
     try:
         if 0 <= float(text) < math.inf:
             return float(text)
     except ValueError:
         pass
-    raise InputError(f"{quoted(text)} is not a positive number of seconds")
+    raise InputError(f"{quoted(text)} is not a positive number of {unit}")
 
 
 FLAG = Type("", parse_flag)
-SECONDS = Type("SECONDS", _parse_seconds)
+SECONDS = Type("SECONDS", parse_amount)
 PROGRAM = Type("PATH", str, in_plan=program_in_plan)
 POSITION = text("'FEN [moves ...]'")

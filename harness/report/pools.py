@@ -39,7 +39,7 @@ def pools(runs: Iterable[Run]) -> list[Pool]:
 
 def _identity(run: Run, game: GameRecord) -> object:
     """Players that draw on chance may play one game twice, and both count. Engines only repeat themselves."""
-    if run.command == "match" and len(run.builds) == 2:
+    if run.both_search:
         return game.start, game.moves  # With the seats swapped too, as when a player meets itself.
     moves = (game.start, game.moves, *game.players.values())
     return (*moves, str(run.settings.get("seed")), game.id) if run.command == "match" else moves

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from harness.analysis.entrants import Entrant, distinct_names, entrants
+from harness.analysis.entrants import Entrant, both_search, distinct_names, entrants
 from harness.analysis.evidence import StoredRun, load_run
 from harness.analysis.scoring import match_summary
 from harness.counts import format_count, plural
@@ -43,6 +43,8 @@ class Run:
     settings: Mapping[str, Any] = field(default_factory=dict)
     #: For each engine, what tells it from others.
     builds: tuple[tuple[str, str | None], ...] = ()
+    #: Whether it is a match in which neither player draws on chance.
+    both_search: bool = False
 
     @property
     def unit(self) -> str:
@@ -116,4 +118,5 @@ def _run(folder: Path, key: str, stored: StoredRun, names: dict[str, str]) -> Ru
         match_summary(header, games) | names if header.command == "match" and games else None,
         header.settings,
         tuple((engine.fingerprint, engine.build) for engine in header.engines),
+        header.command == "match" and both_search(header),
     )

@@ -26,6 +26,8 @@ ADJUDICATED_WIN, ADJUDICATED_DRAW = "adjudicated-win", "adjudicated-draw"
 PERPETUALS = (Reason.PERPETUAL_CHECK, Reason.PERPETUAL_CHASE)
 #: The player's name for a person. Our own players never resign or agree to a draw.
 HUMAN = "human"
+#: How the name of the learned player begins.
+LEARNED = "learned"
 
 
 class WrongResultError(HarnessError):

@@ -13,7 +13,6 @@ import numpy as np
 
 from harness.rules.protocol import Side
 from harness.rules.stanza.values import FILE_LETTERS
-from harness.search.jit import Array
 
 FILES, RANKS = 12, 10
 SQUARES, HALF = FILES * RANKS, FILES * RANKS // 2
@@ -89,6 +88,8 @@ RULES = np.dtype(
         # By attacking side and a king's square: from where it could be attacked, and where that is blocked.
         ("origins", np.int64, (2, SQUARES, 2)),
         ("shields", np.int64, (2, SQUARES, 2)),
+        # It is the same for all rules, but as a constant it would slow the compiler down.
+        ("lines", np.uint16, (CANNON + 1, FILES, 1 << FILES)),
         ("reach", REACH, (PIECES, SQUARES)),
         ("odd_paths", ODD_PATH, (PIECES, SQUARES, MAX_ODD_PATHS)),
     ],
@@ -130,7 +131,7 @@ def halves(squares: set[int] | frozenset[int]) -> tuple[int, int]:
     return bits & ((1 << HALF) - 1), bits >> HALF
 
 
-def _line_targets() -> Array:
+def _line_targets() -> np.ndarray:
     """By (way, place on a line, the line's occupancy): the places reached, whoever stands on them."""
     occupancy = np.arange(1 << FILES)
     table = np.zeros((CANNON + 1, FILES, 1 << FILES), np.uint16)

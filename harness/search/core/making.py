@@ -94,10 +94,10 @@ def _rights_after(position: Record, origin: int, target: int) -> int:
     return rights
 
 
-@compiled
-def _castle(rules: Record, position: Record, move: int, start: int) -> None:
-    """From the pair of the right's squares that begins at `start` to the other. They may overlap."""
-    squares = position.castlers[move >> RIGHT_SHIFT]
+@inlined
+def _castle(rules: Record, position: Record, move: int, back: bool) -> None:
+    """The squares that the two pieces leave may be those on which they land."""
+    squares, start = position.castlers[move >> RIGHT_SHIFT], 2 * back
     rook = position.board[squares[start + 1]] & 31
     _recount(rules, position, rook, squares[start + 1] & 127, -1)
     _shift(rules, position, squares[start] & 127, squares[2 - start] & 127)
@@ -140,7 +140,7 @@ def make(rules: Record, position: Record, move: int) -> int:
         _set_en_passant(position, 0)
         squares = position.castlers[move >> RIGHT_SHIFT]
         _set_rights(position, _rights_after(position, squares[0], squares[1]))
-        _castle(rules, position, move, 0)
+        _castle(rules, position, move, False)
         return undo
     victim = victim_square(move, position.turn)
     captured: int = position.board[victim] & 31
@@ -157,7 +157,7 @@ def unmake(rules: Record, position: Record, move: int, undo: int) -> None:
         _set_en_passant(position, undo >> 8 & 127)
         _set_rights(position, undo >> 24)
         if move & CASTLING:
-            _castle(rules, position, move, 2)
+            _castle(rules, position, move, True)
             return
         promoted = move >> 14 & 31
         if promoted:

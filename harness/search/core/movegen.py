@@ -1,5 +1,9 @@
 """Listing the legal moves, and judging a position that has none."""
 
+from typing import Any
+
+import numpy as np
+
 from harness.search.core.layout import CASTLING, EN_PASSANT, HALF, KINDS, LOSS, NOWHERE, RIGHT_SHIFT, SLIDES
 from harness.search.core.making import make, passer, unmake
 from harness.search.core.reach import has, occupied, reach, straight
@@ -39,7 +43,7 @@ def _exposed(rules: Record, position: Record, side: int) -> bool:
     """Whether a king is in check, or faces the other where that is forbidden."""
     if rules.flying_general and position.king[side ^ 1] != NOWHERE:
         low, high = occupied(position)
-        lower, upper = straight(SLIDES, position.king[side], low, high)
+        lower, upper = straight(rules, SLIDES, position.king[side], low, high)
         if has(lower, upper, position.king[side ^ 1]):
             return True
     return is_checked(rules, position, side)
@@ -49,7 +53,7 @@ def _exposed(rules: Record, position: Record, side: int) -> bool:
 def _list(rules: Record, position: Record, onto_low: int, onto_high: int, moves: Array) -> int:
     """Write the legal moves onto these squares, and any en passant, to `moves`. Returns their number."""
     low, high = occupied(position)
-    count = 0
+    count: Any = np.int64(0)  # As a literal, it would have each callee compiled twice.
     for half in range(2):
         pieces = position.occupied[position.turn, half]
         while pieces:

@@ -6,7 +6,6 @@ from harness.search.core.layout import (
     GATES,
     HALF,
     LEAPS,
-    LINES,
     NOWHERE,
     ODD_PATHS,
     SLIDES_DIAGONALLY,
@@ -36,25 +35,25 @@ def _on_file(half: int, file: int) -> int:
 
 
 @inlined
-def straight(way: int, square: int, low: int, high: int) -> tuple[int, int]:
+def straight(rules: Record, way: int, square: int, low: int, high: int) -> tuple[int, int]:
     """Along the rank and the file, given the occupied squares of the two halves."""
     rank = (square & 127) // FILES
     file, upper = square - rank * FILES & 15, square >= HALF
     shift = square - file - HALF * upper
-    across = (LINES[way, file, (high if upper else low) >> shift & _RANK] & _RANK) << shift
-    along = LINES[way, rank, _on_file(low, file) | _on_file(high, file) << 5]
+    across = (rules.lines[way, file, (high if upper else low) >> shift & _RANK] & _RANK) << shift
+    along = rules.lines[way, rank, _on_file(low, file) | _on_file(high, file) << 5]
     lower, higher = SPREAD[along & 31] << file, SPREAD[along >> 5 & 31] << file
     return lower | (0 if upper else across), higher | (across if upper else 0)
 
 
 @inlined
-def _diagonally(way: int, square: int, low: int, high: int) -> tuple[int, int]:
+def _diagonally(rules: Record, way: int, square: int, low: int, high: int) -> tuple[int, int]:
     """A diagonal has one square on each file, so a product with the a file piles it up on the fifth rank."""
     lower = upper = 0
     for slope in range(2):
         line = DIAGONALS[square, slope]
         files = (low & line[0] | high & line[1]) * _A_FILE >> 4 * FILES & _RANK
-        reached = (LINES[way, (square & 127) % FILES, files] & _RANK) * _A_FILE
+        reached = (rules.lines[way, (square & 127) % FILES, files] & _RANK) * _A_FILE
         lower, upper = lower | reached & line[0], upper | reached & line[1]
     return lower, upper
 
@@ -98,9 +97,9 @@ def reach(rules: Record, position: Record, square: int, low: int, high: int) -> 
             below, above = _by_odd_paths(rules, position, square, low, high)
             return lower | below, upper | above
         if way < SLIDES_DIAGONALLY:
-            below, above = straight(way, square, low, high)
+            below, above = straight(rules, way, square, low, high)
         else:
-            below, above = _diagonally(way - SLIDES_DIAGONALLY, square, low, high)
+            below, above = _diagonally(rules, way - SLIDES_DIAGONALLY, square, low, high)
         allowed = _allowed(tables.lines[way], low, high)
         lower, upper = lower | below & allowed[0], upper | above & allowed[1]
     return lower, upper

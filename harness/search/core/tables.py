@@ -88,7 +88,7 @@ class Tables:
             for origin in geometry.all:
                 self._tabulate(code, origin)
         rules["has_specials"] = rules["promotes"].any() or rules["reach"]["progress"].any() or given.castling
-        rules["chess960"] = given.chess960
+        rules["chess960"], rules["lines"] = given.chess960, layout.LINES
         for king in geometry.all if given.flying_general else ():
             rules["shields"][:, self.squares[king]] |= self._set(
                 at for at in geometry.all if geometry.in_line(at, king)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from harness.rules.game import Game
+from harness.rules.lines import Line
 from harness.search.core.layout import SQUARES
 from harness.search.core.making import clock_after, make
 from harness.search.core.movegen import final_result, generate, is_capture
@@ -60,7 +61,7 @@ def _play(rules: Record, search: Record, move: int, clock: int) -> int:
 def _open(rules: Record, search: Record, clock: int, free_moves: int) -> int:
     """Make random moves. Returns the clock, or -1 if the game has ended."""
     while True:
-        count = generate(rules, search.position, search.pool)
+        count = generate(rules, search.position, search.pool[:])
         if count == 0 or has_stalled(search, clock):
             return -1
         compelled = rules.must_capture and is_capture(search.position, search.pool[0])
@@ -77,7 +78,7 @@ def _game(
     """Play on to the end, or to a first repetition. Returns the number of plies."""
     position, plies, result = search.position, 0, 0
     while plies < MAX_PLIES:
-        count = generate(rules, position, search.pool)
+        count = generate(rules, position, search.pool[:])
         if count == 0 or has_stalled(search, clock):
             result = stalled(search) if count else final_result(rules, position)
             break
@@ -110,13 +111,14 @@ def _seed(seed: int) -> None:
     np.random.seed(seed)
 
 
-def play_games(searcher: Searcher, starts: Sequence[Game], games: int, nodes: int, seed: int) -> Array:
+def play_games(searcher: Searcher, starts: Sequence[Line], games: int, nodes: int, seed: list[int]) -> Array:
     """The quiet positions of so many games, from random openings that follow one of the `starts`."""
     rules, net, state, rng = searcher.tables.rules, searcher.net, searcher.state, np.random.default_rng(seed)
     samples, table, found = np.zeros(MAX_PLIES, SAMPLE), new_table(8 * nodes), []
     _seed(rng.integers(1 << 32))
     for _ in range(games):
-        clock, wants_level = searcher.set_up(starts[rng.integers(len(starts))]), rng.random() < LEVEL_SHARE
+        start = Game.from_line(searcher.tables.variant, starts[rng.integers(len(starts))])
+        clock, wants_level = searcher.set_up(start), rng.random() < LEVEL_SHARE
         position, keys = state["position"].copy(), state["keys"].copy()
         for tries_left in reversed(range(TRIES)):
             later = _open(rules, state, clock, rng.integers(FREE_MOVES + 1))

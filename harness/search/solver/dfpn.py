@@ -116,7 +116,7 @@ def _is_barred(search: Record, key: int) -> bool:
 def _estimate(rules: Record, search: Record, node: Record, respites: int) -> None:
     """First numbers for the present position, from its mobility and from how forcing the line to it is."""
     position = search.position
-    count, compelled = mobility(rules, position, search.moves[1])
+    count, compelled = mobility(rules, position, search.moves[1][:])
     attacking = position.turn == search.attacker
     weight = 1 << min(respites, MAX_DOUBLINGS)
     if count == 0:
@@ -137,7 +137,7 @@ def _estimate(rules: Record, search: Record, node: Record, respites: int) -> Non
 def _expand(rules: Record, search: Record, frame: Record, pool: Array, table: Array) -> None:
     """List and judge the children of the present position, up to one that settles it."""
     position, clock = search.position, pool[frame.node].clock
-    frame.end = frame.first + generate(rules, position, search.moves[0])
+    frame.end = frame.first + generate(rules, position, search.moves[0][:])
     for index in range(frame.first, frame.end):
         child, move = pool[index], search.moves[0, index - frame.first]
         child.move, child.key, child.work = move, key_after(rules, position, move), 0

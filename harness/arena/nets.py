@@ -1,0 +1,66 @@
+"""A trained net in its run folder."""
+
+import gzip
+import hashlib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from harness import shipped
+from harness.errors import InputError, UnsupportedError, located
+from harness.rules.variant import Variant
+from harness.search.core.support import core_referee
+from harness.store.disk import write_whole
+from harness.store.header import HEADER_FILE, read_header, rule_differences
+from harness.textfile import MEGABYTE, read_bytes
+
+#: The version of the net's shape and file. It stands among the settings in run.json.
+NET_FORMAT = 1
+WEIGHTS_FILE = "weights.gz"
+PLAYER = "the learned player"
+
+
+@dataclass(frozen=True)
+class Net:
+    weights: bytes = field(repr=False)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.weights).hexdigest()[:16]
+
+    def save(self, folder: Path) -> None:
+        write_whole(folder / WEIGHTS_FILE, gzip.compress(self.weights, 6, mtime=0))
+
+
+def read_net(folder: Path, variant: Variant, *, any_stall: bool = False) -> Net:
+    from harness.search.learned.weights import WEIGHTS  # It brings NumPy with it.
+
+    if not (folder / HEADER_FILE).exists() or (header := read_header(folder)).command != "train":
+        raise InputError(f"{folder} holds no net. Name a folder that `harness train` has written.")
+    if header.settings.get("net_format") != NET_FORMAT:
+        raise InputError(f"{folder} holds a net of another format than {NET_FORMAT}. Upgrade the harness.")
+    own = replace(header.variant, stall=variant.stall) if any_stall else header.variant
+    if differences := rule_differences(own, variant):
+        raise InputError(f"the net in {folder} is for {own}, and not for {variant}: {'; '.join(differences)}")
+    weights = read_bytes(path := folder / WEIGHTS_FILE, 4 * MEGABYTE)
+    with located(path):
+        if len(weights) != WEIGHTS.itemsize:
+            raise InputError(
+                f"it is damaged: it has {len(weights):,} bytes of weights, not {WEIGHTS.itemsize:,}"
+            )
+    return Net(weights)
+
+
+def shipped_net(variant: Variant) -> Path | None:
+    folder = shipped.NETS / variant.slug
+    return folder if (folder / HEADER_FILE).exists() and read_header(folder).variant == variant else None
+
+
+def find_net(folder: str | None, variant: Variant) -> Net:
+    """The user's, or with no folder, the shipped one for these rules."""
+    core_referee(variant, PLAYER)
+    if not (path := Path(folder) if folder else shipped_net(variant)):
+        raise UnsupportedError(
+            f"no net is shipped for {variant}",
+            "Make one with `harness train --out DIR`, and write the player as learned:NODES:DIR.",
+        )
+    return read_net(path, variant)

@@ -1,0 +1,196 @@
+"""Training a net: workers play with the newest weights, and this process learns from their games."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, field, to_builtins
+
+from harness.arena.books import BalancedOpening, pair_seed
+from harness.arena.engines import VettedEngine
+from harness.arena.learned import LearnedPlayer
+from harness.arena.loop import ScheduledGame, play_game
+from harness.arena.nets import WEIGHTS_FILE, Net, read_net
+from harness.arena.players import EnginePlayer, Limits, Player, RandomPlayer
+from harness.arena.progress import progress
+from harness.arena.workers import LocalWorkers, Workers
+from harness.errors import located
+from harness.rules.game import Game
+from harness.rules.lines import Line
+from harness.rules.protocol import Side
+from harness.rules.variant import Variant
+from harness.store.disk import write_json
+from harness.store.schema import conform, read_object
+
+PROGRESS_FILE = "training.json"
+GAMES_IN_A_TASK = 20
+#: The learning rate falls from the one to the other, along half a cosine.
+FIRST_RATE, LAST_RATE = 2e-3, 5e-5
+SECONDS_BETWEEN_SAVES = 20
+#: The curve has up to so many points, but they are no closer than so many games.
+CURVE_POINTS, CLOSEST_POINTS = 6, 2000
+#: Each point is a match of so many games against each opponent, at these budgets.
+TEST_GAMES, TEST_NODES, TEST_ENGINE_NODES = 16, 4000, 1000
+
+
+class Point(Struct):
+    games: int
+    seconds: float
+    #: The net's share of the points, by opponent.
+    scores: dict[str, float]
+
+
+class Progress(Struct):
+    games: int = 0
+    positions: int = 0
+    seconds: float = 0.0
+    curve: list[Point] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Regimen:
+    variant: Variant
+    #: It ends at whichever of the two comes first.
+    games: float
+    seconds: float
+    nodes: int
+    starts: Sequence[Line]
+    seed: int
+    engine: VettedEngine
+
+    def share_done(self, games: int, seconds: float) -> float:
+        return max(games / self.games, seconds / self.seconds)
+
+
+@dataclass(frozen=True)
+class _Task:
+    regimen: Regimen
+    net: Net
+    #: The games and seconds of training before it.
+    games: int
+    seconds: float
+    #: The games of self-play to play. With none, it is a test.
+    size: int = 0
+
+
+def _work(task: _Task) -> tuple[int, Any] | Point:
+    from harness.search.learned.searcher import Searcher
+    from harness.search.learned.selfplay import play_games
+
+    regimen = task.regimen
+    if not task.size:
+        engine = EnginePlayer(regimen.engine, Limits(TEST_ENGINE_NODES), keep_hash=True)
+        return Point(
+            task.games, task.seconds, {each.name: _score(task, each) for each in (RandomPlayer(), engine)}
+        )
+    searcher, starts = Searcher(regimen.variant, task.net.weights), regimen.starts
+    return task.size, play_games(searcher, starts, task.size, regimen.nodes, [regimen.seed, task.games])
+
+
+def _score(task: _Task, opponent: Player) -> float:
+    """In refereed games: against chance from the start, and against the engine from level openings."""
+    variant, players, points = task.regimen.variant, (LearnedPlayer(task.net, TEST_NODES), opponent), 0.0
+    for number in range(TEST_GAMES):
+        opening = (
+            Game(variant).line() if isinstance(opponent, RandomPlayer) else _level(task.regimen, number // 2)
+        )
+        game = play_game(
+            ScheduledGame(number, variant, opening, players[number % 2], players[1 - number % 2])
+        )
+        points += {None: 0.5, list(Side)[number % 2]: 1}.get(game.winner, 0)
+    return points / TEST_GAMES
+
+
+def _level(regimen: Regimen, pair: int) -> Line:
+    return _found(
+        BalancedOpening(regimen.engine, pair_seed(0, pair), nodes=TEST_ENGINE_NODES), regimen.variant
+    )
+
+
+_found = lru_cache(maxsize=TEST_GAMES)(BalancedOpening.find)
+
+
+def read_progress(folder: Path) -> Progress:
+    if not (path := folder / PROGRESS_FILE).exists() or not (folder / WEIGHTS_FILE).exists():
+        return Progress()
+    data = read_object(path)
+    with located(path):
+        return conform(data, Progress)
+
+
+class Training:
+    """It goes on from the net in `folder`, or else from `initial` or random weights. Samples are not kept."""
+
+    def __init__(self, folder: Path, regimen: Regimen, initial: Net | None) -> None:
+        from harness.search.learned.fitting import Learner  # It brings Numba with it.
+
+        self._folder, self._regimen, self.progress = folder, regimen, read_progress(folder)
+        net = read_net(folder, regimen.variant) if self.progress.games else initial
+        self._learner = Learner(regimen.variant, [regimen.seed, self.progress.games], net and net.weights)
+
+    def run(self, workers: Workers, show: Callable[[Point], None]) -> None:
+        done = self.progress
+        started, saved, shown = time.monotonic() - done.seconds, done.seconds, self._percent()
+
+        def note(point: Point) -> None:
+            done.curve.append(point)
+            show(point)
+
+        try:
+            with (
+                progress(
+                    self._folder.name, "percent", 100, shown, lambda: f"{done.games:,} games"
+                ) as advance,
+                closing(workers.run(_work, self._tasks())) as results,
+            ):
+                for result in results:
+                    if isinstance(result, Point):
+                        note(result)
+                        continue
+                    self._learn(*result)
+                    done.seconds = time.monotonic() - started
+                    advance(self._percent() - shown)
+                    shown = self._percent()
+                    if done.seconds > saved + SECONDS_BETWEEN_SAVES:
+                        saved = self._save()
+            if not done.curve or done.curve[-1].games < done.games:
+                self._save()
+                for point in LocalWorkers(1).run(_work, [self._task(done.games)]):
+                    assert isinstance(point, Point)
+                    note(point)
+        finally:
+            self._save()
+
+    def _learn(self, games: int, samples: Any) -> None:
+        fall = (1 + math.cos(math.pi * self._percent() / 100)) / 2
+        self._learner.learn(samples, LAST_RATE + (FIRST_RATE - LAST_RATE) * fall)
+        self.progress.games += games
+        self.progress.positions += len(samples)
+
+    def _percent(self) -> int:
+        return min(int(100 * self._regimen.share_done(self.progress.games, self.progress.seconds)), 100)
+
+    def _task(self, games: int, size: int = 0) -> _Task:
+        return _Task(self._regimen, Net(self._learner.weights()), games, self.progress.seconds, size)
+
+    def _tasks(self) -> Iterator[_Task]:
+        """Each is made only as a worker comes free, and so has the newest weights."""
+        done, regimen = self.progress, self._regimen
+        begun = tested = done.games
+        part = int(CURVE_POINTS * regimen.share_done(begun, done.seconds))
+        while (share := regimen.share_done(begun, done.seconds)) < 1:
+            if int(CURVE_POINTS * share) > part and done.games >= tested + CLOSEST_POINTS:
+                part, tested = int(CURVE_POINTS * share), done.games
+                yield self._task(tested)
+            yield self._task(begun, size := int(min(GAMES_IN_A_TASK, regimen.games - begun)))
+            begun += size
+
+    def _save(self) -> float:
+        Net(self._learner.weights()).save(self._folder)
+        write_json(self._folder / PROGRESS_FILE, to_builtins(self.progress))
+        return self.progress.seconds
