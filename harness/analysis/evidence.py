@@ -29,6 +29,11 @@ class StoredRun:
     #: The nodes for each move of a sweep or a survey, or for each proof search.
     budget: int
 
+    @property
+    def is_learned(self) -> bool:
+        """Whether the learned player took the engine's place."""
+        return "net" in self.header.settings
+
     @cached_property
     def games(self) -> list[GameRecord]:
         """Whoever uses them referees them."""
@@ -85,13 +90,25 @@ def runs_of(variant: Variant, paths: Iterable[Path], *, any_stall: bool = False)
     return runs
 
 
-def load_table(chain: Chain, folders: Iterable[Path]) -> Table:
-    """Runs under the other stall rule come last, and their proofs do not carry over."""
+def load_table(chain: Chain, folders: Iterable[Path], *, learned: bool | None = False) -> Table:
+    """From the engine's games or from the learned player's, which with None count only if they are all.
+
+    Runs under the other stall rule come last, and their proofs do not carry over.
+    """
     runs = [load_run(folder) for folder in sorted(folders, key=Path.resolve)]
     runs.sort(key=lambda run: run.header.variant != chain.variant)
+    sweeps = [run for run in runs if run.header.command == "sweep"]
+    if learned is None:
+        learned = bool(sweeps) and all(run.is_learned for run in sweeps)
     is_endpoint = set(chain.openings()).__contains__
     return build_table(
         chain,
-        ((run.budget, game) for run in runs for game in run.swept(chain.variant, is_endpoint)),
+        (
+            (run.budget, game)
+            for run in sweeps
+            if run.is_learned == learned
+            for game in run.swept(chain.variant, is_endpoint)
+        ),
         (each for run in runs if run.header.variant == chain.variant for each, _ in run.proofs(is_endpoint)),
+        learned=learned,
     )

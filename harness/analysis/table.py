@@ -36,6 +36,12 @@ class Table:
     proofs: Mapping[Opening, Side]
     #: The start's value at each budget at which all the games that it then rested on were played.
     history: tuple[tuple[int, Value], ...] = ()
+    #: Whether the games are the learned player's, and not the engine's.
+    learned: bool = False
+
+    @property
+    def player(self) -> str:
+        return "learned player" if self.learned else "engine"
 
     @cached_property
     def values(self) -> dict[Node, Value]:
@@ -132,7 +138,7 @@ class Table:
         if self.proven[node]:
             return "the rules" if self._by_the_rules[node] else "proof"
         budgets = ", ".join(map(format_count, sorted(self._grounds[node] - {PROOF})))
-        return budgets and f"engine at {budgets}" + ", and proofs" * (PROOF in self._grounds[node])
+        return budgets and f"{self.player} at {budgets}" + ", and proofs" * (PROOF in self._grounds[node])
 
 
 def best_games(sweeps: Iterable[tuple[int, GameRecord]]) -> dict[Line, EngineGame]:
@@ -148,7 +154,11 @@ def best_games(sweeps: Iterable[tuple[int, GameRecord]]) -> dict[Line, EngineGam
 
 
 def build_table(
-    chain: Chain, sweeps: Iterable[tuple[int, GameRecord]], proofs: Iterable[ProofOutcome]
+    chain: Chain,
+    sweeps: Iterable[tuple[int, GameRecord]],
+    proofs: Iterable[ProofOutcome],
+    *,
+    learned: bool = False,
 ) -> Table:
     """From checked games and proofs, of runs in the order of their folders' names."""
     endpoints = set(chain.openings())
@@ -162,4 +172,4 @@ def build_table(
         table = Table(chain, {line.moves: game for line, game in best.items()}, winners)
         if table.value and all(table.games[node.opening].nodes == budget for node in table.rests_on):
             history.append((budget, table.value))
-    return replace(table, history=tuple(history))
+    return replace(table, history=tuple(history), learned=learned)

@@ -6,21 +6,23 @@ POSITION is a FEN, moves in any notation, or `FEN moves ...`. The default is the
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from harness.arena.engines import VettedEngine
+from harness.arena.learned import LearnedPlayer
+from harness.arena.players import EnginePlayer, Player
 from harness.arena.progress import progress
 from harness.arena.proving import SearchLimits, compile_solver
 from harness.arena.setup import Setup
 from harness.arena.workers import LocalWorkers, in_order
 from harness.commands.base import VariantResult, variant_fields
 from harness.commands.options import POSITION, argument, count, option
+from harness.commands.searchers import Searcher, WithPlayer
 from harness.commands.shared import WithEngine, WithJobs, WithRules
 from harness.counts import format_count
-from harness.engine.agreement import Disagreement, DisagreementError, require_agreement
-from harness.engine.replies import centipawns
+from harness.engine.agreement import Disagreement, DisagreementError
+from harness.engine.replies import Search, centipawns
 from harness.errors import UnsupportedError
 from harness.notation.linefile import parse_line
 from harness.proof.support import require_provable
-from harness.report.text.games import engine_caveat, line_text, wrapped
+from harness.report.text.games import line_text, wrapped
 from harness.report.text.table import paragraphs, sentences, table
 from harness.rules.game import Game
 from harness.rules.lines import Line
@@ -30,7 +32,7 @@ from harness.search.core.support import core_referee
 
 #: Less work than this, in nodes of the engine, is done sooner than workers can be started.
 WORTH_WORKERS = 500_000
-PLIES_SHOWN = 10
+DEFAULT_NODES, PLIES_SHOWN = 100_000, 10
 
 
 @dataclass(frozen=True)
@@ -61,18 +63,23 @@ class _Question:
     variant: Variant
     line: Line
     move: str
-    engine: VettedEngine
-    nodes: int
+    player: Player
     #: With None, there is no proof search.
     limits: SearchLimits | None
 
 
-class Analyse(WithRules[AnalyseResult], WithEngine[AnalyseResult], WithJobs[AnalyseResult]):
+class Analyse(
+    WithPlayer[AnalyseResult], WithRules[AnalyseResult], WithEngine[AnalyseResult], WithJobs[AnalyseResult]
+):
     position: str = argument(POSITION, required=False, default="startpos")
-    nodes: int = option(count(), "The engine's budget for each move.", "100k")
+    nodes: int | None = option(count(), "The budget for each move.  [default: 100k]")
     budget: int = option(
         count(0), "Nodes for the proof search after each move, for each side. 0 is none.", "200k"
     )
+
+    @property
+    def _nodes(self) -> int:
+        return self.move_budget(self.nodes, DEFAULT_NODES)
 
     def run(self) -> AnalyseResult:
         refuse_chance(self.rules, "Fairy-Stockfish")
@@ -83,13 +90,14 @@ class Analyse(WithRules[AnalyseResult], WithEngine[AnalyseResult], WithJobs[Anal
             if outcome
             else sorted(self._analysed(game, limits), key=lambda each: _rank(each, game), reverse=True)
         )
-        notes = list(filter(None, [why_not, engine_caveat(self.rules)]))
+        notes = list(filter(None, [why_not, self.caveat(self.rules)]))
+        who = "the learned player" if self.player else "the engine"
         rows = (
-            [each.san, _score_words(each.score), _verdict(each), line_text(game, each.line, PLIES_SHOWN)]
+            [each.san, _score_words(each.score), _verdict(each, who), line_text(game, each.line, PLIES_SHOWN)]
             for each in moves
         )
         legend = (
-            f"Scores are the engine's at {format_count(self.nodes)} nodes a move, for {game.turn.title()}, "
+            f"Scores are {who}'s at {format_count(self._nodes)} nodes a move, for {game.turn.title()}, "
             "and are evidence. Only what is marked as proven has passed the checker, or ends the game."
         )
         text = paragraphs(
@@ -101,7 +109,7 @@ class Analyse(WithRules[AnalyseResult], WithEngine[AnalyseResult], WithJobs[Anal
         fields = variant_fields(self.rules)
         ending = str(outcome) if outcome else None
         return AnalyseResult(
-            **fields, fen=game.fen(), nodes=self.nodes, moves=moves, outcome=ending, notes=notes, text=text
+            **fields, fen=game.fen(), nodes=self._nodes, moves=moves, outcome=ending, notes=notes, text=text
         )
 
     def _limits(self) -> tuple[SearchLimits | None, str]:
@@ -116,11 +124,12 @@ class Analyse(WithRules[AnalyseResult], WithEngine[AnalyseResult], WithJobs[Anal
         return SearchLimits(self.budget), ""
 
     def _analysed(self, game: Game, limits: SearchLimits | None) -> list[MoveAnalysis]:
-        engine, moves, found = Setup(self.rules, self.engine_spec).vetted_engine(), game.legal_moves(), []
+        player = Searcher(Setup(self.rules, self.engine_spec), self.player).at(self._nodes)
+        moves, found = game.legal_moves(), []
         if limits:
             compile_solver()
-        questions = (_Question(self.rules, game.line(), move, engine, self.nodes, limits) for move in moves)
-        workers = self.local_workers if len(moves) * self.nodes > WORTH_WORKERS else LocalWorkers(1)
+        questions = (_Question(self.rules, game.line(), move, player, limits) for move in moves)
+        workers = self.local_workers if len(moves) * self._nodes > WORTH_WORKERS else LocalWorkers(1)
         with (
             progress("analyse", "move", len(moves)) as advance,
             closing(in_order(workers, _answer, questions)) as answers,
@@ -133,14 +142,12 @@ class Analyse(WithRules[AnalyseResult], WithEngine[AnalyseResult], WithJobs[Anal
 
 def _answer(question: _Question) -> MoveAnalysis:
     game, move = Game.from_line(question.variant, question.line), question.move
-    engine = question.engine.running(question.variant)
-    require_agreement(game, engine)
-    search, mover = engine.search(game.line(), question.nodes, only=move), Side(game.turn)
+    after = Game.from_line(question.variant, replace(game.line(), moves=(*game.moves, move)))
+    search, mover = _searched(question.player, game, after), Side(game.turn)
     line = _refereed(game, search.line if search.line[:1] == (move,) else (move,))
     mates = (search.score or "").startswith("mate")
     value = (mover if centipawns(search.score) > 0 else mover.other) if mates else None
     found = MoveAnalysis(move, game.san(move), search.score, line, line_text(game, line), value, proven=False)
-    after = Game.from_line(question.variant, replace(game.line(), moves=(*game.moves, move)))
     if outcome := after.outcome():
         return replace(
             found, value=outcome.winner, proven=bool(outcome.winner) and not question.variant.missing_keys
@@ -157,6 +164,22 @@ def _answer(question: _Question) -> MoveAnalysis:
             line = [move, *certificate.main_line()]
             return replace(found, line=line, line_san=line_text(game, line), value=attacker, proven=True)
     return found
+
+
+def _searched(player: Player, game: Game, after: Game) -> Search:
+    """Of the one move that leads to `after`."""
+    move = after.moves[-1]
+    if isinstance(player, EnginePlayer):
+        player.confirm(game)
+        return player.engine.running(game.variant).search(game.line(), player.limits.nodes, only=move)
+    assert isinstance(player, LearnedPlayer)
+    if outcome := after.outcome():
+        return Search(move, {None: "cp 0", game.turn: "mate 1"}.get(outcome.winner, "mate -1"))
+    reply = player.think(after, player.nodes, 2 * PLIES_SHOWN)
+    unit, number = reply.score.split()
+    # A mate for the mover comes one of its moves later than the reply counts it.
+    score = f"{unit} {-int(number) + (unit == 'mate' and int(number) < 0)}"
+    return Search(move, score, line=(move, *reply.line))
 
 
 def _refereed(start: Game, moves: tuple[str, ...]) -> list[str]:
@@ -184,7 +207,5 @@ def _score_words(score: str | None) -> str:
     return f"{int(number) / 100:+.2f}" if unit == "cp" else number and f"#{number}"
 
 
-def _verdict(each: MoveAnalysis) -> str:
-    return (
-        f"{each.value.title()} wins, {'proven' if each.proven else 'says the engine'}" if each.value else ""
-    )
+def _verdict(each: MoveAnalysis, who: str) -> str:
+    return f"{each.value.title()} wins, {'proven' if each.proven else 'says ' + who}" if each.value else ""

@@ -21,8 +21,10 @@ SECONDS_PER_BOT = 0.03
 SECONDS_PER_ENGINE_REFEREED_GAME = 0.4
 
 
-def searching(searches: float, nodes: int) -> float:
-    return searches * (0.01 + nodes / ENGINE_NODES_PER_SECOND)
+def searching(searches: float, nodes: int, *, learned: bool = False) -> float:
+    return searches * (
+        nodes / LEARNED_NODES_PER_SECOND if learned else 0.01 + nodes / ENGINE_NODES_PER_SECOND
+    )
 
 
 def one_side(limits: Limits) -> float:
@@ -35,11 +37,6 @@ def one_side(limits: Limits) -> float:
         tc.seconds * max(moves / (tc.moves or moves), 1) + moves * tc.increment if tc else 0,
     )
     return min(filter(None, costs))
-
-
-def learned(nodes: int) -> float:
-    """The learned player's share of a long game."""
-    return SEARCHES_IN_A_LONG_GAME / 2 * nodes / LEARNED_NODES_PER_SECOND
 
 
 def refereeing(variant: Variant) -> float:

@@ -49,7 +49,10 @@ class GamesResult(VariantResult):
 def run_fields(run: Run) -> dict[str, Any]:
     variant = run.header.variant
     games = [game_json(game, replay(game, variant)) for game in run.games]
-    notes = [*filter(None, [engine_caveat(variant)]), *caveat_notes(game["caveat"] for game in games)]
+    notes = [
+        *filter(None, [engine_caveat(variant) * ("net" not in run.header.settings)]),
+        *caveat_notes(game["caveat"] for game in games),
+    ]
     tally = asdict(Tally.of(run.games))
     return {**variant_fields(variant), "stall": variant.stall, **tally, "notes": notes, "games": games}
 

@@ -365,7 +365,9 @@ class Match(Playing[MatchResult | TournamentResult]):
             return words, sum(seconds for _, seconds in outlines)
         each = sum(estimates.one_side(player.limits) for player in self.players if player.is_engine)
         each += sum(
-            estimates.learned(player.limits.nodes) for player in self.players if player.kind == LEARNED
+            estimates.searching(estimates.SEARCHES_IN_A_LONG_GAME / 2, player.limits.nodes, learned=True)
+            for player in self.players
+            if player.kind == LEARNED
         )
         each += estimates.SECONDS_PER_BOT * (self.a.is_bot + self.b.is_bot) + estimates.refereeing(self.rules)
         words = f"{self.a.name} against {self.b.name}, {'up to ' * bool(self.sprt)}{plural(games, 'game')}"

@@ -3,15 +3,15 @@
 from collections.abc import Collection
 
 from harness.arena.loop import ScheduledGame
-from harness.arena.players import EnginePlayer, Limits
 from harness.arena.runs import Run, play_run
 from harness.commands import estimates
 from harness.commands.games import GamesResult, run_fields
 from harness.commands.options import counts, flag, option
+from harness.commands.searchers import WithPlayer
 from harness.commands.shared import Playing
 from harness.counts import format_count
-from harness.errors import InputError
-from harness.report.text.games import engine_caveat, game_list
+from harness.errors import InputError, OptionError
+from harness.report.text.games import game_list
 from harness.report.text.table import paragraphs, sentences
 from harness.rules.game import Game
 from harness.rules.variant import refuse_chance
@@ -19,15 +19,21 @@ from harness.store.folders import GAMES_FILE
 from harness.store.header import RunHeader
 
 
-class Selfplay(Playing[GamesResult]):
+class Selfplay(WithPlayer[GamesResult], Playing[GamesResult]):
     needs_gate = plays_games = True
 
-    nodes: tuple[int, ...] = option(counts(), "One budget for each game, such as 1M,2M.", required=True)
+    nodes: tuple[int, ...] | None = option(counts(), "One budget for each game, such as 1M,2M.")
     keep_hash: bool = flag("Clear the engine's table between games only.")
 
+    @property
+    def _budgets(self) -> list[int]:
+        if self.player and self.keep_hash:
+            raise OptionError("{keep_hash} is for the engine. The learned player starts each search afresh.")
+        return list(dict.fromkeys(map(self.move_budget, self.nodes or [None])))
+
     def run(self) -> GamesResult:
-        budgets = list(dict.fromkeys(self.nodes))
-        run, caveat = self._play(budgets), engine_caveat(self.rules)
+        budgets = self._budgets
+        run, caveat = self._play(budgets), self.caveat(self.rules)
         if len(run.games) != len(budgets):
             raise InputError(f"{run.folder / GAMES_FILE} holds games of another run. Delete their lines.")
         data = run_fields(run)

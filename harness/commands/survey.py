@@ -16,13 +16,14 @@ from harness.analysis.chain import walk_chain
 from harness.analysis.survey import EQUAL, EQUAL_LOW, ODDS, SKILL, low_budget
 from harness.arena.books import Opening, SoundOpening, pair_seed
 from harness.arena.loop import ScheduledGame
-from harness.arena.players import EnginePlayer, Limits
+from harness.arena.players import Player
 from harness.arena.runs import Run, play_run
 from harness.commands import estimates
 from harness.commands.base import Result, variant_fields
 from harness.commands.diff import Diff
 from harness.commands.options import Type, argument, count, flag, option, text
 from harness.commands.report import write_report
+from harness.commands.searchers import Searcher, WithPlayer
 from harness.commands.shared import Playing
 from harness.counts import MAX_GAMES, format_count, plural
 from harness.diff.editing import removable, without
@@ -39,7 +40,9 @@ from harness.rules.variant import Variant, general_referee, refuse_chance
 from harness.store.folders import Destination
 from harness.store.header import RunHeader
 
-MAX_RULE_SETS = 64
+DEFAULT_NODES, MAX_RULE_SETS = 5000, 64
+#: The most that the engine spends on a move of an opening for the learned player.
+OPENING_NODES = 5000
 #: The quick games at odds for each game between equals. They are there for the piece values.
 ODDS_PER_GAME = 4
 
@@ -58,11 +61,13 @@ class SurveyResult(Result):
     page: Path
 
 
-class Survey(Playing[SurveyResult]):
+class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
     variants: tuple[str | Variant, ...] = argument(
         replace(text("NAME"), ready=Variant), required=False, multiple=True
     )
-    nodes: int = option(count(10), "The budget for each move. A tenth of it is the lower one.", "5k")
+    nodes: int | None = option(
+        count(10), "The budget for each move. A tenth of it is the lower one.  [default: 5k]"
+    )
     games: int = option(
         count(2, MAX_GAMES // ODDS_PER_GAME), "Games at each budget, and between the two.", "40"
     )
@@ -73,10 +78,14 @@ class Survey(Playing[SurveyResult]):
     )
     unless_chain: bool = flag("Refuse a variant with an opening chain, so that a plan skips this step.")
 
+    @property
+    def _nodes(self) -> int:
+        return max(self.move_budget(self.nodes, DEFAULT_NODES), 10)
+
     def run(self) -> SurveyResult:
         self.check()
         names = "-".join(variant.slug for variant in self._rule_sets)[:80]
-        folder = self.out or self.destination.parent / f"survey-{names}-{format_count(self.nodes)}"
+        folder = self.out or self.destination.parent / f"survey-{names}-{format_count(self._nodes)}"
         # Where the user names the folder, its runs have plain names.
         destination = Destination(
             parent=folder, digest=self.destination.digest and not self.out, fresh=self.fresh
@@ -90,8 +99,8 @@ class Survey(Playing[SurveyResult]):
         report = read_report(folder, StudyScope(title, tuple(self._rule_sets), frozenset(runs)))
         page, _ = write_report(report, folder)
         return SurveyResult(
-            nodes=self.nodes,
-            low_nodes=low_budget(self.nodes),
+            nodes=self._nodes,
+            low_nodes=low_budget(self._nodes),
             variants=list(map(_json, report.surveys)),
             page=page,
             folder=folder,
@@ -129,21 +138,31 @@ class Survey(Playing[SurveyResult]):
 
     def _play(self, variant: Variant, destination: Destination) -> Iterator[Run]:
         """The games at the higher budget find the openings, and the others start from the same."""
-        engine, seed = replace(self.setup, variant=variant).vetted_engine(), self.setup.seed
-        high, low = (EnginePlayer(engine, Limits(nodes)) for nodes in (self.nodes, low_budget(self.nodes)))
+        searcher, seed = Searcher(replace(self.setup, variant=variant), self.player), self.setup.seed
+        engine, high, low = (
+            searcher.setup.vetted_engine(),
+            searcher.at(self._nodes),
+            searcher.at(low_budget(self._nodes)),
+        )
+        opening_nodes = min(self._nodes, OPENING_NODES) if self.player else self._nodes
 
-        def play(part: str, games: Sequence[tuple[Opening, EnginePlayer, EnginePlayer]]) -> Run:
+        def play(part: str, games: Sequence[tuple[Opening, Player, Player]]) -> Run:
             header = RunHeader(
-                "survey", variant, {"part": part, "nodes": self.nodes, "seed": seed}, (engine.identity,)
+                "survey",
+                variant,
+                {"part": part, "nodes": self._nodes, "seed": seed, **searcher.settings},
+                (engine.identity,),
             )
             scheduled = [ScheduledGame(number, variant, *game) for number, game in enumerate(games)]
-            return play_run(destination.folder(header, part), header, scheduled, self.setup.workers)
+            return play_run(
+                destination.folder(header, searcher.prefix + part), header, scheduled, self.setup.workers
+            )
 
         yield (
             equal := play(
                 EQUAL,
                 [
-                    (SoundOpening(engine, self.nodes, pair_seed(seed, n)), high, high)
+                    (SoundOpening(engine, opening_nodes, pair_seed(seed, n)), high, high)
                     for n in range(self.games)
                 ],
             )
@@ -154,7 +173,7 @@ class Survey(Playing[SurveyResult]):
             SKILL,
             [(line, *seats) for line in lines[: self.games // 2] for seats in ((high, low), (low, high))],
         )
-        quick = replace(low, keep_hash=True)
+        quick = searcher.at(low_budget(self._nodes), keep_hash=True)
         odds = (
             _at_odds(variant, lines[n // ODDS_PER_GAME], Random(f"{seed} odds {n}"))
             for n in range(ODDS_PER_GAME * self.games)
@@ -163,6 +182,7 @@ class Survey(Playing[SurveyResult]):
 
     def check(self) -> None:
         for variant in self._rule_sets:
+            self.check_player(variant)
             try:
                 chained = self.unless_chain and walk_chain(variant)
             except UnsupportedError:
@@ -172,8 +192,8 @@ class Survey(Playing[SurveyResult]):
 
     def outline(self, jobs: int) -> tuple[str, float]:
         searches = estimates.SEARCHES_IN_A_LONG_GAME * self.games * len(self._rule_sets)
-        work = estimates.searching(1.6 * searches, self.nodes) + estimates.searching(
-            3 * searches, low_budget(self.nodes)
+        work = estimates.searching(1.6 * searches, self._nodes) + estimates.searching(
+            3 * searches, low_budget(self._nodes)
         )
         games = plural((3 + ODDS_PER_GAME) * self.games, "game")
         return f"{games} for each of {plural(len(self._rule_sets), 'rule set')}", work / jobs
@@ -218,8 +238,12 @@ def _json(each: Surveyed) -> dict[str, Any]:
 def _text(surveys: Sequence[Surveyed]) -> str:
     rows = ([row.label, *(cell.text for cell in row.cells)] for row in survey_rows(surveys))
     said = (
-        sentences(f"{each.name}:", *findings(each.survey), engine_caveat(each.survey.variant))
+        sentences(
+            f"{each.name}:",
+            *findings(each.survey),
+            engine_caveat(each.survey.variant) * (not each.is_learned),
+        )
         for each in surveys
     )
-    note = wrapped(f"{THIN_NOTE} Engine games are evidence, and no proof.")
+    note = wrapped(f"{THIN_NOTE} These are {surveys[0].whose} games: evidence, and no proof.")
     return paragraphs(table(["", *(each.name for each in surveys)], rows), note, *map(wrapped, said))

@@ -14,7 +14,7 @@ from harness.analysis.evidence import load_run, load_table, runs_of
 from harness.analysis.table import Table
 from harness.analysis.tally import Tally
 from harness.arena.loop import ScheduledGame
-from harness.arena.players import EnginePlayer, Limits
+from harness.arena.players import Limits
 from harness.arena.runs import Run, play_run
 from harness.commands import estimates
 from harness.commands.base import StudyContext
@@ -22,12 +22,13 @@ from harness.commands.games import GamesResult, run_fields
 from harness.commands.openings import ChainResult, Openings, OverOpenings, chain_fields
 from harness.commands.options import count, flag, option, source
 from harness.commands.prove import Prove
+from harness.commands.searchers import Searcher, WithPlayer
 from harness.commands.settling import settle
 from harness.commands.shared import Playing, WithEngine
 from harness.counts import format_count, plural
 from harness.errors import OptionError, UnsupportedError
 from harness.report.text.chain import chain_table, conclusion, verdict_text
-from harness.report.text.games import engine_caveat, game_list, totals
+from harness.report.text.games import game_list, totals
 from harness.report.text.table import paragraphs, sentences, table
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
@@ -45,15 +46,21 @@ class SweepResult(GamesResult, ChainResult):
     nodes: int
 
 
-class Sweep(OverOpenings[SweepResult], Playing[SweepResult]):
+class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepResult]):
     needs_gate = plays_games = True
 
-    nodes: int = option(count(), "The budget for each move, such as 100k.", required=True)
+    nodes: int | None = option(
+        count(), "The budget for each move, such as 100k. It is required, unless --player gives it."
+    )
     proofs: tuple[Path, ...] = option(
         source("DIR"), "Let these runs' proofs overrule the games.", multiple=True
     )
     open_only: bool = flag("Play only the openings that --proofs leaves open.")
     settle: int | None = option(count(), SETTLE_HELP)
+
+    @property
+    def _nodes(self) -> int:
+        return self.move_budget(self.nodes)
 
     def run(self) -> SweepResult:
         # In a study, the proof search may have been skipped.
@@ -67,32 +74,34 @@ class Sweep(OverOpenings[SweepResult], Playing[SweepResult]):
             proven = {outcome.line for folder in others for outcome, _ in load_run(folder).proofs()}
             chosen = {number: line for number, line in chosen.items() if line not in proven}
         run = self._play(openings, chosen)
-        values, ending = openings.table(run.folder, self.proofs), ""
+        values, ending = openings.table(run.folder, self.proofs, learned=bool(self.player)), ""
         if values and self.settle:
             values = self._settled(openings, run.folder, self.settle)
             ending = f"The limit of {format_count(self.settle)} nodes was reached." * bool(
                 values.rests_on and not values.is_firm
             )
-        finding = f"At {format_count(self.nodes)} nodes: {totals(run.games)}"
+        finding = f"At {format_count(self._nodes)} nodes: {totals(run.games)}"
         return SweepResult(
-            nodes=self.nodes,
+            nodes=self._nodes,
             **chain_fields(values),
             **run_fields(run),
             folder=run.folder,
             text=paragraphs(self._text(run.games, values), ending),
             headline=sentences(
-                finding, verdict_text(values) if values else "", ending, engine_caveat(self.rules)
+                finding, verdict_text(values) if values else "", ending, self.caveat(self.rules)
             ),
         ).saved()
 
     def _play(self, openings: Openings, chosen: dict[int, Line]) -> Run:
-        player = EnginePlayer(self.setup.vetted_engine(), Limits(self.nodes))
-        settings = {"nodes": self.nodes, "openings": openings.setting}
-        header = RunHeader("sweep", self.rules, settings, (player.engine.identity,))
+        searcher, nodes = Searcher(self.setup, self.player), self._nodes
+        settings = {"nodes": nodes, "openings": openings.setting, **searcher.settings}
+        header, player = RunHeader("sweep", self.rules, settings, searcher.engines), searcher.at(nodes)
         # A short opening leaves the most pieces and the longest game, which should not be the last to start.
         ordered = sorted(chosen.items(), key=lambda item: len(item[1].moves))
         games = [ScheduledGame(number, self.rules, line, player, player) for number, line in ordered]
-        folder = self.setup.destination.folder(header, format_count(self.nodes) + openings.folder_suffix)
+        folder = self.setup.destination.folder(
+            header, searcher.prefix + format_count(nodes) + openings.folder_suffix
+        )
         return play_run(folder, header, games, self.setup.workers)
 
     def _settled(self, openings: Openings, folder: Path, limit: int) -> Table:
@@ -102,7 +111,9 @@ class Sweep(OverOpenings[SweepResult], Playing[SweepResult]):
 
         def values() -> Table:
             assert openings.chain
-            return load_table(openings.chain, runs_of(self.rules, [folder, *self.proofs]))
+            return load_table(
+                openings.chain, runs_of(self.rules, [folder, *self.proofs]), learned=bool(self.player)
+            )
 
         def prove(only: Sequence[int]) -> None:
             with suppress(UnsupportedError):
@@ -111,22 +122,26 @@ class Sweep(OverOpenings[SweepResult], Playing[SweepResult]):
                 ).run()
 
         def play(only: Sequence[int], nodes: int) -> None:
-            Sweep(**shared, nodes=nodes)._play(openings, openings.selected(only))
+            Sweep(**shared, nodes=nodes, player=self.player and replace(self.player, limits=Limits()))._play(
+                openings, openings.selected(only)
+            )
 
-        return settle(values, prove, play, self.nodes, limit)
+        return settle(values, prove, play, self._nodes, limit)
 
     def _text(self, games: list[GameRecord], values: Table | None) -> str:
         settled = values if values and values.value else None
         return paragraphs(
-            f"Sweep of {self.rules} at {format_count(self.nodes)} nodes: {plural(len(games), 'game')}",
+            f"Sweep of {self.rules}{' by the learned player' * bool(self.player)} at {format_count(self._nodes)} nodes: {plural(len(games), 'game')}",
             chain_table(settled) if settled and self.prints_chain else "",
             _by_ply(games) if settled else game_list(self.rules, games),
             totals(games),
             conclusion(values) if values else "",
-            engine_caveat(self.rules),
+            self.caveat(self.rules),
         )
 
     def check(self) -> None:
+        self.move_budget(self.nodes)
+        self.check_player(self.rules)
         self.game_ids()
         runs_of(self.rules, self.proofs)
 
@@ -140,8 +155,8 @@ class Sweep(OverOpenings[SweepResult], Playing[SweepResult]):
         searches = games * (
             estimates.SEARCHES_IN_A_LONG_GAME if long else estimates.SEARCHES_FROM_AN_ENDPOINT
         )
-        words = f"{'up to ' * self.open_only}{plural(games, 'game')} at {format_count(self.nodes)} nodes"
-        return words, estimates.searching(searches, self.nodes) / min(jobs, games)
+        words = f"{'up to ' * self.open_only}{plural(games, 'game')} at {format_count(self._nodes)} nodes"
+        return words, estimates.searching(searches, self._nodes, learned=bool(self.player)) / min(jobs, games)
 
     def after(self, study: StudyContext, variant: Variant) -> Self:
         if self.open_only and not (self.proofs or study.lists(variant, "prove")):

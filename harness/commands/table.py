@@ -33,7 +33,9 @@ class Table(WithRules[TableResult]):
     def run(self) -> TableResult:
         paths = self.paths or (RUNS,)
         variant = self._variant(paths)
-        table = load_table(walk_chain(variant), runs_of(variant, paths, any_stall=bool(self.stall)))
+        table = load_table(
+            walk_chain(variant), runs_of(variant, paths, any_stall=bool(self.stall)), learned=None
+        )
         rows = [
             {
                 "opening": list(node.opening),
@@ -45,7 +47,7 @@ class Table(WithRules[TableResult]):
             for node in table.chain.nodes
             if not node.mirror
         ]
-        caveat = engine_caveat(variant)
+        caveat = engine_caveat(variant) * (not table.learned)
         return TableResult(
             **variant_fields(variant),
             **chain_fields(table),

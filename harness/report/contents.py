@@ -87,7 +87,7 @@ def read_report(folder: Path, study: StudyScope | None = None) -> Report:
         key = header.command if path == folder else path.relative_to(folder).as_posix()
         if header.command == "diff":
             diffs.append(read_diff(path, header, key))
-        else:
+        elif header.command != "train":
             folders[key] = path
     rule_sets = _rule_sets(read_runs(folders))
     if not study:

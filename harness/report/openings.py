@@ -21,6 +21,7 @@ class Cell:
     link: str
     detail: str
     nodes: int = 0
+    is_learned: bool = False
 
 
 @dataclass
@@ -33,8 +34,13 @@ class Row:
 
     @property
     def best(self) -> Cell | None:
-        """The proof, or else the first game at the highest budget."""
-        return self.proof or max(self.games.values(), key=lambda cell: cell.nodes, default=None)
+        """The proof, or else the engine's game, or else the learned player's."""
+        return self.proof or self.game(learned=False) or self.game(learned=True)
+
+    def game(self, *, learned: bool) -> Cell | None:
+        """That player's first at its highest budget."""
+        own = (cell for cell in self.games.values() if cell.is_learned == learned)
+        return max(own, key=lambda cell: cell.nodes, default=None)
 
     @property
     def differs(self) -> bool:
@@ -51,6 +57,7 @@ class Budget:
     #: Its games from proven openings, and those of them that ended otherwise than the proof.
     proven: int
     overruled: list[Row]
+    is_learned: bool
 
 
 @dataclass(frozen=True)
@@ -87,7 +94,9 @@ class Openings:
         for low, high in pairwise(self.budgets):
             both = [row for row in self.rows.values() if {low.key, high.key} <= row.games.keys()]
             changed = [row for row in both if row.games[low.key].value != row.games[high.key].value]
-            changes += [Change(low, high, len(both), changed)] if both else []
+            changes += (
+                [Change(low, high, len(both), changed)] if both and low.is_learned == high.is_learned else []
+            )
         return changes
 
 
@@ -110,22 +119,27 @@ def tabulate(variant: Variant, runs: Sequence[Run], chain: Chain | None) -> Open
             if outcome.proven and not row.proof:
                 size = plural(run.strategies[outcome.id].size, "move")
                 row.proof = Cell(outcome.headline.attacker, run.link("proof", outcome.id), size)
-    sweeps = sorted((run for run in runs if run.command == "sweep"), key=lambda run: run.budget)
+    sweeps = sorted(
+        (run for run in runs if run.command == "sweep"), key=lambda run: (run.is_learned, run.budget)
+    )
     for run in sweeps:
         for game in filter(game_value, run.games):
             detail = f"{game.reason}, {plural(len(game.moves), 'ply', 'plies')}"
-            cell = Cell(game_value(game), run.link("game", game.id), detail, run.budget)
+            cell = Cell(game_value(game), run.link("game", game.id), detail, run.budget, run.is_learned)
             row_of(game.opening_line, game.id).games[run.key] = cell
-    shared = Counter(run.budget for run in sweeps)
-    return Openings(rows, [_budget(run, list(rows.values()), shared[run.budget] > 1) for run in sweeps])
+    shared = Counter((run.is_learned, run.budget) for run in sweeps)
+    return Openings(
+        rows, [_budget(run, list(rows.values()), shared[run.is_learned, run.budget] > 1) for run in sweeps]
+    )
 
 
 def _budget(run: Run, rows: list[Row], ambiguous: bool) -> Budget:
     played = [row for row in rows if run.key in row.games]
     return Budget(
         run.key,
-        format_count(run.budget) + f" ({run.key})" * ambiguous,
+        "learned " * run.is_learned + format_count(run.budget) + f" ({run.key})" * ambiguous,
         Counter(row.games[run.key].value for row in played),
         sum(row.proof is not None for row in played),
         [row for row in played if row.proof and row.proof.value != row.games[run.key].value],
+        run.is_learned,
     )

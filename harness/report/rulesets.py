@@ -24,6 +24,8 @@ class VariantEvidence:
     table: Table | None
     openings: Openings
     tournaments: list[Tournament]
+    #: The same as `table` by the learned player's games, if that is by the engine's.
+    learned_table: Table | None = None
 
     @cached_property
     def surveyed(self) -> Surveyed | None:
@@ -45,11 +47,12 @@ class VariantEvidence:
 
 def rule_set(name: str, variant: Variant, runs: list[Run]) -> VariantEvidence:
     chain = _chain(variant, runs)
-    table = _table(chain, runs) if chain else None
+    players = sorted({run.is_learned for run in runs if run.command == "sweep"}) or [False]
+    table, *others = (_table(chain, runs, learned) if chain else None for learned in players)
     # One opening that does not settle the start is the subject itself, and the chain is not.
     openings = tabulate(variant, runs, chain)
     table = None if table and not table.value and len(openings.rows) == 1 else table
-    return VariantEvidence(name, variant, runs, table, openings, tournaments(runs))
+    return VariantEvidence(name, variant, runs, table, openings, tournaments(runs), *others)
 
 
 def _chain(variant: Variant, runs: Sequence[Run]) -> Chain | None:
@@ -62,6 +65,7 @@ def _chain(variant: Variant, runs: Sequence[Run]) -> Chain | None:
     return chain if chain and lines.intersection(chain.openings()) else None
 
 
-def _table(chain: Chain, runs: Sequence[Run]) -> Table:
-    sweeps = ((run.budget, game) for run in runs if run.command == "sweep" for game in run.games)
-    return build_table(chain, sweeps, (outcome for run in runs for outcome in run.outcomes))
+def _table(chain: Chain, runs: Sequence[Run], learned: bool) -> Table:
+    own = [run for run in runs if run.command == "sweep" and run.is_learned == learned]
+    sweeps = ((run.budget, game) for run in own for game in run.games)
+    return build_table(chain, sweeps, (outcome for run in runs for outcome in run.outcomes), learned=learned)

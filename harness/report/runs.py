@@ -51,6 +51,11 @@ class Run:
         """What the lengths of its games are counted in."""
         return self.variant.family.unit
 
+    @property
+    def is_learned(self) -> bool:
+        """Whether the learned player took the engine's place."""
+        return "net" in self.settings
+
     def link(self, kind: str, id_: int) -> str:
         """The address within the page of a `game` or a `proof`."""
         return f"#{kind}={id_}&run={quote(self.key, errors='replace')}"
@@ -61,7 +66,8 @@ class Run:
         if self.command == "prove":
             return f"Proof search at {nodes}: {len(self.strategies):,} of {len(self.outcomes):,} proven"
         names = {"sweep": f"Sweep at {nodes}", "selfplay": "Self-play", "match": "Match", "survey": "Survey"}
-        return f"{names.get(self.command, 'Games')}: {plural(len(self.games), 'game')}"
+        by = " by the learned player" * self.is_learned
+        return f"{names.get(self.command, 'Games')}{by}: {plural(len(self.games), 'game')}"
 
 
 def read_runs(folders: Mapping[str, Path]) -> list[Run]:
@@ -87,6 +93,8 @@ def _players(run: StoredRun) -> dict[str, Entrant]:
     if run.header.command == "match":
         return dict(zip("ab", entrants(run.header), strict=True))
     names = {name for game in run.games for name in game.players.values()}
+    if run.is_learned:
+        return {name: Entrant(name, nets=(str(run.header.settings["net"]),)) for name in names}
     return {name: Entrant(name, engine=next(iter(run.header.engines), None)) for name in names}
 
 

@@ -12,9 +12,10 @@ from harness.report.runs import Run
 if TYPE_CHECKING:
     from harness.analysis.survey import Survey
 
+FAIR_SCORE = 0.55
 THIN_NOTE = "In brackets are 95% intervals. A figure with ? has too few games behind it."
 
-_PERCENT, _WHOLE, _TENTHS, _SIGNED = "{:.0%}".format, "{:.0f}".format, "{:.1f}".format, "{:+.0f}".format
+_PERCENT, _WHOLE, _TENTHS, _SIGNED = "{:.0%}".format, "{:.0f}".format, "{:.1f}".format, "{:+z.0f}".format
 #: By key: the label, the format, the part of the survey that it comes from, and the games of that to show.
 _FIGURES: dict[str, tuple[str, Callable[[float], str], str, dict[str, str]]] = {
     "draw_rate_low": ("Draws at {low}", _PERCENT, "equal-low", {"Result": "Draw"}),
@@ -36,6 +37,14 @@ class Surveyed:
     survey: "Survey"
     #: By part.
     runs: dict[str, Run]
+
+    @property
+    def is_learned(self) -> bool:
+        return any(run.is_learned for run in self.runs.values())
+
+    @property
+    def whose(self) -> str:
+        return "the learned player's" if self.is_learned else "the engine's"
 
     def link(self, part: str, **filters: str) -> str:
         """The address within the page of the list of those games."""
@@ -72,11 +81,7 @@ def surveyed(name: str, runs: Sequence[Run]) -> Surveyed | None:
     from harness.analysis.survey import survey_of  # It brings SciPy with it.
 
     first = max(own, key=lambda run: (run.budget, len(run.games) * (run.settings.get("part") == "equal")))
-    alike = [
-        run
-        for run in own
-        if (run.budget, run.settings.get("seed")) == (first.budget, first.settings.get("seed"))
-    ]
+    alike = [run for run in own if {**run.settings, "part": None} == {**first.settings, "part": None}]
     parts = {str(run.settings.get("part")): run for run in alike if run.builds[:1] == first.builds[:1]}
     return Surveyed(
         name, survey_of(first.variant, first.budget, {part: run.games for part, run in parts.items()}), parts
@@ -137,7 +142,13 @@ def survey_rows(surveys: Sequence[Surveyed]) -> list[Row]:
             for key, (label, *_) in _FIGURES.items()
         ),
         *(Row(f"Ends by {reason}", [ending(each, reason) for each in surveys]) for reason in reasons),
-        *(Row(f"Elo for a {name}", [piece(each, name) for each in surveys]) for name in pieces),
+        *(
+            Row(
+                f"Elo for {'an' if name[0] in 'aeiou' else 'a'} {name}",
+                [piece(each, name) for each in surveys],
+            )
+            for name in pieces
+        ),
         *(
             Row(f"Final material {place + 1}", [endgame(each, place) for each in surveys])
             for place in range(3)
@@ -146,11 +157,11 @@ def survey_rows(surveys: Sequence[Surveyed]) -> list[Row]:
 
 
 def favoured_side(survey: "Survey") -> str | None:
-    """The side that surely scores more than half, if it scores 60% or more."""
+    """The side that surely scores more than the first mover does in chess."""
     score = survey.figures["red_score"].estimate
-    if score and score.value >= 0.6 and (score.low or 0) > 0.5:
+    if score and (score.low or 0) > FAIR_SCORE:
         return "red"
-    return "black" if score and score.value <= 0.4 and (score.high or 1) < 0.5 else None
+    return "black" if score and score.high is not None and score.high < 1 - FAIR_SCORE else None
 
 
 def findings(survey: "Survey") -> list[str]:
@@ -163,7 +174,7 @@ def _balance(survey: "Survey") -> Iterator[str]:
         survey.figures[key].estimate for key in ("red_score", "draw_rate", "draw_rate_low")
     )
     if not (score and draws):
-        yield "No game between equal engines has finished."
+        yield "No game between equals has finished."
         return
     start = [letter for letter in survey.variant.rules.start_fen.split()[0] if letter.isalpha()]
     alike = sorted(start) == sorted(map(str.swapcase, start))

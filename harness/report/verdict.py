@@ -25,6 +25,7 @@ from harness.rules.protocol import DRAW, Side, Value
 STRENGTHS = {
     "proven": "Proven",
     "engine": "Engine evidence, not proof",
+    "learned": "The learned player's evidence, not proof",
     "sample": "A sample, not proof",
     "open": "Not settled",
     "fault": "Rules in dispute",
@@ -51,7 +52,8 @@ def verdict_on(rules: VariantEvidence, diffs: Sequence[DiffRun]) -> Verdict:
     own = [diff for diff in diffs if diff.variant == rules.variant.as_the_engine_knows_it]
     grounds = [
         ("Proofs", _proofs(rules)),
-        ("Engine games", _engine_games(rules)),
+        ("Engine games", _games(rules, learned=False)),
+        ("The learned player", _learned_games(rules)),
         *(skill_grounds(rules.tournaments) if _asks_about_skill(rules) else ()),
         ("Matches", _matches(rules)),
         ("Rules check", agreement(own).explanation if own else ""),
@@ -158,7 +160,12 @@ def _chain_verdict(table: Table) -> Verdict:
     result = "a draw" if table.value == DRAW else f"a win for {str(table.value).title()}"
     budgets = " and ".join(format_count(nodes) for nodes, _ in table.history[-2:])
     firmness = f"which holds at {budgets} nodes" if table.is_firm else "which is not yet firm"
-    return Verdict(f"It looks like {result}, {firmness}", "engine", words, value=table.value)
+    return Verdict(
+        f"It looks like {result}, {firmness}",
+        "learned" if table.learned else "engine",
+        words,
+        value=table.value,
+    )
 
 
 def _values(rows: Iterable[Row]) -> Counter[Value]:
@@ -188,25 +195,48 @@ def _proofs(rules: VariantEvidence) -> str:
     )
 
 
-def _engine_games(rules: VariantEvidence) -> str:
+def _games(rules: VariantEvidence, *, learned: bool) -> str:
     said = []
-    if played := rules.openings.played:
-        said.append(f"{plural(len(played), _noun(rules))} with no proof: {_split(_values(played))}.")
-    said += _reliability(rules.openings)
-    if selfplay := pools(rules.of("selfplay")):
+    if played := [cell for row in rules.openings.played if (cell := row.game(learned=learned))]:
+        values = Counter(cell.value for cell in played)
+        said.append(f"{plural(len(played), _noun(rules))} with no proof: {_split(values)}.")
+    said += _reliability(rules.openings, learned)
+    if selfplay := pools(run for run in rules.of("selfplay") if run.is_learned == learned):
         results = (f"{game.result} with {pool.name}" for pool in selfplay for game in pool.games)
         said.append(f"Self-play: {'; '.join(results)}.")
     return sentences(*said)
 
 
-def _reliability(openings: Openings) -> Iterator[str]:
-    if tested := [budget for budget in openings.budgets if budget.proven]:
+def _learned_games(rules: VariantEvidence) -> str:
+    """They are kept apart from the engine's, and set beside them."""
+    both = [
+        (row.number, own.value, other.value)
+        for row in rules.openings.played
+        if (own := row.game(learned=True)) and (other := row.game(learned=False))
+    ]
+    differences = "; ".join(
+        f"{_noun(rules)} {number} ({value_text(own)}, and for the engine {value_text(other)})"
+        for number, own, other in both
+        if own != other
+    )
+    table = rules.learned_table
+    return sentences(
+        _games(rules, learned=True),
+        f"It differs from the engine at {differences}."
+        if differences
+        else "It agrees with the engine on each." * bool(both),
+        f"By its games, the start is: {value_text(table.value)}." if table and table.value else "",
+    )
+
+
+def _reliability(openings: Openings, learned: bool) -> Iterator[str]:
+    if tested := [budget for budget in openings.budgets if budget.proven and budget.is_learned == learned]:
         best = tested[-1]
         yield (
             f"Where there is a proof, it overrules {len(best.overruled)} of "
             f"{plural(best.proven, 'game')} at {best.label} nodes."
         )
-    for change in openings.changes:
+    for change in (each for each in openings.changes if each.low.is_learned == learned):
         yield (
             f"From {change.low.label} to {change.high.label} nodes, "
             f"{len(change.rows)} of {plural(change.compared, 'result')} changed."

@@ -72,7 +72,7 @@ def contradiction_text(values: Table, node: Node) -> str:
     game = values.games[node.opening]
     return (
         f"Endpoint {values.chain.numbers[node.opening]}: a proof that {value_text(values.values[node])} "
-        f"overrules the engine's game at {format_count(game.nodes)} nodes ({value_text(game.value)})."
+        f"overrules the {values.player}'s game at {format_count(game.nodes)} nodes ({value_text(game.value)})."
     )
 
 
@@ -84,7 +84,8 @@ def verdict_text(values: Table) -> str:
     verdict = f"The minimax value of the start: {value_text(values.value)}."
     if values.proven[root]:
         return f"{verdict} This is proven."
-    evidence = f"Engine games are evidence and no proof, and this rests on the {values.basis(root)}."
+    games = "The learned player's games" if values.learned else "Engine games"
+    evidence = f"{games} are evidence and no proof, and this rests on the {values.basis(root)}."
     return sentences(verdict, evidence, firmness_text(values), dispute_text(values))
 
 

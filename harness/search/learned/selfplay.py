@@ -32,6 +32,8 @@ LEVEL, LEVEL_SHARE, TRIES = 200, 0.8, 30
 EXPLORATION = 0.03
 #: A position's target takes this share from the next one's, and the rest from its own search: TD(λ).
 LAMBDA = 0.65
+#: A result counts for this much a ply earlier, so that a quick win is better than a slow one.
+DISCOUNT = 0.99
 
 #: `target` is the mover's expected score.
 SAMPLE = np.dtype(
@@ -102,7 +104,8 @@ def _game(
     for ply in range(plies - 1, -1, -1):
         sample = samples[ply]
         share = 0 if sample.was_random else 1 if sample.target < 0 else LAMBDA
-        value = sample.target = share * (1 - value) + (1 - share) * sample.target
+        value = share * (1 - value) + (1 - share) * sample.target
+        value = sample.target = 0.5 + DISCOUNT * (value - 0.5)
     return plies
 
 

@@ -1,0 +1,91 @@
+"""The option that puts the learned player in the engine's place."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from harness.arena.learned import LearnedPlayer
+from harness.arena.players import EnginePlayer, Limits, Player
+from harness.arena.setup import Setup
+from harness.arena.specs import PlayerSpec
+from harness.commands.base import Command, R
+from harness.commands.options import Type, option
+from harness.counts import parse_count
+from harness.engine.vetting import EngineIdentity
+from harness.errors import InputError, OptionError, quoted
+from harness.report.text.games import engine_caveat
+from harness.rules.variant import Variant
+from harness.store.records import LEARNED
+
+
+def parse_learned(text: str) -> PlayerSpec | None:
+    """As in a match, but the nodes may be left out. None stands for the engine."""
+    kind, _, rest = text.strip().partition(":")
+    nodes, _, folder = rest.partition(":") if rest[:1].isdigit() else ("", "", rest.removeprefix(":"))
+    if kind.lower() == "engine" and not rest:
+        return None
+    if kind.lower() != LEARNED:
+        raise InputError(f"{quoted(text)} is none of engine, learned, learned:NODES and learned:NODES:DIR")
+    return PlayerSpec(LEARNED, Limits(parse_count(nodes) if nodes else 0), folder or None)
+
+
+def _in_plan(player: PlayerSpec | None, folder: Path) -> PlayerSpec | None:
+    return player and replace(player, path=player.path and str(folder / player.path))
+
+
+LEARNED_PLAYER = Type("learned[:NODES][:DIR]", parse_learned, in_plan=_in_plan)
+
+
+@dataclass(frozen=True)
+class Searcher:
+    """The engine or a net, ready to play at any budget."""
+
+    setup: Setup
+    learned: PlayerSpec | None
+
+    @cached_property
+    def _player(self) -> LearnedPlayer | None:
+        player = self.learned and self.learned.player(self.setup)
+        return player if isinstance(player, LearnedPlayer) else None
+
+    def at(self, nodes: int, *, keep_hash: bool = False) -> Player:
+        if self._player:
+            return replace(self._player, nodes=nodes, label="")
+        return EnginePlayer(self.setup.vetted_engine(), Limits(nodes), keep_hash)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What run.json needs to say of it, beside `engines`."""
+        return {"net": self._player.net.digest} if self._player else {}
+
+    @property
+    def engines(self) -> tuple[EngineIdentity, ...]:
+        return () if self._player else (self.setup.vetted_engine().identity,)
+
+    @property
+    def prefix(self) -> str:
+        """For a folder's name."""
+        return f"{LEARNED}-" * bool(self.learned)
+
+
+class WithPlayer(Command[R]):
+    player: PlayerSpec | None = option(
+        LEARNED_PLAYER, "Search with the learned player.  [default: the engine]"
+    )
+
+    def move_budget(self, nodes: int | None, default: int | None = None) -> int:
+        """From --nodes or from the player's name."""
+        own = self.player and self.player.limits.nodes
+        if own and nodes not in (None, own):
+            raise OptionError("{nodes} and {player} give different budgets. Leave one out.")
+        if not (found := nodes or own or default):
+            raise OptionError(f"{self.command_name()} needs {{nodes}}")
+        return found
+
+    def check_player(self, variant: Variant) -> None:
+        if self.player:
+            self.player.check(variant)
+
+    def caveat(self, variant: Variant) -> str:
+        return "" if self.player else engine_caveat(variant)
