@@ -50,15 +50,16 @@ def read_net(folder: Path, variant: Variant, *, any_stall: bool = False) -> Net:
     return Net(weights)
 
 
-def shipped_net(variant: Variant) -> Path | None:
-    folder = shipped.NETS / variant.slug
-    return folder if (folder / HEADER_FILE).exists() and read_header(folder).variant == variant else None
+def net_for(variant: Variant, own: Path | None = None) -> Path | None:
+    """The user's own folder if its net is for these rules, or else that of a shipped one, if there is one."""
+    folders = (each for each in (own, shipped.NETS / variant.slug) if each and (each / HEADER_FILE).exists())
+    return next((folder for folder in folders if read_header(folder).variant == variant), None)
 
 
 def find_net(folder: str | None, variant: Variant) -> Net:
     """The user's, or with no folder, the shipped one for these rules."""
     core_referee(variant, PLAYER)
-    if not (path := Path(folder) if folder else shipped_net(variant)):
+    if not (path := Path(folder) if folder else net_for(variant)):
         raise UnsupportedError(
             f"no net is shipped for {variant}",
             "Make one with `harness train --out DIR`, and write the player as learned:NODES:DIR.",

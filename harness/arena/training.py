@@ -131,7 +131,9 @@ class Training:
 
         self._folder, self._regimen, self.progress = folder, regimen, read_progress(folder)
         net = read_net(folder, regimen.variant) if self.progress.games else initial
-        self._learner = Learner(regimen.variant, [regimen.seed, self.progress.games], net and net.weights)
+        self._learner = Learner(
+            regimen.variant, [regimen.seed, self.progress.games], net.weights if net else None
+        )
 
     def run(self, workers: Workers, show: Callable[[Point], None]) -> None:
         done = self.progress
@@ -143,9 +145,7 @@ class Training:
 
         try:
             with (
-                progress(
-                    self._folder.name, "percent", 100, shown, lambda: f"{done.games:,} games"
-                ) as advance,
+                progress(self._folder.name, "step", 100, shown, lambda: f"{done.games:,} games") as advance,
                 closing(workers.run(_work, self._tasks())) as results,
             ):
                 for result in results:

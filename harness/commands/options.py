@@ -129,7 +129,7 @@ def program_in_plan(path: str, folder: Path) -> str:
     return str((folder / path).absolute()) if "/" in path else path
 
 
-def parse_amount(text: str, unit: str = "seconds") -> float:
+def _parse_amount(unit: str, text: str) -> float:
     try:
         if 0 <= float(text) < math.inf:
             return float(text)
@@ -139,6 +139,6 @@ def parse_amount(text: str, unit: str = "seconds") -> float:
 
 
 FLAG = Type("", parse_flag)
-SECONDS = Type("SECONDS", parse_amount)
+SECONDS, MINUTES = (Type(unit.upper(), partial(_parse_amount, unit)) for unit in ("seconds", "minutes"))
 PROGRAM = Type("PATH", str, in_plan=program_in_plan)
 POSITION = text("'FEN [moves ...]'")

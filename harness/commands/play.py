@@ -3,16 +3,26 @@
 The page offers every variant, those of --ini included, with --variant first.
 """
 
+import ipaddress
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
+from harness.arena.nets import read_net
 from harness.commands.base import Result
-from harness.commands.options import count, option, target, text
+from harness.commands.options import Type, count, option, source, target, text
 from harness.commands.shared import WithEngine, WithRules
-from harness.errors import InputError
+from harness.errors import InputError, quoted
+from harness.store.header import read_header
 
 EXTRA = ("starlette", "uvicorn", "websockets")
+
+
+def _parse_proxy(text: str) -> str:
+    try:
+        return str(ipaddress.ip_network(text, strict=False))
+    except ValueError:
+        raise InputError(f"{quoted(text)} is not an IP address, or a network like 10.0.0.0/8") from None
 
 
 class PlayResult(Result):
@@ -25,6 +35,14 @@ class Play(WithRules[Result], WithEngine[Result]):
     allow_host: tuple[str, ...] = option(
         text("NAME"), "A host name to answer to, besides localhost.", multiple=True
     )
+    trusted_proxy: tuple[str, ...] = option(
+        Type("ADDRESS", _parse_proxy),
+        "A proxy, or a network of them, whose X-Forwarded-For names the visitor.",
+        multiple=True,
+    )
+    net: Path | None = option(
+        source("DIR"), "A net of your own for the learned player, in the variant that it is for."
+    )
     database: Path = option(target("FILE"), "Where games and records are kept.", "runs/play.sqlite")
     turn_seconds: int = option(count(1, 86400), "The time for a turn between friends.", "60")
 
@@ -35,14 +53,19 @@ class Play(WithRules[Result], WithEngine[Result]):
         from harness.play.limits import Limits
         from harness.play.menu import Menu
         from harness.play.rooms import Rooms
-        from harness.play.server import address_of, create_server, listen
+        from harness.play.server import address_of, create_server, listen, room_for_connections
 
-        menu = Menu(self.choice)
+        menu, connections = Menu(self.choice, self.net), room_for_connections()
+        if self.net:
+            read_net(self.net, read_header(self.net).variant)
         if self.engine:
             self.engine_spec.command()  # A wrong path is better reported now than in the first game.
         with listen(self.host, self.port) as listener, closing(Database(self.database)) as stored:
-            rooms = Rooms(stored, self.engine_spec, Limits(turn_seconds=self.turn_seconds))
-            server, address = create_server(rooms, menu, [self.host, *self.allow_host]), address_of(listener)
+            limits = Limits(turn_seconds=self.turn_seconds, sockets=3 * connections // 4)
+            rooms, address = Rooms(stored, self.engine_spec, limits, self.net), address_of(listener)
+            server = create_server(
+                rooms, menu, [self.host, *self.allow_host], self.trusted_proxy, connections
+            )
             self.console.result(result := PlayResult(address=address, text=f"Play at {address}"))
             self.console.remark(f"Games are kept in {self.database}. Ctrl-C stops the server.")
             server.run([listener])

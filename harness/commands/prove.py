@@ -2,18 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from harness import defaults
 from harness.analysis.evidence import StoredRun, load_run, runs_of
+from harness.arena.guiding import PARTIAL, GuidedSearch
+from harness.arena.learned import LearnedPlayer
 from harness.arena.proving import Problem, SearchLimits, compile_solver, solve
 from harness.arena.resume import complete_journal
-from harness.arena.workers import is_remote
+from harness.arena.specs import PlayerSpec
+from harness.arena.workers import LocalWorkers, is_remote
 from harness.commands import estimates
 from harness.commands.base import variant_fields
 from harness.commands.openings import ChainResult, Openings, OverOpenings, chain_fields, given_position
-from harness.commands.options import POSITION, Type, choice, count, option, source, target
+from harness.commands.options import MINUTES, POSITION, Type, choice, count, option, source, target
+from harness.commands.searchers import LEARNED_PLAYER, Searcher
 from harness.counts import format_count, parse_size, plural
 from harness.errors import InputError, OptionError
 from harness.proof.certificate import require_short_opening
@@ -36,6 +41,7 @@ from harness.textfile import printable
 
 #: With more proofs than this, only the first moves of each are printed.
 LINES_IN_FULL = 10
+GUIDE_NODES = 20_000
 
 
 class ProveResult(ChainResult):
@@ -55,6 +61,12 @@ class Prove(OverOpenings[ProveResult]):
     )
     sweep: tuple[Path, ...] = option(
         source("DIR"), "Let these runs' games fill the gaps in the table.", multiple=True
+    )
+    guide: PlayerSpec | None = option(
+        LEARNED_PLAYER, "Let this player choose the attacker's moves, in a search that saves its state."
+    )
+    minutes: float = option(
+        MINUTES, "With --guide, the time for each opening, in this run and earlier ones.", "10"
     )
     export: Path | None = option(target("FILE"), "Also write the proofs in the published format.")
 
@@ -91,6 +103,8 @@ class Prove(OverOpenings[ProveResult]):
     def _checked_openings(self) -> Openings:
         require_provable(self.rules)
         core_referee(self.rules)
+        if self.guide:
+            self.guide.check(self.rules)
         if self.fen is not None and self.openings:
             raise OptionError("give either {fen} or {openings}, not both")
         openings = (
@@ -109,8 +123,13 @@ class Prove(OverOpenings[ProveResult]):
         problems = [
             Problem(number, self.rules, line, limits) for number, line in openings.selected(self.only).items()
         ]
-        header = RunHeader("prove", self.rules, {**vars(limits), "openings": openings.setting})
-        folder = self.setup.destination.folder(header, format_count(self.budget) + openings.folder_suffix)
+        # What is proven holds under any guide, so a better net may take the work over.
+        settings = {**vars(limits), "openings": openings.setting} | ({"guided": True} if self.guide else {})
+        header, detail = (
+            RunHeader("prove", self.rules, settings),
+            "guided" if self.guide else format_count(self.budget),
+        )
+        folder = self.setup.destination.folder(header, detail + openings.folder_suffix)
 
         def keep(result: tuple[ProofOutcome, bytes]) -> ProofOutcome:
             outcome, content = result
@@ -120,13 +139,34 @@ class Prove(OverOpenings[ProveResult]):
 
         with claimed(folder, header):
             stored = [each for each in stored_outcomes(folder) if _still_stands(each, folder, openings.lines)]
+            if self.guide:
+                asked = {problem.id for problem in problems}
+                stored = [each for each in stored if each.proven or each.id not in asked]
             unsolved = {problem.id for problem in problems} - {outcome.id for outcome in stored}
             if unsolved and not is_remote(self.setup.workers):
                 compile_solver()
-            complete_journal(
-                folder / OUTCOMES_FILE, stored, problems, solve, keep, self.setup.workers, "opening"
+            work, workers = (
+                (partial(self._guided, folder), LocalWorkers(1))
+                if self.guide
+                else (solve, self.setup.workers)
             )
+            complete_journal(folder / OUTCOMES_FILE, stored, problems, work, keep, workers, "opening")
         return folder
+
+    def _guided(self, folder: Path, problem: Problem) -> tuple[ProofOutcome, bytes]:
+        """Df-pn has its turn first, unless it has had one. Then all the workers share the one opening."""
+        assert self.guide
+        game = Game.from_line(self.rules, problem.line)
+        plain = None if (folder / PARTIAL / f"{problem.id}.json").exists() else solve(problem)
+        if plain and (
+            plain[0].proven or game.outcome() or all(each.result == REFUTED for each in plain[0].attempts)
+        ):
+            return plain
+        guide = Searcher(self.setup, self.guide).at(self.guide.limits.nodes or GUIDE_NODES)
+        assert isinstance(guide, LearnedPlayer)
+        return GuidedSearch(problem, guide, folder).run(
+            60 * self.minutes, self.setup.workers, self.local_workers.jobs
+        )
 
     def check(self) -> None:
         self._checked_openings()
@@ -135,7 +175,9 @@ class Prove(OverOpenings[ProveResult]):
         openings = len(self._checked_openings().selected(self.only))
         nodes = 2 * openings * estimates.UNSOLVED_SHARE * self.budget
         words = f"{plural(openings, 'opening')}, {format_count(self.budget)} nodes a search"
-        return words, nodes / estimates.SOLVER_NODES_PER_SECOND / jobs
+        return words, nodes / estimates.SOLVER_NODES_PER_SECOND / jobs + bool(
+            self.guide
+        ) * openings * 60 * self.minutes
 
 
 def _still_stands(outcome: ProofOutcome, folder: Path, lines: Sequence[Line]) -> bool:

@@ -104,9 +104,10 @@ class Replay(WithRules[ReplayResult]):
         from harness.report.page import PAGE_FILE, page
 
         report = games_report(stored.by_collection())
-        first = report.runs[0]
+        wanted = stored.listed[0][1]
+        first = next(run for run in report.runs if wanted in run.games)
         # The page holds the address itself, since some systems drop the fragment of a file's URL.
-        address = first.link("game", first.games[0].id) + ("" if self.ply is None else f"&ply={self.ply}")
+        address = first.link("game", wanted.id) + ("" if self.ply is None else f"&ply={self.ply}")
         file = Path(tempfile.mkdtemp(prefix="harness-")) / PAGE_FILE
         write_whole(file, page(report, address))
         opened = webbrowser.open(file.as_uri())

@@ -14,6 +14,7 @@ from harness.report.contents import Report as Contents
 from harness.report.contents import StudyScope, read_report
 from harness.report.markdown import markdown
 from harness.report.page import PAGE_FILE, page
+from harness.report.payload import proof_files
 from harness.report.text.games import wrapped
 from harness.report.text.table import paragraphs
 from harness.rules.variant import Variant
@@ -23,6 +24,8 @@ MARKDOWN_FILE = "report.md"
 
 
 def write_report(report: Contents, folder: Path) -> tuple[Path, Path]:
+    for name, text in proof_files(report).items():
+        write_whole(folder / name, text)
     write_whole(folder / PAGE_FILE, page(report))
     write_whole(folder / MARKDOWN_FILE, markdown(report))
     return folder / PAGE_FILE, folder / MARKDOWN_FILE

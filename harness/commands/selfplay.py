@@ -7,7 +7,7 @@ from harness.arena.runs import Run, play_run
 from harness.commands import estimates
 from harness.commands.games import GamesResult, run_fields
 from harness.commands.options import counts, flag, option
-from harness.commands.searchers import WithPlayer
+from harness.commands.searchers import Searcher, WithPlayer
 from harness.commands.shared import Playing
 from harness.counts import format_count
 from harness.errors import InputError, OptionError
@@ -50,24 +50,27 @@ class Selfplay(WithPlayer[GamesResult], Playing[GamesResult]):
         ).saved()
 
     def _play(self, budgets: list[int]) -> Run:
-        engine, start = self.setup.vetted_engine(), Game(self.rules).line()
-        header = RunHeader(
-            "selfplay", self.rules, {"nodes": budgets, "keep_hash": self.keep_hash}, (engine.identity,)
-        )
-        players = [EnginePlayer(engine, Limits(nodes), self.keep_hash) for nodes in budgets]
+        searcher, start = Searcher(self.setup, self.player), Game(self.rules).line()
+        settings = {"nodes": budgets, "keep_hash": self.keep_hash, **searcher.settings}
+        header = RunHeader("selfplay", self.rules, settings, searcher.engines)
+        players = [searcher.at(nodes, keep_hash=self.keep_hash) for nodes in budgets]
         games = [ScheduledGame(number, self.rules, start, each, each) for number, each in enumerate(players)]
         games.sort(key=lambda game: -budgets[game.id])
-        detail = "-".join([*map(format_count, budgets[:4]), *["keep-hash"] * self.keep_hash])
+        detail = searcher.prefix + "-".join(
+            [*map(format_count, budgets[:4]), *["keep-hash"] * self.keep_hash]
+        )
         return play_run(self.setup.destination.folder(header, detail), header, games, self.setup.workers)
 
     def check(self) -> None:
         refuse_chance(self.rules, "Fairy-Stockfish")
+        self.check_player(self.rules)
+        self.game_ids()
 
     def game_ids(self) -> Collection[int]:
-        return range(len(self.nodes))
+        return range(len(self._budgets))
 
     def outline(self, jobs: int) -> tuple[str, float]:
         """The game at the highest budget takes the longest."""
-        nodes = max(sum(self.nodes) // jobs, *self.nodes)
-        words = f"a game at {', '.join(map(format_count, self.nodes))} nodes"
-        return words, estimates.searching(estimates.SEARCHES_IN_A_LONG_GAME, nodes)
+        nodes = max(sum(self._budgets) // jobs, *self._budgets)
+        words = f"a game at {', '.join(map(format_count, self._budgets))} nodes"
+        return words, estimates.searching(estimates.SEARCHES_IN_A_LONG_GAME, nodes, learned=bool(self.player))

@@ -129,9 +129,10 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
         return settle(values, prove, play, self._nodes, limit)
 
     def _text(self, games: list[GameRecord], values: Table | None) -> str:
+        by = " by the learned player" * bool(self.player)
         settled = values if values and values.value else None
         return paragraphs(
-            f"Sweep of {self.rules}{' by the learned player' * bool(self.player)} at {format_count(self._nodes)} nodes: {plural(len(games), 'game')}",
+            f"Sweep of {self.rules}{by} at {format_count(self._nodes)} nodes: {plural(len(games), 'game')}",
             chain_table(settled) if settled and self.prints_chain else "",
             _by_ply(games) if settled else game_list(self.rules, games),
             totals(games),

@@ -14,7 +14,7 @@ from harness.arena.learned import compile_learned
 from harness.arena.nets import NET_FORMAT, PLAYER, Net, read_net
 from harness.arena.training import TEST_GAMES, TEST_NODES, Point, Regimen, Training
 from harness.commands.base import VariantResult, variant_fields
-from harness.commands.options import Type, count, option, parse_amount, source
+from harness.commands.options import MINUTES, count, option, source
 from harness.commands.shared import Playing
 from harness.counts import format_count, plural
 from harness.errors import OptionError
@@ -43,7 +43,7 @@ class TrainResult(VariantResult):
 
 class Train(Playing[TrainResult]):
     minutes: float | None = option(
-        Type("MINUTES", lambda text: parse_amount(text, "minutes")),
+        MINUTES,
         f"Stop after so long in all.  [default: {DEFAULT_MINUTES}]",
     )
     games: int | None = option(count(), "Stop after so many games in all.")

@@ -20,7 +20,7 @@ from harness.play.limits import Allowances, Refusal
 from harness.play.menu import Menu, endpoints
 from harness.play.messages import (
     AboutVariant,
-    FromPlayer,
+    Arrival,
     NewRoom,
     T,
     Visit,
@@ -97,11 +97,14 @@ class _Site:
         """A newcomer is given a token. Nothing is stored for it until it takes a seat."""
         known = (await self._message(request, Visit)).player
         token, database = known if known and is_token(known) else new_token(), self._rooms.database
-        return JSONResponse({"player": token, "record": database.record(token), **database.progress(token)})
+        about = {"player": token, "record": database.record(token), "unfinished": database.unfinished(token)}
+        return JSONResponse(about | database.progress(token))
 
     async def variant(self, request: Request) -> Response:
-        variant = self._menu.variant((await self._message(request, AboutVariant)).variant)
-        return JSONResponse(await asyncio.to_thread(preview_json, variant))
+        about = await self._message(request, AboutVariant)
+        variant = self._menu.variant(about.variant)
+        preview = await asyncio.to_thread(preview_json, variant, about.fen)
+        return JSONResponse(preview | {"opponents": self._menu.opponents(variant)})
 
     async def endpoints(self, request: Request) -> Response:
         variant = self._menu.variant((await self._message(request, AboutVariant)).variant)
@@ -113,12 +116,16 @@ class _Site:
         levels = self._rooms.database.progress(wish.player)["levels"]
         # Finding an endpoint may mean walking a long chain.
         room = await asyncio.to_thread(self._menu.new_room, wish, levels, self._limits.nodes)
+        room.address = request.headers["host"].lower()
         self._rooms.add(room)
         return JSONResponse({"room": room.id, "seat": room.seats[0].token})
 
     async def join(self, request: Request) -> Response:
-        player = (await self._message(request, FromPlayer)).player
-        return JSONResponse({"seat": self._rooms.live(request.path_params["room"]).join(player)})
+        arrival, live = await self._message(request, Arrival), self._rooms.live(request.path_params["room"])
+        elsewhere = live.room.address not in ("", request.headers["host"].lower())
+        if arrival.careful and elsewhere and live.has_a_seat_for(arrival.player):
+            return JSONResponse({"seat": None, "opened_at": live.room.address})
+        return JSONResponse({"seat": live.join(arrival.player)})
 
     async def design(self, request: Request) -> Response:
         """From the room's own rules, which the menu may no longer have."""

@@ -4,10 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
 from random import SystemRandom
 from weakref import WeakValueDictionary
 
 from harness.arena.engines import engines_kept
+from harness.arena.nets import net_for
 from harness.arena.setup import Setup
 from harness.arena.specs import PlayerSpec
 from harness.engine.spec import EngineSpec
@@ -15,13 +18,14 @@ from harness.play.room import Room
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.variant import FLIP_XIANGQI, Variant
+from harness.store.records import LEARNED
 
 
 class Computer:
     """A lane is one thread, with the engines that it keeps running. Bots have one, and stand-ins one."""
 
-    def __init__(self, engine: EngineSpec, searches: int) -> None:
-        self._engine = engine
+    def __init__(self, engine: EngineSpec, searches: int, net: Path | None) -> None:
+        self._engine, self._net = engine, net
         self._lanes = [ThreadPoolExecutor(1, "computer") for _ in range(searches + 2)]
         self._bots, self._stand_ins, *for_searches = self._lanes
         # Last in, first out, so that a quiet server keeps to one lane and one engine.
@@ -58,7 +62,10 @@ class Computer:
 
     def _think(self, name: str, variant: Variant, line: Line, confirmed: int, to_move: bool) -> str | None:
         """As in the arena's loop, the player confirms every position before it is asked for a move."""
-        player = PlayerSpec.parse(name).player(Setup(variant, self._engine))
+        spec = PlayerSpec.parse(name)
+        if spec.kind == LEARNED:
+            spec = replace(spec, path=str(net_for(variant, self._net) or ""))
+        player = spec.player(Setup(variant, self._engine))
         game = Game.from_line(variant, Line(line.fen, line.moves[:confirmed]))
         player.begin(game)
         player.confirm(game)

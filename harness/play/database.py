@@ -4,6 +4,7 @@ import json
 import logging
 import sqlite3
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,10 @@ def not_stored(error: sqlite3.Error) -> Refusal:
     """The log gets the cause, and the player this."""
     log.error("Cannot store a game: %s", error)
     return Refusal("The server could not store that. Try again.", 503)
+
+
+def _game_id(room_id: str, rematches: int) -> str:
+    return f"{room_id}/{rematches}" if rematches else room_id
 
 
 class Database:
@@ -82,8 +87,9 @@ class Database:
     def save(self, room: Room, seconds_left: float | None) -> None:
         """The room and its results, in one transaction. A game that is taken back has no result."""
         busy = seconds_left is not None or room.computer is not None
+        game = _game_id(room.id, room.rematches)
         results = [
-            (room.id, seat.player, room.opponent, str(room.game.variant), result, room.score, room.turns)
+            (game, seat.player, room.opponent, str(room.game.variant), result, room.score, room.turns)
             for seat in room.seats
             if room.settled and (result := room.result(seat))
         ]
@@ -92,7 +98,7 @@ class Database:
                 "REPLACE INTO rooms VALUES (?, ?, ?, ?, ?)",
                 (room.id, time.time(), busy, seconds_left, json.dumps(room.to_json())),
             )
-            self._db.execute("DELETE FROM results WHERE room = ?", (room.id,))
+            self._db.execute("DELETE FROM results WHERE room = ?", (game,))
             self._db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", results)
 
     def load(self, room_id: str) -> tuple[Room, float | None]:
@@ -108,6 +114,24 @@ class Database:
     def busy_rooms(self) -> list[str]:
         """Those with a clock running, or a turn for the computer."""
         return self._column("SELECT id FROM rooms WHERE busy")
+
+    def unfinished(self, player: str) -> list[dict[str, Any]]:
+        """The player's rooms whose game has no result, the latest first."""
+        done, found = set(self._column("SELECT room FROM results WHERE player = ?", player)), []
+        for text in self._column("SELECT room FROM rooms WHERE instr(room, ?) ORDER BY changed DESC", player):
+            with suppress(LookupError, TypeError, ValueError):  # A damaged room cannot be resumed.
+                room = json.loads(text)
+                players, game = [seat["player"] for seat in room["seats"]], room["game"]
+                if player in players and _game_id(room["id"], room.get("rematches", 0)) not in done:
+                    about = {
+                        "room": room["id"],
+                        "variant": game["variant"]["name"],
+                        "opponent": room["opponent"],
+                    }
+                    found.append(
+                        about | {"started": room["seats"][0]["side"] is not None, "ply": len(game["moves"])}
+                    )
+        return found
 
     def room_count(self) -> int:
         return int(self._column("SELECT count(*) FROM rooms")[0])

@@ -8,6 +8,7 @@ import json
 import logging
 import sqlite3
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -16,7 +17,19 @@ from harness.errors import HarnessError
 from harness.play.computer import Computer
 from harness.play.database import Database, not_stored
 from harness.play.limits import Limits, Refusal
-from harness.play.messages import EMOTES, Action, Emote, Move, Resign, Retry, TakeBack
+from harness.play.messages import (
+    EMOTES,
+    Action,
+    Cancel,
+    Emote,
+    Move,
+    Ping,
+    Ready,
+    Rematch,
+    Resign,
+    Retry,
+    TakeBack,
+)
 from harness.play.room import FRIEND
 from harness.play.views import Scoresheet, private_view, public_view
 
@@ -32,6 +45,8 @@ class Connection:
     def __init__(self) -> None:
         #: The number of its seat, or None for someone who watches.
         self.seat: int | None = None
+        #: Whether its player is looking at the game.
+        self.ready = True
         #: Text to send, or a code to close with.
         self.outbox: asyncio.Queue[str | int] = asyncio.Queue()
 
@@ -42,13 +57,21 @@ class Connection:
     def refuse(self, reason: object) -> None:
         self.send({"type": "error", "error": str(reason)})
 
-    def dismiss(self, reason: object) -> None:
-        self.refuse(reason)
+    def dismiss(self, reason: object, *, may_return: bool = False) -> None:
+        self.send({"type": "error", "error": str(reason), "may_return": may_return})
         self.outbox.put_nowait(FOR_GOOD)
 
 
 class LiveRoom:
-    def __init__(self, room_id: str, database: Database, computer: Computer, limits: Limits) -> None:
+    def __init__(
+        self,
+        room_id: str,
+        database: Database,
+        computer: Computer,
+        limits: Limits,
+        on_cancel: Callable[[str], None],
+    ) -> None:
+        self._on_cancel = on_cancel
         self._database, self._computer, self._limits = database, computer, limits
         self._connections: list[Connection] = []
         self._alarm: asyncio.TimerHandle | None = None
@@ -57,9 +80,12 @@ class LiveRoom:
         self.room, seconds_left = database.load(room_id)
         self._carry_on(seconds_left)
 
+    def has_a_seat_for(self, player: str) -> bool:
+        return not self.room.started and not self.room.seat_of(player)
+
     def join(self, player: str) -> str | None:
         """The token of the player's seat. The first visitor to a friend's room is given the free one."""
-        if not self.room.started and not self.room.seat_of(player):
+        if self.has_a_seat_for(player):
             self.room.admit(player)
             self._commit()
         seat = self.room.seat_of(player)
@@ -71,9 +97,18 @@ class LiveRoom:
         alike = [each for each in self._connections if each.seat == connection.seat]
         if len(alike) >= self._limits.connections:
             self._connections.remove(alike[0])
-            alike[0].dismiss("This game is open in too many other places.")
+            alike[0].dismiss("This game is open in too many other places.", may_return=True)
         self._connections.append(connection)
-        self._announce([connection] if connection.seat is None else self._connections)
+        if not self._begin():
+            self._announce([connection] if connection.seat is None else self._connections)
+
+    def _begin(self) -> bool:
+        """Start the clock if it waits, and both friends are now there."""
+        begins = self.room.waiting and {0, 1} <= {each.seat for each in self._connections if each.ready}
+        if begins:
+            self.room.waiting = False
+            self._commit_unasked()
+        return begins
 
     def disconnect(self, connection: Connection) -> None:
         if connection in self._connections:
@@ -82,6 +117,9 @@ class LiveRoom:
                 self._announce(self._connections)
 
     def receive(self, connection: Connection, message: Action) -> None:
+        if isinstance(message, Ping):
+            connection.send({"type": "pong"})
+            return
         if connection.seat is None or connection not in self._connections:
             raise Refusal("You are watching this game, and cannot take part.")
         room, seat = self.room, self.room.seats[connection.seat]
@@ -94,6 +132,20 @@ class LiveRoom:
                 room.take_back()
             case Retry():
                 room.retry()
+            case Ready():
+                connection.ready = True
+                self._begin()
+                return
+            case Rematch():
+                room.ask_for_rematch(seat)
+                self._scoresheet = Scoresheet()
+                if self._begin():
+                    return
+            case Cancel():
+                if not room.may_be_cancelled:
+                    raise Refusal("The game has begun, so the room cannot be cancelled.")
+                self._on_cancel(room.id)
+                return
             case Emote(emote):
                 self._emote(connection.seat, emote)
                 return
@@ -179,6 +231,7 @@ class LiveRoom:
                 "side": seat.side,
                 "present": number in present,
                 "time_outs": seat.time_outs,
+                "wants_rematch": seat.wants_rematch,
                 "record": self._database.record(seat.player) if room.opponent == FRIEND else None,
             }
             for number, seat in enumerate(room.seats)
@@ -195,10 +248,10 @@ class LiveRoom:
                 self._database.save(self.room, seconds_left)
         self._stop()
 
-    def expire(self) -> None:
+    def expire(self, why: str) -> None:
         self._stop()
         while self._connections:
-            self._connections.pop().dismiss("This room has expired.")
+            self._connections.pop().dismiss(why)
 
     def _stop(self) -> None:
         for pending in (self._alarm, self._thinking):

@@ -3,9 +3,11 @@
 import logging
 from collections.abc import Collection
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from harness.analysis.chain import walk_chain
+from harness.arena.nets import net_for
 from harness.counts import format_count
 from harness.errors import InputError, UnsupportedError, quoted, suggestion
 from harness.play.limits import Refusal
@@ -18,6 +20,7 @@ from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.stanza.ini import read_ini
 from harness.rules.variant import FLIP_XIANGQI, Variant
+from harness.store.records import LEARNED
 from harness.store.sources import RuleChoice
 
 log = logging.getLogger(__name__)
@@ -26,7 +29,8 @@ log = logging.getLogger(__name__)
 class Menu:
     """Every variant that loads. `choice` names the one that is offered first."""
 
-    def __init__(self, choice: RuleChoice) -> None:
+    def __init__(self, choice: RuleChoice, net: Path | None = None) -> None:
+        self._net = net
         own = read_ini(choice.ini) if choice.ini else {}
         self._choice, self._catalog = choice, Catalog(own)
         #: Most are loaded only when someone asks for them.
@@ -71,21 +75,24 @@ class Menu:
             self._variants[name] = variant
         return self._variants[name]
 
+    def opponents(self, variant: Variant) -> list[str]:
+        return [*mode_of(variant).opponents, *[LEARNED] * bool(net_for(variant, self._net)), FRIEND]
+
     def new_room(self, wish: NewRoom, levels: Collection[str], max_nodes: int) -> Room:
         """`levels` are those that the player has unlocked."""
         variant = self.variant(wish.variant)
         game = _game(with_flip_settings(variant, wish.flip_rule, None), wish)
         room = Room(game, wish.opponent, [Seat(wish.player)], opening=len(game.moves))
-        opponents = [*mode_of(variant).opponents, FRIEND]
+        opponents = self.opponents(variant)
         if room.opponent not in opponents:
             raise Refusal(f"The opponent must be one of {', '.join(opponents)}.")
-        if room.opponent == ENGINE:
+        if room.opponent in (ENGINE, LEARNED):
             nodes, side = wish.nodes, wish.side
             if nodes is None or not 1 <= nodes <= max_nodes:
                 raise Refusal(f"The engine's budget, nodes, must be from 1 to {max_nodes:,} nodes.")
             if side is None or side not in list(Side):
                 raise Refusal("The side must be red or black.")
-            room.opponent, room.seats[0].side = f"engine:{format_count(nodes)}", Side(side)
+            room.opponent, room.seats[0].side = f"{room.opponent}:{format_count(nodes)}", Side(side)
         elif room.opponent != FRIEND:
             if room.opponent not in levels:
                 raise Refusal(f"Beat the level below to unlock {room.opponent}.", 403)

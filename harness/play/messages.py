@@ -40,6 +40,7 @@ class Visit(Struct):
 
 class AboutVariant(Struct):
     variant: str
+    fen: str | None = None
 
 
 class FromPlayer(Struct):
@@ -50,13 +51,18 @@ class FromPlayer(Struct):
             raise Refusal("That is not a player's token.")
 
 
+class Arrival(FromPlayer):
+    #: Do not take the free seat if the room was opened under another address, perhaps by this very person.
+    careful: bool = False
+
+
 class NewRoom(FromPlayer):
     variant: str
     opponent: str
     flip_rule: str | None = None
     fen: str | None = None
     endpoint: int | None = None
-    #: These two are for a game against the engine.
+    #: These two are for a game against the engine or the learned player.
     nodes: int | None = None
     side: str | None = None
 
@@ -64,6 +70,8 @@ class NewRoom(FromPlayer):
 class Hello(Struct):
     type: str
     seat: str | None = None
+    #: False if the player is not looking yet, and will say so when they are.
+    ready: bool = True
 
 
 class Move(Struct, tag="move"):
@@ -84,7 +92,19 @@ class TakeBack(Struct, tag="take-back"): ...
 class Retry(Struct, tag="retry"): ...
 
 
-Action = Move | Emote | Resign | TakeBack | Retry
+class Ready(Struct, tag="ready"): ...
+
+
+class Rematch(Struct, tag="rematch"): ...
+
+
+class Cancel(Struct, tag="cancel"): ...
+
+
+class Ping(Struct, tag="ping"): ...
+
+
+Action = Move | Emote | Resign | TakeBack | Retry | Ready | Rematch | Cancel | Ping
 
 
 def read_message(data: bytes, max_bytes: int, schema: type[T] | Any) -> T:

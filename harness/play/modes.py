@@ -10,7 +10,8 @@ from harness.play.scoring import WIN_SCORES
 from harness.report.boards import board_kind
 from harness.rules.descriptions import in_words
 from harness.rules.game import Game
-from harness.rules.variant import Variant
+from harness.rules.stanza.pieces import KING
+from harness.rules.variant import Variant, general_referee
 from harness.store.records import GameRecord
 
 ENGINE = "engine"
@@ -29,6 +30,8 @@ class Mode:
     turns: Callable[[Game, list[str]], list[str]]
     #: The suffix and the text of a finished game's file.
     download: Callable[[GameRecord, Game], tuple[str, str]]
+    #: The places in the grid of the pieces that are in check.
+    check: Callable[[Game], list[int]] = lambda game: []
     #: Whether the pieces beside the board lie face down, so that a browser may know only their number.
     face_down: bool = False
     #: Why a game cannot begin from a chosen position, if it cannot.
@@ -58,13 +61,24 @@ def _san_turns(game: Game, earlier: list[str]) -> list[str]:
     return earlier + [label(game.states[n], moves[n]) for n in range(len(earlier), len(moves))]
 
 
+def _checked(game: Game) -> list[int]:
+    referee = general_referee(game.variant)
+    state = game.state if game.referee is referee else referee.fens.parse(game.fen())[0]
+    if not referee.in_check(state):
+        return []
+    royals = referee.pieces.of(
+        state.turn, [KING] if KING in referee.rules.letters else referee.rules.extinction_piece_types
+    )
+    return [place for place, code in enumerate("".join(referee.geometry.rows(state.board))) if code in royals]
+
+
 def _flip_turns(game: Game, earlier: list[str]) -> list[str]:
     return [word for word in turns_text(game.states, game.moves).split() if not word.endswith(".")]
 
 
 _MODES = {
     "rules": Mode(
-        (ENGINE,), "engine:200", _rules_in_words, steps.by_the_rules, _san_turns, downloads.pgn_file
+        (ENGINE,), "engine:200", _rules_in_words, steps.by_the_rules, _san_turns, downloads.pgn_file, _checked
     ),
     "flip": Mode(
         tuple(WIN_SCORES),

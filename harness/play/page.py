@@ -15,7 +15,7 @@ from harness.rules.flip.board import NAMES, SQUARES, rows, targets
 from harness.rules.general.geometry import EMPTY, put
 
 ASSETS = Path(__file__).parent / "assets"
-SCRIPTS = ("client", "guide", "chooser", "lobby", "cursor", "field", "room", "main")
+SCRIPTS = ("client", "guide", "chooser", "lobby", "cursor", "field", "situation", "room", "main")
 
 _FIELD = FlipBoard()
 #: For the guide: each piece on d2, with its name, its move in words, and what else stands in the picture.
@@ -62,6 +62,7 @@ def _lesson(piece: str) -> dict[str, Any]:
         board = put(board, SQUARES[square], letter)
     moves = [f"d2{NAMES[target]}" for target in targets(board, SQUARES["d2"])]
     return {
+        "piece": piece,
         "name": name,
         "words": words,
         "grid": "".join(rows(board)),

@@ -5,7 +5,7 @@ order, and a pool that has been taken back to is drawn afresh.
 """
 
 import secrets
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, cast
 
 from harness.errors import IllegalMoveError, MalformedMoveError, quoted
@@ -35,6 +35,7 @@ class Seat:
     side: Side | None = None
     #: How many of their turns in a row have run out of time.
     time_outs: int = 0
+    wants_rematch: bool = False
 
 
 @dataclass
@@ -59,6 +60,13 @@ class Room:
     trouble: str = ""
     #: False for a game of xiangqi that was finished before the referee judged chases. Its result stands.
     chases_judged: bool = True
+    #: No clock runs until both friends have been there at once.
+    waiting: bool = False
+    #: The ply and the turn, both counted from 0, of each move that the computer has made for a person.
+    stood_in: list[list[int]] = field(default_factory=list)
+    rematches: int = 0
+    #: The host name and port under which it was opened.
+    address: str = ""
 
     @property
     def mode(self) -> Mode:
@@ -104,7 +112,7 @@ class Room:
     @property
     def timed_turn(self) -> int | None:
         """The number of the turn whose clock is running."""
-        return self.turns if self.opponent == FRIEND and self.mover else None
+        return self.turns if self.opponent == FRIEND and self.mover and not self.waiting else None
 
     @property
     def turns(self) -> int:
@@ -129,6 +137,7 @@ class Room:
 
     def admit(self, player: str) -> None:
         self.seats.append(Seat(player))
+        self.waiting = True
         self.roll_for_red()
 
     def move(self, seat: Seat, move: str, ply: int) -> None:
@@ -150,6 +159,8 @@ class Room:
     def push(self, move: str) -> None:
         """A move by anyone, and chance's answer to it."""
         game, side = self.game, self.game.turn
+        if self.standing_in:
+            self.stood_in.append([len(game.moves), self.turns])
         game.push(move)
         while game.turn == "chance":
             game.push(secrets.choice(cast(ChanceReferee[Any], game.referee).chances(game.state)))
@@ -168,6 +179,25 @@ class Room:
         self._require_play()
         self.forfeit = cast(Side, seat.side), RESIGNATION
         self.standing_in, self.trouble = False, ""
+
+    def ask_for_rematch(self, seat: Seat) -> None:
+        """Once everyone has, the game begins again with the colours swapped."""
+        if not self.settled:
+            raise Refusal("A rematch has to wait for the end of this game.")
+        seat.wants_rematch = True
+        if all(each.wants_rematch for each in self.seats):
+            opening = Line(self.game.start_fen, self.game.moves[: self.opening])
+            seats = [Seat(each.player, each.token, each.side and each.side.other) for each in self.seats]
+            fresh = Room(
+                Game.from_line(self.game.variant, opening), self.opponent, seats, self.id, self.opening
+            )
+            vars(self).update(vars(fresh), waiting=self.opponent == FRIEND, rematches=self.rematches + 1)
+
+    @property
+    def may_be_cancelled(self) -> bool:
+        """Nothing is lost by it."""
+        is_unplayed = self.waiting and len(self.game.moves) == self.opening and not self.ending
+        return not self.started or is_unplayed
 
     def retry(self) -> None:
         if not self.trouble:
@@ -214,7 +244,8 @@ class Room:
         players = {str(side): HUMAN if side in people else self.opponent for side in Side}
         opening = game.moves[: self.opening]
         marked = self.chases_judged and older.rests_on_chasing(game.variant, ending[1])
-        return GameRecord(1, game.start_fen, players, opening, game.moves, *ending, chases_judged=marked)
+        record = GameRecord(1, game.start_fen, players, opening, game.moves, *ending, chases_judged=marked)
+        return replace(record, stand_ins={ply + 1: self.mode.stand_in for ply, _ in self.stood_in})
 
     def to_json(self) -> dict[str, Any]:
         game, fields = self.game, vars(self).copy()

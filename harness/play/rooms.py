@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+from pathlib import Path
 
 from harness.engine.spec import EngineSpec
 from harness.play.computer import Computer
@@ -14,9 +15,11 @@ log = logging.getLogger(__name__)
 
 
 class Rooms:
-    def __init__(self, database: Database, engine: EngineSpec, limits: Limits) -> None:
+    def __init__(
+        self, database: Database, engine: EngineSpec, limits: Limits, net: Path | None = None
+    ) -> None:
         self.database, self.limits = database, limits
-        self._computer = Computer(engine, limits.searches)
+        self._computer = Computer(engine, limits.searches, net)
         self._live: dict[str, LiveRoom] = {}
 
     def open(self) -> None:
@@ -36,7 +39,7 @@ class Rooms:
 
     def live(self, room_id: str) -> LiveRoom:
         if room_id not in self._live:
-            self._live[room_id] = LiveRoom(room_id, self.database, self._computer, self.limits)
+            self._live[room_id] = LiveRoom(room_id, self.database, self._computer, self.limits, self._cancel)
         return self._live[room_id]
 
     def add(self, room: Room) -> None:
@@ -55,8 +58,14 @@ class Rooms:
                 raise Refusal(f"All {self.limits.rooms:,} rooms are in use. Try again in a few minutes.", 503)
             self._expire(idle[:excess])
 
-    def _expire(self, room_ids: list[str]) -> None:
+    def _cancel(self, room_id: str) -> None:
+        try:
+            self._expire([room_id], "This room has been cancelled.")
+        except sqlite3.Error as error:
+            raise not_stored(error) from None
+
+    def _expire(self, room_ids: list[str], why: str = "This room has expired.") -> None:
         for room_id in room_ids:
             self.database.delete(room_id)
             if live := self._live.pop(room_id, None):
-                live.expire()
+                live.expire(why)

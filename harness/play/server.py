@@ -1,7 +1,10 @@
 """Listening and serving."""
 
+import logging
+import math
 import os
 import socket
+import sys
 from collections.abc import Collection
 
 import uvicorn
@@ -12,9 +15,15 @@ from harness.play.guard import HEADERS
 from harness.play.menu import Menu
 from harness.play.rooms import Rooms
 
+log = logging.getLogger(__name__)
+
 #: A frame this large is not even read: the connection is closed with WebSocket's own error, 1009.
 MAX_FRAME_BYTES = 1 << 20
 MAX_CONNECTIONS = 4000
+#: Room for the database, the engines' pipes, and connections that are being refused.
+OTHER_FILES = 400
+#: A player whose connection has gone silent is seen to be away after twice this.
+PING_SECONDS = 10
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -36,7 +45,37 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def create_server(rooms: Rooms, menu: Menu, names: Collection[str] = ()) -> uvicorn.Server:
+def room_for_connections() -> int:
+    """Raise this process's limit on open files as far as it may, and return the connections that fit."""
+    if sys.platform == "win32":
+        return MAX_CONNECTIONS
+    import resource  # Windows has no such module.
+
+    soft, hard = (
+        math.inf if each == resource.RLIM_INFINITY else each
+        for each in resource.getrlimit(resource.RLIMIT_NOFILE)
+    )
+    files = int(min(max(soft, MAX_CONNECTIONS + OTHER_FILES), hard, sys.maxsize))
+    if files > soft:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (files, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+    connections = min(max(files - OTHER_FILES, files // 2), MAX_CONNECTIONS)
+    if connections < MAX_CONNECTIONS:
+        log.warning(
+            "Note: this process may open %d files, so the server takes only %d connections.",
+            files,
+            connections,
+        )
+    return connections
+
+
+def create_server(
+    rooms: Rooms,
+    menu: Menu,
+    names: Collection[str] = (),
+    proxies: Collection[str] = (),
+    connections: int = MAX_CONNECTIONS,
+) -> uvicorn.Server:
+    """A request from one of the `proxies` is taken to come from the address in its X-Forwarded-For."""
     config = uvicorn.Config(
         create_app(rooms, menu, names),
         ws="websockets-sansio",
@@ -45,8 +84,11 @@ def create_server(rooms: Rooms, menu: Menu, names: Collection[str] = ()) -> uvic
         lifespan="on",
         headers=HEADERS,
         server_header=False,
-        proxy_headers=False,
-        limit_concurrency=MAX_CONNECTIONS,
+        proxy_headers=bool(proxies),
+        forwarded_allow_ips=list(proxies),
+        ws_ping_interval=PING_SECONDS,
+        ws_ping_timeout=PING_SECONDS,
+        limit_concurrency=connections,
         timeout_graceful_shutdown=5,
         # An access log would hold the rooms' tokens.
         access_log=False,

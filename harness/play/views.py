@@ -8,6 +8,7 @@ from harness.play.room import Room, Seat
 from harness.report.boards import board_kind
 from harness.rules.game import Game
 from harness.rules.variant import Variant
+from harness.rules.words.results import why_it_ended
 from harness.store.records import caveat
 
 
@@ -28,10 +29,10 @@ def position_json(game: Game) -> dict[str, Any]:
     }
 
 
-def preview_json(variant: Variant) -> dict[str, Any]:
-    """What the lobby shows of a variant: its rules, its board and its start."""
+def preview_json(variant: Variant, fen: str | None) -> dict[str, Any]:
+    """What the lobby shows of a variant: its rules, its board, and its start or the position asked for."""
     design = board_kind(variant).design.to_json()
-    return {**rules_json(variant), "design": design, **position_json(Game(variant))}
+    return {**rules_json(variant), "design": design, **position_json(Game(variant, fen))}
 
 
 class Scoresheet:
@@ -61,8 +62,18 @@ def public_view(room: Room, scoresheet: Scoresheet) -> dict[str, Any]:
         **position_json(game),
         "last": next(filter(None, map(kind.squares, reversed(moves))), ()),
         "standing_in": room.standing_in,
+        "stood_in": sorted({turn for _, turn in room.stood_in}),
+        "waiting": room.waiting,
+        "may_cancel": room.may_be_cancelled,
+        "rematches": room.rematches,
+        "check": room.mode.check(game),
         "trouble": room.trouble,
-        "ending": ending and {"winner": ending[0], "reason": ending[1]},
+        "ending": ending
+        and {
+            "winner": ending[0],
+            "reason": ending[1],
+            "words": why_it_ended(game.variant, *ending, game.turn),
+        },
         "caveat": caveat(room.record(), game) if room.settled else "",
         "settled": room.settled,
         "score": room.score,

@@ -11,6 +11,7 @@ from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
 from harness.rules.variant import Variant
+from harness.rules.words.results import why_it_ended
 from harness.store.records import UNFINISHED, GameRecord, caveat, replay
 
 GAMES_IN_A_BUNDLE = 100
@@ -54,6 +55,7 @@ def index_games(variant: Variant, records: Sequence[GameRecord]) -> GameIndex:
         for record in records[first : first + GAMES_IN_A_BUNDLE]:
             game = replay(record, variant)
             outcome, key = game.outcome(), (record.opening_line, record.name)
+            over = outcome is not None and outcome.reason == record.reason
             caveats.append(caveat(record, game))
             details.append(
                 {
@@ -63,9 +65,12 @@ def index_games(variant: Variant, records: Sequence[GameRecord]) -> GameIndex:
                     "scores": _scores(record, game),
                     "caveat": caveats[-1],
                     "tags": record.tags,
+                    "why": why_it_ended(variant, outcome.winner, outcome.reason, game.turn)
+                    if over and outcome
+                    else "",
                 }
             )
-            frames.add_game(game, over=outcome is not None and outcome.reason == record.reason)
+            frames.add_game(game, over=over)
             if key not in openings:
                 openings[key] = record.name or clipped(opening_text(variant, record.opening_line))
             players = (record.players[side] for side in Side)

@@ -15,7 +15,7 @@ from harness.report.templating import environment
 
 PAGE_FILE = "index.html"
 STYLES = ("page.css", "charts.css", "boards.css", "explorers.css")
-SCRIPTS = ("dom", "frames", "stage", "moves", "plot", "chain", "game", "proof", "list", "main")
+SCRIPTS = ("dom", "address", "frames", "stage", "moves", "plot", "chain", "game", "proof", "list", "main")
 #: The most bars in a histogram of game lengths.
 LENGTH_BARS = 30
 

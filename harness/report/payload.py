@@ -1,5 +1,6 @@
 """The data that the page's scripts read."""
 
+import hashlib
 from typing import Any
 
 from harness.analysis.table import Table
@@ -10,18 +11,27 @@ from harness.report.games import GAMES_IN_A_BUNDLE, first_move_number
 from harness.report.openings import Row
 from harness.report.rulesets import VariantEvidence
 from harness.report.runs import Run
-from harness.report.strategy import WHOLE_MOVES
+from harness.report.strategy import Strategy
+from harness.report.terms import FLIP_MOVES
 from harness.report.text.games import opening_text
 
 #: The most endpoints of best play that get a shortcut.
 MAX_SURVIVORS = 6
+#: A proof that takes more characters than this goes into a file beside the page.
+MAX_BUNDLE = 1_000_000
+PROOF_FOLDER = "proof-data"
+#: By a family's kind of board: what a reader needs to be told of its moves and its picture.
+LEGENDS = {
+    "rules": "",
+    "flip": "Below the board lies the pool: the face-down pieces, which the players cannot see. "
+    + FLIP_MOVES,
+}
 
 
 def payload(report: Report, opens_at: str) -> dict[str, Any]:
     return {
         "opensAt": opens_at,
         "gamesInBundle": GAMES_IN_A_BUNDLE,
-        "wholeMoves": WHOLE_MOVES,
         "runs": [
             _run(run, rules, index) for index, rules in enumerate(report.rule_sets) for run in rules.runs
         ],
@@ -31,10 +41,29 @@ def payload(report: Report, opens_at: str) -> dict[str, Any]:
     }
 
 
+def _file_of(strategy: Strategy) -> str | None:
+    is_large = len(strategy.bundle) > MAX_BUNDLE
+    return (
+        f"{PROOF_FOLDER}/{hashlib.sha256(strategy.bundle.encode()).hexdigest()[:16]}.js" if is_large else None
+    )
+
+
+def proof_files(report: Report) -> dict[str, str]:
+    """The text of each file that goes beside the page."""
+    strategies = (each for run in report.runs for each in run.strategies.values())
+    return {
+        file: f'window.proofBundle = "{each.bundle}";\n' for each in strategies if (file := _file_of(each))
+    }
+
+
+def _strategy(strategy: Strategy) -> dict[str, Any]:
+    return vars(strategy) | ({"bundle": None, "file": file} if (file := _file_of(strategy)) else {})
+
+
 def _run(run: Run, rules: VariantEvidence, design: int) -> dict[str, Any]:
     proofs = {
         outcome.id: {
-            **vars(run.strategies[outcome.id]),
+            **_strategy(run.strategies[outcome.id]),
             "attacker": outcome.headline.attacker,
             "opening": opening_text(run.variant, outcome.line),
         }
@@ -46,6 +75,7 @@ def _run(run: Run, rules: VariantEvidence, design: int) -> dict[str, Any]:
         "rules": rules.name,
         "design": design,
         "note": run.variant.refereeing_note,
+        "legend": LEGENDS[run.variant.family.board],
         "unit": run.unit,
         "bundles": run.index.bundles,
         "proofs": proofs,

@@ -7,9 +7,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from harness.counts import plural
 from harness.report.surveys import THIN_NOTE, findings, survey_rows
+from harness.report.terms import TERMS
 from harness.report.text.chain import value_text
 from harness.report.text.match import PAIRING_NOTE, match_lines, pairing_rows, share
-from harness.rules.descriptions import in_words
+from harness.rules.descriptions import in_brief, in_words
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -27,6 +28,7 @@ def environment(**options: Any) -> Environment:
         count="{:,}".format,
         plural=plural,
         in_words=in_words,
+        in_brief=in_brief,
         match_lines=match_lines,
         pairing_rows=pairing_rows,
         share=share,
@@ -35,5 +37,5 @@ def environment(**options: Any) -> Environment:
         value_text=lambda value: value_text(value).capitalize(),
         value_word=lambda value: (value or "unknown").capitalize(),
     )
-    made.globals.update(pairing_note=PAIRING_NOTE, thin_note=THIN_NOTE)
+    made.globals.update(pairing_note=PAIRING_NOTE, thin_note=THIN_NOTE, terms=TERMS)
     return made

@@ -51,6 +51,7 @@ class Verdict:
 def verdict_on(rules: VariantEvidence, diffs: Sequence[DiffRun]) -> Verdict:
     own = [diff for diff in diffs if diff.variant == rules.variant.as_the_engine_knows_it]
     grounds = [
+        ("How firm", _firmness(rules.table)),
         ("Proofs", _proofs(rules)),
         ("Engine games", _games(rules, learned=False)),
         ("The learned player", _learned_games(rules)),
@@ -148,24 +149,28 @@ def _pool_line(pool: Pool, *, named: bool = True) -> str:
 
 
 def _chain_verdict(table: Table) -> Verdict:
-    root, ends = table.chain.root, len(table.chain.distinct_endpoints)
-    chain = f"Compulsory captures lead from the start to {plural(ends, 'endpoint')}, where free play begins. "
-    if table.proven[root]:
-        words = chain + "Checked proofs alone decide the start, with no engine game."
+    ends, proven = len(table.chain.distinct_endpoints), len(table.proofs)
+    chain = f"The game opens with compulsory captures, which can end in {plural(ends, 'way')}."
+    if table.proven[table.chain.root]:
+        words = f"{chain} Checked proofs alone decide the start, with no engine game."
         return Verdict(f"{value_text(table.value)} by force".capitalize(), "proven", words, value=table.value)
-    if table.survivors:
-        chain += f"Best play reaches {len(table.survivors)} of them. "
-    words = f"{chain}The value rests on the {table.basis(root)}. Better play could overturn a game."
-    words = sentences(words, firmness_text(table), dispute_text(table))
-    result = "a draw" if table.value == DRAW else f"a win for {str(table.value).title()}"
-    budgets = " and ".join(format_count(nodes) for nodes, _ in table.history[-2:])
-    firmness = f"which holds at {budgets} nodes" if table.is_firm else "which is not yet firm"
-    return Verdict(
-        f"It looks like {result}, {firmness}",
-        "learned" if table.learned else "engine",
-        words,
-        value=table.value,
+    words = sentences(
+        chain,
+        f"In {proven} of them, one side is proven to win." * bool(proven),
+        f"With the best captures on both sides, play reaches {len(table.survivors)}." * bool(table.survivors),
+        f"The result is from games of the {table.player} against itself, and better play could upset it.",
     )
+    result = "a draw" if table.value == DRAW else f"a win for {str(table.value).title()}"
+    firmness = "and more thought has not changed that" if table.is_firm else "but that is not yet firm"
+    strength = "learned" if table.learned else "engine"
+    return Verdict(f"It looks like {result}, {firmness}", strength, words, value=table.value)
+
+
+def _firmness(table: Table | None) -> str:
+    if not table or not table.rests_on:
+        return ""
+    basis = f"The value rests on the {table.basis(table.chain.root)}."
+    return sentences(basis, firmness_text(table), dispute_text(table))
 
 
 def _values(rows: Iterable[Row]) -> Counter[Value]:

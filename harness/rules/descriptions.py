@@ -1,5 +1,6 @@
 """Every variant in a catalog, with its rules in words and what is wrong with it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -9,6 +10,8 @@ from harness.rules.flip.referee import PLACE, STEP, STRIKE
 from harness.rules.variant import FEWER_PIECES, Variant, general_referee
 from harness.rules.words import describe
 
+#: The most sentences, of each of the two sorts, in a brief description.
+BRIEF = 3
 _ANTICHESS = "Captures are compulsory, the king is an ordinary piece, and a side with no piece left wins."
 #: The variants of python-chess are well known, and it does not take their rules from a rule set.
 _OF_PYTHON_CHESS = {
@@ -64,6 +67,14 @@ def description(catalog: Catalog, name: str) -> Description:
 
 def in_words(variant: Variant) -> list[str]:
     return _WORDS[variant.family.referee](variant)
+
+
+def in_brief(variant: Variant) -> list[str]:
+    """What the game is and how it is won, in a few of the sentences of `in_words`."""
+    words = in_words(variant)
+    goals = [each for each in words if re.search(r"\b(wins|loses)\b", each)][:BRIEF]
+    first = [each for each in words if each not in goals][:BRIEF]
+    return [each for each in words if each in first or each in goals]
 
 
 def _of_a_rule_set(variant: Variant) -> list[str]:

@@ -43,7 +43,11 @@ def as_pgn(games: Played) -> str:
 
 def _san(record: GameRecord, game: Game) -> str:
     """The engine's own PGN reader refuses a check mark where no king is royal, as in atomic chess."""
-    text = movetext(game, "san", {each.ply: _comment(each) for each in record.searches})
+    comments = {
+        ply: f"played by {re.sub(r'[{}]', '', printable(name))} after a time-out"
+        for ply, name in record.stand_ins.items()
+    }
+    text = movetext(game, "san", {each.ply: _comment(each) for each in record.searches} | comments)
     return text if KING in game.variant.rules.letters else re.sub(r"[+#](?!\S)", "", text)
 
 

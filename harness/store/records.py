@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from harness.errors import HarnessError, IllegalMoveError, InputError, quoted
 from harness.rules.game import Game
@@ -66,6 +66,7 @@ class _StoredGame(Struct):
     name: str | None = None
     chases_judged: bool | None = None
     time_controls: dict[Side, str] | None = None
+    stand_ins: dict[Annotated[str, Meta(pattern=r"^[0-9]{1,9}$")], str] | None = None
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,8 @@ class GameRecord:
     chases_judged: bool = False
     #: Of the sides that played on a clock, as in PGN.
     time_controls: dict[Side, str] = field(default_factory=dict)
+    #: By ply, counted from 1: the player that moved for a person whose turn had run out.
+    stand_ins: dict[int, str] = field(default_factory=dict)
 
     @property
     def imported(self) -> bool:
@@ -104,7 +107,7 @@ class GameRecord:
 
     def to_json(self) -> dict[str, Any]:
         stored = {key: value for key, value in vars(self).items() if key not in ("source", "tags")}
-        for key in ("chases_judged", "time_controls"):
+        for key in ("chases_judged", "time_controls", "stand_ins"):
             if not stored[key]:
                 del stored[key]
         return {**stored, "searches": [search.to_json() for search in self.searches]}
@@ -124,6 +127,7 @@ class GameRecord:
             stored.name or "",
             chases_judged=bool(stored.chases_judged),
             time_controls=stored.time_controls or {},
+            stand_ins={int(ply): name for ply, name in (stored.stand_ins or {}).items()},
         )
 
 

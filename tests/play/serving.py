@@ -28,9 +28,9 @@ LAST_CAPTURE = "4k4/9/9/9/9/9/9/9/9/3KR4 w - - 0 1"
 class Server:
     """It runs on a thread. A restart keeps only the port and the database."""
 
-    def __init__(self, rules=None, engine=None, **limits):
+    def __init__(self, rules=None, engine=None, proxies=(), **limits):
         self.limits, self.engine = replace(UNHURRIED, **limits), engine
-        self.port, self._menu = 0, Menu(rules or RuleChoice())
+        self.port, self._menu, self._proxies = 0, Menu(rules or RuleChoice()), proxies
         #: Every answer and frame that any client has received.
         self.sent = []
         self.start()
@@ -41,7 +41,7 @@ class Server:
         self.port, self.address = listener.getsockname()[1], address_of(listener)
         self.database = self.stack.enter_context(closing(Database(Path("play.sqlite"))))
         self.rooms = Rooms(self.database, EngineSpec(self.engine), self.limits)
-        server = create_server(self.rooms, self._menu)
+        server = create_server(self.rooms, self._menu, proxies=self._proxies)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         self.stack.callback(thread.join)
@@ -80,7 +80,7 @@ class Server:
         """Red and Black."""
         host = self.open(variant, "friend", **wish)
         guest = Visitor(self, host.room, self.newcomer())
-        host.until(lambda state: state["started"] and state["players"][1]["present"])
+        host.until(lambda state: state["started"] and not state["waiting"])
         return (host, guest) if host.side == "red" else (guest, host)
 
 

@@ -62,7 +62,10 @@ def visit(browser):
         pages.append(page)
         page.on("console", lambda message: trouble.append(message.text))
         page.on("pageerror", lambda error: trouble.append(str(error)))
-        page.on("request", lambda request: request.url.startswith(url) or trouble.append(request.url))
+        page.on(
+            "request",
+            lambda request: request.url.startswith(folder.absolute().as_uri()) or trouble.append(request.url),
+        )
         page.goto(url + address)
         page.wait_for_selector("body[data-ready]", state="attached")
         return page

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from harness import Game, load_variant
 from harness.notation.moves import write_move
 from harness.proof.native import read_certificate
-from harness.report import strategy
+from harness.report import payload
 from harness.report.boards import board_kind
 from harness.store.folders import stored_games
 from harness.store.header import read_header
@@ -122,7 +122,7 @@ def test_any_defence_meets_the_certificates_answer(visit, study):
             viewer.locator(".defence b").get_by_text(label, exact=True).click()
         game.push(move)
     shows(viewer, game)
-    expect(viewer.locator(".status")).to_have_text("Red has won.")
+    expect(viewer.locator(".status")).to_contain_text("Red has won. Red has no ")
     shows(visit(study, "#" + address_after_settling(page)).locator("dialog"), game)
 
 
@@ -132,17 +132,79 @@ def address_after_settling(page):
     return urlparse(page.url).fragment
 
 
-def test_a_large_proof_keeps_its_main_line(visit, monkeypatch):
-    monkeypatch.setattr(strategy, "WHOLE_MOVES", 10)
-    monkeypatch.setattr(strategy, "EXCERPT_MOVES", 0)
+def test_a_very_large_proof_lies_whole_beside_the_page(visit, monkeypatch):
+    monkeypatch.setattr(payload, "MAX_BUNDLE", 10)
     folder = copy_run("proofs", Path("proofs"), "outcomes.jsonl", [1])
     run("report", folder)
     page = visit(folder, "#proof=1")
-    expect(page.locator("dialog .note")).to_contain_text("only its first plies and its main line")
     page.keyboard.press("End")
-    expect(page.locator("dialog .status")).to_have_text("Red has won.")
+    expect(page.locator("dialog .status")).to_contain_text("Red has won.")
     plies = page.locator("dialog .moves button:not(.given)").count()
     expect(page.locator("dialog .note")).to_contain_text(f"lasts {plies} plies")
+    assert len(list(folder.glob("proof-data/*.js"))) == 1
+
+
+def test_the_walk_the_filters_and_the_pieces_outlast_back_and_a_reload(visit, study):
+    page = visit(study)
+    chain = page.locator(".chain")
+    chain.get_by_role("button", name="Western").click()
+    page.get_by_label("Result", exact=True).select_option("Draw")
+    chain.locator("tr.choice", has_text="mirror image").click()
+    for move in ("Cxb1", "Cxf10", "Cxd1", "Kxd1", "Kxf10"):
+        chain.locator("tr.choice", has_text=re.compile(rf" {move}\D")).click()
+    here = chain.locator(".board").get_attribute("data-grid")
+
+    def is_as_it_was(page):
+        expect(page.locator(".chain .board")).to_have_attribute("data-grid", here)
+        expect(page.locator(".chain .disc.chinese")).to_have_count(0)
+        expect(page.get_by_label("Result", exact=True)).to_have_value("Draw")
+
+    chain.get_by_role("link", name="Explore the proof").click()
+    expect(page.locator("dialog .mirrored")).to_contain_text("left and right are exchanged")
+    expect(page).to_have_url(re.compile("chain=.*proof=1"))
+    is_as_it_was(visit(study, "#" + urlparse(page.url).fragment))
+    page.go_back()
+    expect(page.locator("dialog")).to_be_hidden()
+    is_as_it_was(page)
+    page.reload()
+    is_as_it_was(page)
+
+
+def test_the_first_screen_has_the_game_and_tab_passes_the_lists(visit, study):
+    page = visit(study, viewport={"width": 320, "height": 640})
+    expect(page.locator(".game")).to_contain_text("A side wins when it has no piece left")
+    expect(page.locator("h1")).to_be_in_viewport(ratio=1)
+    stops = "[...document.querySelectorAll('a[href], button')].filter((each) => each.tabIndex >= 0).length"
+    assert page.evaluate(stops) < 25
+    page.locator("#games tbody a").first.focus()
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#games tbody a").nth(1)).to_be_focused()
+
+
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (360, 640), (667, 320), (844, 390), (1280, 720)])
+def test_the_board_and_its_controls_fit_together(visit, study, width, height):
+    page = visit(study, "#game=1&run=sweep", viewport={"width": width, "height": height})
+    for part in (".board > svg", ".controls"):
+        expect(page.locator(f"dialog {part}")).to_be_in_viewport(ratio=0.99)
+    page.keyboard.press("Escape")
+    page.add_style_tag(content="html { font-size: 200% }")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_file_of_mixed_variants_opens_at_its_first_game(visit, monkeypatch, tmp_path):
+    opened = []
+    monkeypatch.setattr(webbrowser, "open", lambda url: opened.append(url) or True)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    write(
+        "mixed.pgn",
+        "".join(f'[Variant "{name}"]\n\n1. e3 *\n\n' for name in ("horde", "atomic", "atomic")).replace(
+            "1. e3", "1. e5", 1
+        ),
+    )
+    run("replay", "mixed.pgn", "--open")
+    expect(visit(Path(url2pathname(urlparse(opened[0]).path)).parent).locator("dialog h2")).to_contain_text(
+        "Game 1"
+    )
 
 
 def test_filtering_games_on_a_phone(visit, study):

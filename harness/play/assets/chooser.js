@@ -1,10 +1,9 @@
 // The list of variants, with a box that narrows it.
-function variantChooser(onChoose) {
+function variantChooser(chosen, onChoose) {
   const GROUPS = { own: "Your stanzas", shipped: "The harness's own", "built-in": "Built into the engine" };
   const list = el("select", { id: "variant", size: 6, "aria-label": "Game", onchange: () => choose(list.value) });
   const search = el("input", { id: "search", type: "search", autocomplete: "off", spellcheck: "false", oninput: narrow, onkeydown: onKey });
   const none = el("small", { role: "status" });
-  let chosen = DATA.first;
 
   function choose(name) {
     if (name && name !== chosen) onChoose((chosen = name));

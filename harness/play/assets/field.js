@@ -85,6 +85,7 @@ function createField(design, play) {
     const squares = taken.length ? next : open.filter(({ steps }) => steps.length === 1).map(({ steps }) => steps[0]);
     board.show(grid, {
       last: state.last,
+      check: state.check,
       pool: state.pockets,
       checks: state.checks,
       offered: [...new Set(moves.map(({ steps }) => steps[0].pocket))],
@@ -99,7 +100,7 @@ function createField(design, play) {
   }
 
   function show(next, legal, bottom) {
-    const fresh = next.ply !== state?.ply || !moves.length || !legal.length;
+    const fresh = next.ply !== state?.ply || next.rematches !== state.rematches || !moves.length || !legal.length;
     state = next;
     moves = legal.map((move, n) => ({ move, steps: state.steps[n] })).filter(({ steps }) => steps.length);
     if (fresh) taken = given();
@@ -108,7 +109,9 @@ function createField(design, play) {
     board.element.dataset.bottom = bottom;
     draw();
     const hand = state.hand && Boards.icon(design, state.hand, pieceStyle());
+    const hadFocus = tray.contains(document.activeElement);
     fill(tray, faceDown(state.face_down, legal.includes("flip") ? () => play("flip") : null), el("div.hand", {}, hand || null));
+    if (hadFocus) (tray.querySelector("button:enabled") ?? board.picture).focus({ preventScroll: true });
   }
 
   const element = el("div.play", { onkeydown: (event) => event.key === "Escape" && cancel() });

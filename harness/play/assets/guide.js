@@ -18,14 +18,25 @@ function rulesInWords(rules) {
 const refereeNote = (rules) => !!rules.note && el("p.note.referee", {}, rules.note);
 const rulesList = (rules) => el("ul.rules", {}, rulesInWords(rules).map((sentence) => el("li", {}, sentence)));
 
-function lesson(design, { name, words, grid, moves }) {
+// The two sides often write one piece with different characters.
+function bothSides(design, code) {
+  const codes = [code, code.toLowerCase()].filter((each) => design.faces[each]);
+  return el(`span.sides.board.${design.name}`, {}, codes.map((each) => Boards.icon(design, each, pieceStyle())));
+}
+
+function army(design) {
+  const codes = Object.keys(design.faces).filter((code) => /[A-Z]/.test(code));
+  return el("ul.army", {}, codes.map((code) => el("li", {}, bothSides(design, code), design.faces[code].name.replace(/^Red's /, ""))));
+}
+
+function lesson(design, { piece, name, words, grid, moves }) {
   const board = Boards.create(design, { pieces: pieceStyle() });
   board.show(grid, {
     selected: moves[0][0],
     targets: moves.map(([, to]) => to).filter((to) => grid[to] === "."),
     arrows: moves.filter(([, to]) => grid[to] !== ".").map(([from, to]) => ({ from, to, style: "capture" })),
   });
-  return el("figure", {}, board.element, el("figcaption", {}, el("b", {}, name), " ", words));
+  return el("figure", {}, board.element, el("figcaption", {}, bothSides(design, piece), el("b", {}, name), " ", words));
 }
 
 function showGuide(rules) {
@@ -36,6 +47,7 @@ function showGuide(rules) {
     el("header", {}, el("h2", {}, flip ? "How to play" : rules.name), el("button.primary", { onclick: () => dialog.close() }, "Got it")),
     refereeNote(rules),
     rulesList(rules),
+    !flip && army(rules.design),
     flip && el("div.lessons", {}, DATA.guide.map((each) => lesson(rules.design, each))),
   );
   dialog.showModal();

@@ -1,11 +1,9 @@
 // The lobby at /, and a room at /room/TOKEN.
 async function start() {
-  const me = await ask("player", { player: localStorage.player });
+  const me = await insist("player", { player: localStorage.player });
   localStorage.player = me.player;
   const room = location.pathname.match(/^\/room\/([^/]+)/)?.[1];
-  const view = room
-    ? roomView(room, (await ask(`rooms/${room}/seat`, { player: me.player })).seat, await ask(`rooms/${room}/design`))
-    : lobby(me, await ask("variant", { variant: DATA.first }));
+  const view = room ? await enter(room, me.player) : lobby(me, await insist("variant", { variant: savedWish().variant }));
   byId("help").onclick = () => view.rules() && showGuide(view.rules());
   byId("pieces").onclick = () => {
     localStorage.pieces = otherStyle();
@@ -14,10 +12,24 @@ async function start() {
   };
 }
 
+// A browser keeps a player's token for one address only, so under another the host looks like a guest.
+async function enter(room, player) {
+  const design = await insist(`rooms/${room}/design`);
+  let { seat, opened_at: home } = await insist(`rooms/${room}/seat`, { player, careful: true });
+  if (home) {
+    const words = `This room was opened at ${home}, and you are at ${location.host}. If it is your own room, go back there: the free seat is your friend's.`;
+    const back = el("a.button", { href: `${location.protocol}//${home}${location.pathname}` }, "It is my room");
+    await new Promise((onclick) => showMessage("Take the free seat?", words, back, el("button.primary", { onclick }, "I am the guest")));
+    ({ seat } = await insist(`rooms/${room}/seat`, { player }));
+  }
+  return roomView(room, seat, design);
+}
+
 const otherStyle = () => (pieceStyle() === "chinese" ? "western" : "chinese");
 const labelStyleButton = () => (byId("pieces").textContent = `${capital(otherStyle())} pieces`);
 
 labelStyleButton();
-start().catch((error) => {
-  fill(byId("view"), el("header.title", {}, el("h1", {}, "No game here")), el("p.lede", {}, error.message), el("a.button.primary", { href: "/" }, "New game"));
-});
+guardAgainstRepeats();
+// A page that the Back button brings out of the browser's cache would list games as they were.
+window.addEventListener("pageshow", (event) => event.persisted && location.reload());
+start().catch((error) => showMessage("No game here", error.message, el("a.button.primary", { href: "/" }, "New game")));

@@ -1,44 +1,56 @@
 // A room: the board between its two players, and what may be done now.
 function roomView(room, seat, design) {
   const strips = { top: el("div.player"), bottom: el("div.player") };
-  const status = el("div.status", { role: "status" });
+  const status = el("div.status", { role: "status", tabindex: -1 });
   const actions = el("div.actions");
   const sheet = el("ol.sheet");
+  const sheetNote = el("p.note.sheet-note");
   const legalList = el("div.legal");
   const emotes = new Map();
   let state, field, deadline;
   // Why the player cannot act, when it is the connection's doing.
   let offline = "";
-  let awaiting = false;
+  // The move that has been sent, until the server has taken or refused it.
+  let awaiting = null;
   let resigning = false;
+  // Why the server has closed the connection, and whether it would take it again.
+  let dismissal = {};
 
-  const send = connect(room, seat, { onMessage, onLost });
+  // A game between friends begins only when both are looking at it.
+  const needsGuide = () => design.name === "flip" && !!seat && !localStorage.guided;
+  const isReady = () => !document.hidden && !byId("guide").open && !needsGuide();
+  const { send, open } = connect(room, () => ({ seat, ready: isReady() }), { onMessage, onLost });
+  const sayReady = () => seat && isReady() && send({ type: "ready" });
   const mySide = () => state.players[state.seat]?.side;
   const withFriend = () => state.opponent === "friend";
 
   function onMessage(message) {
     if (message.type === "emote") return showEmote(message);
-    awaiting = false;
-    if (message.type === "error") notify(message.error);
-    else {
-      [state, offline] = [message, ""];
-      deadline = state.seconds === null ? null : performance.now() + 1000 * state.seconds;
-      if (seat && !state.ending) localStorage.unfinished = room;
-      else if (localStorage.unfinished === room) localStorage.removeItem("unfinished");
-      if (!field) build();
+    if (message.type === "error") {
+      [awaiting, dismissal] = [null, message];
+      notify(message.error);
+      return draw();
     }
+    const isUnplayed = awaiting && message.ply === awaiting.ply && message.legal.includes(awaiting.move);
+    if (!isUnplayed) awaiting = null;
+    else if (offline) send(awaiting);
+    [state, offline] = [message, ""];
+    deadline = state.seconds === null ? null : performance.now() + 1000 * state.seconds;
+    if (!field) build();
+    if (state.waiting) sayReady();
     draw();
   }
 
   function onLost(forGood) {
     offline = forGood ? "Disconnected" : "Reconnecting…";
     deadline = null;
+    if (!state) showMessage(offline, forGood ? dismissal.error : "The server keeps the game.");
     draw();
   }
 
   function play(move) {
-    send({ type: "move", move, ply: state.ply });
-    [awaiting, resigning] = [true, false];
+    [awaiting, resigning] = [{ type: "move", move, ply: state.ply }, false];
+    send(awaiting);
     draw();
   }
 
@@ -58,13 +70,15 @@ function roomView(room, seat, design) {
       {},
       el("div.card", {}, el("p.subject", {}, rules.name, rules.flip_rule && ` · ${rules.flip_rule}`), status, refereeNote(rules), actions),
       withFriend() && !!seat && el("div.emotes", {}, DATA.emotes.map(emote)),
-      el("div.card", {}, el("h3", {}, "Moves"), sheet, el("details", {}, el("summary", {}, "Legal moves"), legalList)),
+      el("div.card", {}, el("h3", {}, "Moves"), sheet, sheetNote, el("details", {}, el("summary", {}, "Legal moves"), legalList)),
     );
     const layout = el(`div.room.${rules.board}.${design.pockets ? "pockets" : ""}`, {}, field.between(strips.top, strips.bottom), side);
     layout.style.setProperty("--aspect", (design.files + 0.72) / (design.ranks + 0.72));
     fill(byId("view"), layout);
     offerStyles(design);
-    if (rules.board === "flip" && seat && !localStorage.guided) showGuide({ ...rules, design });
+    if (needsGuide() && state.seconds === null) showGuide({ ...rules, design });
+    byId("guide").addEventListener("close", sayReady);
+    document.addEventListener("visibilitychange", sayReady);
     setInterval(drawClock, 250);
   }
 
@@ -77,8 +91,7 @@ function roomView(room, seat, design) {
   function drawPlayer(strip, side, isBottom) {
     const number = state.started ? state.players.findIndex((player) => player.side === side) : isBottom ? 0 : -1;
     const player = state.players[number];
-    const computer = state.opponent.startsWith("engine") ? `Engine, ${state.opponent.slice(7)} nodes` : `${capital(state.opponent)} bot`;
-    const other = withFriend() ? (player ? "Your friend" : "Empty seat") : computer;
+    const other = withFriend() ? (player ? "Your friend" : "Empty seat") : opponentName(state.opponent);
     const name = number === state.seat ? "You" : !seat && player ? capital(side) : other;
     const notes = [state.started && colourOf(design, side), player?.record && recordText(player.record), player && !player.present && "away", player?.time_outs === 1 && "timed out once"];
     const active = state.started && state.turn === side;
@@ -89,7 +102,7 @@ function roomView(room, seat, design) {
       el("div.who", {}, el("b", {}, name), el("small", {}, notes.filter(Boolean).join(" · "))),
       emotes.has(number) && el("span.bubble", { role: "status" }, emotes.get(number).text),
       state.dice.length > 0 && die(state.dice.at(-1)[number === 0 ? 0 : 1]),
-      active && withFriend() && el("span.clock", { role: "timer" }),
+      active && withFriend() && !state.waiting && el("span.clock", { role: "timer" }),
     );
   }
 
@@ -106,41 +119,6 @@ function roomView(room, seat, design) {
     if (!clock) return;
     clock.textContent = deadline === null ? "–" : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
     clock.classList.toggle("low", deadline !== null && seconds <= 10);
-  }
-
-  // A headline, and a sentence.
-  function situation() {
-    const { ending, turn, legal } = state;
-    if (offline) return [offline, "The server keeps the game."];
-    if (state.trouble) return ["The game is halted", state.trouble];
-    if (!state.started) return ["Waiting for your friend", "Send them this link. The first to open it takes the other seat."];
-    if (ending && !state.settled) return ["Checking the result", "The engine has yet to confirm the last position."];
-    if (ending) {
-      const headline = !ending.winner ? "Draw" : !seat ? `${capital(ending.winner)} wins` : ending.winner === mySide() ? "You win" : "You lose";
-      const score = state.score === null ? "" : ` You score ${state.score.toLocaleString("en")}${state.took_back ? ", after going back" : ""}.`;
-      return [headline, `${capital(ending.reason.replace(/(?<!time)-/g, " "))}.${score}`];
-    }
-    if (state.standing_in) return ["Time is up", `The computer finishes ${capital(turn)}'s turn. A second time-out in a row loses.`];
-    if (turn !== mySide()) return [`${capital(turn)} to move`, !seat ? "You are watching." : withFriend() ? "Your friend is thinking." : "The computer is thinking."];
-    if (state.hand) return ["Place the piece", `It is ${design.faces[state.hand].side === turn ? "yours" : "your opponent's"}. Choose any empty square.`];
-    if (legal.includes("pass")) return ["Move it, or leave it", "The piece that you placed may move at once."];
-    if (state.must_capture) return ["Your move", "You must capture. The arrows show how."];
-    if (legal.includes("flip")) return ["Your move", "Flip a face-down piece, or move one of yours."];
-    if (state.steps.every(([first]) => first.label)) return ["Your move", "No piece can move. Choose below the board."];
-    if (state.steps.every(([first]) => first.pocket)) return ["Your move", "Drop a piece from your pocket on a marked square."];
-    return ["Your move", "Choose a piece to see where it can go."];
-  }
-
-  function footnote() {
-    const notes = [];
-    if (state.dice.length && state.turns.length < 2) {
-      const [high, low] = [...state.dice.at(-1)].sort().reverse();
-      const ties = state.dice.length > 1 ? `, after ${plural(state.dice.length - 1, "tie")}` : "";
-      notes.push(`The dice fell ${high} to ${low}${ties}${seat ? `: you play ${capital(mySide())}` : ""}.`);
-    }
-    if (state.caveat) notes.push(`Note: ${state.caveat}.`);
-    if (state.rules.turn_limit && state.started) notes.push(`${state.turns.length} of ${state.rules.turn_limit} turns.`);
-    return notes.join(" ");
   }
 
   function invitation() {
@@ -161,40 +139,56 @@ function roomView(room, seat, design) {
       draw();
     };
     if (!resigning) return el("button", { onclick: confirm(true) }, "Resign");
-    return [el("button.primary", { onclick: () => send({ type: "resign" }) }, "Yes, resign"), el("button", { onclick: confirm(false) }, "Play on")];
+    // The harmless answer takes the place of the button that asked.
+    return [el("button", { onclick: confirm(false) }, "Play on"), el("button.primary", { onclick: () => send({ type: "resign" }) }, "Yes, resign")];
   }
 
   function buttons(legal) {
-    if (!state.started) return invitation();
     const acting = !!seat && !offline;
+    const offered = state.players[state.seat]?.wants_rematch;
+    if (offline === "Disconnected") return dismissal.may_return ? el("button.primary", { onclick: open }, "Come back") : el("a.button.primary", { href: "/" }, "New game");
+    if (state.may_cancel) return [!state.started && invitation(), acting && el("button", { onclick: () => send({ type: "cancel" }) }, "Cancel the room")];
     return [
       legal.includes("pass") && el("button.primary", { onclick: () => play("pass") }, "Leave it there"),
       acting && !!state.trouble && el("button.primary", { onclick: () => send({ type: "retry" }) }, "Try again"),
       acting && state.may_take_back && el("button", { onclick: () => send({ type: "take-back" }) }, "Go back a turn, for 70% of the score"),
       acting && !state.ending && resignation(),
       !!state.ending && el("a.button.primary", { href: "/" }, "New game"),
+      acting && state.settled && el("button", { disabled: offered, onclick: () => send({ type: "rematch" }) }, offered ? "Rematch offered" : "Rematch"),
       state.settled && el("a.button", { href: `/api/rooms/${room}/game`, download: "" }, "Download"),
     ];
   }
 
   function drawSheet() {
-    const turns = state.first === "black" ? ["…", ...state.turns] : state.turns;
+    const played = state.turns.map((text, n) => (state.stood_in.includes(n) ? el("span.stood-in", { title: "Played by the computer" }, `${text} *`) : el("span", {}, text)));
+    const turns = state.first === "black" ? [el("span", {}, "…"), ...played] : played;
     const rows = Array.from({ length: Math.ceil(turns.length / 2) }, (_, n) => turns.slice(2 * n, 2 * n + 2));
-    fill(sheet, rows.map((pair) => el("li", {}, pair.map((text) => el("span", {}, text)))));
+    fill(sheet, rows.map((pair) => el("li", {}, pair)));
+    sheetNote.textContent = state.stood_in.length ? "* Played by the computer, after a time-out." : "";
     sheet.scrollTop = sheet.scrollHeight;
+  }
+
+  // Controls that have not changed are left alone, and the focus stays near those that have.
+  function refill(holder, children, fallback) {
+    const fresh = el("div", {}, children);
+    if (fresh.innerHTML === holder.innerHTML) return;
+    const hadFocus = holder.contains(document.activeElement);
+    holder.replaceChildren(...fresh.childNodes);
+    if (hadFocus) (holder.querySelector("button:enabled, a") ?? fallback).focus({ preventScroll: true });
   }
 
   function draw() {
     if (!state) return;
-    const legal = offline || awaiting ? [] : state.legal;
-    const [headline, sentence] = situation();
+    const legal = offline || awaiting || state.waiting ? [] : state.legal;
+    const lost = [offline, offline === "Disconnected" ? dismissal.error : "The server keeps the game."];
+    const [headline, sentence] = offline ? lost : situation(state, mySide(), design);
     if (state.ending) resigning = false;
     field.show(state, legal, mySide() ?? "red");
     drawPlayers();
     drawSheet();
-    fill(status, el("h2", {}, headline), el("p", {}, sentence), el("p.note", {}, footnote()));
-    fill(actions, buttons(legal));
-    fill(legalList, legal.map((move) => el("button", { onclick: () => play(move) }, move)));
+    fill(status, el("h2", {}, headline), el("p", {}, sentence), el("p.warning", {}, timeOutWarning(state)), el("p.note", {}, footnote(state, mySide())));
+    refill(actions, buttons(legal), status);
+    refill(legalList, legal.map((move) => el("button", { onclick: () => play(move) }, move)), legalList.previousSibling);
     document.title = `${headline} · Playtest`;
     Object.assign(document.body.dataset, { ply: state.ply, phase: offline ? "offline" : state.ending ? "over" : legal.length ? "move" : "wait" });
   }

@@ -2,7 +2,7 @@
 //
 //   const board = Boards.create(design, { pieces: "western", flipped: false, onSquare(index, name) {}, onPocket(code) {} });
 //   parent.append(board.element);
-//   board.show(grid, { last: [from, to], selected, cursor, targets: [index], arrows: [{ from, to, style }], pool, hand, checks });
+//   board.show(grid, { last: [from, to], check: [index], selected, cursor, targets: [index], arrows: [{ from, to, style }], pool, hand, checks });
 //   board.set({ flipped: true, pieces: "chinese" });
 //
 // `design` is the JSON of a `Design` in boards.py. A grid has one character a square, row by row from the top left
@@ -85,9 +85,12 @@ const Boards = (() => {
       }
     }
 
+    // Between neighbours there is no board on which an arrow could be seen.
+    const isShort = ({ from, to }) => Math.hypot(centre(from)[0] - centre(to)[0], centre(from)[1] - centre(to)[1]) < 1.5 * SIDE;
+
     function arrow({ from, to, style = "move" }) {
       const [[x, y], [endX, endY]] = [centre(from), centre(to)];
-      const tip = Math.hypot(endX - x, endY - y) - (style === "capture" ? 48 : 30);
+      const tip = Math.hypot(endX - x, endY - y) - (style === "capture" && !isShort({ from, to }) ? 48 : 24);
       const d = from === to ? "" : `M24-6H${tip - 26}v-13L${tip} 0l-26 19V6H24z`;
       const transform = `translate(${x} ${y}) rotate(${(Math.atan2(endY - y, endX - x) * 180) / Math.PI})`;
       const ring = shape("circle", { cx: endX, cy: endY, r: 49 });
@@ -115,12 +118,14 @@ const Boards = (() => {
       shown = [grid, marks];
       element.dataset.grid = grid;
       ground.setAttribute("transform", `rotate(${settings.flipped ? 180 : 0} ${(files * SIDE) / 2} ${(ranks * SIDE) / 2})`);
-      // There may be many arrows, so all but a single move's pass beneath the pieces.
-      const arrows = (beneath) => (marks.arrows ?? []).filter(({ style = "move" }) => (style !== "move") === beneath).map(arrow);
+      // There may be many arrows, so the long ones pass beneath the pieces, but for a single move's.
+      const isBeneath = (each) => (each.style ?? "move") !== "move" && !isShort(each);
+      const arrows = (beneath) => (marks.arrows ?? []).filter((each) => isBeneath(each) === beneath).map(arrow);
       const marked = (name) => (marks[name] == null ? [] : [at(marks[name], patch(name))]);
       layer.replaceChildren(
         ...coordinates(),
         ...(marks.last ?? []).map((square) => at(square, patch("last"))),
+        ...(marks.check ?? []).map((square) => at(square, shape("circle", { class: "check", r: 54 }))),
         ...marked("selected"),
         ...arrows(true),
         ...[...grid].flatMap((code, square) => (code === "." ? [] : at(square, ...piece(design, code, settings.pieces)))),

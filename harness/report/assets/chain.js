@@ -1,4 +1,6 @@
 // The opening chain, as a table to walk.
+const chainField = (container) => `chain${Number(container.dataset.chain) || ""}`;
+
 async function showChain(container, bundle) {
   const { design, number, frames: columns, nodes, endpoints, survivors } = await unpack(bundle);
   const frames = new Frames(design, columns, number);
@@ -64,12 +66,14 @@ async function showChain(container, bundle) {
     const { proof, games } = endpoints[node.endpoint];
     const link = (cell, href, proven, title) =>
       el("a.onward", { href }, chip(cell.value, proven), el("b", {}, title), el("span", {}, cell.detail));
+    const mirror = node.mirror ? "&mirror=1" : "";
     const overruled = proof && games.some((game) => game.value !== proof.value);
     return [
       el("h3", {}, node.mirror ? `The mirror image of endpoint ${node.endpoint}` : `Endpoint ${node.endpoint}`),
       node.outcome && el("p", {}, `The game is over: ${node.outcome}.`),
-      proof && link(proof, proof.link, true, "Explore the proof"),
-      games.map((game) => link(game, `${game.link}&ply=${path.length - 1}`, false, `Game at ${game.budget} nodes`)),
+      node.mirror && el("p.note.mirrored", {}, "Only its twin was studied, so the proof and the games have left and right exchanged."),
+      proof && link(proof, proof.link + mirror, true, "Explore the proof"),
+      games.map((game) => link(game, `${game.link}&ply=${path.length - 1}${mirror}`, false, `Game at ${game.budget} nodes`)),
       overruled && el("p.note", {}, "The proof overrules a game that ended otherwise."),
       !proof && !games.length && el("p.note", {}, "There is no proof or game from here yet."),
     ];
@@ -92,7 +96,26 @@ async function showChain(container, bundle) {
     return el("button.onward", attributes, chip(node.value, node.proven), el("b", {}, `Endpoint ${node.endpoint}`), el("span", {}, words.join(" ")));
   }
 
+  const walk = () => path.slice(1).map(({ position }) => position.label).join("_");
+
   function render() {
+    draw();
+    remember({ [chainField(container)]: walk() });
+  }
+
+  function follow() {
+    const wanted = pageFields.get(chainField(container)) ?? "";
+    if (wanted === walk() && panel.hasChildNodes()) return;
+    path.length = 1;
+    for (const label of wanted.split("_")) {
+      const next = options().find(({ position }) => position.label === label);
+      if (!next) break;
+      path.push(next);
+    }
+    draw();
+  }
+
+  function draw() {
     const { node, position } = path.at(-1);
     const hadFocus = panel.contains(document.activeElement);
     stage.show(position);
@@ -109,5 +132,5 @@ async function showChain(container, bundle) {
   pickOnBoard(stage, options);
   container.addEventListener("keydown", stage.onKey);
   fill(container, stage.element, panel);
-  render();
+  followAddress(follow);
 }

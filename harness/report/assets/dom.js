@@ -30,11 +30,17 @@ function table(headings, rows) {
   return el("table", {}, el("thead", {}, el("tr", {}, headings.map((text) => el("th", {}, text)))), el("tbody", {}, rows));
 }
 
-const address = (fields) => `#${new URLSearchParams(fields)}`;
-
-// Browsers limit how often the address may change, and a held arrow key would pass that limit.
-let pendingAddress;
-function rememberAddress(fields) {
-  clearTimeout(pendingAddress);
-  pendingAddress = setTimeout(() => history.replaceState(history.state, "", address(fields)), 120);
+// One stop for Tab, however many links and buttons the holder has. The arrow keys move among them.
+function oneTabStop(holder, keys = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }) {
+  const items = [...holder.querySelectorAll("a[href], button")];
+  const mark = (current) => items.forEach((item) => (item.tabIndex = item === current ? 0 : -1));
+  mark(items[0]);
+  holder.addEventListener("keydown", (event) => {
+    const next = items[items.indexOf(event.target) + keys[event.key]];
+    if (!next || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    mark(next);
+    next.focus();
+  });
+  return holder;
 }

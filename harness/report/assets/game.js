@@ -12,11 +12,16 @@ function resultText({ value, reason }) {
   return value ? `${value === "draw" ? "Draw" : `${capital(value)} wins`} (${reason})` : "Unfinished";
 }
 
+// The chain sends a reader from a mirror image to its twin, which is the one that was played and proven.
+const mirrorField = (fields) => fields.has("mirror") && { mirror: 1 };
+const mirrorNote = (fields) =>
+  fields.has("mirror") && el("p.note.mirrored", {}, "You came by the mirror image of this line. Here left and right are exchanged, which changes nothing else.");
+
 async function gameView(run, fields) {
   const game = (await allGames).find((each) => each.run === run && String(each.id) === fields.get("game"));
   if (!game) return null;
   const bundle = await unpack(run.bundles[Math.floor(game.place / DATA.gamesInBundle)]);
-  const { first, number, given, scores, caveat, tags } = bundle.games[game.place % DATA.gamesInBundle];
+  const { first, number, given, scores, caveat, tags, why } = bundle.games[game.place % DATA.gamesInBundle];
   const positions = new Frames(designOf(run), bundle.frames, number).line(first, game.length);
   let ply = 0;
   const stage = createStage(designOf(run), {
@@ -29,29 +34,29 @@ async function gameView(run, fields) {
   // The only legal move is searched at one node, so its score says nothing.
   const plot = gamePlot(positions, scores.filter(([at]) => !positions[at - 1].forced), goTo);
   const status = el("p.status", { "aria-live": "polite" });
-  const notes = [run.note, caveat && `Note: ${caveat}.`, tags.map((tag) => tag.join(": ")).join(" · ")].filter(Boolean);
+  const notes = [run.note, run.legend, caveat && `Note: ${caveat}.`, tags.map((tag) => tag.join(": ")).join(" · ")].filter(Boolean);
 
   function goTo(wanted) {
     ply = Math.min(Math.max(wanted, 0), game.length);
     const position = positions[ply];
-    const here = { game: game.id, run: run.key, ply };
+    const here = { game: game.id, run: run.key, ply, ...mirrorField(fields) };
     stage.show(position);
     moves.select(ply);
     plot.select(ply);
     fill(
       status,
-      ply === game.length ? `${resultText(game)}.` : situation(position),
+      ply === game.length ? `${resultText(game)}. ${why}` : situation(position),
       position.dead && " The position is dead: the armies can never meet.",
       el("small", {}, el("a", { href: address(here), title: "A link that opens at this ply" }, `Ply ${ply} of ${game.length}`)),
     );
-    rememberAddress(here);
+    rememberViewer(here);
   }
 
   return {
     title: [`Game ${game.id}`, el(`span.chip.${game.value ?? "unknown"}`, {}, resultText(game))],
     subtitle: `${game.red} (Red${designOf(run).name === "chess" ? ", the white pieces" : ""}) against ${game.black} · ${run.rules} · ${run.key}`,
     stage,
-    panel: [status, moves.element, moveLegend(positions), plot.element, notes.map((note) => el("p.note", {}, note))],
+    panel: [mirrorNote(fields), status, moves.element, moveLegend(positions), plot.element, notes.map((note) => el("p.note", {}, note))],
     start: () => goTo(Number.parseInt(fields.get("ply"), 10) || 0),
   };
 }

@@ -1,16 +1,18 @@
 // The list of games, with its filters.
 const GAMES_ON_A_PAGE = 15;
+const FACETS = {
+  Rules: (game) => [game.run.rules],
+  Run: (game) => [game.run.key],
+  "Player or budget": (game) => [game.red, game.black],
+  Result: (game) => [capital(game.value ?? "unfinished")],
+  Ending: (game) => [game.reason],
+};
+// They are part of the address. A link such as #games=&Run=sweep-100k&Result=Draw replaces them all.
+const LIST_FIELDS = [...Object.keys(FACETS), "ids", "from"];
 
 async function showGameList(section) {
   const games = await allGames;
-  const facets = {
-    Rules: (game) => [game.run.rules],
-    Run: (game) => [game.run.key],
-    "Player or budget": (game) => [game.red, game.black],
-    Result: (game) => [capital(game.value ?? "unfinished")],
-    Ending: (game) => [game.reason],
-  };
-  const filters = Object.entries(facets).map(([name, valuesOf]) => {
+  const filters = Object.entries(FACETS).map(([name, valuesOf]) => {
     const values = [...new Set(games.flatMap(valuesOf))].sort(new Intl.Collator("en", { numeric: true }).compare);
     const options = ["All", ...values].map((value) => el("option", { value }, value));
     const select = el("select", { "aria-label": name, onchange: choose }, options);
@@ -20,28 +22,30 @@ async function showGameList(section) {
   const units = [...new Set(games.map((game) => game.run.unit))];
   const [list, pager] = [el("div.scroll"), el("p.pager")];
 
-  let ids = null;
+  let shown;
+  const wanted = () => JSON.stringify(LIST_FIELDS.map((name) => pageFields.get(name)));
 
-  // The filters are part of the address, as in #games=&Run=sweep-100k&Result=Draw.
   function choose() {
-    ids = null;
-    const chosen = filters.filter(({ select }) => select.selectedIndex).map(({ name, select }) => [name, select.value]);
-    history.replaceState(null, "", address([["games", ""], ...chosen]));
-    render(0);
+    const chosen = filters.map(({ name, select }) => [name, select.selectedIndex > 0 && select.value]);
+    remember({ ...Object.fromEntries(chosen), ids: null, from: null });
+    follow();
+  }
+
+  function turnTo(first) {
+    remember({ from: first > 0 && String(first) });
+    follow();
   }
 
   function follow() {
-    const fields = new URLSearchParams(location.hash.slice(1));
-    if (!fields.has("games")) return;
+    if (shown === wanted()) return;
+    shown = wanted();
     for (const { name, select } of filters) {
       // A value that no game has still filters, and so leaves none.
-      const value = fields.get(name) ?? "All";
+      const value = pageFields.get(name) ?? "All";
       if (![...select.options].some((option) => option.value === value)) select.append(el("option", {}, value));
       select.value = value;
     }
-    ids = fields.get("ids")?.split(",");
-    render(0);
-    section.scrollIntoView();
+    render();
   }
 
   function row(game) {
@@ -56,12 +60,14 @@ async function showGameList(section) {
     );
   }
 
-  function render(first) {
+  function render() {
+    const [first, ids] = [Math.max(Number.parseInt(pageFields.get("from"), 10) || 0, 0), pageFields.get("ids")?.split(",")];
     const chosen = games.filter((game) => filters.every(({ passes }) => passes(game)) && (ids?.includes(String(game.id)) ?? true));
     const end = Math.min(first + GAMES_ON_A_PAGE, chosen.length);
-    const button = (text, start, disabled) => el("button", { disabled, onclick: () => render(start) }, text);
+    const button = (text, start, disabled) => el("button", { disabled, onclick: () => turnTo(start) }, text);
     const headings = ["Game", "Result", "Ending", units.length === 1 ? capital(units[0]) : "Length", "Players", "Run", "Opening"];
-    fill(list, table(headings, chosen.slice(first, end).map(row)));
+    const hadFocus = pager.contains(document.activeElement) && document.activeElement.textContent;
+    fill(list, oneTabStop(table(headings, chosen.slice(first, end).map(row))));
     fill(
       pager,
       el("span", {}, chosen.length ? `${first + 1} to ${end} of ${plural(chosen.length, "game")}` : "No game passes these filters."),
@@ -70,10 +76,10 @@ async function showGameList(section) {
         button("Next", end, end === chosen.length),
       ],
     );
+    const enabled = [...pager.querySelectorAll("button:enabled")];
+    if (hadFocus) (enabled.find((each) => each.textContent === hadFocus) ?? enabled[0]).focus({ preventScroll: true });
   }
 
   section.append(el("div.filters", {}, filters.map(({ element }) => element)), list, pager);
-  render(0);
-  follow();
-  window.addEventListener("hashchange", follow);
+  followAddress(follow);
 }

@@ -21,7 +21,11 @@ function moveList(positions, current, goTo, given = 0) {
   const buttons = element.querySelectorAll("button");
 
   function select(ply) {
-    buttons.forEach((button, index) => button.setAttribute("aria-current", index + 1 === ply));
+    // The arrow keys step through the moves, so Tab stops at just one.
+    buttons.forEach((button, index) => {
+      button.setAttribute("aria-current", index + 1 === ply);
+      button.tabIndex = index + 1 === Math.max(ply, 1) ? 0 : -1;
+    });
     element.scrollTop = ply ? buttons[ply - 1].offsetTop - element.clientHeight / 2 : 0;
   }
   select(current);

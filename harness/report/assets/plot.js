@@ -51,7 +51,7 @@ function gamePlot(positions, scores, goTo) {
       return shape("path", { class: `area ${side}`, d: `M${x(scores[0][0])} ${middle}${points.join("")}V${middle}z` });
     };
     const shapes = [area("red", Math.max), area("black", Math.min), shape("path", { class: "zero", d: `M0 ${middle}H${width}` })];
-    return panel("score", "Engine's score, for Red", shapes, (ply) => scoreText(scores.findLast(([at]) => at <= ply)));
+    return panel("score", "The mover's score, for Red", shapes, (ply) => scoreText(scores.findLast(([at]) => at <= ply)));
   }
 
   function materialPanel() {

@@ -1,14 +1,41 @@
 // The proof explorer: the reader defends, and the certificate answers.
+
+// strategy.py describes the format. Returns a function from a node to its moves, as [frame, next node, plies left].
+// A next node below 0 is an ending.
+function readStrategy({ walked, links, given }) {
+  const [nodes, heights] = [[], []];
+  let [known, place] = [1, 0];
+  for (const [back, count] of walked) {
+    nodes[known - back] = [place, count];
+    for (const end = place + count; place < end; place++) links[place] = links[place] < 0 ? links[place] : links[place] ? known - links[place] : known++;
+  }
+  const linksOf = (node) => links.slice(nodes[node][0], nodes[node][0] + nodes[node][1]);
+  const height = (node) => (node < 0 ? 0 : (heights[node] ??= 1 + Math.max(...linksOf(node).map(height))));
+  return (node) => (node < 0 ? [] : linksOf(node).map((next, pick) => [given + 1 + nodes[node][0] + pick, next, height(next)]));
+}
+
+// A very large proof lies in a script beside the page, since a page that is a file may fetch nothing.
+function bundleOf(proof) {
+  return new Promise((resolve) => {
+    if (proof.bundle) return resolve(proof.bundle);
+    window.proofBundle = null;
+    document.head.append(el("script", { src: proof.file, onload: () => resolve((proof.bundle = window.proofBundle)), onerror: () => resolve(null) }));
+  });
+}
+
 async function proofView(run, fields) {
   const id = fields.get("proof");
   if (!Object.hasOwn(run.proofs, id)) return null;
   const proof = run.proofs[id];
-  const { frames: columns, number, given, nodes } = await unpack(proof.bundle);
+  const bundle = await bundleOf(proof);
+  if (!bundle) return { title: `This proof needs the file ${proof.file} beside the page` };
+  const strategy = await unpack(bundle);
+  const [{ frames: columns, number, given, endings }, movesOf] = [strategy, readStrategy(strategy)];
   const frames = new Frames(designOf(run), columns, number);
   const opening = frames.line(0, given);
   const attacker = capital(proof.attacker);
-  // `node` is null once the game is won. `pick` is the move's place among those of the node before.
-  const path = [{ position: opening.at(-1), node: proof.size ? 0 : null, left: proof.plies }];
+  // `node` is below 0 once the game is won. `pick` is the move's place among those of the node before.
+  const path = [{ position: opening.at(-1), node: proof.size ? 0 : -1, left: proof.plies }];
   // How many plies of the opening the reader has stepped back over.
   let rewound = 0;
   const content = el("div.proof");
@@ -26,7 +53,7 @@ async function proofView(run, fields) {
   // The longest defence comes first.
   function options() {
     const here = path.at(-1);
-    const moves = (rewound ? [] : (nodes[here.node] ?? [])).map(([frame, node, left], pick) => {
+    const moves = (rewound ? [] : movesOf(here.node)).map(([frame, node, left], pick) => {
       const next = { position: frames.position(frame, here.position), node, left, pick };
       return { ...next, play: () => play(next) };
     });
@@ -53,17 +80,16 @@ async function proofView(run, fields) {
   function prompt() {
     const { position, node, left } = path.at(-1);
     if (rewound) return "This is the opening, which leads to the proof.";
-    if (node === null) return `${attacker} has won.`;
-    if (!nodes[node]) return `The page's excerpt ends here. In the certificate, ${attacker} wins within ${plies(left)}.`;
+    if (node < 0) return `${attacker} has won. ${endings[-node - 1]}`;
     if (position.turn === proof.attacker) return `${attacker} to move, and wins within ${plies(left)}.`;
     const answer = path.length > 1 ? `${attacker} plays ${position.label}. ` : "";
     return answer + (position.forced ? `${capital(position.turn)} has one legal move.` : `Pick any defence for ${capital(position.turn)}.`);
   }
 
   function optionButton({ position, node, left, play: onPick }) {
-    const [answer] = position.turn === proof.attacker ? (nodes[node] ?? []) : [];
+    const [answer] = position.turn === proof.attacker ? movesOf(node) : [];
     const reply = answer ? `${frames.position(answer[0], position).label}, ` : "";
-    const words = node === null ? "ends the game" : `${reply}${plies(left)} left`;
+    const words = node < 0 ? "ends the game" : `${reply}${plies(left)} left`;
     return el("button.defence", choice(stage, position, onPick), el("b", {}, position.label), el("small", {}, words));
   }
 
@@ -76,13 +102,13 @@ async function proofView(run, fields) {
     fill(
       content,
       el("p.status", { "aria-live": "polite" }, prompt()),
-      el("div.defences", {}, options().map(optionButton)),
+      oneTabStop(el("div.defences", {}, options().map(optionButton)), { ArrowUp: -1, ArrowDown: 1 }),
       positions.length > 1 && moves.element,
       moveLegend(positions),
     );
     moves.select(ply);
     if (hadFocus) content.closest("dialog").focus({ preventScroll: true });
-    rememberAddress({ proof: id, run: run.key, line: path.slice(1).map((step) => step.pick).join(".") });
+    rememberViewer({ proof: id, run: run.key, ...mirrorField(fields), line: path.slice(1).map((step) => step.pick).join(".") });
   }
 
   function start() {
@@ -95,15 +121,12 @@ async function proofView(run, fields) {
   }
 
   pickOnBoard(stage, options);
-  const extent = proof.whole
-    ? "All of it is here."
-    : `That is past the page's limit of ${plural(DATA.wholeMoves, "move")}, so only its first plies and its main line are here.`;
   const size = `The certificate has ${plural(proof.size, "move")}, and its main line, the longest defence, lasts ${plies(proof.plies)}.`;
   return {
     title: [`Proof ${id}: ${attacker} wins`, el("span.strength.proven", {}, "Checked")],
     subtitle: `${proof.opening} · ${run.rules} · ${run.key}`,
     stage,
-    panel: [content, el("p.note", {}, `${size} ${extent}`)],
+    panel: [mirrorNote(fields), content, el("p.note", {}, `${size} All of it is here.`)],
     start,
   };
 }

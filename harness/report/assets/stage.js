@@ -1,18 +1,26 @@
 // A board with its buttons. The choice of pieces holds for every board of the page.
-let pieceStyle = "chinese";
+const pieceStyle = () => (pageFields.get("pieces") === "western" ? "western" : "chinese");
 
 const designOf = (run) => DATA.designs[run.design];
 
-function choosePieces(style) {
-  pieceStyle = style;
+function restyleAll() {
   for (const element of document.querySelectorAll(".stage")) element.dispatchEvent(new Event("restyle"));
 }
+followAddress(restyleAll);
+
+function choosePieces(style) {
+  remember({ pieces: style === "western" && style });
+  restyleAll();
+}
+
+const arrowLegend = () =>
+  el("p.legend.arrows", {}, el("span", {}, el("i.capture"), "a legal capture"), el("span", {}, el("i.move"), "the move pointed at"), el("span", {}, el("i.last"), "the last move"));
 
 // `steps` has the functions first, back, forward and last, or none of them.
 function createStage(design, steps = {}, options = {}) {
-  const board = Boards.create(design, { pieces: pieceStyle, ...options });
+  const board = Boards.create(design, { pieces: pieceStyle(), ...options });
   const flip = () => board.set({ flipped: !board.settings.flipped });
-  const otherStyle = () => (pieceStyle === "chinese" ? "western" : "chinese");
+  const otherStyle = () => (pieceStyle() === "chinese" ? "western" : "chinese");
   const styleButton = el("button", { onclick: () => choosePieces(otherStyle()) });
   const icons = {
     first: ["Start", "M6 5v14M18 5l-7 7 7 7"],
@@ -26,13 +34,14 @@ function createStage(design, steps = {}, options = {}) {
     return el("button.icon", { onclick, title: label, "aria-label": label }, icon);
   });
   const buttons = [el("button", { onclick: flip }, "Flip"), Boards.hasStyles(design) ? styleButton : null];
-  const element = el("div.stage", { onrestyle: restyle }, board.element, el("div.controls", {}, stepButtons, el("span"), buttons));
+  const element = el("div.stage", { onrestyle: restyle }, board.element, el("div.controls", {}, stepButtons, el("span"), buttons), stepButtons.length > 0 && arrowLegend());
+  element.style.setProperty("--aspect", (design.files + 0.72) / (design.ranks + 0.72));
   const keys = { Home: steps.first, ArrowLeft: steps.back, ArrowRight: steps.forward, End: steps.last, f: flip };
 
   function restyle() {
     styleButton.textContent = capital(otherStyle());
     styleButton.title = `Show ${capital(otherStyle())} pieces`;
-    board.set({ pieces: pieceStyle });
+    board.set({ pieces: pieceStyle() });
   }
   restyle();
 

@@ -72,7 +72,8 @@ def contradiction_text(values: Table, node: Node) -> str:
     game = values.games[node.opening]
     return (
         f"Endpoint {values.chain.numbers[node.opening]}: a proof that {value_text(values.values[node])} "
-        f"overrules the {values.player}'s game at {format_count(game.nodes)} nodes ({value_text(game.value)})."
+        f"overrules the {values.player}'s game at {format_count(game.nodes)} nodes "
+        f"({value_text(game.value)})."
     )
 
 

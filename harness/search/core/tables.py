@@ -61,7 +61,8 @@ class Tables:
             code: KINDS * code.islower() + self.letters.index(code.lower()) for code in referee.pieces
         }
         self.rules = rules = np.zeros(1, layout.RULES)[0]
-        self._keys: dict[Position, int] = {}
+        #: A game asks for the keys of its earlier positions again at every move.
+        self.key = lru_cache(maxsize=KEYS_KEPT)(self._key)
         #: By piece: the most moves that it can have.
         self._most = dict.fromkeys(referee.pieces, 0)
         rules["royal"], rules["has_flags"] = KING in given.letters, any(given.flag_region.values())
@@ -187,12 +188,8 @@ class Tables:
         self._require_room(state.board)
         return position
 
-    def key(self, state: Position) -> int:
-        """A game asks for those of its earlier positions again at every move."""
-        if state not in self._keys:
-            self._keys = self._keys if len(self._keys) < KEYS_KEPT else {}
-            self._keys[state] = int(self.position(state)["key"])
-        return self._keys[state]
+    def _key(self, state: Position) -> int:
+        return int(self.position(state)["key"])
 
     def _require_room(self, board: str) -> None:
         """However its pawns promote, no side may come to have more moves than there is room for."""

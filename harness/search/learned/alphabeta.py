@@ -79,7 +79,7 @@ def stalled(search: Record) -> int:
     """The result of a stalled game, for the side to move."""
     counts, own = search.position.count, KINDS * search.position.turn + ARMY
     lead: int = counts[own ^ KINDS] - counts[own]
-    return max(min(lead, 1), -1) * search.fewer_pieces
+    return max(min(lead, 1), -1) if search.fewer_pieces else 0
 
 
 @inlined
@@ -91,7 +91,7 @@ def has_stalled(search: Record, clock: int) -> bool:
 
 @inlined
 def repetition_result(search: Record) -> int:
-    return stalled(search) if search.fewer_pieces else search.repetition_result[search.position.turn] + 0
+    return stalled(search) if search.fewer_pieces else int(search.repetition_result[search.position.turn])
 
 
 @inlined
@@ -104,7 +104,7 @@ def is_repeated(search: Record, ply: int, clock: int) -> bool:
 
 @inlined
 def lateness(search: Record, clock: int) -> int:
-    return min(ONE * clock // min(search.clock_limit, 200), ONE) + 0
+    return int(min(ONE * clock // min(search.clock_limit, 200), ONE))
 
 
 @inlined
@@ -123,7 +123,7 @@ def _key(search: Record, clock: int) -> int:
 @compiled
 def stored_move(search: Record, table: Array, clock: int) -> int:
     entry = table[_key(search, clock) & len(table) - 1]
-    return entry.move + 0 if entry.key == _key(search, clock) else 0
+    return int(entry.move) if entry.key == _key(search, clock) else 0
 
 
 @inlined
@@ -209,7 +209,7 @@ def _negamax(
     entry = table[key & len(table) - 1]
     first = entry.move + 0 if entry.key == key else 0
     if first and is_narrow and entry.depth >= depth:
-        score = entry.score - ply * ((entry.score > MATED) - (entry.score < -MATED))
+        score: int = entry.score - ply * ((entry.score > MATED) - (entry.score < -MATED))
         if entry.bound & (LOWER if score >= beta else UPPER):
             return score
     if is_free and is_narrow and 0 < depth <= MARGIN_DEPTH and abs(beta) < MOST_POINTS:

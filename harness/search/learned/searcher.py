@@ -1,5 +1,6 @@
 """A search with a net, driven from Python."""
 
+import threading
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ from harness.rules.variant import FEWER_PIECES, Variant
 from harness.search.core.layout import SIDES
 from harness.search.core.making import clock_after, make
 from harness.search.core.tables import tables_of
+from harness.search.jit import Record
 from harness.search.learned.alphabeta import ENTRY, MATE, MATED, MEMORY, SEARCH, stored_move, think
 from harness.search.learned.net import unpacked
 
@@ -43,11 +45,19 @@ class Searcher:
     def set_up(self, game: Game) -> int:
         """Returns the clock."""
         *earlier, last = general_states(game)
-        keys = [self.tables.key(each) for each in earlier[max(len(earlier) - min(last.clock, MEMORY), 0) :]]
-        self.state["keys"][:MEMORY] = [0] * (MEMORY - len(keys)) + keys
-        self.state["position"] = self.tables.position(last)
-        self.state["history"] = self.state["killers"] = 0
+        keys = [self.tables.key(each) for each in earlier[max(len(earlier) - last.clock, 0) :]]
+        self._place(self.tables.position(last), keys)
         return last.clock
+
+    def _place(self, position: Record, earlier: list[int]) -> None:
+        self.state["keys"][:MEMORY] = ([0] * MEMORY + earlier)[-MEMORY:]
+        self.state["position"], self.state["history"], self.state["killers"] = position, 0, 0
+
+    def best_move(self, position: Record, earlier: list[int], clock: int, nodes: int) -> tuple[int, int]:
+        """The move and its score, from a position and its earlier keys in compiled form."""
+        self._place(position, earlier)
+        think(self.tables.rules, self.net, self.state, new_table(nodes), clock, nodes)
+        return int(self.state["move"]), int(self.state["score"])
 
     def search(self, game: Game, nodes: int, plies: int = 1) -> Thought:
         """The game must be going on."""
@@ -69,4 +79,11 @@ def new_table(nodes: int) -> np.ndarray:
     return np.zeros(min(1 << (nodes // 2).bit_length(), MOST_ENTRIES), ENTRY)
 
 
-searcher_for = lru_cache(maxsize=4)(Searcher)
+def searcher_for(variant: Variant, weights: bytes) -> Searcher:
+    """This thread's own."""
+    return _kept(variant, weights, threading.get_ident())
+
+
+@lru_cache(maxsize=16)
+def _kept(variant: Variant, weights: bytes, thread: int) -> Searcher:
+    return Searcher(variant, weights)

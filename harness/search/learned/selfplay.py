@@ -1,6 +1,7 @@
 """Games of a net against itself, as positions with the values that it should learn for them."""
 
 from collections.abc import Sequence
+from random import Random
 
 import numpy as np
 
@@ -116,15 +117,15 @@ def _seed(seed: int) -> None:
 
 def play_games(searcher: Searcher, starts: Sequence[Line], games: int, nodes: int, seed: list[int]) -> Array:
     """The quiet positions of so many games, from random openings that follow one of the `starts`."""
-    rules, net, state, rng = searcher.tables.rules, searcher.net, searcher.state, np.random.default_rng(seed)
+    rules, net, state, rng = searcher.tables.rules, searcher.net, searcher.state, Random(str(seed))
     samples, table, found = np.zeros(MAX_PLIES, SAMPLE), new_table(8 * nodes), []
-    _seed(rng.integers(1 << 32))
+    _seed(rng.getrandbits(32))
     for _ in range(games):
-        start = Game.from_line(searcher.tables.variant, starts[rng.integers(len(starts))])
+        start = Game.from_line(searcher.tables.variant, rng.choice(starts))
         clock, wants_level = searcher.set_up(start), rng.random() < LEVEL_SHARE
         position, keys = state["position"].copy(), state["keys"].copy()
         for tries_left in reversed(range(TRIES)):
-            later = _open(rules, state, clock, rng.integers(FREE_MOVES + 1))
+            later = _open(rules, state, clock, rng.randint(0, FREE_MOVES))
             if later >= 0 and wants_level and tries_left:
                 think(rules, net, state, table, later, nodes // 2)
                 later = later if abs(state["score"]) <= LEVEL else -1

@@ -1,8 +1,12 @@
 """Reading a certificate's nodes out of a search that has succeeded."""
 
 from harness.proof.certificate import MAX_MOVES, Link
+from harness.search.core.tables import Tables
 from harness.search.solver.dfpn import MAX_DEPTH
 from harness.search.solver.search import Search
+
+#: By position key: the highest clock at which its proof holds, and its moves with the keys that they lead to.
+Proofs = dict[int, tuple[int, list[tuple[int, int]]]]
 
 
 class ExtractionError(Exception):
@@ -10,39 +14,25 @@ class ExtractionError(Exception):
 
 
 class Extractor:
-    """Follows the proof from the root, and proves again whatever the table has dropped.
+    """Follows a proof through the table, and proves again whatever that has dropped.
 
     A position keeps one proof: the one that holds to the highest clock. Each quiet move then leads to a
     proof that holds to a higher clock still, so the result has no cycle, and fits the clock on every path.
     """
 
-    def __init__(self, search: Search, budget: int) -> None:
-        self._search, self._budget = search, budget
-        #: By position key: the highest clock at which its proof holds, and its moves with their keys.
-        self._proofs: dict[int, tuple[int, list[tuple[int, int]]]] = {}
+    def __init__(self, search: Search, budget: int, proofs: Proofs) -> None:
+        self._search, self._budget, self.proofs = search, budget, proofs
         self._size = 0
 
-    def nodes(self, clock: int) -> list[list[Link]]:
+    def extract(self, clock: int) -> None:
+        """Record the proof of the present position."""
+        self._size = 0
         self._prove(clock, 0)
-        # Depth-first order keeps a node's number near its parent's, which compresses well.
-        numbers: dict[int, int] = {}
-        stack = [self._search.key]
-        while stack:
-            if (key := stack.pop()) in self._proofs and key not in numbers:
-                numbers[key] = len(numbers)
-                stack.extend(after for _, after in reversed(self._proofs[key][1]))
-        return [
-            [(self._search.tables.text(move), numbers.get(after)) for move, after in self._proofs[key][1]]
-            for key in numbers
-        ]
 
-    def _prove(self, clock: int, depth: int) -> int | None:
-        """Record the present position's proof. Returns the clock that it holds to; None at a game's end."""
-        search, key = self._search, self._search.key
-        if self._holds_to(key) >= clock:
-            return self._holds_to(key)
-        if not (moves := search.moves()):
-            return None
+    def _prove(self, clock: int, depth: int) -> None:
+        search = self._search
+        if self.holds_to(search.key) >= clock or not (moves := search.moves()):
+            return
         if search.attacking:
             if not search.solve(clock, self._budget):
                 raise ExtractionError("part of it had left the table, and could not be found again")
@@ -50,17 +40,35 @@ class Extractor:
         self._size += len(moves)
         if self._size > MAX_MOVES or depth > MAX_DEPTH:
             raise ExtractionError(f"it passes the limit of {MAX_MOVES:,} moves, or of {MAX_DEPTH} plies")
-        holds_to, links = search.clock_limit - 1, []
+        links = []
         for move in moves:
             undo, later = search.push(move, clock)
-            below = self._prove(later, depth + 1)
-            links.append((move, search.key))
-            search.pop(move, undo)
-            if below is not None and later:
-                holds_to = min(holds_to, below - 1)
-        if holds_to > self._holds_to(key):
-            self._proofs[key] = holds_to, links
-        return self._holds_to(key)
+            try:
+                self._prove(later, depth + 1)
+                links.append((move, search.key, later))
+            finally:
+                search.pop(move, undo)
+        self.record(links)
 
-    def _holds_to(self, key: int) -> int:
-        return self._proofs[key][0] if key in self._proofs else -1
+    def record(self, links: list[tuple[int, int, int]]) -> None:
+        """The present position is won by these moves, each with the key and the clock after it."""
+        below = (self.proofs[after][0] - 1 for _, after, later in links if later and after in self.proofs)
+        holds_to, key = min(below, default=self._search.clock_limit - 1), self._search.key
+        if holds_to > self.holds_to(key):
+            self.proofs[key] = holds_to, [(move, after) for move, after, _ in links]
+
+    def holds_to(self, key: int) -> int:
+        return self.proofs[key][0] if key in self.proofs else -1
+
+
+def certificate_nodes(proofs: Proofs, root: int, tables: Tables) -> list[list[Link]]:
+    """Depth-first order keeps a node's number near its parent's, which compresses well."""
+    numbers: dict[int, int] = {}
+    stack = [root]
+    while stack:
+        if (key := stack.pop()) in proofs and key not in numbers:
+            numbers[key] = len(numbers)
+            stack.extend(after for _, after in reversed(proofs[key][1]))
+    if sum(len(proofs[key][1]) for key in numbers) > MAX_MOVES:
+        raise ExtractionError(f"it passes the limit of {MAX_MOVES:,} moves")
+    return [[(tables.text(move), numbers.get(after)) for move, after in proofs[key][1]] for key in numbers]

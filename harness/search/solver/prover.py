@@ -1,12 +1,12 @@
 """From a position to a checked certificate, or to the reason why there is none."""
 
 from harness.counts import format_count
-from harness.proof.certificate import Certificate
+from harness.proof.certificate import Certificate, Link
 from harness.proof.checker import check
 from harness.proof.outcomes import PROVEN, REFUTED, UNKNOWN, Attempt
 from harness.rules.game import Game
 from harness.rules.protocol import Side
-from harness.search.solver.extract import ExtractionError, Extractor
+from harness.search.solver.extract import ExtractionError, Extractor, certificate_nodes
 from harness.search.solver.search import Search
 
 #: The longest runs of quiet plies to try, in turn. Only the clock ends a line that goes round in circles, so
@@ -33,7 +33,7 @@ def prove(game: Game, attacker: Side, budget: int, memory: int) -> tuple[Attempt
             return Attempt(attacker, UNKNOWN, spent, f"the budget of {format_count(budget)} ran out"), None
         if won:
             try:
-                nodes = Extractor(search, budget).nodes(search.root_clock)
+                nodes = _extracted(search, budget)
             except ExtractionError as error:
                 return Attempt(attacker, UNKNOWN, spent, f"the search found a proof, but {error}"), None
             del search
@@ -44,6 +44,11 @@ def prove(game: Game, attacker: Side, budget: int, memory: int) -> tuple[Attempt
             return Attempt(attacker, REFUTED, spent), None
         del search  # Its table goes before the next is made, to keep within `memory`.
     return Attempt(attacker, UNKNOWN, spent, "some lines are too long, or could be won by repetition"), None
+
+
+def _extracted(search: Search, budget: int) -> list[list[Link]]:
+    (extractor := Extractor(search, budget, {})).extract(search.root_clock)
+    return certificate_nodes(extractor.proofs, search.key, search.tables)
 
 
 def _checked(certificate: Certificate) -> Certificate:

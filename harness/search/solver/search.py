@@ -8,9 +8,9 @@ import numpy as np
 from harness.rules.game import Game, general_states
 from harness.rules.protocol import Side
 from harness.rules.stanza.values import Value
-from harness.search.core.layout import SIDES
+from harness.search.core.layout import LOSS, SIDES, WIN
 from harness.search.core.making import clock_after, make, unmake
-from harness.search.core.movegen import generate
+from harness.search.core.movegen import final_result, generate
 from harness.search.core.tables import tables_of
 from harness.search.solver import dfpn
 from harness.search.solver.table import new_table
@@ -32,15 +32,16 @@ class Search:
         rules = referee.rules
         self._state = state = np.zeros(1, dfpn.SEARCH)[0]
         self._pool = np.zeros(dfpn.POOL_SIZE, dfpn.NODE)
+        self.table = new_table(memory, budget)
         self._arguments = (
             self._rules,
             state,
             np.zeros(dfpn.MAX_DEPTH, dfpn.FRAME),
             self._pool,
-            new_table(memory, budget),
+            self.table,
         )
         state["position"] = self.tables.position(states[-1])
-        self._position = state["position"]
+        self.position = state["position"]
         state["attacker"] = SIDES.index(attacker)
         limit = 2 * rules.n_move_rule or math.inf
         self.clock_limit = state["clock_limit"] = int(min(limit, horizon))
@@ -67,32 +68,38 @@ class Search:
 
     @property
     def key(self) -> int:
-        return int(self._position["key"])
+        return int(self.position["key"])
 
     @property
     def attacking(self) -> bool:
-        return bool(self._position["turn"] == self._state["attacker"])
+        return bool(self.position["turn"] == self._state["attacker"])
 
     def solve(self, clock: int, budget: int) -> bool | None:
-        """Whether the attacker wins here. None if `budget` more nodes do not tell, which ends the search."""
-        limit = self.nodes + budget
+        """Whether the attacker wins here. None if `budget` more nodes do not tell."""
+        limit, root = self.nodes + budget, self.position.copy()
         dfpn.begin(*self._arguments, clock)
         while (best := dfpn.advance(*self._arguments, min(self.nodes + SLICE, limit))) < 0:
             if self.nodes >= limit:
+                self._state["position"] = root
                 return None
         #: The mover's best move in the position last solved.
         self.best_move = int(self._pool[best]["move"])
         return bool(self._pool[0]["proof"] == 0)
 
+    @property
+    def has_won(self) -> bool:
+        """In a position with no moves."""
+        return final_result(self._rules, self.position) == (WIN if self.attacking else LOSS)
+
     def moves(self) -> list[int]:
         scratch = self._state["moves"][0]
-        moves: list[int] = scratch[: generate(self._rules, self._position, scratch)].tolist()
+        moves: list[int] = scratch[: generate(self._rules, self.position, scratch)].tolist()
         return moves
 
     def push(self, move: int, clock: int) -> tuple[int, int]:
         """Returns what `pop` needs, and the clock after the move."""
-        clock = clock_after(self._rules, self._position, move, clock)
-        return make(self._rules, self._position, move), clock
+        clock = clock_after(self._rules, self.position, move, clock)
+        return make(self._rules, self.position, move), clock
 
     def pop(self, move: int, undo: int) -> None:
-        unmake(self._rules, self._position, move, undo)
+        unmake(self._rules, self.position, move, undo)

@@ -9,11 +9,13 @@ clocks would crowd each other out of their bucket.
 
 import numpy as np
 
-from harness.search.jit import Array, Record, inlined, prefetch
+from harness.search.jit import Array, Record, compiled, inlined, prefetch
 
 #: A proof or disproof number that can never be met.
 INFINITE = 1 << 30
 BUCKET = 4
+#: What a value from elsewhere is taken to have cost.
+SETTLED_WORK = 5000
 
 ENTRY = np.dtype(
     [
@@ -99,3 +101,17 @@ def store(table: Array, node: Record) -> None:
     entry.key, entry.proof, entry.disproof = node.key, node.proof, node.disproof
     entry.work = min(node.work, INFINITE)
     entry.clock = node.holds_to if node.proof == 0 else node.clock
+
+
+@compiled
+def settle(table: Array, key: int, holds_to: int) -> None:
+    """Store what is known from elsewhere: a proof that holds to that clock, or below 0, a disproof."""
+    start = slot = _bucket(table, key)
+    for index in range(start, start + BUCKET):
+        if table[index].key == key:
+            table[index].work = -1
+            table[index].key = 0
+        slot = index if table[index].work < table[slot].work else slot
+    entry = table[slot]
+    entry.key, entry.clock, entry.work = key, max(holds_to, 0), SETTLED_WORK
+    entry.proof, entry.disproof = (0, INFINITE) if holds_to >= 0 else (INFINITE, 0)

@@ -1,0 +1,178 @@
+"""A guided proof search, in rounds. Each worker starts from all that is proven, and adds its own share."""
+
+import gzip
+import logging
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from msgspec import Struct, to_builtins
+
+from harness.arena.learned import LearnedPlayer
+from harness.arena.proving import Problem
+from harness.arena.workers import Workers
+from harness.counts import format_count, plural
+from harness.errors import located
+from harness.notation.linefile import format_lines
+from harness.proof import native
+from harness.proof.certificate import Certificate
+from harness.proof.checker import InvalidProofError, check
+from harness.proof.outcomes import PROVEN, UNKNOWN, Attempt, ProofOutcome
+from harness.rules.game import Game, general_states
+from harness.rules.lines import Line
+from harness.rules.protocol import Side
+from harness.store.disk import write_json, write_whole
+from harness.store.schema import check_format, conform, read_object
+from harness.textfile import MEGABYTE, read_bytes
+
+log = logging.getLogger(__name__)
+
+PARTIAL, FORMAT = "partial", 1
+MAX_PARTIAL_BYTES = 2048 * MEGABYTE
+#: Rounds grow from the one length to the other, since each begins with an empty table.
+FIRST_ROUND, LONGEST_ROUND = 60, 900
+#: The share of a round that goes on the estimate of what remains.
+SAMPLING = 0.1
+#: When the player's moves fail, the searches get twice the nodes, up to this many times what was asked.
+MOST_EFFORT = 64
+
+
+class _State(Struct):
+    format: int
+    attacker: Side
+    seconds: float = 0
+    nodes: int = 0
+    effort: int = 1
+    remaining: float | None = None
+
+
+@dataclass(frozen=True)
+class _Shift:
+    problem: Problem
+    guide: LearnedPlayer
+    state: _State
+    proofs: bytes
+    seconds: float
+    seed: str
+
+
+@dataclass(frozen=True)
+class _Report:
+    won: bool | None
+    proofs: bytes
+    stuck: list[tuple[str, ...]]
+    nodes: int
+    remaining: float | None
+
+
+def _work(shift: _Shift) -> _Report:
+    from harness.search.learned.searcher import searcher_for
+    from harness.search.solver import extract, guided, partial
+
+    problem, state, proofs = shift.problem, shift.state, extract.Proofs()
+    partial.merge(proofs, gzip.decompress(shift.proofs))
+    known, game = dict(proofs), Game.from_line(problem.variant, problem.line)
+    searcher, nodes = searcher_for(problem.variant, shift.guide.net.weights), shift.guide.nodes * state.effort
+    builder = guided.Builder(
+        game, state.attacker, searcher, nodes, problem.limits.memory, proofs, Random(shift.seed)
+    )
+    won = builder.build(shift.seconds * (1 - SAMPLING))
+    remaining = builder.remaining(shift.seconds * SAMPLING) if won is None else None
+    new = {key: each for key, each in proofs.items() if each is not known.get(key)}
+    return _Report(won, partial.to_bytes(new), builder.stuck, builder.spent, remaining)
+
+
+class GuidedSearch:
+    """Its state is kept in the run's folder after each round, until the proof is found."""
+
+    def __init__(self, problem: Problem, guide: LearnedPlayer, folder: Path) -> None:
+        from harness.search.solver import extract, partial  # They bring Numba with them.
+
+        self._problem, self._guide, self._game = problem, guide, Game.from_line(problem.variant, problem.line)
+        self._files = [folder / PARTIAL / f"{problem.id}{end}" for end in (".json", ".gz", "-stuck.txt")]
+        self._proofs = extract.Proofs()
+        if self._files[0].exists():
+            data = read_object(self._files[0])
+            with located(self._files[0]):
+                check_format(data, FORMAT)
+                self._state = conform(data, _State)
+            partial.merge(self._proofs, read_bytes(self._files[1], MAX_PARTIAL_BYTES))
+            return
+        mover, score = Side(self._game.turn), guide.think(self._game, MOST_EFFORT * guide.nodes).score
+        self._state = _State(FORMAT, problem.limits.attacker or (mover.other if "-" in score else mover))
+
+    def run(self, seconds: float, workers: Workers, shifts: int) -> tuple[ProofOutcome, bytes]:
+        """`seconds` are those of this run and all earlier ones together."""
+        state, won = self._state, False
+        while not won and state.seconds < seconds and state.effort <= MOST_EFFORT:
+            length = min(max(state.seconds, FIRST_ROUND), LONGEST_ROUND, max(seconds - state.seconds, 1))
+            won = self._round(length, workers, shifts)
+            log.info(
+                "Opening %d, after %.1f minutes: %s",
+                self._problem.id,
+                state.seconds / 60,
+                "found" if won else self._standing(),
+            )
+        return self._outcome(won)
+
+    def _round(self, seconds: float, workers: Workers, shifts: int) -> bool:
+        from harness.search.solver import partial
+
+        state, line, started, known = (
+            self._state,
+            self._problem.line,
+            time.monotonic(),
+            partial.to_bytes(self._proofs),
+        )
+        tasks = (
+            _Shift(self._problem, self._guide, state, known, seconds, f"{state.nodes} {n}")
+            for n in range(shifts)
+        )
+        reports = []
+        for report in workers.run(_work, tasks):
+            partial.merge(self._proofs, gzip.decompress(report.proofs))
+            reports.append(report)
+            if report.won:
+                break
+        state.seconds += time.monotonic() - started
+        state.nodes += sum(report.nodes for report in reports)
+        state.effort *= 2 if any(report.won is False for report in reports) else 1
+        estimates = [report.remaining for report in reports if report.remaining]
+        state.remaining = sum(estimates) / len(estimates) if estimates else state.remaining
+        stuck = dict.fromkeys(
+            Line(line.fen, line.moves + moves) for report in reports for moves in report.stuck
+        )
+        write_whole(self._files[1], partial.to_bytes(self._proofs))
+        write_json(self._files[0], to_builtins(state))
+        if stuck:
+            write_whole(self._files[2], format_lines(stuck))
+        return any(report.won for report in reports)
+
+    def _standing(self) -> str:
+        state = self._state
+        left = f", and by a rough estimate {state.remaining:.0e} remain" if state.remaining else ""
+        failed = f"; the guide's moves fail at {format_count(self._guide.nodes * state.effort // 2)} nodes"
+        return f"{plural(len(self._proofs), 'position')} proven on the way{left}{failed * (state.effort > 1)}"
+
+    def _outcome(self, won: bool) -> tuple[ProofOutcome, bytes]:
+        from harness.search.core.tables import tables_of
+        from harness.search.solver.extract import ExtractionError, certificate_nodes
+
+        problem, state, why = self._problem, self._state, f"opening {self._problem.id} has {self._standing()}"
+        tables = tables_of(problem.variant)
+        try:
+            if won:
+                nodes = certificate_nodes(self._proofs, tables.key(general_states(self._game)[-1]), tables)
+                check(certificate := Certificate(problem.variant, problem.line, state.attacker, nodes))
+                for file in self._files:
+                    file.unlink(missing_ok=True)
+                attempt = Attempt(state.attacker, PROVEN, state.nodes)
+                return ProofOutcome(problem.id, problem.line, (attempt,), certificate.size), native.to_bytes(
+                    certificate
+                )
+        except (ExtractionError, InvalidProofError) as error:
+            why = f"the search found a proof of opening {problem.id}, but it does not stand: {error}"
+        return ProofOutcome(
+            problem.id, problem.line, (Attempt(state.attacker, UNKNOWN, state.nodes, why),)
+        ), b""

@@ -1,0 +1,61 @@
+"""Why a game has ended, in a sentence.
+
+>>> from harness import load_variant
+>>> why_it_ended(load_variant("codrusxiangqi"), Side.RED, "general-lost", Side.RED)
+'Red has lost the general, and in this game that wins.'
+"""
+
+from harness.rules.protocol import Side
+from harness.rules.stanza.pieces import ANY
+from harness.rules.stanza.values import Value
+from harness.rules.variant import Variant
+
+#: `mover` is the side whose turn it would be, and `sufferer` the one that has run out of pieces.
+_SENTENCES = {
+    "extinction": "{sufferer} has {lost}",
+    "general-lost": "{sufferer} has lost the general",
+    "bare-general": "{sufferer} has only the general left",
+    "checkmate": "{mover} is checkmated",
+    "stalemate": "{mover} has no move",
+    "progress-clock": "Too many moves have passed without progress",
+    "repetition": "The position has been repeated",
+    "perpetual-check": "{loser} has given perpetual check, which is forbidden",
+    "perpetual-chase": "{loser} has chased a piece perpetually, which is forbidden",
+    "move-repetition": "{loser} has moved a piece to and fro too often",
+    "dead-position": "The armies can never meet again",
+    "turn-limit": "The game has reached its limit of turns",
+    "insufficient-material": "Neither side has the pieces to win",
+    "king-exploded": "{loser}'s king has been blown up",
+    "third-check": "{winner} has given the third check",
+    "check-count": "{winner} has given enough checks",
+    "king-on-hill": "{winner}'s king has reached the centre",
+    "race": "{winner} reached the last rank",
+    "flag": "{winner} reached the goal",
+    "connection": "A line of pieces has been completed",
+    "castling": "Castling has decided the game",
+    "bikjang": "The generals have been left facing each other",
+    "double-pass": "Both sides have passed",
+    "full-board": "The board is full",
+    "counting": "The count has run out",
+    "pawn-drop-mate": "{loser} has mated by dropping a pawn, which is forbidden",
+    "knight-mate": "{loser} has mated with a knight, which is forbidden",
+    "niol": "The mate came without a check by a rook, a knight or the bers",
+    "engine-ruling": "The engine, as referee, has ended the game",
+    "resignation": "{loser} has resigned",
+    "time-out": "{loser} has run out of time",
+}
+
+
+def why_it_ended(variant: Variant, winner: Side | None, reason: str, turn: str) -> str:
+    template = _SENTENCES.get(reason, f"It has ended by {reason}")
+    rules = None if variant.family.has_chance else variant.rules
+    sufferer = winner if rules and rules.extinction_value is Value.WIN else winner and winner.other
+    is_army = rules and ANY in rules.extinction_piece_types and not rules.extinction_piece_count
+    sides = {"mover": turn, "sufferer": sufferer, "winner": winner, "loser": winner and winner.other}
+    names = {role: side.title() if side else "Both sides have" for role, side in sides.items()}
+    names |= {role: "A side" for role in ("sufferer", "loser") if not sides[role]}
+    text = template.format(**names, lost="no piece left" if is_army else "run out of a vital sort of piece")
+    is_reversed = any(
+        template.startswith(f"{{{role}}}") and sides[role] == winner for role in ("mover", "sufferer")
+    )
+    return f"{text}{', and in this game that wins' * bool(winner and is_reversed)}."

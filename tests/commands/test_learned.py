@@ -1,0 +1,141 @@
+"""train, the learned player in each command, and guided proofs."""
+
+import shutil
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from harness import Game, Side, api, load_variant, shipped
+from harness.arena import guiding
+from harness.rules.sampling import random_placement
+from harness.search.core.layout import SIDES
+from harness.search.solver.retrograde import solve_ending
+from harness.search.solver.search import Search
+from tests.cli import journal, refused, run, run_json, write
+
+pytestmark = pytest.mark.usefixtures("shared_engines")
+
+NET = shipped.NETS / "antixiangqi"
+ONE = ("--jobs", 1)
+
+
+def test_training_learns_resumes_and_plays_only_its_own_rules():
+    rules = ("--ini", write("my.ini", "[greedy:gardner]\nmustCapture = true\n"), "--variant", "greedy")
+    command = ("train", *rules, *ONE, "--nodes", 200, "--out", "net")
+    first = run_json(*command, "--games", 20)
+    before = Path("net/weights.gz").read_bytes()
+    assert run_json(*command, "--games", 20) == first and Path("net/weights.gz").read_bytes() == before
+    more = run_json(*command, "--games", 400, "--jobs", 2)
+    assert [point["games"] for point in more["curve"]] == [20, 400] and more["positions"] > 10 * first[
+        "positions"
+    ]
+    assert run_json("match", "learned:500:net", "random", *rules, *ONE)["wins"] >= 18
+    assert "is for greedy, and not for antixiangqi" in refused("match", "learned:1k:net", "random")
+    write("my.ini", "[greedy:gardner]\nmustCapture = false\n")
+    assert "mustCapture is 'true' there" in refused("match", "learned:1k:net", "random", *rules)
+
+
+def test_bad_nets_and_rules_are_refused_by_name():
+    assert "stall is" in refused("match", f"learned:1k:{NET}", "random", "--stall", "fewer-pieces")
+    assert "no net is shipped for gardner" in refused("match", "learned:1k", "random", "--variant", "gardner")
+    assert "pieceDrops" in refused("train", "--variant", "shogi")
+    assert "holds no net" in refused("sweep", "--player", "learned:1k:.")
+    copy = shutil.copytree(NET, "copy")
+    write("copy/weights.gz", (NET / "weights.gz").read_bytes()[:999])
+    assert "damaged" in refused("match", f"learned:1k:{copy}", "random")
+
+
+@pytest.mark.parametrize("stall", ["draw", "fewer-pieces"])
+def test_a_shipped_net_is_small_and_beats_the_engine(stall):
+    assert (
+        sum(
+            file.stat().st_size
+            for file in (shipped.NETS / load_variant("antixiangqi", stall=stall).slug).iterdir()
+        )
+        < 10**6
+    )
+    result = api.match("learned:5k", "engine:300", stall=stall, games=8, jobs=1)
+    assert result.wins >= result.losses + 3
+
+
+def test_its_games_are_kept_apart_from_the_engines():
+    only = ("--only", "0,28,74", *ONE)
+    engine = run_json("sweep", "--nodes", 1, *only, "--out", "runs/engine")
+    learned = run_json("sweep", "--player", "learned:20k", *only, "--out", "runs/learned")
+    assert learned["games"][0]["players"]["red"] == "learned:20k"
+    assert [game["winner"] for game in engine["games"]] != [game["winner"] for game in learned["games"]]
+    assert {row["basis"] for row in run_json("table", "runs")["positions"]} <= {"", "engine at 1"}
+    run("selfplay", "--player", "learned", "--nodes", "1k", *ONE, "--out", "runs/self")
+    run("report", "runs")
+    text = Path("runs/report.md").read_text()
+    assert "It differs from the engine at endpoint" in text and "learned 20k" in text
+
+
+def test_it_analyses_and_surveys():
+    sound, losing = run_json("analyse", "1. Cxb10", "--player", "learned:300k", "--budget", 0, *ONE)["moves"]
+    assert (sound["san"], losing["value"], losing["proven"]) == ("Cxh1", "red", False)
+    result = run("survey", "--player", "learned:200", "--stall", "fewer-pieces", "--games", 2, *ONE).stdout
+    assert "the learned player's games" in " ".join(result.split()) and "does not know" not in result
+
+
+@pytest.mark.parametrize("move", ["e4", "d4", "d3"])
+def test_three_first_moves_lose_in_antichess(move):
+    (outcome,) = run_json(
+        "prove",
+        "--variant",
+        "antichess",
+        "--fen",
+        f"startpos moves {move}",
+        *ONE,
+        "--attacker",
+        "black",
+        "--out",
+        "run",
+    )["outcomes"]
+    assert outcome["result"] == "proven"
+    assert run_json("verify", "run", "--with", "engine")["valid"] == 1
+
+
+def test_retrograde_values_equal_those_of_the_search():
+    variant, rng, seen = (
+        load_variant("mine", write("my.ini", "[mine:antixiangqi]\nnMoveRule = 3\n")),
+        Random(0),
+        set(),
+    )
+    for _ in range(40):
+        state = random_placement(variant, rng, (0, 1), 0.5).state
+        game = Game(
+            variant, " ".join([*Game(variant).referee.fen(state).split()[:4], str(rng.randrange(6)), "1"])
+        )
+        for side in () if game.outcome() else Side:
+            plain, helped = (Search(game, side, 1 << 24, 1 << 22, 100, cut=False) for _ in range(2))
+            assert solve_ending(helped.tables, helped.position, SIDES.index(side), 6, helped.table)
+            won = plain.solve(plain.root_clock, 1 << 22)
+            assert helped.solve(helped.root_clock, 100) is won, game.fen()
+            seen.add(won)
+    assert seen == {True, False}
+
+
+def test_a_guided_proof_is_saved_resumed_shared_and_checked(monkeypatch):
+    monkeypatch.setattr(guiding, "FIRST_ROUND", 5)
+    command = (
+        "prove",
+        "--only",
+        1,
+        "--budget",
+        10,
+        "--guide",
+        "learned:3k",
+        "--attacker",
+        "red",
+        "--out",
+        "run",
+    )
+    early = run(*command, "--minutes", 0, *ONE)
+    assert journal("run", "outcomes.jsonl")[0][
+        "result"
+    ] == "unknown" and "positions proven on the way" in " ".join(early.stdout.split())
+    (outcome,) = run_json(*command, "--minutes", 5, "--jobs", 2)["outcomes"]
+    assert outcome["result"] == "proven" and not list(Path("run").glob("partial/*"))
+    assert run_json("verify", "run")["valid"] == 1
