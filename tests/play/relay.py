@@ -9,10 +9,11 @@ class Relay:
     def __init__(self, port):
         self._target, self._cuts, self._writers = port, 0, []
         self._is_silent, self._loop = False, asyncio.new_event_loop()
-        self._server = self._loop.run_until_complete(asyncio.start_server(self._serve, "127.0.0.1", 0))
-        self.address = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}/"
         self._thread = threading.Thread(target=self._loop.run_forever)
         self._thread.start()
+        starting = asyncio.start_server(self._serve, "127.0.0.1", 0)
+        self._server = asyncio.run_coroutine_threadsafe(starting, self._loop).result()
+        self.address = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}/"
 
     def fall_silent(self):
         """The open connections pass nothing ever again, nor do those made before `recover`."""

@@ -60,7 +60,9 @@ def test_a_double_click_opens_one_room_and_keeps_the_take_back(serve, visit):
     page.dblclick("#begin")
     page.get_by_text("Got it").click()
     assert len(server.post("player", player=page.evaluate("localStorage.player"))["unfinished"]) == 1
-    await_turn(page)
+    ply = await_turn(page)
+    page.click(".face-down")
+    await_turn(page, ply)
     page.get_by_text("Resign").click()
     page.get_by_text("Yes, resign").dblclick(delay=150)
     expect(page.get_by_text("Go back a turn")).to_be_visible()

@@ -59,7 +59,7 @@ async function showChain(container, bundle) {
         el("td", {}, spread(node)),
       ),
     );
-    return [table(["Capture", "Value", "Rests on", "Endpoints"], rows), el("p.note", {}, "A bar at the left marks a capture that keeps the value.")];
+    return [el("div.captures", {}, table(["Capture", "Value", "Rests on", "Endpoints"], rows)), el("p.note", {}, "A bar at the left marks a capture that keeps the value.")];
   }
 
   function continuations(node) {
