@@ -73,8 +73,9 @@ def test_its_games_are_kept_apart_from_the_engines():
 
 
 def test_it_analyses_and_surveys():
-    sound, losing = run_json("analyse", "1. Cxb10", "--player", "learned:300k", "--budget", 0, *ONE)["moves"]
-    assert (sound["san"], losing["value"], losing["proven"]) == ("Cxh1", "red", False)
+    command = ("analyse", "3k5/r8/9/9/9/9/9/9/8R/9 w", "--player", "learned:2k", "--budget", 0, *ONE)
+    best = run_json(*command)["moves"][0]
+    assert (best["score"], best["value"], best["proven"], len(best["line"])) == ("mate 2", "red", False, 2)
     result = run("survey", "--player", "learned:200", "--stall", "fewer-pieces", "--games", 2, *ONE).stdout
     assert "the learned player's games" in " ".join(result.split()) and "does not know" not in result
 

@@ -49,7 +49,7 @@ class Builder:
         self._searcher, self._nodes, self._rng, self._attacker = searcher, nodes, rng, SIDES.index(attacker)
         self._extractor = Extractor(search, 100 * nodes, proofs)
         for key, (holds_to, _) in proofs.items():
-            settle(search.table, key, holds_to)
+            settle(search.table, key, holds_to, True)
         #: The line from the root, and the key and clock of each position on it.
         self._moves: list[int] = []
         self._path = [(search.key, search.root_clock)]
@@ -143,7 +143,7 @@ class Builder:
         links = self._attack(*verdict) if self.search.attacking else self._defend()
         if links:
             self._extractor.record(links)
-            settle(self.search.table, self.search.key, self._extractor.holds_to(self.search.key))
+            settle(self.search.table, self.search.key, self._extractor.holds_to(self.search.key), True)
         elif self.search.attacking and len(self.stuck) < MAX_STUCK:
             self.stuck.append(tuple(map(self.search.tables.text, self._moves)))
         self._known[self._path[-1]] = bool(links)

@@ -109,8 +109,10 @@ def _value(
             if best < needs[number] and best <= limit:
                 needs[number], changed = best, True
     for number in range(len(needs)):
-        if nodes[number].first < nodes[number].end:
-            settle(table, nodes[number].position.key, limit - needs[number])
+        holds_to = max(limit - needs[number], -1)
+        for clock in range(holds_to, holds_to + 2):
+            if 0 <= clock < limit and nodes[number].first < nodes[number].end:
+                settle(table, nodes[number].position.key, clock, clock == holds_to)
 
 
 def solve_ending(tables: Tables, position: Record, attacker: int, limit: int, table: Array) -> int:

@@ -104,14 +104,14 @@ def store(table: Array, node: Record) -> None:
 
 
 @compiled
-def settle(table: Array, key: int, holds_to: int) -> None:
-    """Store what is known from elsewhere: a proof that holds to that clock, or below 0, a disproof."""
+def settle(table: Array, key: int, clock: int, won: bool) -> None:
+    """Store a verdict from elsewhere: a proof that holds up to that clock, or a disproof from it on."""
     start = slot = _bucket(table, key)
     for index in range(start, start + BUCKET):
-        if table[index].key == key:
-            table[index].work = -1
-            table[index].key = 0
-        slot = index if table[index].work < table[slot].work else slot
+        entry = table[index]
+        if entry.key == key and (entry.disproof if won else entry.proof):
+            entry.key, entry.work = 0, 0
+        slot = index if entry.work < table[slot].work else slot
     entry = table[slot]
-    entry.key, entry.clock, entry.work = key, max(holds_to, 0), SETTLED_WORK
-    entry.proof, entry.disproof = (0, INFINITE) if holds_to >= 0 else (INFINITE, 0)
+    entry.key, entry.clock, entry.work = key, clock, SETTLED_WORK
+    entry.proof, entry.disproof = (0, INFINITE) if won else (INFINITE, 0)
