@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 from msgspec import Struct, to_builtins
 
@@ -44,7 +45,9 @@ class _State(Struct):
     seconds: float = 0
     nodes: int = 0
     effort: int = 1
+    #: From the last random walks: the positions that remain, and the share that came to no win.
     remaining: float | None = None
+    blocked: float = 0
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class _Report:
     proofs: bytes
     stuck: list[tuple[str, ...]]
     nodes: int
-    remaining: float | None
+    walks: list[tuple[float, bool]]
 
 
 def _work(shift: _Shift) -> _Report:
@@ -78,9 +81,9 @@ def _work(shift: _Shift) -> _Report:
         game, state.attacker, searcher, nodes, problem.limits.memory, proofs, Random(shift.seed)
     )
     won = builder.build(shift.seconds * (1 - SAMPLING))
-    remaining = builder.remaining(shift.seconds * SAMPLING) if won is None else None
+    walks = [] if won else builder.remaining(shift.seconds * SAMPLING)
     new = {key: each for key, each in proofs.items() if each is not known.get(key)}
-    return _Report(won, partial.to_bytes(new), builder.stuck, builder.spent, remaining)
+    return _Report(won, partial.to_bytes(new), builder.stuck, builder.spent, walks)
 
 
 class GuidedSearch:
@@ -105,7 +108,7 @@ class GuidedSearch:
     def run(self, seconds: float, workers: Workers, shifts: int) -> tuple[ProofOutcome, bytes]:
         """`seconds` are those of this run and all earlier ones together."""
         state, won = self._state, False
-        while not won and state.seconds < seconds and state.effort <= MOST_EFFORT:
+        while not won and state.seconds < seconds * (1 - SAMPLING) and state.effort <= MOST_EFFORT:
             length = min(max(state.seconds, FIRST_ROUND), LONGEST_ROUND, max(seconds - state.seconds, 1))
             won = self._round(length, workers, shifts)
             log.info(
@@ -138,8 +141,11 @@ class GuidedSearch:
         state.seconds += time.monotonic() - started
         state.nodes += sum(report.nodes for report in reports)
         state.effort *= 2 if any(report.won is False for report in reports) else 1
-        estimates = [report.remaining for report in reports if report.remaining]
-        state.remaining = sum(estimates) / len(estimates) if estimates else state.remaining
+        if walks := [walk for report in reports for walk in report.walks]:
+            state.remaining, state.blocked = (
+                fmean(size for size, _ in walks),
+                fmean(not won for _, won in walks),
+            )
         stuck = dict.fromkeys(
             Line(line.fen, line.moves + moves) for report in reports for moves in report.stuck
         )
@@ -152,6 +158,9 @@ class GuidedSearch:
     def _standing(self) -> str:
         state = self._state
         left = f", and by a rough estimate {state.remaining:.0e} remain" if state.remaining else ""
+        left += f"; {state.blocked:.0%} of sampled lines end where the guide sees no win" * bool(
+            state.blocked
+        )
         failed = f"; the guide's moves fail at {format_count(self._guide.nodes * state.effort // 2)} nodes"
         return f"{plural(len(self._proofs), 'position')} proven on the way{left}{failed * (state.effort > 1)}"
 

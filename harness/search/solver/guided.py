@@ -25,7 +25,7 @@ HOPE = 30
 TRIES = 3
 #: The longest line, which keeps within Python's stack.
 MAX_PLIES = 240
-MAX_STUCK = 200
+MAX_STUCK, MAX_WALKS = 200, 200
 
 
 class OutOfTime(Exception):
@@ -67,22 +67,25 @@ class Builder:
             return self._wins()
         return None
 
-    def remaining(self, seconds: float) -> float | None:
-        """How many positions df-pn does not close, by Knuth's estimate. It counts a transposition twice."""
-        self._deadline, samples = time.monotonic() + seconds, list[float]()
+    def remaining(self, seconds: float) -> list[tuple[float, bool]]:
+        """Random walks, each with Knuth's estimate of the open positions, and whether it ended in a win."""
+        self._deadline, walks = time.monotonic() + seconds, list[tuple[float, bool]]()
         with suppress(OutOfTime):
-            while len(samples) < 100:
-                samples.append(self._sample())
-        return sum(samples) / len(samples) if samples else None
+            while len(walks) < MAX_WALKS:
+                walks.append(self._walk())
+        return walks
 
-    def _sample(self) -> float:
-        if isinstance(verdict := self._look(), bool):
-            return float(not verdict)
-        moves = [verdict[0]] if self.search.attacking else self._open_defences()[0]
-        if not moves:
-            return 1
-        with self._after(self._rng.choice(moves)):
-            return 1 + len(moves) * self._sample()
+    def _walk(self) -> tuple[float, bool]:
+        if isinstance(verdict := self._look(), bool) or verdict[1] < HOPE:
+            return float(verdict is not True), verdict is True
+        moves = [verdict[0]] if self.search.attacking else self.search.moves()
+        # The defences are tried in a random order until one is open, which shows about how many are.
+        for tried, move in enumerate(self._rng.sample(moves, len(moves)), 1):
+            with self._after(move):
+                if self._look() is not True:
+                    below, won = self._walk()
+                    return 1 + len(moves) / tried * below, won
+        return 1, True
 
     @contextmanager
     def _after(self, move: int) -> Iterator[tuple[int, int, int]]:
