@@ -8,6 +8,7 @@ The games are a match's, from balanced openings. Each player's searches are time
 import sys
 import time
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -80,4 +81,5 @@ def main(
 
 
 if __name__ == "__main__":
-    main()
+    # Workers do not run this script, and so must find its functions under the module's own name.
+    import_module("benchmarks.learned").main()

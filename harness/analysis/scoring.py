@@ -20,7 +20,6 @@ from harness.analysis.tally import Tally, endings
 from harness.errors import InputError, quoted
 from harness.rules.flip.referee import FLIP
 from harness.rules.game import Game
-from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
 from harness.store.header import RunHeader
@@ -57,7 +56,7 @@ def points_of_a(game: GameRecord) -> int:
 class PairCount:
     """Reads the pairs in order, as far as they are complete, or until the SPRT decides."""
 
-    #: Two engines repeat their games from one opening, so a repeated opening is no new evidence.
+    #: Between players that do not draw on chance, a pair that repeats another is no new evidence.
     deterministic: bool
     sprt: Sprt | None = None
     scores: list[int] = field(default_factory=lambda: [0] * len(PAIR_SCORES))
@@ -67,7 +66,7 @@ class PairCount:
     #: Pairs whose second game repeats the first.
     mirrored: int = 0
     llr: float = 0.0
-    _openings: set[Line] = field(default_factory=set)
+    _pairs: set[object] = field(default_factory=set)
 
     @property
     def verdict(self) -> str | None:
@@ -82,9 +81,10 @@ class PairCount:
         while not self.verdict and 2 * self.read in games and 2 * self.read + 1 in games:
             first, second = games[2 * self.read], games[2 * self.read + 1]
             self.read += 1
-            if self.deterministic and first.opening_line in self._openings:
+            pair = first.start, first.moves, second.moves
+            if self.deterministic and pair in self._pairs:
                 continue
-            self._openings.add(first.opening_line)
+            self._pairs.add(pair)
             self.scores[points_of_a(first) + points_of_a(second)] += 1
             self.mirrored += self.deterministic and first.moves == second.moves
             self.decided_by_opening += first.winner is not None and first.winner is second.winner
@@ -98,7 +98,7 @@ def pair_count(header: RunHeader) -> PairCount:
     sprt = Sprt.parse(" ".join(map(str, bounds))) if isinstance(bounds, list) else None
     if sprt and header.settings.get("sprt_model") == "normalised":
         sprt = replace(sprt, model="normalised")
-    return PairCount(both_search(header) and is_repeatable(header), sprt)
+    return PairCount(both_search(header), sprt)
 
 
 def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, Any]:

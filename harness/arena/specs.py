@@ -25,6 +25,8 @@ from harness.store.records import HUMAN, LEARNED
 MAX_NAME_LENGTH = 60
 _MAXIMA = {"nodes": MAX_COUNT, "depth": 200, "movetime": 10**8}
 _KEYS = (*_MAXIMA, "tc", "cmd", "name", "option.NAME")
+#: The options that are known not to bring chance into a search, as `Skill Level` does.
+_STEADY = ("hash", "threads", "evalfile", "use nnue")
 #: A comma within a value stays there, unless what follows looks like a setting.
 _NEXT_SETTING = re.compile(r",(?=\s*(?:\w+|option\.[^=,]+)\s*=)", re.IGNORECASE)
 
@@ -155,7 +157,10 @@ class PlayerSpec:
             details["nets"] = [
                 _digest(value) for name, value in player.engine.settings if wanted_nets(((name, value),))
             ]
-        return details | ({"repeatable": False} if self.limits.is_timed or self.threads > 1 else {})
+        is_free = player.engine.dialect or any(name.lower() not in _STEADY for name, _ in self.settings)
+        return details | (
+            {"repeatable": False} if self.limits.is_timed or self.threads > 1 or is_free else {}
+        )
 
 
 def _digest(path: str) -> str:

@@ -47,6 +47,8 @@ class MoveAnalysis:
     #: The winner that a proof, or failing that the engine's mate score, shows.
     value: Side | None
     proven: bool
+    #: The reason, if the move ends the game.
+    ends_by: str | None = None
 
 
 class AnalyseResult(VariantResult):
@@ -98,7 +100,7 @@ class Analyse(
         )
         legend = (
             f"Scores are {who}'s at {format_count(self._nodes)} nodes a move, for {game.turn.title()}, "
-            "and are evidence. Only what is marked as proven has passed the checker, or ends the game."
+            "and are evidence. Only what is marked as proven has passed the checker, or decides the game at once."
         )
         text = paragraphs(
             game.diagram(),
@@ -150,7 +152,10 @@ def _answer(question: _Question) -> MoveAnalysis:
     found = MoveAnalysis(move, game.san(move), search.score, line, line_text(game, line), value, proven=False)
     if outcome := after.outcome():
         return replace(
-            found, value=outcome.winner, proven=bool(outcome.winner) and not question.variant.missing_keys
+            found,
+            ends_by=outcome.reason,
+            value=outcome.winner,
+            proven=bool(outcome.winner) and not question.variant.missing_keys,
         )
     for attacker in (
         sorted(Side, key=lambda side: (side is mover) != (centipawns(search.score) > 0))
@@ -208,4 +213,6 @@ def _score_words(score: str | None) -> str:
 
 
 def _verdict(each: MoveAnalysis, who: str) -> str:
+    if each.ends_by and not each.value:
+        return f"Draw, by {each.ends_by}"
     return f"{each.value.title()} wins, {'proven' if each.proven else 'says ' + who}" if each.value else ""

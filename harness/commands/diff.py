@@ -256,6 +256,10 @@ def _verdict(diff: Comparison) -> str:
         and any(each.found.kind == "result" for each in evidence.findings)
     ):
         lines.append("If yours judges only mates and stalemates, add --endings mates.")
+    if evidence.declined_endings:
+        lines.append(
+            f"Yours declined to give the outcome in {plural(evidence.declined_endings, 'position')}."
+        )
     if evidence.declined:
         lines.append(
             f"Yours declined {plural(evidence.declined, 'position')}, such as {evidence.first_declined}"

@@ -19,7 +19,7 @@ from random import Random
 from typing import Any
 
 from harness import defaults
-from harness.analysis.entrants import distinct_names, entrants
+from harness.analysis.entrants import Entrant, both_search, distinct_names, entrants, is_repeatable
 from harness.analysis.scoring import SPRT_MODELS, Sprt, match_summary, pair_count
 from harness.arena.adjudication import Adjudication, DrawRule, ResignRule
 from harness.arena.books import BalancedOpening, Opening, pair_seed, random_openings
@@ -47,6 +47,7 @@ from harness.search.flip.levels import DEFAULT_FLIP_BONUS
 from harness.store.folders import Destination
 from harness.store.header import RunHeader
 from harness.store.records import LEARNED, caveat, has_caveat, replay
+from harness.store.schema import conform
 
 log = logging.getLogger(__name__)
 
@@ -165,6 +166,9 @@ class Match(Playing[MatchResult | TournamentResult]):
         str(DEFAULT_FLIP_BONUS),
     )
 
+    #: In a tournament, all of its players, from whom this pairing's must be told apart.
+    everyone: tuple[Entrant, ...] = ()
+
     def run(self) -> MatchResult | TournamentResult:
         self.check()
         self._warn_of_threads()
@@ -173,7 +177,10 @@ class Match(Playing[MatchResult | TournamentResult]):
         folder = self.out or self.destination.parent / f"tournament-{self.rules.slug}-{_detail(self.players)}"
         # Where the user names the folder, its runs have plain names.
         destination = Destination(parent=folder, digest=self.destination.digest and not self.out)
-        pairings = [replace(each, out=None, destination=destination) for each in self._pairings()]
+        everyone = tuple(map(self._entrant, self.players))
+        pairings = [
+            replace(each, out=None, destination=destination, everyone=everyone) for each in self._pairings()
+        ]
         runs = [each._play() for each in pairings]
         return tournament_result(
             f"{'Gauntlet' if self.gauntlet else 'Round robin'} in {self.rules}", runs, folder
@@ -182,6 +189,11 @@ class Match(Playing[MatchResult | TournamentResult]):
     @property
     def players(self) -> tuple[PlayerSpec, ...]:
         return self.a, self.b, *self.others
+
+    def _entrant(self, spec: PlayerSpec) -> Entrant:
+        player = spec.player(self.setup, self.flip_bonus)
+        engine = player.engine.identity if isinstance(player, EnginePlayer) else None
+        return replace(conform(spec.details(player), Entrant), name=spec.name, engine=engine)
 
     def _pairings(self) -> "list[Match]":
         pairs = (
@@ -254,7 +266,9 @@ class Match(Playing[MatchResult | TournamentResult]):
         header = RunHeader("match", self.rules, settings, tuple(engine.identity for engine in engines))
         players = [
             replace(player, label=name) if isinstance(player, EnginePlayer | LearnedPlayer) else player
-            for player, name in zip(players, distinct_names(entrants(header)), strict=True)
+            for player, name in zip(
+                players, distinct_names([*entrants(header), *self.everyone]), strict=False
+            )
         ]
         detail = _detail(self.players) + f"-bonus-{self.flip_bonus}" * (
             has_bots and self.flip_bonus != DEFAULT_FLIP_BONUS
@@ -265,7 +279,11 @@ class Match(Playing[MatchResult | TournamentResult]):
             header = replace(header, settings={**settings, "balanced_by": "exact score"})
         total = len(self.game_ids())
         openings = list(islice(self._openings(engines, by_last_score), (total + 1) // 2))
-        total = self._games_between_engines(total, openings) if pair_count(header).deterministic else total
+        total = (
+            self._games_between_engines(total, openings)
+            if both_search(header) and is_repeatable(header)
+            else total
+        )
         games = [
             ScheduledGame(
                 number,

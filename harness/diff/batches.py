@@ -53,6 +53,7 @@ class Evidence:
     #: Positions that a user's code would not answer for, and the first of them.
     declined: int = 0
     first_declined: str = ""
+    declined_endings: int = 0
     findings: list[Finding] = field(default_factory=list)
     situations: Counter[str] = field(default_factory=Counter)
     sources: Counter[str] = field(default_factory=Counter)
@@ -64,6 +65,7 @@ class Evidence:
         self.positions += later.positions
         self.endings += later.endings
         self.declined += later.declined
+        self.declined_endings += later.declined_endings
         self.first_declined = self.first_declined or later.first_declined
         self.findings += later.findings
         self.situations += later.situations
@@ -135,8 +137,12 @@ def _screened(examiner: Examiner, cases: Iterator[_Case]) -> Iterator[tuple[_Cas
 
 
 def _compare_ending(examiner: Examiner, game: Game, evidence: Evidence) -> Disagreement | None:
+    try:
+        found = examiner.ending(game)
+    except Declined:
+        evidence.declined_endings += 1
+        return None
     evidence.endings += 1
-    found = examiner.ending(game)
     if not isinstance(found, Convention):
         return found
     evidence.conventions[found.name] += 1

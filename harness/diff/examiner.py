@@ -183,18 +183,14 @@ class Examiner:
         return engine if isinstance(engine := self.engine, PerftProgram) and engine.judges_endings else None
 
     def ending(self, game: Game) -> Disagreement | Convention | None:
-        """Compare the results in a position where the move sets agree."""
+        """Compare the results in a position where the move sets agree. Raises Declined."""
         program = self.judging_program
         remembers = all(party.knows_history for party in (self.own, program) if party)
         game = self.game(game.line(self.history_needed(game) if remembers else 0))
-        try:
-            ours = self._referee_result(game)
-            if not program:
-                return self._ending_by_pyffish(game, ours)
-            theirs = program.outcome(game.fen(), _history(game))
-            return self._differing(game, ours, theirs, self.parties.names[1])
-        except Declined:
-            return None
+        ours = self._referee_result(game)
+        if not program:
+            return self._ending_by_pyffish(game, ours)
+        return self._differing(game, ours, program.outcome(game.fen(), _history(game)), self.parties.names[1])
 
     def _ending_by_pyffish(self, game: Game, ours: Value) -> Disagreement | Convention | None:
         spec, variant = self.parties.engine, self.parties.engine_variant

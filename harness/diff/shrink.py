@@ -1,12 +1,13 @@
 """Cutting a disagreement down to the fewest pieces that still show it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import combinations
 
 from harness.diff.editing import describe_move, removable, without
 from harness.diff.examiner import Examiner
 from harness.engine.agreement import Disagreement
-from harness.errors import IllegalMoveError, InputError
+from harness.errors import Declined, IllegalMoveError, InputError
 from harness.rules.game import Game
 from harness.rules.lines import Line
 
@@ -52,19 +53,35 @@ def _shows_the_same(examiner: Examiner, line: Line, found: Disagreement) -> Disa
         return None
     again: object = examiner.moves(game)
     if found.kind == "result":
-        again = None if again else examiner.ending(game)
+        again = None if again else _ending(examiner, game)
     if not isinstance(again, Disagreement) or again.kind != found.kind or again.line == found.line:
         return None
     if found.only_referee or found.only_engine:
         same = {*found.only_referee} & {*again.only_referee} or {*found.only_engine} & {*again.only_engine}
         return again if same else None
-    return again if found.kind != "result" or again.detail == found.detail else None
+    return again if found.kind != "result" or likeness(examiner, again) == likeness(examiner, found) else None
+
+
+def _ending(examiner: Examiner, game: Game) -> object:
+    with suppress(Declined):
+        return examiner.ending(game)
+    return None
+
+
+def _turns_on_the_past(examiner: Examiner, found: Disagreement) -> bool:
+    """A user's code gives no reason for its result, so its faults are told apart by what they need."""
+    *position, _, _ = found.fen.split()
+    with suppress(InputError):
+        afresh = _ending(examiner, examiner.game(Line(" ".join([*position, "0", "1"]))))
+        return not (isinstance(afresh, Disagreement) and afresh.detail == found.detail)
+    return False
 
 
 def likeness(examiner: Examiner, found: Disagreement) -> str:
     """A few words that are the same for disagreements of one cause, as far as that can be told."""
     if found.kind == "result":
-        return found.detail
+        needs_past = examiner.parties.has_own and _turns_on_the_past(examiner, found)
+        return found.detail + " It turns on the clock or the history." * needs_past
     if found.kind == "board":
         return "The boards differ after a move."
     if found.kind == "perft":

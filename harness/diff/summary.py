@@ -44,7 +44,12 @@ def diff_json(diff: Comparison) -> dict[str, Any]:
         and len(evidence.findings) < diff.scope.limit,
         "depth": diff.scope.depth,
         "seed": diff.scope.seed,
-        "endings": {"judge": diff.judge or "pyffish", "compared": evidence.endings, "sample": ENDING_SAMPLE},
+        "endings": {
+            "judge": diff.judge or "pyffish",
+            "compared": evidence.endings,
+            "declined": evidence.declined_endings,
+            "sample": ENDING_SAMPLE,
+        },
         "sources": dict(evidence.sources),
         "situations": situations,
         "never_reached": [name for name, count in situations.items() if not count],

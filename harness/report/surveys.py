@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from harness.analysis.statistics import Estimate
 from harness.counts import format_count, plural
 from harness.report.runs import Run
+from harness.rules.game import Game
 
 if TYPE_CHECKING:
     from harness.analysis.survey import Survey
@@ -179,7 +180,8 @@ def _balance(survey: "Survey") -> Iterator[str]:
     start = [letter for letter in survey.variant.rules.start_fen.split()[0] if letter.isalpha()]
     alike = sorted(start) == sorted(map(str.swapcase, start))
     if side := favoured_side(survey):
-        cause = {"red": "the first move is worth too much", "black": "moving first is a burden"}[side]
+        moves_first = side == Game(survey.variant).turn
+        cause = "the first move is worth too much" if moves_first else "moving first is a burden"
         share = score.value if side == "red" else 1 - score.value
         cause = cause if alike else "the armies differ"
         yield f"{side.title()} scores {share:.0%}: the game is unbalanced, and {cause}."

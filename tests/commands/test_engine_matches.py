@@ -249,3 +249,19 @@ def test_an_illegal_move_of_another_engine_stops_the_match():
     path = shell_script(Path("stuck").absolute(), f"while read line; do case $line in {replies} esac; done")
     result = run("match", f"engine:1:{path}", "random", "--variant", "chess", *FROM_START, code=1)
     assert "answered 'e2e4'" in result.stderr and not journal("run")
+
+
+def test_games_that_differ_all_count_though_their_opening_is_the_same():
+    weak = "engine:nodes=100,option.Skill Level=0"
+    result = run_json("match", weak, "engine:100", "--variant", "gardner", *FROM_START, "--games", 6)
+    different = {
+        str([one["moves"], two["moves"]]) for one, two in zip(*[iter(journal("run"))] * 2, strict=True)
+    }
+    assert sum(result["pairs"]) == len(different) > 1 and not result["repeatable"]
+
+
+def test_two_builds_keep_their_marks_throughout_a_tournament(tmp_path):
+    builds = [f"engine:50:{scripted_engine(tmp_path, 'honest').path}" for _ in range(2)]
+    result = run_json("match", "random", *builds, *BRIEF, *TWO)
+    exported = set(re.findall(r'\[White "(.*)"\]', run("export", "run").stdout))
+    assert exported == {row["name"] for row in result["standings"]} and len(exported) == 3

@@ -107,3 +107,19 @@ def test_a_verdict_names_its_games_and_settles_them():
     assert [each["nodes"] for each in settled["history"]] == [500, 2000]
     assert len(next(Path("run/deeper").glob("sweep*/games.jsonl")).read_text().splitlines()) < 20
     assert json.loads(run("table", "run", *chariots[1:5], "--json").stdout)["firm"]
+
+
+def test_analyse_marks_a_move_that_draws_at_once():
+    command = (
+        "analyse",
+        "7k/5Q2/8/8/8/8/8/K7 w",
+        "--variant",
+        "chess",
+        "--nodes",
+        50,
+        "--budget",
+        0,
+        "--jobs",
+        1,
+    )
+    assert re.search(r"Kb1 +\S+ +Draw, by stalemate", run(*command).stdout)

@@ -126,3 +126,23 @@ def test_the_javascript_adapter():
     shutil.copy(ROOT / "examples/elephantops.mjs", ".")
     command = ("diff", "--variant", "xiangqi", "--against", "elephantops.mjs", "--jobs", 1, "--fuzz", 500)
     assert run_json(*command, "--endings", "mates")["positions"] == 500
+
+
+class Judge(Strict):
+    def __init__(self, outcome):
+        super().__init__()
+        self.outcome = outcome
+
+
+def test_declined_outcomes_are_counted_and_not_compared():
+    text = harness.check_rules(Judge(lambda fen: NotImplemented), "xiangqi").text
+    assert "in 0 positions" in text and "declined to give the outcome in 209 positions" in text
+
+
+def test_a_fault_of_the_clock_is_not_shrunk_into_one_of_material():
+    def outcome(fen):
+        return "draw" if int(fen.split()[4]) >= 50 or not set(fen.split()[0]) & set("Pp") else None
+
+    book = write("book.txt", "5k3/9/9/p8/9/9/8P/9/3K5/9 b - - 60 60")
+    (found,) = harness.check_rules(Judge(outcome), "xiangqi", positions=book).disagreements
+    assert found.fen.split()[4] == "60" and set(found.fen.split()[0]) & set("Pp")
