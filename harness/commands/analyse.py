@@ -100,7 +100,7 @@ class Analyse(
         )
         legend = (
             f"Scores are {who}'s at {format_count(self._nodes)} nodes a move, for {game.turn.title()}, "
-            "and are evidence. Only what is marked as proven has passed the checker, or decides the game at once."
+            "and are evidence. What is marked as proven has passed the checker, or ends the game at once."
         )
         text = paragraphs(
             game.diagram(),

@@ -54,6 +54,7 @@ def test_a_bad_survey_is_refused_before_any_work(arguments, words):
     assert not Path("runs").exists()
 
 
+@pytest.mark.slow
 def test_the_committed_controls_come_out_as_known():
     from harness.report.contents import read_report
     from harness.report.surveys import favoured_side

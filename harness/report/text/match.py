@@ -61,7 +61,7 @@ def condition_lines(summary: dict[str, Any]) -> Iterator[str]:
     """What a reader must know of how the games were played."""
     endings = summary["endings"]
     if not summary["repeatable"]:
-        yield "Games with a time limit, threads, unusual options or another engine cannot be repeated exactly."
+        yield "Games with a clock, threads, unusual options or another engine cannot be repeated exactly."
     if (margin := summary["time_margin"]) is not None:
         yield f"{plural(endings.get(TIME_OUT, 0), 'game')} ended on time, with a margin of {margin} ms."
     if adjudicated := endings.get(ADJUDICATED_WIN, 0) + endings.get(ADJUDICATED_DRAW, 0):
