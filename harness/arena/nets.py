@@ -62,6 +62,7 @@ def find_net(folder: str | None, variant: Variant) -> Net:
     if not (path := Path(folder) if folder else net_for(variant)):
         raise UnsupportedError(
             f"no net is shipped for {variant}",
-            "Make one with `harness train --out DIR`, and write the player as learned:NODES:DIR.",
+            f"Make one with `harness train --variant {variant.name} --out DIR`, with the same --ini and "
+            "--stall if you gave any, and write the player as learned:NODES:DIR.",
         )
     return read_net(path, variant)

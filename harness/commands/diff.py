@@ -29,7 +29,7 @@ from harness.report.text.table import paragraphs, table
 from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.stanza.ini import read_ini
-from harness.rules.variant import refuse_chance
+from harness.rules.variant import Variant, refuse_chance
 from harness.store.disk import write_json, write_whole
 from harness.store.folders import claimed
 from harness.store.header import RunHeader
@@ -113,14 +113,14 @@ class Diff(Playing[DiffResult]):
         portable = self.referee is None or isinstance(self.referee, str)
         return run_diff(parties, scope, self.setup.workers if portable else LocalWorkers(1))
 
-    def _lines(self) -> list[Line]:
+    def _lines(self, variant: Variant) -> list[Line]:
         if self.fen is not None and self.positions:
             raise OptionError("give either {fen} or {positions}, not both")
         if self.fen is not None:
-            return [given_position(self.fen, self.rules, play_on=True)]
+            return [given_position(self.fen, variant, play_on=True)]
         if self.positions:
-            return read_lines(self.positions, self.rules, play_on=True)
-        return [] if self.fuzz else standard_positions(self.rules, self.setup.seed)
+            return read_lines(self.positions, variant, play_on=True)
+        return [] if self.fuzz else standard_positions(variant, self.setup.seed)
 
     def _prepared(self) -> tuple[Parties, Scope]:
         refuse_chance(self.rules, "Fairy-Stockfish")
@@ -140,7 +140,7 @@ class Diff(Playing[DiffResult]):
             raise OptionError("{ranks} and {endings} describe your own code, so give {referee} or {against}")
         reachable = parties.has_own and not self.any_position
         return parties, Scope(
-            self._lines(), self.fuzz, self.setup.seed, self.depth, self.shrink, self.limit, reachable
+            self._lines(variant), self.fuzz, self.setup.seed, self.depth, self.shrink, self.limit, reachable
         )
 
     def _header(self, parties: Parties, scope: Scope) -> RunHeader:

@@ -28,6 +28,7 @@ from harness.play.messages import (
     Rematch,
     Resign,
     Retry,
+    RollCall,
     TakeBack,
 )
 from harness.play.room import FRIEND
@@ -45,8 +46,9 @@ class Connection:
     def __init__(self) -> None:
         #: The number of its seat, or None for someone who watches.
         self.seat: int | None = None
-        #: Whether its player is looking at the game.
-        self.ready = True
+        #: Whether its player is looking at the game. A page must say so again after each announcement, since
+        #: it may have been hidden or cut off meanwhile. A program is always ready.
+        self.ready = self.always_ready = True
         #: Text to send, or a code to close with.
         self.outbox: asyncio.Queue[str | int] = asyncio.Queue()
 
@@ -135,6 +137,9 @@ class LiveRoom:
             case Ready():
                 connection.ready = True
                 self._begin()
+                return
+            case RollCall():
+                self._announce(self._connections if room.waiting else [connection])
                 return
             case Rematch():
                 room.ask_for_rematch(seat)
@@ -239,6 +244,7 @@ class LiveRoom:
         view = public_view(room, self._scoresheet) | {"players": players, "seconds": self._seconds_left()}
         for connection in audience:
             seat = None if connection.seat is None else room.seats[connection.seat]
+            connection.ready = connection.always_ready
             connection.send(view | private_view(room, seat))
 
     def pause(self) -> None:

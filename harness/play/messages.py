@@ -70,7 +70,7 @@ class NewRoom(FromPlayer):
 class Hello(Struct):
     type: str
     seat: str | None = None
-    #: False if the player is not looking yet, and will say so when they are.
+    #: False if the client will answer each state of a waiting game with `ready`, when its player is looking.
     ready: bool = True
 
 
@@ -95,6 +95,9 @@ class Retry(Struct, tag="retry"): ...
 class Ready(Struct, tag="ready"): ...
 
 
+class RollCall(Struct, tag="roll-call"): ...
+
+
 class Rematch(Struct, tag="rematch"): ...
 
 
@@ -104,7 +107,7 @@ class Cancel(Struct, tag="cancel"): ...
 class Ping(Struct, tag="ping"): ...
 
 
-Action = Move | Emote | Resign | TakeBack | Retry | Ready | Rematch | Cancel | Ping
+Action = Move | Emote | Resign | TakeBack | Retry | Ready | RollCall | Rematch | Cancel | Ping
 
 
 def read_message(data: bytes, max_bytes: int, schema: type[T] | Any) -> T:

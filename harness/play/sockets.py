@@ -36,7 +36,7 @@ async def _listen(socket: WebSocket, rooms: Rooms, connection: Connection) -> No
         if greeting.type != "hello":
             raise Refusal("The first message must be a hello.")
         live = rooms.live(socket.path_params["room"])
-        connection.ready = greeting.ready
+        connection.ready = connection.always_ready = greeting.ready
         live.connect(connection, greeting.seat)
     except Refusal as refusal:
         connection.dismiss(refusal)

@@ -150,14 +150,15 @@ def _pool_line(pool: Pool, *, named: bool = True) -> str:
 
 def _chain_verdict(table: Table) -> Verdict:
     ends, proven = len(table.chain.distinct_endpoints), len(table.proofs)
-    chain = f"The game opens with compulsory captures, which can end in {plural(ends, 'way')}."
+    chain = f"The game opens with compulsory captures, which can end in {plural(ends, 'way')}: its endpoints."
     if table.proven[table.chain.root]:
         words = f"{chain} Checked proofs alone decide the start, with no engine game."
         return Verdict(f"{value_text(table.value)} by force".capitalize(), "proven", words, value=table.value)
     words = sentences(
         chain,
         f"In {proven} of them, one side is proven to win." * bool(proven),
-        f"With the best captures on both sides, play reaches {len(table.survivors)}." * bool(table.survivors),
+        f"With the best captures on both sides, play reaches only {len(table.survivors)} of them."
+        * bool(table.survivors),
         f"The result is from games of the {table.player} against itself, and better play could upset it.",
     )
     result = "a draw" if table.value == DRAW else f"a win for {str(table.value).title()}"

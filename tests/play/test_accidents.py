@@ -83,6 +83,30 @@ def test_the_game_waits_for_the_host_and_for_the_guide(serve, visit):
     assert guest.until(lambda state: not state["waiting"])["seconds"] > 0
 
 
+@pytest.mark.parametrize("absence", ["hidden", "guide", "silent"])
+def test_the_game_waits_for_a_host_who_was_there_and_has_gone(server, visit, absence):
+    host = server.newcomer()
+    room = server.post("rooms", player=host, variant="chess", opponent="friend")["room"]
+    hide = """hidden => {
+        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    with closing(Relay(server.port)) as relay:
+        page = seated(visit, relay.address, room, host, **PHONE)
+        expect(page.get_by_text("Copy")).to_be_in_viewport()
+        leave, come_back = {
+            "hidden": (lambda: page.evaluate(hide, True), lambda: page.evaluate(hide, False)),
+            "guide": (page.get_by_text("?", exact=True).click, lambda: page.get_by_text("Got it").click()),
+            "silent": (relay.fall_silent, relay.recover),
+        }[absence]
+        leave()
+        guest = Visitor(server, room, server.newcomer())
+        time.sleep(0.5)
+        assert guest.again().state["waiting"]
+        come_back()
+        assert guest.until(lambda state: not state["waiting"])["seconds"] > 0
+
+
 def test_a_waiting_room_can_be_cancelled_and_a_game_cannot(server, visit):
     host = server.open("chess", "friend")
     page = seated(visit, server.address, host.room, host.player)

@@ -34,7 +34,7 @@ function lobby(me, chosen) {
     const answer = asked ? await ask("variant", { variant, fen }).catch((error) => error) : null;
     if (fen !== wish.fen || variant !== wish.variant || start !== wish.start) return;
     fenPosition = answer?.grid ? answer : null;
-    if (asked) problem.textContent = answer.grid ? "" : capital(answer.message);
+    if (start === "fen") problem.textContent = answer?.message ? capital(answer.message) : "";
     drawPreview();
   }
 

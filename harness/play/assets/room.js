@@ -18,9 +18,9 @@ function roomView(room, seat, design) {
 
   // A game between friends begins only when both are looking at it.
   const needsGuide = () => design.name === "flip" && !!seat && !localStorage.guided;
-  const isReady = () => !document.hidden && !byId("guide").open && !needsGuide();
-  const { send, open } = connect(room, () => ({ seat, ready: isReady() }), { onMessage, onLost });
-  const sayReady = () => seat && isReady() && send({ type: "ready" });
+  const isReady = () => !!seat && state.waiting && !document.hidden && !byId("guide").open && !needsGuide();
+  const { send, open } = connect(room, () => ({ seat, ready: false }), { onMessage, onLost });
+  const callRoll = () => isReady() && send({ type: "roll-call" });
   const mySide = () => state.players[state.seat]?.side;
   const withFriend = () => state.opponent === "friend";
 
@@ -37,7 +37,7 @@ function roomView(room, seat, design) {
     [state, offline] = [message, ""];
     deadline = state.seconds === null ? null : performance.now() + 1000 * state.seconds;
     if (!field) build();
-    if (state.waiting) sayReady();
+    if (isReady()) send({ type: "ready" });
     draw();
   }
 
@@ -77,8 +77,8 @@ function roomView(room, seat, design) {
     fill(byId("view"), layout);
     offerStyles(design);
     if (needsGuide() && state.seconds === null) showGuide({ ...rules, design });
-    byId("guide").addEventListener("close", sayReady);
-    document.addEventListener("visibilitychange", sayReady);
+    byId("guide").addEventListener("close", callRoll);
+    document.addEventListener("visibilitychange", callRoll);
     setInterval(drawClock, 250);
   }
 
@@ -93,13 +93,14 @@ function roomView(room, seat, design) {
     const player = state.players[number];
     const other = withFriend() ? (player ? "Your friend" : "Empty seat") : opponentName(state.opponent);
     const name = number === state.seat ? "You" : !seat && player ? capital(side) : other;
-    const notes = [state.started && colourOf(design, side), player?.record && recordText(player.record), player && !player.present && "away", player?.time_outs === 1 && "timed out once"];
+    const warned = player?.time_outs === 1 && !state.ending;
+    const notes = [state.started && colourOf(design, side), player?.record && recordText(player.record), player && !player.present && "away"];
     const active = state.started && state.turn === side;
     strip.classList.toggle("active", active);
     fill(
       strip,
       el(`i.token.${state.started ? side : ""}`, { title: state.started && capital(side) }),
-      el("div.who", {}, el("b", {}, name), el("small", {}, notes.filter(Boolean).join(" · "))),
+      el("div.who", {}, el("b", {}, name), warned ? el("small.timed-out", {}, "Timed out. The next time loses.") : el("small", {}, notes.filter(Boolean).join(" · "))),
       emotes.has(number) && el("span.bubble", { role: "status" }, emotes.get(number).text),
       state.dice.length > 0 && die(state.dice.at(-1)[number === 0 ? 0 : 1]),
       active && withFriend() && !state.waiting && el("span.clock", { role: "timer" }),
@@ -184,6 +185,7 @@ function roomView(room, seat, design) {
     const [headline, sentence] = offline ? lost : situation(state, mySide(), design);
     if (state.ending) resigning = false;
     field.show(state, legal, mySide() ?? "red");
+    byId("view").classList.toggle("inviting", !state.started);
     drawPlayers();
     drawSheet();
     fill(status, el("h2", {}, headline), el("p", {}, sentence), el("p.warning", {}, timeOutWarning(state)), el("p.note", {}, footnote(state, mySide())));

@@ -15,7 +15,7 @@ from harness.search.core.layout import SIDES
 from harness.search.learned.searcher import Searcher
 from harness.search.solver.extract import ExtractionError, Extractor, Proofs
 from harness.search.solver.prover import HORIZONS
-from harness.search.solver.retrograde import MAX_POSITIONS, size_of, solve_ending
+from harness.search.solver.retrograde import solve_ending
 from harness.search.solver.search import Search
 from harness.search.solver.table import settle
 
@@ -121,10 +121,12 @@ class Builder:
     def _close(self, clock: int) -> bool | None:
         search, before = self.search, self.search.nodes
         won = search.solve(clock, self._nodes)
-        if won is None and size_of(search.tables, search.position) <= MAX_POSITIONS:
-            self.spent += solve_ending(
+        if won is None and (
+            valued := solve_ending(
                 search.tables, search.position, self._attacker, search.clock_limit, search.table
             )
+        ):
+            self.spent += valued
             won = search.solve(clock, self._nodes)
         try:
             if won:

@@ -117,7 +117,10 @@ def _value(
 
 def solve_ending(tables: Tables, position: Record, attacker: int, limit: int, table: Array) -> int:
     """Returns the number of positions whose values are now in `table`: none, if there are too many."""
-    room = 2 * int(size_of(tables, position)) + 2 * MAX_MOVES
+    size = size_of(tables, position)
+    if size > MAX_POSITIONS:
+        return 0
+    room = 2 * int(size) + 2 * MAX_MOVES
     nodes, edges = np.zeros(room, _NODE), np.zeros(MOVES_EACH * room, np.int32)
     keys, slots = np.zeros(room, np.int64), np.zeros(2 << room.bit_length(), np.int32)
     nodes[0]["position"] = position
