@@ -70,11 +70,11 @@ def in_words(variant: Variant) -> list[str]:
 
 
 def in_brief(variant: Variant) -> list[str]:
-    """What the game is and how it is won, in a few of the sentences of `in_words`."""
+    """How the game is won and what it is, in a few of the sentences of `in_words`."""
     words = in_words(variant)
     goals = [each for each in words if re.search(r"\b(wins|loses)\b", each)][:BRIEF]
     first = [each for each in words if each not in goals][:BRIEF]
-    return [each for each in words if each in first or each in goals]
+    return goals + first
 
 
 def _of_a_rule_set(variant: Variant) -> list[str]:
