@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 #: A forced move is searched only for its score.
 FORCED_NODES = 1000
+#: In Elo: what it pays to keep a game alive against another player.
+CONTEMPT = 50
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class LearnedPlayer:
     net: Net
     nodes: int
     label: str = ""
+    contempt: int = CONTEMPT
 
     @property
     def name(self) -> str:
@@ -40,13 +43,14 @@ class LearnedPlayer:
 
     def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation]:
         legal = game.referee.legal_moves(game.state)
-        thought = self.think(game, self.nodes if len(legal) > 1 else min(self.nodes, FORCED_NODES))
+        nodes = self.nodes if len(legal) > 1 else min(self.nodes, FORCED_NODES)
+        thought = self.think(game, nodes, contempt=self.contempt)
         return thought.line[0], Evaluation(len(game.moves) + 1, thought.score, thought.depth)
 
-    def think(self, game: Game, nodes: int, plies: int = 1) -> "Thought":
+    def think(self, game: Game, nodes: int, plies: int = 1, contempt: int = 0) -> "Thought":
         from harness.search.learned.searcher import searcher_for  # It brings Numba with it.
 
-        return searcher_for(game.variant, self.net.weights).search(game, nodes, plies)
+        return searcher_for(game.variant, self.net.weights).search(game, nodes, plies, contempt)
 
 
 def compile_learned(*, training: bool = False) -> None:

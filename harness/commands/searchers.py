@@ -47,7 +47,7 @@ class Searcher:
     @cached_property
     def _player(self) -> LearnedPlayer | None:
         player = self.learned and self.learned.player(self.setup)
-        return player if isinstance(player, LearnedPlayer) else None
+        return replace(player, contempt=0) if isinstance(player, LearnedPlayer) else None
 
     def at(self, nodes: int, *, keep_hash: bool = False) -> Player:
         if self._player:

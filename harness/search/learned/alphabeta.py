@@ -37,7 +37,9 @@ NARROW_DEPTH = -3 * PLY
 #: With no more pieces than this, a side is tested for stalemate even at the horizon.
 FEW_PIECES = 3
 #: For each quarter of a ply left: by how much the net must exceed beta for the search to take its word.
-MARGIN, MARGIN_DEPTH = 25, 3 * PLY
+MARGIN, MARGIN_DEPTH = 20, 3 * PLY
+#: Only so near to its limit does the clock tell positions apart in the table.
+CLOSE_PLIES = 16
 #: By the plies left and a quiet move's place in the order: how much less deep it is searched at first.
 REDUCTIONS = np.array(
     [[PLY * math.log(1 + plies) * math.log(max(place, 1)) / 2 for place in range(64)] for plies in range(64)],
@@ -58,6 +60,10 @@ SEARCH = np.dtype(
         ("fewer_pieces", np.bool_),
         # By the side to move: what a repetition is for it, if the stall rule does not say.
         ("repetition_result", np.int64, (2,)),
+        # What the root's mover would pay to avoid a draw. Who that is, and how many pieces roam there.
+        ("contempt", np.int64),
+        ("root_turn", np.int64),
+        ("root_roamers", np.int64),
         # The root's best move so far, its score, and the last depth that was finished.
         ("move", np.int64),
         ("score", np.int64),
@@ -108,15 +114,22 @@ def lateness(search: Record, clock: int) -> int:
 
 
 @inlined
+def _draw(search: Record) -> int:
+    return int(-search.contempt if search.position.turn == search.root_turn else search.contempt)
+
+
+@inlined
 def _value(net: Record, search: Record, ply: int, clock: int) -> int:
-    return evaluate(
-        net, search.sums[ply], search.sums[MAX_PLY + 1], search.position.turn, lateness(search, clock)
-    )
+    """A draw comes nearer as the clock runs and as pieces go."""
+    position, late = search.position, lateness(search, clock)
+    gone = ONE - ONE * (position.roamers[0] + position.roamers[1]) // max(search.root_roamers, 1)
+    value = evaluate(net, search.sums[ply], search.sums[MAX_PLY + 1], position.turn, late)
+    return int(value + _draw(search) * (late + gone) // ONE)
 
 
 @inlined
 def _key(search: Record, clock: int) -> int:
-    key: int = search.position.key ^ clock * 0x2545F4914F6CDD1
+    key: int = search.position.key ^ clock * (clock + CLOSE_PLIES > search.clock_limit) * 0x2545F4914F6CDD1
     return key
 
 
@@ -180,7 +193,7 @@ def _negamax(
     search.nodes += 1
     search.keys[MEMORY + ply] = position.key
     if ply and is_repeated(search, ply, clock):
-        return REPETITION * repetition_result(search)
+        return REPETITION * repetition_result(search) or _draw(search)
     if is_over(rules, position):
         return (MATE - ply) * final_result(rules, position)
     count = captures(rules, position, moves) if rules.must_capture else 0
@@ -194,7 +207,7 @@ def _negamax(
         if count == 0:
             return (MATE - ply) * final_result(rules, position)
     if ply and has_stalled(search, clock):
-        return (MATE - ply) * stalled(search)
+        return (MATE - ply) * stalled(search) or _draw(search)
     if ply == MAX_PLY or start + count + MAX_MOVES > POOL_SIZE:
         return _value(net, search, ply, clock)
 
@@ -262,7 +275,9 @@ def think(rules: Record, net: Record, search: Record, table: Array, clock: int, 
     It goes on from whatever the table and the history hold, and leaves its answer in `search`.
     """
     search.nodes, search.node_limit, search.move, search.depth = 0, nodes, 0, 0
-    refresh(net, search.position, search.sums[0])
+    position = search.position
+    search.root_turn, search.root_roamers = position.turn, position.roamers[0] + position.roamers[1]
+    refresh(net, position, search.sums[0])
     zero = search.nodes
     for depth in range(PLY, MAX_DEPTH, PLY):
         _negamax(rules, net, search, table, zero, zero, clock, depth, zero, zero - MATE - 1, zero + MATE + 1)

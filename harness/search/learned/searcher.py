@@ -29,7 +29,7 @@ class Thought:
 
 
 class Searcher:
-    """Each search starts afresh, so its result depends only on the net, the game and the nodes."""
+    """Each search starts afresh, so its result depends only on the net and the arguments."""
 
     def __init__(self, variant: Variant, weights: bytes) -> None:
         self.tables, rules = tables_of(variant), variant.rules
@@ -52,6 +52,7 @@ class Searcher:
     def _place(self, position: Record, earlier: list[int]) -> None:
         self.state["keys"][:MEMORY] = ([0] * MEMORY + earlier)[-MEMORY:]
         self.state["position"], self.state["history"], self.state["killers"] = position, 0, 0
+        self.state["contempt"] = 0
 
     def best_move(self, position: Record, earlier: list[int], clock: int, nodes: int) -> tuple[int, int]:
         """The move and its score, from a position and its earlier keys in compiled form."""
@@ -59,9 +60,10 @@ class Searcher:
         think(self.tables.rules, self.net, self.state, new_table(nodes), clock, nodes)
         return int(self.state["move"]), int(self.state["score"])
 
-    def search(self, game: Game, nodes: int, plies: int = 1) -> Thought:
+    def search(self, game: Game, nodes: int, plies: int = 1, contempt: int = 0) -> Thought:
         """The game must be going on."""
         rules, state, table, clock = self.tables.rules, self.state, new_table(nodes), self.set_up(game)
+        state["contempt"] = contempt
         think(rules, self.net, state, table, clock, nodes)
         score, line = int(state["score"]), [int(state["move"])]
         while len(line) < plies:
