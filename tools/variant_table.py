@@ -9,7 +9,7 @@ import json
 import logging
 import multiprocessing
 from collections.abc import Iterable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -124,13 +124,12 @@ def main(ini: Path, fuzz: int, out: Path, seed: int | None, jobs: int | None) ->
         (name, ini.name): ini for name in read_ini(ini)
     }
     with ProcessPoolExecutor(jobs or all_cores(), multiprocessing.get_context("spawn")) as pool:
-        pending = {
-            key: pool.submit(examine, key[0], file, fuzz, seed)
-            for key, file in wanted.items()
-            if key not in rows
-        }
-        for key, future in pending.items():
-            rows[key] = row = future.result()
+        pending = [
+            pool.submit(examine, key[0], file, fuzz, seed) for key, file in wanted.items() if key not in rows
+        ]
+        for future in as_completed(pending):
+            row = future.result()
+            rows[row["variant"], row["source"]] = row
             with journal.open("a") as file:
                 print(json.dumps(row), file=file)
             click.echo(
