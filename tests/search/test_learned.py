@@ -98,3 +98,8 @@ def test_the_search_takes_a_repetition_that_saves_it():
     thought = ours.search(game, 200_000)
     assert (thought.line[0], thought.score) == ("h5e8", "cp 0")
     assert ours.search(game, 200_000) == thought
+
+
+def test_contempt_counts_a_draw_as_a_loss_of_that_much():
+    ours = searcher("antixiangqi")
+    assert ours.search(Game("antixiangqi", ONE_QUIET_MOVE.format(59)), 1000, contempt=50).score == "cp -50"
