@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from statistics import fmean
+from statistics import fmean, median
 
 from msgspec import Struct, to_builtins
 
@@ -45,7 +45,7 @@ class _State(Struct):
     seconds: float = 0
     nodes: int = 0
     effort: int = 1
-    #: From the last random walks: the positions that remain, and the share that came to no win.
+    #: From the last random walks: the median estimate of those that came to a win, and the share of the rest.
     remaining: float | None = None
     blocked: float = 0
 
@@ -142,8 +142,9 @@ class GuidedSearch:
         state.nodes += sum(report.nodes for report in reports)
         state.effort *= 2 if any(report.won is False for report in reports) else 1
         if walks := [walk for report in reports for walk in report.walks]:
+            sizes = [size for size, won in walks if won]
             state.remaining, state.blocked = (
-                fmean(size for size, _ in walks),
+                median(sizes) if sizes else None,
                 fmean(not won for _, won in walks),
             )
         stuck = dict.fromkeys(

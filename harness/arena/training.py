@@ -62,6 +62,7 @@ class Regimen:
     starts: Sequence[Line]
     seed: int
     engine: VettedEngine
+    for_proofs: bool
 
     def share_done(self, games: int, seconds: float) -> float:
         return max(games / self.games, seconds / self.seconds)
@@ -89,7 +90,9 @@ def _work(task: _Task) -> tuple[int, Any] | Point:
             task.games, task.seconds, {each.name: _score(task, each) for each in (RandomPlayer(), engine)}
         )
     searcher, starts = Searcher(regimen.variant, task.net.weights), regimen.starts
-    return task.size, play_games(searcher, starts, task.size, regimen.nodes, [regimen.seed, task.games])
+    return task.size, play_games(
+        searcher, starts, task.size, regimen.nodes, [regimen.seed, task.games], for_proofs=regimen.for_proofs
+    )
 
 
 def _score(task: _Task, opponent: Player) -> float:

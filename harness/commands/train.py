@@ -14,7 +14,7 @@ from harness.arena.learned import compile_learned
 from harness.arena.nets import NET_FORMAT, PLAYER, Net, read_net
 from harness.arena.training import TEST_GAMES, TEST_NODES, Point, Regimen, Training
 from harness.commands.base import VariantResult, variant_fields
-from harness.commands.options import MINUTES, count, option, source
+from harness.commands.options import MINUTES, count, flag, option, source
 from harness.commands.shared import Playing
 from harness.counts import format_count, plural
 from harness.errors import OptionError
@@ -50,6 +50,7 @@ class Train(Playing[TrainResult]):
     nodes: int = option(count(10, 10**7), "The budget for each move of those games.", "2k")
     init: Path | None = option(source("DIR"), "Begin from this net's weights.")
     openings: Path | None = option(source("FILE"), "Play from these openings, and not from the start.")
+    for_proofs: bool = flag("Learn how small the proof of a win is, as a net for `prove --guide`.")
 
     def run(self) -> TrainResult:
         initial, starts = self._prepared()
@@ -57,13 +58,16 @@ class Train(Playing[TrainResult]):
         more = {
             "init": initial and initial.digest,
             "openings": self.openings and hashlib.sha256(format_lines(starts).encode()).hexdigest()[:16],
+            "for_proofs": self.for_proofs,
         }
         header = RunHeader("train", self.rules, settings | {key: each for key, each in more.items() if each})
         engine, folder = self.setup.vetted_engine(), self.setup.destination.folder(header)
         with claimed(folder, header):
             compile_learned(training=True)
             games = self.games or math.inf
-            regimen = Regimen(self.rules, games, self._seconds, self.nodes, starts, self.setup.seed, engine)
+            regimen = Regimen(
+                self.rules, games, self._seconds, self.nodes, starts, self.setup.seed, engine, self.for_proofs
+            )
             training = Training(folder, regimen, initial)
             training.run(self.setup.workers, lambda point: self.console.remark(_point_text(point)))
         done = training.progress

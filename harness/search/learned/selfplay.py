@@ -35,6 +35,9 @@ EXPLORATION = 0.03
 LAMBDA = 0.65
 #: A result counts for this much a ply earlier, so that a quick win is better than a slow one.
 DISCOUNT = 0.99
+#: A net that guides proofs learns their size instead: a ply costs the one share of a win, and each choice of the
+#: loser's the other, times the logarithm of its moves. The loser strays often, as a proof follows every move.
+PLY_COST, CHOICE_COST, LOSER_EXPLORATION = 0.001, 0.012, 0.15
 
 #: `target` is the mover's expected score.
 SAMPLE = np.dtype(
@@ -44,6 +47,7 @@ SAMPLE = np.dtype(
         ("lateness", np.uint8),
         ("is_quiet", np.bool_),
         ("was_random", np.bool_),
+        ("moves", np.uint16),
         ("target", np.float32),
     ],
     align=True,
@@ -76,7 +80,14 @@ def _open(rules: Record, search: Record, clock: int, free_moves: int) -> int:
 
 @compiled
 def _game(
-    rules: Record, net: Record, search: Record, table: Array, clock: int, nodes: int, samples: Array
+    rules: Record,
+    net: Record,
+    search: Record,
+    table: Array,
+    clock: int,
+    nodes: int,
+    for_proofs: bool,
+    samples: Array,
 ) -> int:
     """Play on to the end, or to a first repetition. Returns the number of plies."""
     position, plies, result = search.position, 0, 0
@@ -93,10 +104,12 @@ def _game(
             sample.board[square] = position.board[square]
         sample.turn, sample.lateness, sample.target = position.turn, lateness(search, clock), -1
         sample.is_quiet = not (rules.must_capture and is_capture(position, move))
-        sample.was_random = count > 1 and np.random.random() < EXPLORATION
+        sample.was_random, sample.moves = False, count
         if count > 1:
             think(rules, net, search, table, clock, nodes)
             sample.target = 1 / (1 + np.exp(-max(min(search.score, REPETITION), -REPETITION) / POINTS))
+            straying = LOSER_EXPLORATION if for_proofs and search.score < -LEVEL else EXPLORATION
+            sample.was_random = np.random.random() < straying
             move = move if sample.was_random else search.move
             # Where captures are free, the search has the last word on a position in which one is best.
             sample.is_quiet &= not is_capture(position, search.move)
@@ -106,7 +119,8 @@ def _game(
         sample = samples[ply]
         share = 0 if sample.was_random else 1 if sample.target < 0 else LAMBDA
         value = share * (1 - value) + (1 - share) * sample.target
-        value = sample.target = 0.5 + DISCOUNT * (value - 0.5)
+        cost = PLY_COST + CHOICE_COST * np.log(float(sample.moves)) * (value < 0.5)
+        value = sample.target = 0.5 + (1 - cost if for_proofs else DISCOUNT) * (value - 0.5)
     return plies
 
 
@@ -115,7 +129,15 @@ def _seed(seed: int) -> None:
     np.random.seed(seed)
 
 
-def play_games(searcher: Searcher, starts: Sequence[Line], games: int, nodes: int, seed: list[int]) -> Array:
+def play_games(
+    searcher: Searcher,
+    starts: Sequence[Line],
+    games: int,
+    nodes: int,
+    seed: list[int],
+    *,
+    for_proofs: bool = False,
+) -> Array:
     """The quiet positions of so many games, from random openings that follow one of the `starts`."""
     rules, net, state, rng = searcher.tables.rules, searcher.net, searcher.state, Random(str(seed))
     samples, table, found = np.zeros(MAX_PLIES, SAMPLE), new_table(8 * nodes), []
@@ -128,10 +150,11 @@ def play_games(searcher: Searcher, starts: Sequence[Line], games: int, nodes: in
             later = _open(rules, state, clock, rng.randint(0, FREE_MOVES))
             if later >= 0 and wants_level and tries_left:
                 think(rules, net, state, table, later, nodes // 2)
-                later = later if abs(state["score"]) <= LEVEL else -1
+                later = later if abs(state["score"]) <= LEVEL * (1 + for_proofs) else -1
             if later >= 0:
                 break
             state["position"], state["keys"] = position, keys
-        played = samples[: _game(rules, net, state, table, clock if later < 0 else later, nodes, samples)]
+        clock = clock if later < 0 else later
+        played = samples[: _game(rules, net, state, table, clock, nodes, for_proofs, samples)]
         found.append(played[played["is_quiet"]])
     return np.concatenate(found)

@@ -1,17 +1,21 @@
 """Building a proof that is too large for df-pn alone.
 
-The learned player chooses the attacker's moves. Df-pn tries to close each position, and retrograde analysis
-the small endings. Whatever is proven goes into df-pn's table, and helps it to close the positions nearby.
+It is a proof-number search too, but its leaves start from the learned player's score, and the attacker has
+only the player's move until that disappoints. Df-pn tries to close each leaf, and retrograde analysis the
+small endings. Whatever is proven goes into df-pn's table, and helps to close the positions nearby.
 """
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from random import Random
 
 from harness.rules.game import Game
 from harness.rules.protocol import Side
 from harness.search.core.layout import SIDES
+from harness.search.learned.net import POINTS
 from harness.search.learned.searcher import Searcher
 from harness.search.solver.extract import ExtractionError, Extractor, Proofs
 from harness.search.solver.prover import HORIZONS
@@ -21,8 +25,12 @@ from harness.search.solver.table import settle
 
 #: A position is given up if the learned player scores it lower than this for the attacker.
 HOPE = 30
-#: The attacker's moves that are tried in one position.
-TRIES = 3
+#: A leaf's cost is the attacker's lead, from 0 to 1, to this power. So many quiet plies double it.
+STEEPNESS, DOUBLING_PLIES = -25, 6
+#: The attacker leaves a move once it costs this many times as much as the next best.
+PATIENCE = 3
+#: Until they are searched, the attacker's other moves count as this many times the cost of the player's.
+OTHERS = 4
 #: The longest line, which keeps within Python's stack.
 MAX_PLIES = 240
 MAX_STUCK, MAX_WALKS = 200, 200
@@ -30,6 +38,30 @@ MAX_STUCK, MAX_WALKS = 200, 200
 
 class OutOfTime(Exception):
     pass
+
+
+@dataclass(eq=False, slots=True)
+class _Node:
+    """A position with its clock."""
+
+    #: The open positions that its proof is expected to take: 0 if it is proven, and infinite if given up.
+    cost: float
+    #: The player's choice, and the cost that its score implies.
+    move: int = 0
+    first_cost: float = 0
+    children: list["_Child"] = field(default_factory=list)
+    has_all_moves: bool = False
+
+
+#: A move with the key and the clock after it, and the node that it leads to.
+_Child = tuple[tuple[int, int, int], _Node]
+
+
+def leaf_cost(score: int, clock: int) -> float:
+    """A whole number, so that sums are exact."""
+    if score < HOPE:
+        return math.inf
+    return math.ceil(math.tanh(score / POINTS / 2) ** STEEPNESS * 2 ** (clock / DOUBLING_PLIES))
 
 
 class Builder:
@@ -53,10 +85,9 @@ class Builder:
         #: The line from the root, and the key and clock of each position on it.
         self._moves: list[int] = []
         self._path = [(search.key, search.root_clock)]
-        #: By key and clock: the player's move and its score for the attacker, or a verdict in place of both.
-        self._known: dict[tuple[int, int], tuple[int, int] | bool] = {}
+        self._known: dict[tuple[int, int], _Node] = {}
         self._deadline = 0.0
-        #: Lines to the positions in which the player hoped for a win, and none was found.
+        #: Lines to the positions in which the player's move cost far more than its score implied.
         self.stuck: list[tuple[str, ...]] = []
         self.spent = 0
 
@@ -64,7 +95,9 @@ class Builder:
         """True for a proof. False is no refutation, and None means that time ran out."""
         self._deadline = time.monotonic() + seconds
         with suppress(OutOfTime):
-            return self._wins()
+            root = self._node()
+            self._grow(root, math.inf)
+            return root.cost == 0
         return None
 
     def remaining(self, seconds: float) -> list[tuple[float, bool]]:
@@ -76,13 +109,13 @@ class Builder:
         return walks
 
     def _walk(self) -> tuple[float, bool]:
-        if isinstance(verdict := self._look(), bool) or verdict[1] < HOPE:
-            return float(verdict is not True), verdict is True
-        moves = [verdict[0]] if self.search.attacking else self.search.moves()
+        if (node := self._node()).cost in (0, math.inf):
+            return float(node.cost > 0), node.cost == 0
+        moves = [node.move] if self.search.attacking else self.search.moves()
         # The defences are tried in a random order until one is open, which shows about how many are.
         for tried, move in enumerate(self._rng.sample(moves, len(moves)), 1):
             with self._after(move):
-                if self._look() is not True:
+                if self._node().cost:
                     below, won = self._walk()
                     return 1 + len(moves) / tried * below, won
         return 1, True
@@ -98,24 +131,25 @@ class Builder:
             del self._moves[-1], self._path[-1]
             self.search.pop(move, undo)
 
-    def _look(self) -> tuple[int, int] | bool:
-        """A verdict on the present position, or else the player's move and score."""
+    def _node(self) -> _Node:
+        """That of the present position, which is searched if it is new."""
         search, (key, clock) = self.search, self._path[-1]
+        if time.monotonic() > self._deadline:
+            raise OutOfTime
         if self._extractor.holds_to(key) >= clock:
-            return True
+            return _Node(0)
         if not search.moves():
-            return search.has_won
+            return _Node(0 if search.has_won else math.inf)
         if (
             clock >= search.clock_limit
             or len(self._moves) > MAX_PLIES
             or any(key == each for each, _ in self._path[:-1])
         ):
-            return False
+            return _Node(math.inf)
         if (key, clock) not in self._known:
-            if time.monotonic() > self._deadline:
-                raise OutOfTime
-            closed = self._close(clock)
-            self._known[key, clock] = self._think(self._nodes) if closed is None else closed
+            if won := self._close(clock):
+                return _Node(0)
+            self._known[key, clock] = self._think(clock) if won is None else _Node(math.inf)
         return self._known[key, clock]
 
     def _close(self, clock: int) -> bool | None:
@@ -136,59 +170,63 @@ class Builder:
         self.spent += search.nodes - before
         return won
 
-    def _think(self, nodes: int) -> tuple[int, int]:
-        keys, clock = [key for key, _ in self._path[:-1]], self._path[-1][1]
-        move, score = self._searcher.best_move(self.search.position, keys, clock, nodes)
-        self.spent += nodes
-        return move, score if self.search.attacking else -score
+    def _think(self, clock: int) -> _Node:
+        keys = [key for key, _ in self._path[:-1]]
+        move, score = self._searcher.best_move(self.search.position, keys, clock, self._nodes)
+        self.spent += self._nodes
+        cost = leaf_cost(score if self.search.attacking else -score, clock)
+        return _Node(cost, move, cost)
 
-    def _wins(self) -> bool:
-        if isinstance(verdict := self._look(), bool):
-            return verdict
-        links = self._attack(*verdict) if self.search.attacking else self._defend()
-        if links:
-            self._extractor.record(links)
-            settle(self.search.table, self.search.key, self._extractor.holds_to(self.search.key), True)
-        elif self.search.attacking and len(self.stuck) < MAX_STUCK:
-            self.stuck.append(tuple(map(self.search.tables.text, self._moves)))
-        self._known[self._path[-1]] = bool(links)
-        return bool(links)
+    def _grow(self, node: _Node, limit: float) -> None:
+        """Work on the present position until it is settled, or its cost passes the limit."""
+        key, clock = self._path[-1]
+        if self._extractor.holds_to(key) >= clock:
+            node.cost = 0
+        while 0 < node.cost < math.inf:
+            if time.monotonic() > self._deadline:
+                raise OutOfTime
+            (link, child), room = (self._attack if self.search.attacking else self._defend)(node, limit)
+            if node.cost == 0:
+                self._extractor.record(
+                    [link] if self.search.attacking else [each for each, _ in node.children]
+                )
+                settle(self.search.table, key, self._extractor.holds_to(key), True)
+            elif node.cost > limit or node.cost == math.inf:
+                return
+            else:
+                with self._after(link[0]):
+                    self._grow(child, room)
 
-    def _attack(self, first: int, score: int) -> list[tuple[int, int, int]]:
-        for move in self._candidates(first) if score >= HOPE else ():
+    def _expand(self, node: _Node, moves: list[int]) -> None:
+        children = []
+        for move in moves:
             with self._after(move) as link:
-                if self._wins():
-                    return [link]
-        return []
+                children.append((link, self._node()))
+        node.children = children
 
-    def _candidates(self, first: int) -> Iterator[int]:
-        """The others are ranked only if the first fails."""
-        yield first
-        scores = {}
-        for move in set(self.search.moves()) - {first}:
-            with self._after(move):
-                verdict = self._look()
-            scores[move] = verdict[1] if isinstance(verdict, tuple) else verdict << 20
-        yield from sorted((move for move in scores if scores[move] >= HOPE), key=lambda move: -scores[move])[
-            : TRIES - 1
-        ]
+    def _attack(self, node: _Node, limit: float) -> tuple[_Child, float]:
+        """Bring the node's cost up to date. Returns the child to work on, and the limit for it."""
+        if not node.children:
+            self._expand(node, [node.move])
+        rival = OTHERS * node.first_cost
+        if not node.has_all_moves and node.children[0][1].cost > PATIENCE * rival:
+            self._expand(node, self.search.moves())
+            node.has_all_moves = True
+            if len(node.children) > 1 and len(self.stuck) < MAX_STUCK:
+                self.stuck.append(tuple(map(self.search.tables.text, self._moves)))
+        best, *others = sorted(node.children, key=lambda each: each[1].cost)
+        if node.has_all_moves:
+            rival = others[0][1].cost if others else math.inf
+        node.move, node.cost = best[0][0], best[1].cost
+        return best, min(limit, PATIENCE * rival)
 
-    def _open_defences(self) -> tuple[list[int], bool]:
-        """Those that are not closed at once, and whether one looks good enough to hold."""
-        scores = {}
-        for move in self.search.moves():
-            with self._after(move):
-                if (verdict := self._look()) is not True:
-                    scores[move] = verdict[1] if verdict else 0
-        # The hardest come first, so that a failure comes soon. The noise sends workers different ways.
-        ordered = sorted(scores, key=lambda move: scores[move] + self._rng.gauss(0, 50))
-        return ordered, min(scores.values(), default=HOPE) < HOPE
-
-    def _defend(self) -> list[tuple[int, int, int]]:
-        hardest, holds = self._open_defences()
-        links = {}
-        for move in () if holds else dict.fromkeys([*hardest, *self.search.moves()]):
-            with self._after(move) as links[move]:
-                if not self._wins():
-                    return []
-        return [links[move] for move in self.search.moves() if links]
+    def _defend(self, node: _Node, limit: float) -> tuple[_Child, float]:
+        """The hardest defence comes first, so that a failure comes soon."""
+        if not node.children:
+            self._expand(node, self.search.moves())
+            # The noise sends workers different ways.
+            node.children.sort(key=lambda each: -each[1].cost * self._rng.lognormvariate(0, 1))
+        costs = [child.cost for _, child in node.children]
+        node.cost = math.inf if math.inf in costs else sum(costs)
+        hardest = next((each for each in node.children if each[1].cost), node.children[0])
+        return hardest, limit - node.cost + hardest[1].cost
