@@ -13,9 +13,9 @@ from harness.rules.sampling import random_game
 from harness.search.core.layout import KINDS, MAX_MOVES
 from harness.search.core.making import make
 from harness.search.core.movegen import generate
-from harness.search.learned import net, weights
+from harness.search.learned import net, selfplay, weights
 from harness.search.learned.fitting import Learner
-from harness.search.learned.searcher import Searcher
+from harness.search.learned.searcher import Searcher, new_table
 
 
 def searcher(name, stall="draw"):
@@ -103,3 +103,16 @@ def test_the_search_takes_a_repetition_that_saves_it():
 def test_contempt_counts_a_draw_as_a_loss_of_that_much():
     ours = searcher("antixiangqi")
     assert ours.search(Game("antixiangqi", ONE_QUIET_MOVE.format(59)), 1000, contempt=50).score == "cp -50"
+
+
+@pytest.mark.parametrize(("for_proofs", "first", "later"), [(False, 0.99, 0.99), (True, 0.99068, 0.999)])
+def test_a_net_for_proofs_discounts_a_win_by_the_losers_choices(for_proofs, first, later):
+    """The pawn has two moves. The rook then offers itself, and must be taken."""
+    ours, samples = searcher("antichess"), np.zeros(selfplay.MAX_PLIES, selfplay.SAMPLE)
+    ours.set_up(Game(ours.tables.variant, "1r6/8/8/8/8/8/P7/8 w - - 0 1"))
+    selfplay._seed(0)
+    rules, table = ours.tables.rules, new_table(1000)
+    assert selfplay._game(rules, ours.net, ours.state, table, 0, 1000, for_proofs, samples) == 3
+    second = later * (0.35 + 0.65 * later)
+    leads = [-first * (0.35 + 0.65 * second), second, -later]
+    assert 2 * samples["target"][:3] - 1 == pytest.approx(leads, abs=1e-4)

@@ -35,7 +35,7 @@ EXPLORATION = 0.03
 LAMBDA = 0.65
 #: A result counts for this much a ply earlier, so that a quick win is better than a slow one.
 DISCOUNT = 0.99
-#: A net that guides proofs learns their size instead: a ply costs the one share of a win, and each choice of the
+#: A net that guides proofs learns their size instead. A ply costs the one share of a win, and a choice of the
 #: loser's the other, times the logarithm of its moves. The loser strays often, as a proof follows every move.
 PLY_COST, CHOICE_COST, LOSER_EXPLORATION = 0.001, 0.012, 0.15
 
