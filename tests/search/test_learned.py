@@ -15,7 +15,7 @@ from harness.search.core.making import make
 from harness.search.core.movegen import generate
 from harness.search.learned import net, selfplay, weights
 from harness.search.learned.fitting import Learner
-from harness.search.learned.searcher import Searcher, new_table
+from harness.search.learned.searcher import Searcher
 
 
 def searcher(name, stall="draw"):
@@ -105,14 +105,25 @@ def test_contempt_counts_a_draw_as_a_loss_of_that_much():
     assert ours.search(Game("antixiangqi", ONE_QUIET_MOVE.format(59)), 1000, contempt=50).score == "cp -50"
 
 
-@pytest.mark.parametrize(("for_proofs", "first", "later"), [(False, 0.99, 0.99), (True, 0.99068, 0.999)])
-def test_a_net_for_proofs_discounts_a_win_by_the_losers_choices(for_proofs, first, later):
-    """The pawn has two moves. The rook then offers itself, and must be taken."""
-    ours, samples = searcher("antichess"), np.zeros(selfplay.MAX_PLIES, selfplay.SAMPLE)
-    ours.set_up(Game(ours.tables.variant, "1r6/8/8/8/8/8/P7/8 w - - 0 1"))
-    selfplay._seed(0)
-    rules, table = ours.tables.rules, new_table(1000)
-    assert selfplay._game(rules, ours.net, ours.state, table, 0, 1000, for_proofs, samples) == 3
-    second = later * (0.35 + 0.65 * later)
-    leads = [-first * (0.35 + 0.65 * second), second, -later]
-    assert 2 * samples["target"][:3] - 1 == pytest.approx(leads, abs=1e-4)
+def leads(scores, result, *, moves=1, random=(), for_proofs=False):
+    samples = np.zeros(len(scores), selfplay.SAMPLE)
+    samples["target"], samples["moves"], samples["was_random"][list(random)] = scores, moves, True
+    selfplay._set_targets(samples, result, for_proofs)
+    return 2 * samples["target"] - 1
+
+
+def test_the_result_of_a_long_game_corrects_its_searches():
+    hopeful = [0.8, 0.2] * 100
+    assert leads(hopeful, 0)[0] == pytest.approx(0.8 * 0.583, abs=0.001)
+    assert leads(hopeful, -1)[0] == pytest.approx(0.8 * 0.583 - 0.2 * 0.997**200, abs=0.001)
+
+
+def test_a_random_blunder_is_not_held_against_the_position():
+    assert leads([0.5, 0.5, 1, 0], 1, random=[1])[0] == 0 < leads([0.5, 0.5, 1, 0], 1)[0]
+
+
+def test_a_net_for_proofs_discounts_a_win_by_the_losers_choices():
+    wide, narrow = ([1, 20], [20, 1])
+    assert leads([1, 0], 1, moves=wide)[0] == leads([1, 0], 1, moves=narrow)[0]
+    assert leads([1, 0], 1, moves=narrow, for_proofs=True)[0] > 0.998
+    assert leads([1, 0], 1, moves=wide, for_proofs=True)[0] == pytest.approx(0.972, abs=0.001)

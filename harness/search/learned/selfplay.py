@@ -33,7 +33,12 @@ LEVEL, LEVEL_SHARE, TRIES = 200, 0.8, 30
 EXPLORATION = 0.03
 #: A position's target takes this share from the next one's, and the rest from its own search: TD(λ).
 LAMBDA = 0.65
-#: A result counts for this much a ply earlier, so that a quick win is better than a slow one.
+#: This share of a target is the game's result, which fades by so much a ply. Without it, the side with more
+#: moves to choose from gains a little at each search by the net's errors, and a long ending seems won.
+RESULT_SHARE, RESULT_DISCOUNT = 0.2, 0.997
+#: A random move that loses this much voids the result for the positions before it.
+BLUNDER = 0.1
+#: A score counts for this much a ply earlier, so that a quick win is better than a slow one.
 DISCOUNT = 0.99
 #: A net that guides proofs learns their size instead. A ply costs the one share of a win, and a choice of the
 #: loser's the other, times the logarithm of its moves. The loser strays often, as a proof follows every move.
@@ -79,6 +84,23 @@ def _open(rules: Record, search: Record, clock: int, free_moves: int) -> int:
 
 
 @compiled
+def _set_targets(samples: Array, result: int, for_proofs: bool) -> None:
+    """In place of the searches' scores. `result` is for the side to move after the last sample."""
+    value = ending = float(result)
+    for ply in range(len(samples) - 1, -1, -1):
+        sample = samples[ply]
+        own, value, ending = 2.0 * sample.target - 1, -value, -ending
+        if sample.was_random and own - value > 2 * BLUNDER:
+            ending = own
+        share = 0 if sample.was_random else 1 if sample.target < 0 else LAMBDA
+        value = share * value + (1 - share) * own
+        kept = 1 - PLY_COST - CHOICE_COST * np.log(float(sample.moves)) * (value < 0)
+        value *= kept if for_proofs else DISCOUNT
+        ending *= kept if for_proofs else RESULT_DISCOUNT
+        sample.target = (1 + value + RESULT_SHARE * (ending - value)) / 2
+
+
+@compiled
 def _game(
     rules: Record,
     net: Record,
@@ -114,13 +136,7 @@ def _game(
             # Where captures are free, the search has the last word on a position in which one is best.
             sample.is_quiet &= not is_capture(position, search.move)
         clock, plies = _play(rules, search, move, clock), plies + 1
-    value = (1 + result) / 2
-    for ply in range(plies - 1, -1, -1):
-        sample = samples[ply]
-        share = 0 if sample.was_random else 1 if sample.target < 0 else LAMBDA
-        value = share * (1 - value) + (1 - share) * sample.target
-        cost = PLY_COST + CHOICE_COST * np.log(float(sample.moves)) * (value < 0.5)
-        value = sample.target = 0.5 + (1 - cost if for_proofs else DISCOUNT) * (value - 0.5)
+    _set_targets(samples[:plies], stalled(search) if plies == MAX_PLIES else result, for_proofs)
     return plies
 
 
