@@ -9,18 +9,18 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from queue import Empty, Full, Queue, SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import IO, Self
 
 from harness.engine.lifeline import Lifeline
 from harness.errors import EngineError, InputError, quoted
 
 MAX_LINE = 1 << 16
-_MAX_UNREAD_CHUNKS = 64
+_MAX_UNREAD_CHUNKS = 256
 _STDERR_BYTES = 2000
 _STDERR_LINES = 5
 _GRACE_SECONDS = 2.0
-_POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.002
 
 # The engine loads this file first, and its stanzas would shadow ours.
 _HIDDEN_VARIABLE = "FAIRY_STOCKFISH_VARIANT_PATH"
@@ -63,7 +63,7 @@ class Process:
             self._lifeline.cut()
             raise
         self._unsent: SimpleQueue[bytes] = SimpleQueue()
-        self._unread: Queue[bytes] = Queue(_MAX_UNREAD_CHUNKS)
+        self._unread: SimpleQueue[bytes] = SimpleQueue()
         self._lines: deque[str] = deque()
         self._partial_line = ""
         self._stderr = b""
@@ -119,8 +119,7 @@ class Process:
             self._lifeline.cut()
             self._child.kill()
             self._unsent.put(b"")
-            with suppress(Full):
-                self._unread.put_nowait(b"")
+            self._unread.put(b"")
             with suppress(subprocess.TimeoutExpired):
                 self._child.wait(_GRACE_SECONDS)
             for thread in self._threads:
@@ -160,15 +159,11 @@ class Process:
     def _pump_stdout(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
             while not self._closed and (chunk := pipe.read(MAX_LINE)):
-                self._deliver(chunk)
-        self._deliver(b"")
-
-    def _deliver(self, chunk: bytes) -> None:
-        """Wait for room in the queue, so that endless output holds up the child and fills no memory."""
-        while not self._closed:
-            with suppress(Full):
-                return self._unread.put(chunk, timeout=_POLL_SECONDS)
-        return None
+                self._unread.put(chunk)
+                # Endless output holds up the child, and fills no memory. A bounded Queue is far slower.
+                while self._unread.qsize() > _MAX_UNREAD_CHUNKS and not self._closed:
+                    time.sleep(_POLL_SECONDS)
+        self._unread.put(b"")
 
     def _pump_stderr(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
