@@ -62,6 +62,8 @@ class LocalWorkers:
             ) from None
         finally:
             held_end.close()
+            # A worker may exit halfway through a large result. The pool awaits the rest while this is open.
+            pool._result_queue._writer.close()  # type: ignore[attr-defined]
             pool.shutdown(cancel_futures=True)
             lifeline.close()
 

@@ -68,12 +68,8 @@ def public_view(room: Room, scoresheet: Scoresheet) -> dict[str, Any]:
         "rematches": room.rematches,
         "check": room.mode.check(game),
         "trouble": room.trouble,
-        "ending": ending
-        and {
-            "winner": ending[0],
-            "reason": ending[1],
-            "words": why_it_ended(game.variant, *ending, game.turn),
-        },
+        "ending": ending and {"winner": ending[0], "reason": ending[1]},
+        "ending_words": ending and why_it_ended(game.variant, *ending, game.turn),
         "caveat": caveat(room.record(), game) if room.settled else "",
         "settled": room.settled,
         "score": room.score,

@@ -74,7 +74,9 @@ def test_no_frame_holds_a_face_down_piece(serve):
     words = {"state", "error", "red", "black", "friend", "easy", "flip", "step", "pass", FLIP, ""}
     words |= {"turn-limit", "general-lost", "'K' is not a legal move here."}
     numbers = {"ply", "face_down", "seat", "seconds", "dice", "last", "turn_limit", "time_outs"}
-    numbers |= {"wins", "losses", "draws", "steps"}
+    numbers |= {"wins", "losses", "draws", "steps", "rematches"}
+    words |= {state["ending_words"]}
+    assert state["ending_words"] == "The game has reached its limit of turns."
     assert len(server.sent) > 3 * moves.count("flip") > 3
     for frame in server.sent:
         flipped = Counter(move for move in moves[: frame.get("ply", 0)] if len(move) == 1)

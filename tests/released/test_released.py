@@ -35,11 +35,10 @@ def test_an_unfinished_run_resumes_in_its_folder(stored, arguments, folder):
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:kept]))
     assert run_json(*arguments, "--jobs", "1")["folder"] == folder
     again = journal(folder, path.name)
-    # The release stored bounds as scores.
-    same = [
-        {key: new[key] for key in old if key != "searches"} for new, old in zip(again, whole, strict=True)
-    ]
-    assert same == [{key: old[key] for key in old if key != "searches"} for old in whole]
+    # The release stored bounds as scores, and its solver had other hash keys, and so other node counts.
+    varying = {"searches", "nodes", "attempts"}
+    same = [{key: new[key] for key in old.keys() - varying} for new, old in zip(again, whole, strict=True)]
+    assert same == [{key: old[key] for key in old.keys() - varying} for old in whole]
 
 
 def test_every_stored_game_and_certificate_opens(stored):

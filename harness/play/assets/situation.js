@@ -11,7 +11,7 @@ function situation(state, side, design) {
   if (ending) {
     const headline = !ending.winner ? "Draw" : watching ? `${capital(ending.winner)} wins` : ending.winner === side ? "You win" : "You lose";
     const score = state.score === null ? "" : ` You score ${state.score.toLocaleString("en")}${state.took_back ? ", after going back" : ""}.`;
-    return [headline, `${ending.words}${score}${!watching && friend?.wants_rematch ? " Your friend offers a rematch." : ""}`];
+    return [headline, `${state.ending_words}${score}${!watching && friend?.wants_rematch ? " Your friend offers a rematch." : ""}`];
   }
   if (state.waiting) return [watching ? "Waiting for the players" : "Waiting for your friend", "The game begins once both players are here. No clock is running."];
   if (state.standing_in) return ["Time is up", `The computer finishes ${capital(turn)}'s turn.`];
