@@ -10,7 +10,7 @@ from harness.search.core.tables import tables_of
 from harness.search.jit import Array, Record, compiled
 
 #: The plies that one compiled call covers. Python walks those above, so that Ctrl-C is heard.
-COMPILED_DEPTH = 4
+COMPILED_DEPTH = 5
 
 
 @compiled
