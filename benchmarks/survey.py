@@ -15,7 +15,7 @@ def cpu_seconds(who: int) -> float:
 
 def own_share(folder: str) -> float:
     """With one job, all of the harness's work is in this process, and its children are the engines."""
-    api.survey(["antixiangqi", "chess"], nodes="10k", games=10, jobs=1, out=folder)
+    api.survey(["antixiangqi", "chess"], nodes="10k", jobs=1, out=folder)
     own, engines = cpu_seconds(resource.RUSAGE_SELF), cpu_seconds(resource.RUSAGE_CHILDREN)
     print(f"the harness {own:.1f} s, the engines {engines:.1f} s")
     return own / (own + engines)

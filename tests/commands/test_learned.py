@@ -30,7 +30,7 @@ def test_training_learns_resumes_and_plays_only_its_own_rules():
     assert [point["games"] for point in more["curve"]] == [20, 1500] and more["positions"] > 10 * first[
         "positions"
     ]
-    assert run_json("match", "learned:500:net", "random", *rules, *ONE)["wins"] >= 15
+    assert run_json("match", "learned:4k:net", "random", *rules, *ONE)["wins"] >= 17
     assert "is for greedy, and not for antixiangqi" in refused("match", "learned:1k:net", "random")
     write("my.ini", "[greedy:gardner]\nmustCapture = false\n")
     assert "mustCapture is 'true' there" in refused("match", "learned:1k:net", "random", *rules)

@@ -85,7 +85,7 @@ def test_an_export_past_the_limit_is_refused_and_the_run_is_kept(monkeypatch):
         ("--variant atomicxiangqi", "blastOnCapture"),
         ("--variant xiangqi", "chasingRule"),
         ("--variant suicidexiangqi", "stalematePieceCount"),
-        ("--variant antichess", "xiangqi board"),
+        ("--variant crazyhouse", "pieceDrops"),
         ("--stall fewer-pieces", "fewer-pieces"),
         ("--variant plainxiangqi", "--openings"),
         ("--variant freexiangqi --export x.json", "published format"),
