@@ -90,6 +90,7 @@ def same_files(*names):
     return all(Path("far", name).read_bytes() == Path("near", name).read_bytes() for name in names)
 
 
+@pytest.mark.slow
 def test_results_equal_local_ones_though_workers_die_and_join(tmp_path, address, worker, monkeypatch):
     engine = scripted_engine(tmp_path, "stall", nodes=NODES)
     doomed = worker(address, "doomed", HARNESS_ENGINE=engine.path)
@@ -147,6 +148,7 @@ def test_a_disagreement_on_a_worker_is_reported_as_a_local_one_is(tmp_path, addr
     assert far == run_json(*SWEEP, "near", *command, "--jobs", 1, code=1)
 
 
+@pytest.mark.slow
 def test_ctrl_c_and_the_death_of_the_scheduler_stop_the_searches(tmp_path, worker):
     engine = scripted_engine(tmp_path, "stall", nodes=NODES)
     with scheduler(tmp_path) as (scheduling, address):

@@ -20,6 +20,7 @@ NET = shipped.NETS / "antixiangqi"
 ONE = ("--jobs", 1)
 
 
+@pytest.mark.slow
 def test_training_learns_resumes_and_plays_only_its_own_rules():
     rules = ("--ini", write("my.ini", "[greedy:gardner]\nmustCapture = true\n"), "--variant", "greedy")
     command = ("train", *rules, *ONE, "--nodes", 200, "--out", "net")

@@ -19,6 +19,7 @@ def published(rules=(), **changes):
     return write("exits.json", json.dumps({"nodes": 100000, "rules": rules, "rows": [row]}))
 
 
+@pytest.mark.slow
 def test_every_committed_game_replays_without_an_engine(monkeypatch):
     monkeypatch.setenv("HARNESS_ENGINE", "/no/such/engine")
     stored = sum(len(journal(path.parent)) for path in REPORTS.rglob("games.jsonl"))
