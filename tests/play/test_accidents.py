@@ -93,7 +93,7 @@ def test_the_game_waits_for_a_host_who_was_there_and_has_gone(server, visit, abs
     }"""
     with closing(Relay(server.port)) as relay:
         page = seated(visit, relay.address, room, host, **PHONE)
-        expect(page.get_by_text("Copy")).to_be_in_viewport()
+        expect(page.get_by_role("button", name="Copy")).to_be_in_viewport()
         leave, come_back = {
             "hidden": (lambda: page.evaluate(hide, True), lambda: page.evaluate(hide, False)),
             "guide": (page.get_by_text("?", exact=True).click, lambda: page.get_by_text("Got it").click()),
