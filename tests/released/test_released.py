@@ -35,10 +35,17 @@ def test_an_unfinished_run_resumes_in_its_folder(stored, arguments, folder):
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:kept]))
     assert run_json(*arguments, "--jobs", "1")["folder"] == folder
     again = journal(folder, path.name)
-    # The release stored bounds as scores, and its solver had other hash keys, and so other node counts.
-    varying = {"searches", "nodes", "attempts"}
-    same = [{key: new[key] for key in old.keys() - varying} for new, old in zip(again, whole, strict=True)]
-    assert same == [{key: old[key] for key in old.keys() - varying} for old in whole]
+    same = [lasting({key: new[key] for key in old}) for new, old in zip(again, whole, strict=True)]
+    assert same == list(map(lasting, whole))
+
+
+def lasting(record):
+    """The release stored bounds as scores, and its solver's node counts differ slightly."""
+    return {
+        key: list(map(lasting, value)) if key == "attempts" else value
+        for key, value in record.items()
+        if key not in ("searches", "nodes")
+    }
 
 
 def test_every_stored_game_and_certificate_opens(stored):
