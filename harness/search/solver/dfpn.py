@@ -209,9 +209,9 @@ def _descend(
 
 
 @compiled
-def begin(rules: Record, search: Record, frames: Array, pool: Array, table: Array, clock: int) -> None:
-    """Make the present position the root. The game must be going on there."""
-    root, frame = pool[0], frames[0]
+def begin(boxed_rules: Array, boxed: Array, frames: Array, pool: Array, table: Array, clock: int) -> None:
+    """Make the present position the root. The game must be going on there. Records come as in `steps`."""
+    rules, search, root, frame = boxed_rules[0], boxed[0], pool[0], frames[0]
     root.key, root.clock, root.work = search.position.key, clock, 0
     frame.node, frame.first, frame.entered_at, frame.respites = 0, 1, search.nodes, 0
     frame.proof_limit = frame.disproof_limit = INFINITE
@@ -220,11 +220,14 @@ def begin(rules: Record, search: Record, frames: Array, pool: Array, table: Arra
 
 
 @compiled
-def advance(rules: Record, search: Record, frames: Array, pool: Array, table: Array, node_limit: int) -> int:
+def advance(
+    boxed_rules: Array, boxed: Array, frames: Array, pool: Array, table: Array, node_limit: int
+) -> int:
     """Search until the node count reaches the limit, and return -1, or until the root is settled.
 
     Then the position is the root's again, and the index of the root's best child is returned.
     """
+    rules, search = boxed_rules[0], boxed[0]
     while True:
         frame = frames[search.depth]
         node = pool[frame.node]

@@ -8,11 +8,10 @@ import numpy as np
 from harness.rules.game import Game, general_states
 from harness.rules.protocol import Side
 from harness.rules.stanza.values import Value
-from harness.search.core.layout import LOSS, SIDES, WIN
-from harness.search.core.making import clock_after, make, unmake
-from harness.search.core.movegen import final_result, generate
+from harness.search.core.layout import LOSS, MAX_MOVES, SIDES, WIN
+from harness.search.core.movegen import final_result
 from harness.search.core.tables import tables_of
-from harness.search.solver import dfpn
+from harness.search.solver import dfpn, steps
 from harness.search.solver.table import new_table
 
 SLICE = 200_000
@@ -28,18 +27,12 @@ class Search:
         self, game: Game, attacker: Side, memory: int, budget: int, horizon: int, *, cut: bool
     ) -> None:
         self.tables, states = tables_of(game.variant), general_states(game)
-        referee, self._rules = self.tables.referee, self.tables.rules
-        rules = referee.rules
-        self._state = state = np.zeros(1, dfpn.SEARCH)[0]
-        self._pool = np.zeros(dfpn.POOL_SIZE, dfpn.NODE)
+        referee, rules = self.tables.referee, self.tables.referee.rules
+        self._boxes = self.tables.rules.base, np.zeros(1, dfpn.SEARCH)
+        self._state = state = self._boxes[1][0]
+        self._pool, self._moves = np.zeros(dfpn.POOL_SIZE, dfpn.NODE), np.zeros(MAX_MOVES, np.int64)
         self.table = new_table(memory, budget)
-        self._arguments = (
-            self._rules,
-            state,
-            np.zeros(dfpn.MAX_DEPTH, dfpn.FRAME),
-            self._pool,
-            self.table,
-        )
+        self._arguments = (*self._boxes, np.zeros(dfpn.MAX_DEPTH, dfpn.FRAME), self._pool, self.table)
         state["position"] = self.tables.position(states[-1])
         self.position = state["position"]
         state["attacker"] = SIDES.index(attacker)
@@ -89,17 +82,15 @@ class Search:
     @property
     def has_won(self) -> bool:
         """In a position with no moves."""
-        return final_result(self._rules, self.position) == (WIN if self.attacking else LOSS)
+        return final_result(self.tables.rules, self.position) == (WIN if self.attacking else LOSS)
 
     def moves(self) -> list[int]:
-        scratch = self._state["moves"][0]
-        moves: list[int] = scratch[: generate(self._rules, self.position, scratch)].tolist()
+        moves: list[int] = self._moves[: steps.list_moves(*self._boxes, self._moves)].tolist()
         return moves
 
     def push(self, move: int, clock: int) -> tuple[int, int]:
         """Returns what `pop` needs, and the clock after the move."""
-        clock = clock_after(self._rules, self.position, move, clock)
-        return make(self._rules, self.position, move), clock
+        return steps.push(*self._boxes, move, clock)
 
     def pop(self, move: int, undo: int) -> None:
-        unmake(self._rules, self.position, move, undo)
+        steps.pop(*self._boxes, move, undo)
