@@ -33,8 +33,10 @@ PARTIAL, FORMAT = "partial", 1
 MAX_PARTIAL_BYTES = 2048 * MEGABYTE
 #: Rounds grow from the one length to the other, since each begins with an empty table.
 FIRST_ROUND, LONGEST_ROUND = 60, 900
-#: The share of a round that goes on the estimate of what remains.
-SAMPLING = 0.1
+#: The estimate of what remains takes up to so many seconds of a round, and no more than half of it.
+SAMPLING = 45
+#: No round is begun for less than this share of the time.
+SLACK = 0.1
 #: When the player's moves fail, the searches get twice the nodes, up to this many times what was asked.
 MOST_EFFORT = 64
 
@@ -80,8 +82,9 @@ def _work(shift: _Shift) -> _Report:
     builder = guided.Builder(
         game, state.attacker, searcher, nodes, problem.limits.memory, proofs, Random(shift.seed)
     )
-    won = builder.build(shift.seconds * (1 - SAMPLING))
-    walks = [] if won else builder.remaining(shift.seconds * SAMPLING)
+    sampling = min(SAMPLING, shift.seconds / 2)
+    won = builder.build(shift.seconds - sampling)
+    walks = [] if won else builder.remaining(sampling)
     new = {key: each for key, each in proofs.items() if each is not known.get(key)}
     return _Report(won, partial.to_bytes(new), builder.stuck, builder.spent, walks)
 
@@ -108,7 +111,7 @@ class GuidedSearch:
     def run(self, seconds: float, workers: Workers, shifts: int) -> tuple[ProofOutcome, bytes]:
         """`seconds` are those of this run and all earlier ones together."""
         state, won = self._state, False
-        while not won and state.seconds < seconds * (1 - SAMPLING) and state.effort <= MOST_EFFORT:
+        while not won and state.seconds < seconds * (1 - SLACK) and state.effort <= MOST_EFFORT:
             length = min(max(state.seconds, FIRST_ROUND), LONGEST_ROUND, max(seconds - state.seconds, 1))
             won = self._round(length, workers, shifts)
             log.info(

@@ -101,7 +101,7 @@ class Builder:
         return None
 
     def remaining(self, seconds: float) -> list[tuple[float, bool]]:
-        """Random walks, each with Knuth's estimate of the open positions, and whether it ended in a win."""
+        """Random walks, each with Knuth's estimate of the positions yet to prove, and whether it won."""
         self._deadline, walks = time.monotonic() + seconds, list[tuple[float, bool]]()
         with suppress(OutOfTime):
             while len(walks) < MAX_WALKS:
@@ -109,16 +109,17 @@ class Builder:
         return walks
 
     def _walk(self) -> tuple[float, bool]:
+        proofs, before = self._extractor.proofs, len(self._extractor.proofs)
         if (node := self._node()).cost in (0, math.inf):
-            return float(node.cost > 0), node.cost == 0
+            return len(proofs) - before, node.cost == 0
         moves = [node.move] if self.search.attacking else self.search.moves()
         # The defences are tried in a random order until one is open, which shows about how many are.
         for tried, move in enumerate(self._rng.sample(moves, len(moves)), 1):
             with self._after(move):
                 if self._node().cost:
-                    below, won = self._walk()
-                    return 1 + len(moves) / tried * below, won
-        return 1, True
+                    closed, (below, won) = len(proofs) - before, self._walk()
+                    return 1 + len(moves) / tried * (closed + below), won
+        return 1 + len(proofs) - before, True
 
     @contextmanager
     def _after(self, move: int) -> Iterator[tuple[int, int, int]]:
