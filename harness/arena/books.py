@@ -1,11 +1,14 @@
 """Random openings, for matches and surveys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import count, cycle
 from random import Random
 
 from harness.arena.engines import VettedEngine
+from harness.arena.learned import LearnedPlayer
+from harness.arena.players import EnginePlayer
 from harness.engine.agreement import require_agreement
 from harness.engine.replies import centipawns
 from harness.errors import InputError
@@ -85,20 +88,18 @@ class SoundOpening:
     Nothing is rejected for the score that it leads to, so whatever edge the start gives a side is kept.
     """
 
-    engine: VettedEngine
-    nodes: int
+    judge: EnginePlayer | LearnedPlayer
     seed: str
 
     def find(self, variant: Variant) -> Line:
-        rng, engine = Random(self.seed), self.engine.running(variant)
-        game, choices = Game(variant), dict.fromkeys(Side, 0)
+        rng, game, choices = Random(self.seed), Game(variant), dict.fromkeys(Side, 0)
         while min(choices.values()) < SOUND_CHOICES and len(game.moves) < LONGEST_SOUND_OPENING:
-            require_agreement(game, engine)
+            self.judge.confirm(game)
             if game.outcome():
                 break
             sound = legal = game.legal_moves()
             if len(legal) > 1:
-                found = engine.candidates(game.line(), self.nodes, SOUND_CANDIDATES)
+                found = self._candidates(game)
                 scores = {move: centipawns(found[move]) for move in legal if move in found}
                 sound = [
                     move for move in scores if scores[move] >= max(scores.values()) - SOUND_MARGIN
@@ -108,6 +109,15 @@ class SoundOpening:
         if game.moves and game.outcome():
             game.pop()
         return game.line()
+
+    def _candidates(self, game: Game) -> Mapping[str, str | None]:
+        """The judge's best moves, with their scores."""
+        if isinstance(judge := self.judge, EnginePlayer):
+            return judge.engine.running(game.variant).candidates(
+                game.line(), judge.limits.nodes, SOUND_CANDIDATES
+            )
+        scores = [(move, judge.search_move(game, move).score) for move in game.legal_moves()]
+        return dict(nlargest(SOUND_CANDIDATES, scores, key=lambda each: centipawns(each[1])))
 
 
 Opening = Line | BalancedOpening | SoundOpening

@@ -47,9 +47,8 @@ class _State(Struct):
     seconds: float = 0
     nodes: int = 0
     effort: int = 1
-    #: From the last random walks: the median estimate of those that came to a win, and the share of the rest.
-    remaining: float | None = None
-    blocked: float = 0
+    #: The last random walks: each one's estimate of what remains, and whether it came to a win.
+    walks: list[tuple[float, bool]] = []
 
 
 @dataclass(frozen=True)
@@ -87,6 +86,16 @@ def _work(shift: _Shift) -> _Report:
     walks = [] if won else builder.remaining(sampling)
     new = {key: each for key, each in proofs.items() if each is not known.get(key)}
     return _Report(won, partial.to_bytes(new), builder.stuck, builder.spent, walks)
+
+
+def estimate_text(walks: list[tuple[float, bool]]) -> str:
+    """The mean is unbiased, but a few deep walks make it. The median is steadier, and too low."""
+    sizes, text = [size for size, won in walks if won], ""
+    if sizes:
+        text += f", and by a rough estimate {median(sizes):.0e} (median) to {fmean(sizes):.0e} (mean) remain"
+    if walks:
+        text += f"; {len(walks) - len(sizes)} of {plural(len(walks), 'random walk')} found no win"
+    return text
 
 
 class GuidedSearch:
@@ -144,12 +153,7 @@ class GuidedSearch:
         state.seconds += time.monotonic() - started
         state.nodes += sum(report.nodes for report in reports)
         state.effort *= 2 if any(report.won is False for report in reports) else 1
-        if walks := [walk for report in reports for walk in report.walks]:
-            sizes = [size for size, won in walks if won]
-            state.remaining, state.blocked = (
-                median(sizes) if sizes else None,
-                fmean(not won for _, won in walks),
-            )
+        state.walks = [walk for report in reports for walk in report.walks] or state.walks
         stuck = dict.fromkeys(
             Line(line.fen, line.moves + moves) for report in reports for moves in report.stuck
         )
@@ -160,11 +164,7 @@ class GuidedSearch:
         return any(report.won for report in reports)
 
     def _standing(self) -> str:
-        state = self._state
-        left = f", and by a rough estimate {state.remaining:.0e} remain" if state.remaining else ""
-        left += f"; {state.blocked:.0%} of sampled lines end where the guide sees no win" * bool(
-            state.blocked
-        )
+        state, left = self._state, estimate_text(self._state.walks)
         failed = f"; the guide's moves fail at {format_count(self._guide.nodes * state.effort // 2)} nodes"
         return f"{plural(len(self._proofs), 'position')} proven on the way{left}{failed * (state.effort > 1)}"
 

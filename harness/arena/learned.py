@@ -9,6 +9,7 @@ from harness.arena.clocks import Clocks
 from harness.arena.nets import Net
 from harness.arena.workers import LocalWorkers
 from harness.counts import format_count
+from harness.engine.replies import Search
 from harness.rules.game import Game
 from harness.search.cache import cache_folder, is_compiled
 from harness.store.records import LEARNED, Evaluation
@@ -46,6 +47,21 @@ class LearnedPlayer:
         nodes = self.nodes if len(legal) > 1 else min(self.nodes, FORCED_NODES)
         thought = self.think(game, nodes, contempt=self.contempt)
         return thought.line[0], Evaluation(len(game.moves) + 1, thought.score, thought.depth)
+
+    def search_move(self, game: Game, move: str, plies: int = 1) -> Search:
+        """With the whole budget for that one move. The score is the mover's."""
+        mover = game.turn
+        game.push(move)
+        try:
+            if outcome := game.outcome():
+                return Search(move, {None: "cp 0", mover: "mate 1"}.get(outcome.winner, "mate -1"))
+            reply = self.think(game, self.nodes, plies)
+        finally:
+            game.pop()
+        unit, number = reply.score.split()
+        # A mate for the mover comes one of its moves later than the reply counts it.
+        score = f"{unit} {-int(number) + (unit == 'mate' and int(number) < 0)}"
+        return Search(move, score, line=(move, *reply.line))
 
     def think(self, game: Game, nodes: int, plies: int = 1, contempt: int = 0) -> "Thought":
         from harness.search.learned.searcher import searcher_for  # It brings Numba with it.

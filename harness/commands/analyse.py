@@ -145,7 +145,7 @@ class Analyse(
 def _answer(question: _Question) -> MoveAnalysis:
     game, move = Game.from_line(question.variant, question.line), question.move
     after = Game.from_line(question.variant, replace(game.line(), moves=(*game.moves, move)))
-    search, mover = _searched(question.player, game, after), Side(game.turn)
+    search, mover = _searched(question.player, game, move), Side(game.turn)
     line = _refereed(game, search.line if search.line[:1] == (move,) else (move,))
     mates = (search.score or "").startswith("mate")
     value = (mover if centipawns(search.score) > 0 else mover.other) if mates else None
@@ -171,20 +171,12 @@ def _answer(question: _Question) -> MoveAnalysis:
     return found
 
 
-def _searched(player: Player, game: Game, after: Game) -> Search:
-    """Of the one move that leads to `after`."""
-    move = after.moves[-1]
+def _searched(player: Player, game: Game, move: str) -> Search:
     if isinstance(player, EnginePlayer):
         player.confirm(game)
         return player.engine.running(game.variant).search(game.line(), player.limits.nodes, only=move)
     assert isinstance(player, LearnedPlayer)
-    if outcome := after.outcome():
-        return Search(move, {None: "cp 0", game.turn: "mate 1"}.get(outcome.winner, "mate -1"))
-    reply = player.think(after, player.nodes, 2 * PLIES_SHOWN)
-    unit, number = reply.score.split()
-    # A mate for the mover comes one of its moves later than the reply counts it.
-    score = f"{unit} {-int(number) + (unit == 'mate' and int(number) < 0)}"
-    return Search(move, score, line=(move, *reply.line))
+    return player.search_move(game, move, 2 * PLIES_SHOWN)
 
 
 def _refereed(start: Game, moves: tuple[str, ...]) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.arena.learned import LearnedPlayer
-from harness.arena.players import EnginePlayer, Limits, Player
+from harness.arena.players import EnginePlayer, Limits
 from harness.arena.setup import Setup
 from harness.arena.specs import PlayerSpec
 from harness.commands.base import Command, R
@@ -49,7 +49,7 @@ class Searcher:
         player = self.learned and self.learned.player(self.setup)
         return replace(player, contempt=0) if isinstance(player, LearnedPlayer) else None
 
-    def at(self, nodes: int, *, keep_hash: bool = False) -> Player:
+    def at(self, nodes: int, *, keep_hash: bool = False) -> EnginePlayer | LearnedPlayer:
         if self._player:
             return replace(self._player, nodes=nodes, label="")
         return EnginePlayer(self.setup.vetted_engine(), Limits(nodes), keep_hash)

@@ -41,8 +41,6 @@ from harness.store.folders import Destination
 from harness.store.header import RunHeader
 
 DEFAULT_NODES, MAX_RULE_SETS = 5000, 64
-#: The most that the engine spends on a move of an opening for the learned player.
-OPENING_NODES = 5000
 #: The quick games at odds for each game between equals. They are there for the piece values.
 ODDS_PER_GAME = 4
 
@@ -139,34 +137,22 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
     def _play(self, variant: Variant, destination: Destination) -> Iterator[Run]:
         """The games at the higher budget find the openings, and the others start from the same."""
         searcher, seed = Searcher(replace(self.setup, variant=variant), self.player), self.setup.seed
-        engine, high, low = (
-            searcher.setup.vetted_engine(),
-            searcher.at(self._nodes),
-            searcher.at(low_budget(self._nodes)),
-        )
-        opening_nodes = min(self._nodes, OPENING_NODES) if self.player else self._nodes
+        high, low = searcher.at(self._nodes), searcher.at(low_budget(self._nodes))
 
         def play(part: str, games: Sequence[tuple[Opening, Player, Player]]) -> Run:
             header = RunHeader(
                 "survey",
                 variant,
                 {"part": part, "nodes": self._nodes, "seed": seed, **searcher.settings},
-                (engine.identity,),
+                searcher.engines,
             )
             scheduled = [ScheduledGame(number, variant, *game) for number, game in enumerate(games)]
             return play_run(
                 destination.folder(header, searcher.prefix + part), header, scheduled, self.setup.workers
             )
 
-        yield (
-            equal := play(
-                EQUAL,
-                [
-                    (SoundOpening(engine, opening_nodes, pair_seed(seed, n)), high, high)
-                    for n in range(self.games)
-                ],
-            )
-        )
+        openings = (SoundOpening(high, pair_seed(seed, n)) for n in range(self.games))
+        yield (equal := play(EQUAL, [(opening, high, high) for opening in openings]))
         lines = [game.opening_line for game in equal.games[: self.games]]
         yield play(EQUAL_LOW, [(line, low, low) for line in lines])
         yield play(

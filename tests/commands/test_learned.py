@@ -8,6 +8,10 @@ import pytest
 
 from harness import Game, Side, api, load_variant, shipped
 from harness.arena import guiding
+from harness.arena.books import SOUND_MARGIN, SoundOpening
+from harness.arena.learned import LearnedPlayer
+from harness.arena.nets import find_net
+from harness.engine.replies import centipawns
 from harness.rules.sampling import random_placement
 from harness.search.core.layout import SIDES
 from harness.search.solver.retrograde import MAX_POSITIONS, size_of, solve_ending
@@ -77,8 +81,28 @@ def test_it_analyses_and_surveys():
     command = ("analyse", "3k5/r8/9/9/9/9/9/9/8R/9 w", "--player", "learned:2k", "--budget", 0, *ONE)
     best = run_json(*command)["moves"][0]
     assert (best["score"], best["value"], best["proven"], len(best["line"])) == ("mate 2", "red", False, 2)
-    result = run("survey", "--player", "learned:200", "--stall", "fewer-pieces", "--games", 2, *ONE).stdout
-    assert "the learned player's games" in " ".join(result.split()) and "does not know" not in result
+    survey = ("survey", "--player", "learned:200", "--stall", "fewer-pieces", "--games", 2, "--out", "run")
+    result = run(*survey, *ONE).stdout
+    assert "the learned player's games" in " ".join(result.split())
+    assert "does not know" not in result + Path("run/report.md").read_text()
+
+
+def test_it_chooses_its_own_sound_openings():
+    variant = load_variant("antixiangqi")
+    player = LearnedPlayer(find_net(None, variant), 2000, contempt=0)
+    line = SoundOpening(player, "seed").find(variant)
+    game = Game(variant)
+    for move in line.moves:
+        scores = {each: centipawns(player.search_move(game, each).score) for each in game.legal_moves()}
+        assert scores[move] >= max(scores.values()) - SOUND_MARGIN
+        game.push(move)
+    assert len(line.moves) >= 6
+
+
+def test_an_estimate_leaves_out_the_walks_that_found_no_win():
+    text = guiding.estimate_text([(10, True), (200, True), (9e6, True), (1e30, False)])
+    assert "2e+02 (median) to 3e+06 (mean) remain; 1 of 4 random walks" in text
+    assert guiding.estimate_text([]) == ""
 
 
 @pytest.mark.parametrize("move", ["e4", "d4", "d3"])
