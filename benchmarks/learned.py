@@ -76,7 +76,7 @@ def main(
     print(
         f"+{points.count(2)} -{points.count(0)} ={points.count(1)}; CPU {ours:.0f} s against {theirs:.0f} s"
     )
-    met = report("score", sum(points) / len(points) / 2, at_least=at_least)
+    met = not at_least or report("score", sum(points) / len(points) / 2, at_least=at_least)
     sys.exit(not (report("times the engine's CPU", ours / theirs, at_most=1) and met))
 
 
