@@ -1,5 +1,6 @@
 """The one loader of stored evidence. Nothing that it hands on is taken on trust."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +19,8 @@ from harness.store.folders import find_runs, stored_games
 from harness.store.header import RunHeader, read_header
 from harness.store.records import GameRecord, replay
 from harness.store.rescore import rescored
+
+log = logging.getLogger(__name__)
 
 _BUDGETS = {"sweep": "nodes", "survey": "nodes", "prove": "budget"}
 
@@ -100,6 +103,8 @@ def load_table(chain: Chain, folders: Iterable[Path], *, learned: bool | None = 
     sweeps = [run for run in runs if run.header.command == "sweep"]
     if learned is None:
         learned = bool(sweeps) and all(run.is_learned for run in sweeps)
+        if not learned and any(run.is_learned for run in sweeps):
+            log.info("The learned player's sweeps are left out. Name them alone to see their table.")
     is_endpoint = set(chain.openings()).__contains__
     return build_table(
         chain,

@@ -3,23 +3,25 @@
 import gzip
 import logging
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from statistics import fmean, median
+from typing import Annotated, Any
 
-from msgspec import Struct, to_builtins
+from msgspec import Meta, Struct, to_builtins
 
 from harness.arena.learned import LearnedPlayer
-from harness.arena.proving import Problem
+from harness.arena.proving import Problem, solve
 from harness.arena.workers import Workers
 from harness.counts import format_count, plural
+from harness.engine.replies import centipawns
 from harness.errors import located
 from harness.notation.linefile import format_lines
 from harness.proof import native
 from harness.proof.certificate import Certificate
 from harness.proof.checker import InvalidProofError, check
-from harness.proof.outcomes import PROVEN, UNKNOWN, Attempt, ProofOutcome
+from harness.proof.outcomes import PROVEN, REFUTED, Attempt, ProofOutcome
 from harness.rules.game import Game, general_states
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
@@ -43,9 +45,12 @@ MOST_EFFORT = 64
 
 class _State(Struct):
     format: int
-    attacker: Side
+    #: Df-pn's. The nodes of the guided search are added to them.
+    attempts: Annotated[list[Attempt], Meta(min_length=1)]
+    #: The last guide, and the side that it chose. What is proven for each side is kept apart.
+    guide: str = ""
+    attacker: Side = Side.RED
     seconds: float = 0
-    nodes: int = 0
     effort: int = 1
     #: The last random walks: each one's estimate of what remains, and whether it came to a win.
     walks: list[tuple[float, bool]] = []
@@ -98,24 +103,76 @@ def estimate_text(walks: list[tuple[float, bool]]) -> str:
     return text
 
 
-class GuidedSearch:
+@dataclass(frozen=True)
+class _Files:
+    """Those of one opening, in a run's folder."""
+
+    folder: Path
+    id: int
+
+    @property
+    def state(self) -> Path:
+        return self.folder / PARTIAL / f"{self.id}.json"
+
+    @property
+    def stuck(self) -> Path:
+        return self.state.with_name(f"{self.id}-stuck.txt")
+
+    def proofs(self, attacker: Side) -> Path:
+        return self.state.with_name(f"{self.id}-{attacker}.gz")
+
+    def delete(self) -> None:
+        for path in (self.state, self.stuck, *map(self.proofs, Side)):
+            path.unlink(missing_ok=True)
+
+
+def solve_guided(
+    problem: Problem, guide: LearnedPlayer, folder: Path, seconds: float, workers: Workers, shifts: int
+) -> tuple[ProofOutcome, bytes]:
+    """Df-pn has its turn first, unless it has had one. Then all the workers share the one opening."""
+    if (path := _Files(folder, problem.id).state).exists():
+        data = read_object(path)
+        with located(path):
+            check_format(data, FORMAT)
+            state = conform(data, _State)
+    else:
+        outcome, certificate = solve(problem)
+        is_over = Game.from_line(problem.variant, problem.line).outcome()
+        if outcome.proven or is_over or all(each.result == REFUTED for each in outcome.attempts):
+            return outcome, certificate
+        state = _State(FORMAT, list(outcome.attempts))
+    return _GuidedSearch(problem, guide, folder, state).run(seconds, workers, shifts)
+
+
+class _GuidedSearch:
     """Its state is kept in the run's folder after each round, until the proof is found."""
 
-    def __init__(self, problem: Problem, guide: LearnedPlayer, folder: Path) -> None:
+    def __init__(self, problem: Problem, guide: LearnedPlayer, folder: Path, state: _State) -> None:
         from harness.search.solver import extract, partial  # They bring Numba with them.
 
         self._problem, self._guide, self._game = problem, guide, Game.from_line(problem.variant, problem.line)
-        self._files = [folder / PARTIAL / f"{problem.id}{end}" for end in (".json", ".gz", "-stuck.txt")]
-        self._proofs = extract.Proofs()
-        if self._files[0].exists():
-            data = read_object(self._files[0])
-            with located(self._files[0]):
-                check_format(data, FORMAT)
-                self._state = conform(data, _State)
-            partial.merge(self._proofs, read_bytes(self._files[1], MAX_PARTIAL_BYTES))
-            return
-        mover, score = Side(self._game.turn), guide.think(self._game, MOST_EFFORT * guide.nodes).score
-        self._state = _State(FORMAT, problem.limits.attacker or (mover.other if "-" in score else mover))
+        self._files, self._state, self._proofs = _Files(folder, problem.id), state, extract.Proofs()
+        if state.guide != (name := f"{guide.net.digest} {guide.nodes}"):
+            # Another guide owes nothing to the opinions and failures of the last.
+            state.guide, state.attacker, state.effort, state.walks = name, self._favoured(), 1, []
+        if (path := self._files.proofs(state.attacker)).exists():
+            partial.merge(self._proofs, read_bytes(path, MAX_PARTIAL_BYTES))
+
+    def _favoured(self) -> Side:
+        sides = [each.attacker for each in self._state.attempts if each.result != REFUTED]
+        if len(sides) == 1:
+            return sides[0]
+        mover, thought = Side(self._game.turn), self._guide.think(self._game, MOST_EFFORT * self._guide.nodes)
+        return mover.other if centipawns(thought.score) < 0 else mover
+
+    @property
+    def _attempt(self) -> Attempt:
+        return next(each for each in self._state.attempts if each.attacker == self._state.attacker)
+
+    def _attempts(self, **changes: Any) -> list[Attempt]:
+        """The attacker's comes first."""
+        others = (each for each in self._state.attempts if each.attacker != self._state.attacker)
+        return [replace(self._attempt, **changes), *others]
 
     def run(self, seconds: float, workers: Workers, shifts: int) -> tuple[ProofOutcome, bytes]:
         """`seconds` are those of this run and all earlier ones together."""
@@ -141,7 +198,7 @@ class GuidedSearch:
             partial.to_bytes(self._proofs),
         )
         tasks = (
-            _Shift(self._problem, self._guide, state, known, seconds, f"{state.nodes} {n}")
+            _Shift(self._problem, self._guide, state, known, seconds, f"{self._attempt.nodes} {n}")
             for n in range(shifts)
         )
         reports = []
@@ -151,16 +208,16 @@ class GuidedSearch:
             if report.won:
                 break
         state.seconds += time.monotonic() - started
-        state.nodes += sum(report.nodes for report in reports)
+        state.attempts = self._attempts(nodes=self._attempt.nodes + sum(report.nodes for report in reports))
         state.effort *= 2 if any(report.won is False for report in reports) else 1
         state.walks = [walk for report in reports for walk in report.walks] or state.walks
         stuck = dict.fromkeys(
             Line(line.fen, line.moves + moves) for report in reports for moves in report.stuck
         )
-        write_whole(self._files[1], partial.to_bytes(self._proofs))
-        write_json(self._files[0], to_builtins(state))
+        write_whole(self._files.proofs(state.attacker), partial.to_bytes(self._proofs))
+        write_json(self._files.state, to_builtins(state))
         if stuck:
-            write_whole(self._files[2], format_lines(stuck))
+            write_whole(self._files.stuck, format_lines(stuck))
         return any(report.won for report in reports)
 
     def _standing(self) -> str:
@@ -178,14 +235,10 @@ class GuidedSearch:
             if won:
                 nodes = certificate_nodes(self._proofs, tables.key(general_states(self._game)[-1]), tables)
                 check(certificate := Certificate(problem.variant, problem.line, state.attacker, nodes))
-                for file in self._files:
-                    file.unlink(missing_ok=True)
-                attempt = Attempt(state.attacker, PROVEN, state.nodes)
-                return ProofOutcome(problem.id, problem.line, (attempt,), certificate.size), native.to_bytes(
-                    certificate
-                )
+                self._files.delete()
+                attempts = tuple(self._attempts(result=PROVEN, why=""))
+                outcome = ProofOutcome(problem.id, problem.line, attempts, certificate.size)
+                return outcome, native.to_bytes(certificate)
         except (ExtractionError, InvalidProofError) as error:
             why = f"the search found a proof of opening {problem.id}, but it does not stand: {error}"
-        return ProofOutcome(
-            problem.id, problem.line, (Attempt(state.attacker, UNKNOWN, state.nodes, why),)
-        ), b""
+        return ProofOutcome(problem.id, problem.line, tuple(self._attempts(why=why))), b""

@@ -19,7 +19,7 @@ from harness.arena.nets import WEIGHTS_FILE, Net, read_net
 from harness.arena.players import EnginePlayer, Limits, Player, RandomPlayer
 from harness.arena.progress import progress
 from harness.arena.workers import LocalWorkers, Workers
-from harness.errors import located
+from harness.errors import InputError, located
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
@@ -50,6 +50,10 @@ class Progress(Struct):
     positions: int = 0
     seconds: float = 0.0
     curve: list[Point] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if len({tuple(point.scores) for point in self.curve}) > 1:
+            raise ValueError("The points of `curve` have different opponents")
 
 
 @dataclass(frozen=True)
@@ -119,8 +123,13 @@ _found = lru_cache(maxsize=TEST_GAMES)(BalancedOpening.find)
 
 
 def read_progress(folder: Path) -> Progress:
-    if not (path := folder / PROGRESS_FILE).exists() or not (folder / WEIGHTS_FILE).exists():
+    if not (folder / WEIGHTS_FILE).exists():
         return Progress()
+    if not (path := folder / PROGRESS_FILE).exists():
+        raise InputError(
+            f"{folder} holds a net but no {PROGRESS_FILE}, so its training cannot go on there. "
+            "Name it with --init, and train in another folder.",
+        )
     data = read_object(path)
     with located(path):
         return conform(data, Progress)
@@ -194,6 +203,6 @@ class Training:
             begun += size
 
     def _save(self) -> float:
-        Net(self._learner.weights()).save(self._folder)
         write_json(self._folder / PROGRESS_FILE, to_builtins(self.progress))
+        Net(self._learner.weights()).save(self._folder)
         return self.progress.seconds

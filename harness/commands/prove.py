@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from harness import defaults
 from harness.analysis.evidence import StoredRun, load_run, runs_of
-from harness.arena.guiding import PARTIAL, GuidedSearch
+from harness.arena.guiding import solve_guided
 from harness.arena.learned import LearnedPlayer
 from harness.arena.proving import Problem, SearchLimits, compile_solver, solve
 from harness.arena.resume import complete_journal
@@ -18,7 +17,7 @@ from harness.commands import estimates
 from harness.commands.base import variant_fields
 from harness.commands.openings import ChainResult, Openings, OverOpenings, chain_fields, given_position
 from harness.commands.options import MINUTES, POSITION, Type, choice, count, option, source, target
-from harness.commands.searchers import LEARNED_PLAYER, Searcher
+from harness.commands.searchers import GUIDE, Searcher
 from harness.counts import format_count, parse_size, plural
 from harness.errors import InputError, OptionError
 from harness.proof.certificate import require_short_opening
@@ -41,7 +40,7 @@ from harness.textfile import printable
 
 #: With more proofs than this, only the first moves of each are printed.
 LINES_IN_FULL = 10
-GUIDE_NODES = 20_000
+GUIDE_NODES, GUIDED_MINUTES = 20_000, 10
 
 
 class ProveResult(ChainResult):
@@ -63,17 +62,18 @@ class Prove(OverOpenings[ProveResult]):
         source("DIR"), "Let these runs' games fill the gaps in the table.", multiple=True
     )
     guide: PlayerSpec | None = option(
-        LEARNED_PLAYER, "Let this player choose the attacker's moves, in a search that saves its state."
+        GUIDE, "Let this player choose the attacker's moves, in a search that saves its state."
     )
-    minutes: float = option(
-        MINUTES, "With --guide, the time for each opening, in this run and earlier ones.", "10"
+    minutes: float | None = option(
+        MINUTES,
+        f"With --guide, the time for each opening, counting earlier runs.  [default: {GUIDED_MINUTES}]",
     )
     export: Path | None = option(target("FILE"), "Also write the proofs in the published format.")
 
     def run(self) -> ProveResult:
         openings = self._checked_openings()
         run = load_run(self._search(openings))
-        values = openings.table(run.folder, self.sweep)
+        values = openings.table(run.folder, self.sweep, learned=None)
         # A resumed run's certificates have lain on the disk, where anyone could have changed them.
         lines = {outcome.id: certificate.main_line() for outcome, certificate in run.proofs()}
         results = Counter(outcome.headline.result for outcome in run.outcomes)
@@ -105,6 +105,8 @@ class Prove(OverOpenings[ProveResult]):
         core_referee(self.rules)
         if self.guide:
             self.guide.check(self.rules)
+        elif self.minutes is not None:
+            raise OptionError("{minutes} needs {guide}. Without one, {budget} limits the search.")
         if self.fen is not None and self.openings:
             raise OptionError("give either {fen} or {openings}, not both")
         openings = (
@@ -123,8 +125,11 @@ class Prove(OverOpenings[ProveResult]):
         problems = [
             Problem(number, self.rules, line, limits) for number, line in openings.selected(self.only).items()
         ]
-        # What is proven holds under any guide, so a better net may take the work over.
-        settings = {**vars(limits), "openings": openings.setting} | ({"guided": True} if self.guide else {})
+        settings = {**vars(limits), "openings": openings.setting}
+        if guide := self._guide():
+            # What is proven holds under any guide and table, so a better net or machine may take it over.
+            settings["guided"] = True
+            del settings["memory"]
         header, detail = (
             RunHeader("prove", self.rules, settings),
             "guided" if self.guide else format_count(self.budget),
@@ -137,6 +142,11 @@ class Prove(OverOpenings[ProveResult]):
                 write_whole(outcome.certificate_path(folder), content)
             return outcome
 
+        def guided(problem: Problem) -> tuple[ProofOutcome, bytes]:
+            assert guide
+            workers, jobs = self.setup.workers, self.local_workers.jobs
+            return solve_guided(problem, guide, folder, self._seconds, workers, jobs)
+
         with claimed(folder, header):
             stored = [each for each in stored_outcomes(folder) if _still_stands(each, folder, openings.lines)]
             if self.guide:
@@ -145,28 +155,18 @@ class Prove(OverOpenings[ProveResult]):
             unsolved = {problem.id for problem in problems} - {outcome.id for outcome in stored}
             if unsolved and not is_remote(self.setup.workers):
                 compile_solver()
-            work, workers = (
-                (partial(self._guided, folder), LocalWorkers(1))
-                if self.guide
-                else (solve, self.setup.workers)
-            )
+            work, workers = (guided, LocalWorkers(1)) if guide else (solve, self.setup.workers)
             complete_journal(folder / OUTCOMES_FILE, stored, problems, work, keep, workers, "opening")
         return folder
 
-    def _guided(self, folder: Path, problem: Problem) -> tuple[ProofOutcome, bytes]:
-        """Df-pn has its turn first, unless it has had one. Then all the workers share the one opening."""
-        assert self.guide
-        game = Game.from_line(self.rules, problem.line)
-        plain = None if (folder / PARTIAL / f"{problem.id}.json").exists() else solve(problem)
-        if plain and (
-            plain[0].proven or game.outcome() or all(each.result == REFUTED for each in plain[0].attempts)
-        ):
-            return plain
-        guide = Searcher(self.setup, self.guide).at(self.guide.limits.nodes or GUIDE_NODES)
-        assert isinstance(guide, LearnedPlayer)
-        return GuidedSearch(problem, guide, folder).run(
-            60 * self.minutes, self.setup.workers, self.local_workers.jobs
-        )
+    @property
+    def _seconds(self) -> float:
+        """Of the guided search of each opening."""
+        return 60 * (GUIDED_MINUTES if self.minutes is None else self.minutes) * bool(self.guide)
+
+    def _guide(self) -> LearnedPlayer | None:
+        player = self.guide and Searcher(self.setup, self.guide).at(self.guide.limits.nodes or GUIDE_NODES)
+        return player if isinstance(player, LearnedPlayer) else None
 
     def check(self) -> None:
         self._checked_openings()
@@ -175,9 +175,7 @@ class Prove(OverOpenings[ProveResult]):
         openings = len(self._checked_openings().selected(self.only))
         nodes = 2 * openings * estimates.UNSOLVED_SHARE * self.budget
         words = f"{plural(openings, 'opening')}, {format_count(self.budget)} nodes a search"
-        return words, nodes / estimates.SOLVER_NODES_PER_SECOND / jobs + bool(
-            self.guide
-        ) * openings * 60 * self.minutes
+        return words, nodes / estimates.SOLVER_NODES_PER_SECOND / jobs + openings * self._seconds
 
 
 def _still_stands(outcome: ProofOutcome, folder: Path, lines: Sequence[Line]) -> bool:

@@ -19,22 +19,29 @@ from harness.rules.variant import Variant
 from harness.store.records import LEARNED
 
 
-def parse_learned(text: str) -> PlayerSpec | None:
-    """As in a match, but the nodes may be left out. None stands for the engine."""
+def _parse_learned(text: str) -> PlayerSpec:
+    """As in a match, but the nodes may be left out."""
     kind, _, rest = text.strip().partition(":")
     nodes, _, folder = rest.partition(":") if rest[:1].isdigit() else ("", "", rest.removeprefix(":"))
-    if kind.lower() == "engine" and not rest:
-        return None
     if kind.lower() != LEARNED:
-        raise InputError(f"{quoted(text)} is none of engine, learned, learned:NODES and learned:NODES:DIR")
-    return PlayerSpec(LEARNED, Limits(parse_count(nodes) if nodes else 0), folder or None)
+        raise InputError(f"{quoted(text)} is none of learned, learned:NODES and learned:NODES:DIR")
+    try:
+        return PlayerSpec(LEARNED, Limits(parse_count(nodes) if nodes else 0), folder or None)
+    except InputError as error:
+        raise InputError(f"{error}. If that is a folder, begin it with ./") from None
+
+
+def _parse_player(text: str) -> PlayerSpec | None:
+    """None stands for the engine."""
+    return None if text.strip().lower() == "engine" else _parse_learned(text)
 
 
 def _in_plan(player: PlayerSpec | None, folder: Path) -> PlayerSpec | None:
     return player and replace(player, path=player.path and str(folder / player.path))
 
 
-LEARNED_PLAYER = Type("learned[:NODES][:DIR]", parse_learned, in_plan=_in_plan)
+LEARNED_PLAYER = Type("learned[:NODES][:DIR]", _parse_player, in_plan=_in_plan)
+GUIDE = replace(LEARNED_PLAYER, parse=_parse_learned)
 
 
 @dataclass(frozen=True)

@@ -167,6 +167,8 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
         yield play(ODDS, [(line, quick, quick) for line in odds])
 
     def check(self) -> None:
+        if self.player and (self.vary or (self.player.path and len(self._rule_sets) > 1)):
+            raise OptionError("a net knows one rule set, so {player} can survey only that one")
         for variant in self._rule_sets:
             self.check_player(variant)
             try:

@@ -17,7 +17,7 @@ from harness.commands.base import VariantResult, variant_fields
 from harness.commands.options import MINUTES, count, flag, option, source
 from harness.commands.shared import Playing
 from harness.counts import format_count, plural
-from harness.errors import OptionError
+from harness.errors import InputError, OptionError
 from harness.notation.linefile import format_lines, read_lines
 from harness.report.text.games import wrapped
 from harness.report.text.table import paragraphs, table
@@ -95,7 +95,11 @@ class Train(Playing[TrainResult]):
         if self.minutes == 0:
             raise OptionError("{minutes} must be more than 0")
         initial = read_net(self.init, self.rules, any_stall=True) if self.init else None
-        return initial, read_lines(self.openings, self.rules) if self.openings else [Game(self.rules).line()]
+        lines = read_lines(self.openings, self.rules) if self.openings else [Game(self.rules).line()]
+        if not (starts := [line for line in lines if not Game.from_line(self.rules, line).outcome()]):
+            where = f"every opening of {self.openings}" if self.openings else f"the start of {self.rules}"
+            raise InputError(f"the game is over at {where}, so there is nothing to learn from")
+        return initial, starts
 
     def check(self) -> None:
         self._prepared()

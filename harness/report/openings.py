@@ -57,7 +57,12 @@ class Budget:
     #: Its games from proven openings, and those of them that ended otherwise than the proof.
     proven: int
     overruled: list[Row]
-    is_learned: bool
+    #: The digest of the learned player's.
+    net: str | None
+
+    @property
+    def is_learned(self) -> bool:
+        return self.net is not None
 
 
 @dataclass(frozen=True)
@@ -141,5 +146,5 @@ def _budget(run: Run, rows: list[Row], ambiguous: bool) -> Budget:
         Counter(row.games[run.key].value for row in played),
         sum(row.proof is not None for row in played),
         [row for row in played if row.proof and row.proof.value != row.games[run.key].value],
-        run.is_learned,
+        run.settings.get("net"),
     )

@@ -244,7 +244,8 @@ def _reliability(openings: Openings, learned: bool) -> Iterator[str]:
         )
     for change in (each for each in openings.changes if each.low.is_learned == learned):
         yield (
-            f"From {change.low.label} to {change.high.label} nodes, "
+            f"From {change.low.label} to {change.high.label} nodes"
+            f"{' and another net' * (change.low.net != change.high.net)}, "
             f"{len(change.rows)} of {plural(change.compared, 'result')} changed."
         )
 

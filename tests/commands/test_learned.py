@@ -1,5 +1,6 @@
 """train, the learned player in each command, and guided proofs."""
 
+import json
 import shutil
 from pathlib import Path
 from random import Random
@@ -49,6 +50,28 @@ def test_bad_nets_and_rules_are_refused_by_name():
     copy = shutil.copytree(NET, "copy")
     write("copy/weights.gz", (NET / "weights.gz").read_bytes()[:999])
     assert "damaged" in refused("match", f"learned:1k:{copy}", "random")
+    assert "begin it with ./" in refused("sweep", "--player", "learned:2nd")
+    assert "one rule set" in refused("survey", "--player", "learned", "--vary", "nMoveRule=20,30")
+
+
+def test_a_guide_is_checked_before_any_search():
+    command = ("prove", "--only", 28, "--out", "run")
+    assert "none of learned" in refused(*command, "--guide", "engine")
+    assert "--minutes needs --guide" in refused(*command, "--minutes", 5)
+    assert "holds no net" in refused(*command, "--guide", "learned:nowhere")
+    assert not Path("run").exists()
+
+
+def test_training_leaves_a_net_alone_if_it_cannot_go_on():
+    command = ("train", "--games", 1, *ONE, "--out", shutil.copytree(NET, "copy"))
+    points = [{"games": 1, "seconds": 0, "scores": scores} for scores in ({}, {"random": 1})]
+    write("copy/training.json", json.dumps({"games": 1, "curve": points}))
+    assert "training.json: The points" in refused(*command)
+    Path("copy/training.json").unlink()
+    assert "no training.json" in refused(*command)
+    assert Path("copy/weights.gz").read_bytes() == (NET / "weights.gz").read_bytes()
+    over = write("over.txt", "4k4/9/9/9/9/9/9/9/9/9 w - - 0 1")
+    assert "over at every opening of over.txt" in refused("train", "--openings", over)
 
 
 @pytest.mark.parametrize("stall", ["draw", "fewer-pieces"])
@@ -71,6 +94,9 @@ def test_its_games_are_kept_apart_from_the_engines():
     assert learned["games"][0]["players"]["red"] == "learned:20k"
     assert [game["winner"] for game in engine["games"]] != [game["winner"] for game in learned["games"]]
     assert {row["basis"] for row in run_json("table", "runs")["positions"]} <= {"", "engine at 1"}
+    assert "sweeps are left out" in run("table", "runs").stderr
+    proved = run("prove", "--only", 0, "--budget", 1, "--sweep", "runs/learned", *ONE, "--out", "proofs")
+    assert "3 of the 83 endpoints have a value" in proved.stdout
     run("selfplay", "--player", "learned", "--nodes", "1k", *ONE, "--out", "runs/self")
     run("report", "runs")
     text = Path("runs/report.md").read_text()
@@ -143,6 +169,23 @@ def test_retrograde_values_equal_those_of_the_search():
             assert helped.solve(helped.root_clock, 100) is won, game.fen()
             seen.add(won)
     assert seen == {True, False}
+
+
+def test_a_new_guide_starts_afresh_where_the_last_one_failed():
+    command = ("prove", "--only", 24, "--budget", 10, "--minutes", 0.02, *ONE, "--out", "run")
+    state = {
+        "format": guiding.FORMAT,
+        "attempts": [{"attacker": side, "result": "unknown", "nodes": 10} for side in Side],
+        "guide": "a weak net",
+        "attacker": "black",
+        "effort": 2 * guiding.MOST_EFFORT,
+    }
+    run(*command, "--guide", "learned:10", "--memory", "8M")
+    write("run/partial/24.json", json.dumps(state))
+    (outcome,) = run_json(*command, "--guide", "learned:5k", "--memory", "16M")["outcomes"]
+    red, black = outcome["attempts"]
+    assert (red["attacker"], black["attacker"], black["nodes"]) == ("red", "black", 10)
+    assert red["nodes"] > 10 and "fail" not in red["why"]
 
 
 def test_a_guided_proof_is_saved_resumed_shared_and_checked(monkeypatch):
