@@ -28,7 +28,7 @@ def _parse_learned(text: str) -> PlayerSpec:
     try:
         return PlayerSpec(LEARNED, Limits(parse_count(nodes) if nodes else 0), folder or None)
     except InputError as error:
-        raise InputError(f"{error}. If that is a folder, begin it with ./") from None
+        raise InputError(f"{error}\nIf that is a folder, begin it with ./") from None
 
 
 def _parse_player(text: str) -> PlayerSpec | None:
