@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
-from statistics import fmean, median
+from statistics import quantiles
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, to_builtins
@@ -94,10 +94,11 @@ def _work(shift: _Shift) -> _Report:
 
 
 def estimate_text(walks: list[tuple[float, bool]]) -> str:
-    """The mean is unbiased, but a few deep walks make it. The median is steadier, and too low."""
+    """The mean would be of no use: the longest walks count the same positions countless times."""
     sizes, text = [size for size, won in walks if won], ""
-    if sizes:
-        text += f", and by a rough estimate {median(sizes):.0e} (median) to {fmean(sizes):.0e} (mean) remain"
+    if len(sizes) > 1:
+        low, middle, high = quantiles(sizes, method="inclusive")
+        text += f", and by a rough estimate {middle:.0e} remain (quartiles {low:.0e} and {high:.0e})"
     if walks:
         text += f"; {len(walks) - len(sizes)} of {plural(len(walks), 'random walk')} found no win"
     return text

@@ -126,8 +126,8 @@ def test_it_chooses_its_own_sound_openings():
 
 
 def test_an_estimate_leaves_out_the_walks_that_found_no_win():
-    text = guiding.estimate_text([(10, True), (200, True), (9e6, True), (1e30, False)])
-    assert "2e+02 (median) to 3e+06 (mean) remain; 1 of 4 random walks" in text
+    text = guiding.estimate_text([(10.0**n, True) for n in (9, 1, 3, 2, 4)] + [(1e30, False)])
+    assert "1e+03 remain (quartiles 1e+02 and 1e+04); 1 of 6 random walks" in text
     assert guiding.estimate_text([]) == ""
 
 
