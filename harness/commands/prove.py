@@ -246,12 +246,15 @@ def _text(run: StoredRun, lines: dict[int, list[str]]) -> str:
     results = Counter(outcome.headline.result for outcome in outcomes)
     attempts = [attempt for outcome in outcomes if not outcome.proven for attempt in outcome.attempts]
     reasons = dict.fromkeys(attempt.why for attempt in attempts if attempt.result != REFUTED)
+    # A guided search has a long account of each opening.
+    accounts = [f"{why[:1].upper()}{why[1:]}." for why in reasons] if "guided" in run.header.settings else []
     notes = [
         f"{', '.join(f'{results[result]} {result}' for result in RESULTS)}.",
         "Each proof has a certificate that passed the checker." * bool(results[PROVEN]),
         "`refuted` means that the side has no win. That is the solver's word, with no certificate."
         * any(attempt.result == REFUTED for attempt in attempts),
-        f"`unknown` is no verdict: {'; or '.join(reasons)}." * bool(reasons),
+        ("`unknown` is no verdict." if accounts else f"`unknown` is no verdict: {'; or '.join(reasons)}.")
+        * bool(reasons),
     ]
     return paragraphs(
         f"Proof search in {variant}, with {format_count(run.header.settings['budget'])} nodes for each side",
@@ -261,7 +264,7 @@ def _text(run: StoredRun, lines: dict[int, list[str]]) -> str:
             for each in outcomes
             if lines.get(each.id) and len(lines) <= LINES_IN_FULL
         ),
-        wrapped(printable(sentences(*notes))),
+        *(wrapped(printable(text)) for text in (sentences(*notes), *accounts)),
     )
 
 
