@@ -247,7 +247,7 @@ def _text(run: StoredRun, lines: dict[int, list[str]]) -> str:
     attempts = [attempt for outcome in outcomes if not outcome.proven for attempt in outcome.attempts]
     reasons = dict.fromkeys(attempt.why for attempt in attempts if attempt.result != REFUTED)
     # A guided search has a long account of each opening.
-    accounts = [f"{why[:1].upper()}{why[1:]}." for why in reasons] if "guided" in run.header.settings else []
+    accounts = [f"{why[:1].upper()}{why[1:]}." for why in reasons if "guided" in run.header.settings]
     notes = [
         f"{', '.join(f'{results[result]} {result}' for result in RESULTS)}.",
         "Each proof has a certificate that passed the checker." * bool(results[PROVEN]),

@@ -64,7 +64,8 @@ class Run:
     def description(self) -> str:
         nodes = f"{format_count(self.budget)} nodes"
         if self.command == "prove":
-            return f"Proof search at {nodes}: {len(self.strategies):,} of {len(self.outcomes):,} proven"
+            search = "Guided proof search" if "guided" in self.settings else f"Proof search at {nodes}"
+            return f"{search}: {len(self.strategies):,} of {len(self.outcomes):,} proven"
         names = {"sweep": f"Sweep at {nodes}", "selfplay": "Self-play", "match": "Match", "survey": "Survey"}
         by = " by the learned player" * self.is_learned
         return f"{names.get(self.command, 'Games')}{by}: {plural(len(self.games), 'game')}"
