@@ -128,12 +128,13 @@ class _Files:
 
 
 def solve_guided(
-    problem: Problem, guide: LearnedPlayer, folder: Path, seconds: float, workers: Workers, shifts: int
+    guide: LearnedPlayer, folder: Path, seconds: float, workers: Workers, shifts: int, problem: Problem
 ) -> tuple[ProofOutcome, bytes]:
     """Df-pn has its turn first, unless it has had one. Then all the workers share the one opening."""
-    if (path := _Files(folder, problem.id).state).exists():
-        data = read_object(path)
-        with located(path):
+    files = _Files(folder, problem.id)
+    if files.state.exists():
+        data = read_object(files.state)
+        with located(files.state):
             check_format(data, FORMAT)
             state = conform(data, _State)
     else:
@@ -142,17 +143,17 @@ def solve_guided(
         if outcome.proven or is_over or all(each.result == REFUTED for each in outcome.attempts):
             return outcome, certificate
         state = _State(FORMAT, list(outcome.attempts))
-    return _GuidedSearch(problem, guide, folder, state).run(seconds, workers, shifts)
+    return _GuidedSearch(problem, guide, files, state).run(seconds, workers, shifts)
 
 
 class _GuidedSearch:
     """Its state is kept in the run's folder after each round, until the proof is found."""
 
-    def __init__(self, problem: Problem, guide: LearnedPlayer, folder: Path, state: _State) -> None:
+    def __init__(self, problem: Problem, guide: LearnedPlayer, files: _Files, state: _State) -> None:
         from harness.search.solver import extract, partial  # They bring Numba with them.
 
         self._problem, self._guide, self._game = problem, guide, Game.from_line(problem.variant, problem.line)
-        self._files, self._state, self._proofs = _Files(folder, problem.id), state, extract.Proofs()
+        self._files, self._state, self._proofs = files, state, extract.Proofs()
         if state.guide != (name := f"{guide.net.digest} {guide.nodes}"):
             # Another guide owes nothing to the opinions and failures of the last.
             state.guide, state.attacker, state.effort, state.walks = name, self._favoured(), 1, []

@@ -41,7 +41,7 @@ class Openings:
                 raise OptionError.about("only", problem)
         return {number: line for number, line in enumerate(self.lines) if only is None or number in only}
 
-    def table(self, folder: Path, others: Iterable[Path], *, learned: bool | None = False) -> Table | None:
+    def table(self, folder: Path, others: Iterable[Path], *, learned: bool | None) -> Table | None:
         """From a run's own folder and those that the user has added."""
         return (
             load_table(self.chain, [folder, *runs_of(self.chain.variant, others)], learned=learned)

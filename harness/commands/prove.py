@@ -1,7 +1,8 @@
 """Search for a forced win from each endpoint or position, and store its certificate."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -142,11 +143,6 @@ class Prove(OverOpenings[ProveResult]):
                 write_whole(outcome.certificate_path(folder), content)
             return outcome
 
-        def guided(problem: Problem) -> tuple[ProofOutcome, bytes]:
-            assert guide
-            workers, jobs = self.setup.workers, self.local_workers.jobs
-            return solve_guided(problem, guide, folder, self._seconds, workers, jobs)
-
         with claimed(folder, header):
             stored = [each for each in stored_outcomes(folder) if _still_stands(each, folder, openings.lines)]
             if self.guide:
@@ -155,7 +151,11 @@ class Prove(OverOpenings[ProveResult]):
             unsolved = {problem.id for problem in problems} - {outcome.id for outcome in stored}
             if unsolved and not is_remote(self.setup.workers):
                 compile_solver()
-            work, workers = (guided, LocalWorkers(1)) if guide else (solve, self.setup.workers)
+            work: Callable[[Problem], tuple[ProofOutcome, bytes]] = solve
+            workers = self.setup.workers
+            if guide:
+                work = partial(solve_guided, guide, folder, self._seconds, workers, self.local_workers.jobs)
+                workers = LocalWorkers(1)
             complete_journal(folder / OUTCOMES_FILE, stored, problems, work, keep, workers, "opening")
         return folder
 
