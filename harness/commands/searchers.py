@@ -19,12 +19,13 @@ from harness.rules.variant import Variant
 from harness.store.records import LEARNED
 
 
-def _parse_learned(text: str) -> PlayerSpec:
+def _parse_learned(text: str, others: tuple[str, ...] = ()) -> PlayerSpec:
     """As in a match, but the nodes may be left out."""
     kind, _, rest = text.strip().partition(":")
     nodes, _, folder = rest.partition(":") if rest[:1].isdigit() else ("", "", rest.removeprefix(":"))
     if kind.lower() != LEARNED:
-        raise InputError(f"{quoted(text)} is none of learned, learned:NODES and learned:NODES:DIR")
+        names = ", ".join((*others, LEARNED))
+        raise InputError(f"{quoted(text)} is none of {names}, learned:NODES and learned:NODES:DIR")
     try:
         return PlayerSpec(LEARNED, Limits(parse_count(nodes) if nodes else 0), folder or None)
     except InputError as error:
@@ -33,7 +34,7 @@ def _parse_learned(text: str) -> PlayerSpec:
 
 def _parse_player(text: str) -> PlayerSpec | None:
     """None stands for the engine."""
-    return None if text.strip().lower() == "engine" else _parse_learned(text)
+    return None if text.strip().lower() == "engine" else _parse_learned(text, ("engine",))
 
 
 def _in_plan(player: PlayerSpec | None, folder: Path) -> PlayerSpec | None:

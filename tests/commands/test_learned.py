@@ -50,6 +50,7 @@ def test_bad_nets_and_rules_are_refused_by_name():
     copy = shutil.copytree(NET, "copy")
     write("copy/weights.gz", (NET / "weights.gz").read_bytes()[:999])
     assert "damaged" in refused("match", f"learned:1k:{copy}", "random")
+    assert "none of engine, learned" in refused("sweep", "--player", "egnine")
     assert "begin it with ./" in refused("sweep", "--player", "learned:2nd")
     assert "one rule set" in refused("survey", "--player", "learned", "--vary", "nMoveRule=20,30")
 
