@@ -120,6 +120,18 @@ def test_results_equal_local_ones_though_workers_die_and_join(tmp_path, address,
     assert same_files(*files)
 
 
+@pytest.mark.slow
+def test_a_net_is_trained_and_played_by_a_worker_that_has_no_copy_of_it(address, worker):
+    worker(address, "pupil")
+    trained = run_json("train", "--games", 4, "--nodes", 50, "--out", "net", "--scheduler", address)
+    assert trained["games"] == 4 and trained["positions"] > 4
+    sweep = (*SWEEP[:-1], "--player", "learned:net", "--out")
+    run(*sweep, "far", "--scheduler", address)
+    run(*sweep, "near", "--jobs", 1)
+    assert len(journal("far")) == 4
+    assert same_files("games.jsonl", "run.json")
+
+
 def test_a_worker_with_another_engine_is_refused(address, worker):
     worker(address, "antique", HARNESS_ENGINE=old_engine())
     for command in ((*SWEEP, "far"), (*FUZZ, "fuzz")):
