@@ -31,14 +31,18 @@ class Net:
         write_whole(folder / WEIGHTS_FILE, gzip.compress(self.weights, 6, mtime=0))
 
 
-def read_net(folder: Path, variant: Variant, *, any_stall: bool = False) -> Net:
-    from harness.search.learned.weights import WEIGHTS  # It brings NumPy with it.
-
+def net_rules(folder: Path) -> Variant:
     if not (folder / HEADER_FILE).exists() or (header := read_header(folder)).command != "train":
         raise InputError(f"{folder} holds no net. Name a folder that `harness train` has written.")
     if header.settings.get("net_format") != NET_FORMAT:
         raise InputError(f"{folder} holds a net of another format than {NET_FORMAT}. Upgrade the harness.")
-    own = replace(header.variant, stall=variant.stall) if any_stall else header.variant
+    return header.variant
+
+
+def read_net(folder: Path, variant: Variant, *, any_stall: bool = False) -> Net:
+    from harness.search.learned.weights import WEIGHTS  # It brings NumPy with it.
+
+    own = replace(net_rules(folder), stall=variant.stall) if any_stall else net_rules(folder)
     if differences := rule_differences(own, variant):
         raise InputError(f"the net in {folder} is for {own}, and not for {variant}: {'; '.join(differences)}")
     weights = read_bytes(path := folder / WEIGHTS_FILE, 4 * MEGABYTE)

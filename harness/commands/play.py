@@ -8,12 +8,10 @@ from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
-from harness.arena.nets import read_net
 from harness.commands.base import Result
 from harness.commands.options import Type, count, option, source, target, text
 from harness.commands.shared import WithEngine, WithRules
 from harness.errors import InputError, quoted
-from harness.store.header import read_header
 
 EXTRA = ("starlette", "uvicorn", "websockets")
 
@@ -56,8 +54,6 @@ class Play(WithRules[Result], WithEngine[Result]):
         from harness.play.server import address_of, create_server, listen, room_for_connections
 
         menu, connections = Menu(self.choice, self.net), room_for_connections()
-        if self.net:
-            read_net(self.net, read_header(self.net).variant)
         if self.engine:
             self.engine_spec.command()  # A wrong path is better reported now than in the first game.
         with listen(self.host, self.port) as listener, closing(Database(self.database)) as stored:

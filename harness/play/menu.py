@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.analysis.chain import walk_chain
-from harness.arena.nets import net_for
+from harness.arena.nets import net_for, net_rules, read_net
 from harness.counts import format_count
 from harness.errors import InputError, UnsupportedError, quoted, suggestion
 from harness.play.limits import Refusal
@@ -45,6 +45,15 @@ class Menu:
             log.warning("Warning: %s is left out. %s", name, fault)
         for name in {self.first, FLIP_XIANGQI} - faults.keys():
             self.variant(name)  # A wrong setting is better reported now than in the first game.
+        if net:
+            self._check_net(net)
+
+    def _check_net(self, net: Path) -> None:
+        if (name := net_rules(net).name) not in self._names:
+            raise InputError(
+                f"the net in {net} is for {name}, which is not on offer.\nGive the --ini that defines it."
+            )
+        read_net(net, self.variant(name))
 
     def _fault(self, name: str) -> str:
         try:

@@ -28,9 +28,9 @@ LAST_CAPTURE = "4k4/9/9/9/9/9/9/9/9/3KR4 w - - 0 1"
 class Server:
     """It runs on a thread. A restart keeps only the port and the database."""
 
-    def __init__(self, rules=None, engine=None, proxies=(), **limits):
-        self.limits, self.engine = replace(UNHURRIED, **limits), engine
-        self.port, self._menu, self._proxies = 0, Menu(rules or RuleChoice()), proxies
+    def __init__(self, rules=None, engine=None, proxies=(), net=None, **limits):
+        self.limits, self.engine, self._net = replace(UNHURRIED, **limits), engine, net
+        self.port, self._menu, self._proxies = 0, Menu(rules or RuleChoice(), net), proxies
         #: Every answer and frame that any client has received.
         self.sent = []
         self.start()
@@ -40,7 +40,7 @@ class Server:
         listener = self.stack.enter_context(listen("127.0.0.1", self.port))
         self.port, self.address = listener.getsockname()[1], address_of(listener)
         self.database = self.stack.enter_context(closing(Database(Path("play.sqlite"))))
-        self.rooms = Rooms(self.database, EngineSpec(self.engine), self.limits)
+        self.rooms = Rooms(self.database, EngineSpec(self.engine), self.limits, self._net)
         server = create_server(self.rooms, self._menu, proxies=self._proxies)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

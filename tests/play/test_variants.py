@@ -1,17 +1,19 @@
 """Every variant on the server: the menu, the steps of each move, and the engine as an opponent."""
 
+from pathlib import Path
 from random import Random
 
 import pytest
 
-from harness import Game, load_variant
+from harness import Game, load_variant, shipped
+from harness.errors import InputError
 from harness.play.menu import Menu
 from harness.play.steps import by_the_rules
 from harness.play.views import preview_json
 from harness.report.boards import board_kind
 from harness.rules.stanza.resolve import built_in_stanzas
 from harness.store.sources import RuleChoice
-from tests.cli import run_json, write
+from tests.cli import run, run_json, write
 
 WALL_OR_MOVE = "[mine:chess]\nwallingRule = static\nwallOrMove = true\n"
 
@@ -90,3 +92,18 @@ def test_an_unusable_stanza_is_left_out_and_a_stall_rule_goes_where_it_can(caplo
     assert menu.first == "good"
     assert "bad is left out" in caplog.text
     assert [menu.variant(name).stall for name in ("good", "chess")] == ["fewer-pieces", "draw"]
+
+
+def test_a_net_of_your_own_plays_its_variant_or_is_refused(serve):
+    ini, net = write("mine.ini", "[mine:gardner]\nmustCapture = true\n"), Path("net")
+    run("train", "--ini", ini, "--variant", "mine", "--games", 1, "--nodes", 10, "--jobs", 1, "--out", net)
+    me = serve(RuleChoice(ini=ini), net=net).open("mine", "learned", side="black", nodes=100)
+    assert (me.await_turn()["ply"], me.state["trouble"]) == (1, "")
+    for rules, folder, cause in (
+        (RuleChoice(), net, "is for mine, which is not on offer"),
+        (RuleChoice(ini=write("edited.ini", "[mine:gardner]\n")), net, "mustCapture is 'true' there"),
+        (RuleChoice(), shipped.NETS / "antixiangqi-fewer-pieces", "stall is"),
+        (RuleChoice(), Path(), "holds no net"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            Menu(rules, folder)
