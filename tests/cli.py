@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -32,10 +33,16 @@ def refused(*arguments):
     return run(*arguments, code=2).stderr
 
 
+@contextmanager
 def spawn(*arguments, **options):
-    return subprocess.Popen(
+    """The command as a child. It is killed afterwards, so that a failed test does not wait for it."""
+    with subprocess.Popen(
         [*COMMAND, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
-    )
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def write(name, content):

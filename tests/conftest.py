@@ -1,5 +1,7 @@
 """Settings for the whole suite: the `--slow` switch, repeatable Hypothesis runs and a scratch folder."""
 
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -22,6 +24,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes many seconds, and runs only with --slow")
+    # A script's background jobs ignore Ctrl-C, and the commands that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(config, items):

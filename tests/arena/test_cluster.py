@@ -79,11 +79,8 @@ def stalled_sweep(address, engine):
     """A sweep, once `engine` has been asked for a search that it will never finish."""
     before = engine.commands().count(f"go nodes {NODES}")
     with spawn(*SWEEP, "far", "--scheduler", address, "--engine-timeout", 600) as process:
-        try:
-            assert eventually(lambda: engine.commands().count(f"go nodes {NODES}") > before, PATIENCE)
-            yield process
-        finally:
-            process.kill()
+        assert eventually(lambda: engine.commands().count(f"go nodes {NODES}") > before, PATIENCE)
+        yield process
 
 
 def same_files(*names):

@@ -129,10 +129,7 @@ def test_no_result_is_shown_until_the_engine_has_confirmed_it(server, held_searc
 def killed_afterwards(port):
     """The real command, which gets no chance to tidy up."""
     with spawn("play", "--port", port, "--turn-seconds", 3600, "--json") as process:
-        try:
-            yield json.loads(process.stdout.readline())["address"]
-        finally:
-            process.kill()
+        yield json.loads(process.stdout.readline())["address"]
 
 
 def test_two_browsers_finish_a_game_through_a_reload_and_a_restart(visit):
