@@ -34,15 +34,19 @@ def refused(*arguments):
 
 
 @contextmanager
-def spawn(*arguments, **options):
-    """The command as a child. It is killed afterwards, so that a failed test does not wait for it."""
-    with subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
-    ) as process:
+def child(command, **options):
+    """A process that is killed afterwards, so that a failed test does not wait for it."""
+    with subprocess.Popen(command, **options) as process:
         try:
             yield process
         finally:
             process.kill()
+
+
+def spawn(*arguments, **options):
+    return child(
+        [*COMMAND, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    )
 
 
 def write(name, content):

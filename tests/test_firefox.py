@@ -9,6 +9,7 @@ from itertools import count
 import pytest
 from websockets.sync.client import connect
 
+from tests.cli import child
 from tests.play.conftest import serve  # noqa: F401
 from tests.play.serving import PATIENCE
 from tests.report.conftest import study  # noqa: F401
@@ -58,13 +59,10 @@ def firefox(tmp_path):
         "".join(f'user_pref("{key}", {json.dumps(value)});\n' for key, value in PREFERENCES.items())
     )
     command = [path, "--headless", "--no-remote", "--profile", tmp_path, "--remote-debugging-port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as process:
-        try:
-            address = next(found[0] for line in process.stderr if (found := re.search(r"ws://\S+", line)))
-            with connect(f"{address}/session", proxy=None) as socket:
-                yield Firefox(socket)
-        finally:
-            process.kill()
+    with child(command, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as process:
+        address = next(found[0] for line in process.stderr if (found := re.search(r"ws://\S+", line)))
+        with connect(f"{address}/session", proxy=None) as socket:
+            yield Firefox(socket)
 
 
 def test_both_pages(firefox, study, serve):

@@ -5,7 +5,6 @@ import os
 import shutil
 import signal
 import socket
-import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from harness.arena import cluster
-from tests.cli import ROOT, journal, refused, run, run_json, spawn
+from tests.cli import ROOT, child, journal, refused, run, run_json, spawn
 from tests.scripting import all_gone, eventually, old_engine, scripted_engine
 from tests.short_games import NODES, short_openings
 
@@ -32,12 +31,9 @@ def dask(folder, *arguments, **environment):
     environment = {**inherited, "DASK_TEMPORARY_DIRECTORY": str(folder), **environment}
     with (
         (folder / "log").open("w") as log,
-        subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log) as process,
+        child(command, cwd=folder, env=environment, stdout=log, stderr=log) as process,
     ):
-        try:
-            yield process
-        finally:
-            process.kill()
+        yield process
 
 
 @contextmanager
