@@ -19,6 +19,8 @@ from harness.store.schema import Words, conform, words
 UNFINISHED = "unfinished"
 #: The endings that come from the players and not from the board.
 RESIGNATION, TIME_OUT, AGREEMENT = "resignation", "time-out", "agreement"
+#: The loss of an engine that died or hung in a timed game.
+CRASH = "crash"
 #: An imported game's result, where it stands against a perpetual check or chase.
 ADJUDICATION = "adjudication"
 #: Results that rest on the scores of both engines.
