@@ -37,14 +37,17 @@ _DOT = "[.\u2026\u3001\uff0e]"
 _WORD = r"[^\s{}()\[\];$,]+(?:,[a-l]\d[^\s{}()\[\];$,]*)*"
 #: One that runs into the next game's tags has lost its closing brace.
 _COMMENT = r'\{(?:[^}\n]|\n(?!\[\w+[ ]"))*+\}'
+#: Between games a brace may be mere prose, so a comment there holds no other.
+_OUTER_COMMENT = r'\{(?:[^{}\n]|\n(?!\[\w+[ ]"))*+\}'
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _TOKEN = re.compile(
     rf"""
-      (?P<skip> ^%.* | [\s,] | {_COMMENT} | ;.* | \$\d+ | e\.p\. )
+      (?P<skip> ^%.* | [\s,] | {_COMMENT} | ;.* | \$\d+ | e\.[ ]?p\b\.? | ep(?![\w.]) )
     | (?P<tag> \[\s*(?P<name>\w+)\s*
         (?: "(?P<value>(?:[^"\\\n]|\\.)*)"\s*\] | {_QUOTE}(?P<loose>.*?){_QUOTE}[ \t]*\] ) )
     | (?P<open> \( ) | (?P<close> \) )
-    # `17.6` is a move in WXF, and `0.5-0.5` a result.
-    | (?P<number> (?!\d\d\.\d(?![\w.+=-])|0?\.5-)
+    # `17.6` is a move in WXF, `0000` a null move, and `0.5-0.5` a result.
+    | (?P<number> (?!\d\d\.\d(?![\w.+=-])|0000(?!\S)|0?\.5-)
         (?: \d+[ ]?{_DOT}+ | \d+(?!\S) | {_DOT}+(?!\S) | \.{{2,}} ) )
     | (?P<word> (?-x:{chinese.PATTERN.pattern}) | {_WORD} )
     """,
@@ -52,10 +55,14 @@ _TOKEN = re.compile(
 )
 _GLYPH = re.compile("(?!--$)[-+=/!?#~N\u00b1\u2213\u221e\u2a71\u2a72\u25a1]*")
 _MOVE_WORD = re.compile(rf"{chinese.PATTERN.pattern}|{_WORD}")
+#: White's first move. Black's has more dots.
+_MOVE_ONE = re.compile(rf"[ \t]*+1[ ]?(?!\u2026){_DOT}(?![ ]*{_DOT})\s*+(?P<word>{_MOVE_WORD.pattern})")
+_NEXT_WORD = re.compile(rf"\s*+({_MOVE_WORD.pattern})")
 _GAME_START = re.compile(
-    rf"\[[ \t]*\w+[ \t]*{_QUOTE}"
+    rf"(?P<comment>{_OUTER_COMMENT}|^[;%].*)"
+    rf"|\[[ \t]*\w+[ \t]*{_QUOTE}"
     r"|(?i:\[(?:variant|fen)\b)"  # Even a broken one, which must not pass for text between games.
-    rf"|^[ \t]*(?P<number>1[ ]?{_DOT}+[ \t]*)?(?P<word>{_MOVE_WORD.pattern})",
+    rf"|(?:^|(?<=\}}))[ \t]*+(?P<number>1[ ]?{_DOT}+[ \t]*)?(?P<word>{_MOVE_WORD.pattern})",
     re.MULTILINE,
 )
 _NUMBERED_MOVE = re.compile(rf"(?<![\w.])(?P<number>\d{{1,5}})[ ]?{_DOT}+\s*+(?P<word>{_MOVE_WORD.pattern})")
@@ -98,9 +105,10 @@ def parse_pgn(text: str) -> Iterator[PgnGame]:
     at, line, start = 0, 1, _next_game(text, 0, len(text))
     while start < len(text):
         game = PgnGame(line + text.count("\n", at, start))
-        end = GameReader(text, start, len(text), game).read()
+        header = header_tags(text[at:start])
+        end = GameReader(text, start, len(text), game, has_header=bool(header)).read()
         end = _after_the_fault(text, end, has_moves=bool(game.moves)) if game.fault else end
-        game.tags = game.tags or header_tags(text[at:start])
+        game.tags = game.tags or header
         if not at:
             _note_stray_moves(game, text, 0, start, 1)
         line = game.line + text.count("\n", start, end)
@@ -112,8 +120,15 @@ def parse_pgn(text: str) -> Iterator[PgnGame]:
 
 
 def _next_game(text: str, at: int, end: int, *, bare: bool = True) -> int:
-    """Where a tag, or a line that begins with a first move, comes next. `bare` moves need no numbers."""
+    """Where a tag, or a line that begins with a first move, comes next. `bare` moves need no numbers.
+
+    A first move may also follow a comment, or the last game, on the same line.
+    """
+    if _is_move_one(text, at, end):
+        return at
     for match in _GAME_START.finditer(text, at, end):
+        if match["comment"]:
+            continue
         if (word := match["word"]) is None or (
             match["number"] and (is_move(word) or _MOVE_LIKE.fullmatch(word))
         ):
@@ -121,6 +136,11 @@ def _next_game(text: str, at: int, end: int, *, bare: bool = True) -> int:
         if bare and is_move(word) and (not match.start() or _is_all_moves(text, match.start())):
             return match.start()
     return end
+
+
+def _is_move_one(text: str, at: int, end: int) -> bool:
+    first = _MOVE_ONE.match(text, at, end)
+    return bool(first and is_move(first["word"]))
 
 
 def _is_all_moves(text: str, at: int) -> bool:
@@ -144,7 +164,7 @@ def _after_the_fault(text: str, at: int, *, has_moves: bool) -> int:
 
 
 def _note_stray_moves(game: PgnGame, text: str, start: int, end: int, line: int) -> None:
-    comments_or_words = re.compile(rf"\{{[^{{}}]*+\}}|{_MOVE_WORD.pattern}")
+    comments_or_words = re.compile(rf"\{{[^{{}}]*+\}}|(?m:^[;%].*)|{_MOVE_WORD.pattern}")
     for word in comments_or_words.finditer(text, start, end):
         if is_move(word[0]):
             words = f"the moves from {quoted(word[0])} belong to no game, and are passed over."
@@ -159,9 +179,9 @@ class _SyntaxFault(Exception):
 class GameReader:
     """Fills `game` from the text that begins at `start`."""
 
-    def __init__(self, text: str, start: int, end: int, game: PgnGame) -> None:
+    def __init__(self, text: str, start: int, end: int, game: PgnGame, *, has_header: bool = False) -> None:
         self._text, self._start, self._end, self._game = text, start, end, game
-        self._at, self._number = start, 0
+        self._at, self._number, self._has_header = start, 0, has_header
         #: Where each open variation began.
         self._variations: list[int] = []
         #: Whether a remark such as `draw offered` has begun, which lasts until the next move.
@@ -188,7 +208,7 @@ class GameReader:
             raise _SyntaxFault(at, _stray(text[at : at + 60].partition("\n")[0]))
         if token["tag"]:
             name, value = token["name"].lower(), _tag_value(token)
-            if game.moves or self._variations or (name in game.tags and name in ("event", "game")):
+            if game.moves or self._variations or self._begins_other_tags(name):
                 return False
             if game.tags.setdefault(name, value) != value:
                 raise _SyntaxFault(at, f"the {token['name']} tag is there twice. Keep one.")
@@ -200,7 +220,7 @@ class GameReader:
             if not self._variations:
                 raise _SyntaxFault(at, "this `)` closes no variation")
             self._variations.pop()
-        elif token["number"] and not self._variations and self._begins_another_game(token[0]):
+        elif game.moves and not self._variations and self._begins_other_moves(token):
             return False
         self._at = token.end()
         # A `;` between moves begins no comment.
@@ -228,9 +248,24 @@ class GameReader:
                 raise _SyntaxFault(at, f"the game is longer than the limit of {MAX_PLIES:,} plies")
         return True
 
-    def _begins_another_game(self, number: str) -> bool:
-        line = self._text[self._text.rfind("\n", max(self._at - WIDTH, 0), self._at) + 1 : self._at]
-        return self._number > 1 and bool(re.match(r"1\D", number)) and not line.strip()
+    def _begins_other_tags(self, name: str) -> bool:
+        """Whether this tag is the next game's, after a game that has neither moves nor a result."""
+        tags, before = self._game.tags, self._text[max(self._at - WIDTH, 0) : self._at]
+        opens_a_block = len(tags) > 1 and name == next(iter(tags)) and re.search(r"\n\s*\n\Z", before)
+        return name in tags and (name in ("event", "game") or bool(opens_a_block))
+
+    def _begins_other_moves(self, token: re.Match[str]) -> bool:
+        """Move 1 does, at the start of a line or with no tags. With no numbers either, a blank line does."""
+        text, at, game = self._text, self._at, self._game
+        if not (game.tags or self._has_header or self._number) and _BLANK_LINE.match(text, at):
+            word = _NEXT_WORD.match(text, at, self._end)
+            return bool(word and is_move(word[1]))
+        if not re.match(r"1\D", token["number"] or ""):
+            return False
+        is_whites = _is_move_one(text, at, self._end)
+        if text[text.rfind("\n", max(at - WIDTH, 0), at) + 1 : at].strip():
+            return is_whites and len(game.moves) > 1 and not game.tags
+        return is_whites or self._number > 1
 
     def _next_number(self, start: int, end: int, *, adjacent: bool = False) -> bool:
         """Whether the first numbered move in that stretch is this game's next."""
