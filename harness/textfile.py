@@ -1,6 +1,7 @@
-"""Reading text files as people save them. Every reader of a user's file starts here."""
+"""Reading text: the files that people save, in any encoding, and our own, which are UTF-8."""
 
 import gzip
+import logging
 import re
 import zlib
 from collections.abc import Iterator
@@ -10,11 +11,12 @@ from pathlib import Path
 
 from harness.errors import InputError, quoted
 
+log = logging.getLogger(__name__)
+
 MEGABYTE = 1 << 20
 GZIP_MAGIC = b"\x1f\x8b"
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "gb18030", "big5hkscs", "cp1252"]
-_ENCODINGS += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
+_NAME_IT = "If that is wrong, name its encoding with --encoding, or save it as UTF-8."
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 _given_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
 
@@ -59,41 +61,59 @@ def plain_suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def encoding_of(data: bytes, *, ours: bool = False) -> str:
-    """`--encoding` is not meant for a file that is `ours`, such as a run's JSON."""
+def _as_saved(data: bytes, source: object) -> tuple[str, str]:
+    """The text of a user's file, and its encoding."""
     import chardet  # It is slow to import.
 
-    given = None if ours else _given_encoding.get()
-    return given or (
-        chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)[
-            "encoding"
-        ]
-        or "utf-8"
-    )
+    # The encodings of DOS, mainframes and Japanese Unix hold no games, and are easily taken for GBK or Big5.
+    encoding = _given_encoding.get() or chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["euc_jis_2004"],
+        max_bytes=len(data) + 1,
+        compat_names=False,
+    ).get("encoding")
+    if not encoding:
+        raise InputError(f"{source} is not a text file. Save it as UTF-8.")
+    return _decoded(data, encoding, source, _NAME_IT), encoding
 
 
-def decode(data: bytes, source: object, *, ours: bool = False) -> str:
-    """The text, with plain newlines and spaces."""
-    text = data.decode(encoding_of(data, ours=ours), errors="replace")
+def _decoded(data: bytes, encoding: str, source: object, remedy: str) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        place = f"byte {error.start + 1} is {data[error.start]:#04x}"
+        raise InputError(f"{source} is not text in {encoding}: {place}. {remedy}") from None
+
+
+def decode(data: bytes, source: object) -> str:
+    """The text of a user's file, with plain newlines and spaces."""
+    text, encoding = _as_saved(data, source)
     if "\0" in text:
         raise InputError(f"{source} is not a text file. Save it as UTF-8.")
+    if not (_given_encoding.get() or encoding.startswith(("utf", "ascii"))):
+        log.warning("Note: %s is read as %s, which is a guess. %s", source, encoding, _NAME_IT)
     text = _INVISIBLE.sub("", text).replace("\N{NO-BREAK SPACE}", " ")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def decode_utf8(data: bytes, source: object) -> str:
+    """For what the harness writes. An editor may have added a byte order mark."""
+    return _decoded(data, "utf-8", source, "Save it as UTF-8.").removeprefix("\ufeff")
+
+
 def read_text(path: Path, limit: int, *, ours: bool = False) -> str:
-    return decode(read_bytes(path, limit), path, ours=ours)
+    return (decode_utf8 if ours else decode)(read_bytes(path, limit), path)
 
 
-def extended(data: bytes, added: str, *, replacing_from: str | None = None) -> bytes:
+def extended(data: bytes, source: object, added: str, *, replacing_from: str | None = None) -> bytes:
     """A user's file with more lines, in its own encoding and with its own line ends."""
-    encoding = encoding_of(data)
-    own = data.decode(encoding, errors="surrogateescape")
+    own, encoding = _as_saved(data, source)
     if replacing_from:
         own = own.partition(replacing_from)[0].rstrip()
         added = "\n\n" * bool(own) + added
     newline = "\r\n" if "\r\n" in own else "\n"
-    return (own + added.replace("\n", newline)).encode(encoding, errors="surrogateescape")
+    return (own + added.replace("\n", newline)).encode("utf-8" if encoding == "ascii" else encoding)
 
 
 def printable(text: str) -> str:

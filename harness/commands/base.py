@@ -1,5 +1,6 @@
 """What every command is: its options as fields, and `run`, which gives a result with its text and JSON."""
 
+import inspect
 import json
 import logging
 import os
@@ -12,8 +13,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, dataclass_tr
 from harness.commands.options import Option
 from harness.errors import HarnessError, InputError, OptionError, quoted, suggestion
 from harness.rules.variant import Variant
-from harness.store.disk import write_whole
-from harness.store.folders import SUMMARY_FILE
+from harness.store.folders import write_summary
 from harness.textfile import encoding_given, printable_lines
 
 
@@ -64,7 +64,7 @@ class Result(_Record):
     def saved(self) -> Self:
         """Keep a copy of the text in the run folder."""
         if self.folder:
-            write_whole(self.folder / SUMMARY_FILE, f"{self}\n")
+            write_summary(self.folder, f"{self}\n")
         return self
 
 
@@ -130,7 +130,7 @@ class Command(_Record, Generic[R]):
     def options(cls) -> dict[str, Option]:
         """By keyword, with the command's own first."""
         declared = {each.name: each.metadata["option"] for each in fields(cls) if "option" in each.metadata}
-        names = (name for kind in cls.__mro__ for name in vars(kind).get("__annotations__", ()))
+        names = (name for kind in cls.__mro__ for name in inspect.get_annotations(kind))
         return {name: declared[name] for name in names if name in declared}
 
     @classmethod

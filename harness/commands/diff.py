@@ -100,7 +100,7 @@ class Diff(Playing[DiffResult]):
                 return result
             path = folder / REGRESSION_FILE
             kept = read_bytes(path, MAX_FILE_BYTES) if path.exists() else b""
-            write_whole(path, extended(kept, regression_text(diff, decode(kept, path))))
+            write_whole(path, extended(kept, path, regression_text(diff, decode(kept, path))))
         text = f"{result.text}\nThe cases are saved as a position file: {path}"
         return replace(result, text=text, positions_file=path)
 

@@ -13,21 +13,23 @@ from harness.errors import InputError, UnsupportedError
 from harness.report.contents import Report as Contents
 from harness.report.contents import StudyScope, read_report
 from harness.report.markdown import markdown
-from harness.report.page import PAGE_FILE, page
+from harness.report.page import page
 from harness.report.payload import proof_files
 from harness.report.text.games import wrapped
 from harness.report.text.table import paragraphs
 from harness.rules.variant import Variant
 from harness.store.disk import write_whole
+from harness.store.protection import MARKDOWN_FILE, PAGE_FILE, SIGNATURE, require_written_by_us
 
-MARKDOWN_FILE = "report.md"
+REPORT_FILES = (PAGE_FILE, MARKDOWN_FILE)
 
 
 def write_report(report: Contents, folder: Path) -> tuple[Path, Path]:
+    require_written_by_us(folder, REPORT_FILES)
     for name, text in proof_files(report).items():
         write_whole(folder / name, text)
-    write_whole(folder / PAGE_FILE, page(report))
-    write_whole(folder / MARKDOWN_FILE, markdown(report))
+    write_whole(folder / PAGE_FILE, f"{page(report)}<!-- {SIGNATURE} -->\n")
+    write_whole(folder / MARKDOWN_FILE, f"{markdown(report)}\n<!-- {SIGNATURE} -->\n")
     return folder / PAGE_FILE, folder / MARKDOWN_FILE
 
 
@@ -46,6 +48,7 @@ class Report(Command[ReportResult]):
     def run(self) -> ReportResult:
         if not self.folder.is_dir():
             raise InputError(f"{self.folder} is not a folder. Name a run folder, or a folder of runs.")
+        require_written_by_us(self.folder, REPORT_FILES)
         report = read_report(self.folder, self.scope)
         html, text = write_report(report, self.folder)
         judged = list(zip(report.rule_sets, report.verdicts, strict=True))
@@ -69,6 +72,7 @@ class Report(Command[ReportResult]):
             return self
         if not study.runs:
             raise UnsupportedError("no earlier step has stored a run")
+        require_written_by_us(study.folder, REPORT_FILES)
         # The diffs run first, so they say nothing of the plan's order.
         runs = sorted(study.runs, key=lambda run: run[0].command_name() == "diff")
         scope = StudyScope(study.title, tuple(dict.fromkeys(rules for _, rules, _ in runs)))

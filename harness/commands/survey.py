@@ -22,7 +22,7 @@ from harness.commands import estimates
 from harness.commands.base import Result, variant_fields
 from harness.commands.diff import Diff
 from harness.commands.options import Type, argument, count, flag, option, text
-from harness.commands.report import write_report
+from harness.commands.report import REPORT_FILES, write_report
 from harness.commands.searchers import Searcher, WithPlayer
 from harness.commands.shared import Playing
 from harness.counts import MAX_GAMES, format_count, plural
@@ -37,8 +37,9 @@ from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.stanza.ini import MAX_NAME_LENGTH, Entry, Stanza, read_ini
 from harness.rules.variant import Variant, general_referee, refuse_chance
-from harness.store.folders import Destination
+from harness.store.folders import Destination, require_ours
 from harness.store.header import RunHeader
+from harness.store.protection import SUMMARY_FILE
 
 DEFAULT_NODES, MAX_RULE_SETS = 5000, 64
 #: The quick games at odds for each game between equals. They are there for the piece values.
@@ -84,6 +85,7 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
         self.check()
         names = "-".join(variant.slug for variant in self._rule_sets)[:80]
         folder = self.out or self.destination.parent / f"survey-{names}-{format_count(self._nodes)}"
+        require_ours(folder, (SUMMARY_FILE, *REPORT_FILES))
         # Where the user names the folder, its runs have plain names.
         destination = Destination(
             parent=folder, digest=self.destination.digest and not self.out, fresh=self.fresh
@@ -197,7 +199,7 @@ def _varied(base: Variant, settings: dict[str, str], taken: set[str]) -> Variant
         name, base.name, "--vary", [Entry(key, value, "--vary") for key, value in settings.items()]
     )
     own = read_ini(Path(base.ini)) if base.ini else {}
-    return Catalog({**own, name: stanza}).load(name, base.stall)
+    return Catalog({**own, name: stanza}).load_and_warn(name, base.stall)
 
 
 def _at_odds(variant: Variant, opening: Line, rng: Random) -> Line:

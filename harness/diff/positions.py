@@ -56,7 +56,7 @@ def topped_up(path: Path | None, variant: Variant, seed: int, size: int) -> tupl
     # The user's ranks may be 0-9.
     ranks = '[Ranks "1-10"]\n' if named and _counts_from_0(text, named, variant) else ""
     added = f"{SAMPLES_HEADING}, seed {seed}.\n{ranks}{format_lines(samples)}"
-    return extended(data, added, replacing_from=SAMPLES_HEADING), samples
+    return extended(data, path, added, replacing_from=SAMPLES_HEADING), samples
 
 
 def _counts_from_0(text: str, lines: list[Line], variant: Variant) -> bool:

@@ -11,7 +11,7 @@ from harness.commands.shared import Playing, Running
 from harness.commands.table import Table
 from harness.errors import InputError, UnsupportedError
 from harness.plans.plan import Plan, PlannedStep, blaming
-from harness.store.folders import RUNS, Destination
+from harness.store.folders import RUNS, Destination, require_ours
 
 
 class Skipped(Result):
@@ -26,6 +26,7 @@ class Schedule:
 
     def __init__(self, plan: Plan, study: Playing[Any]) -> None:
         self.plan, self.folder, self._study = plan, study.out or RUNS / f"study-{plan.name}", study
+        require_ours(self.folder, ())
         self._destination = Destination(parent=self.folder, digest=study.out is None, is_a_studys=True)
         steps = list(self._rehearsal())
         diffs = [planned for planned in steps if isinstance(planned.step, Diff)]

@@ -1,7 +1,8 @@
 """Finding a variant by name, among the shipped stanzas, a user's own and the built-in variants."""
 
 import logging
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 from os import PathLike, fspath
@@ -9,21 +10,34 @@ from pathlib import Path
 
 from harness import shipped
 from harness.errors import InputError, located, quoted, suggestion
-from harness.rules.chessboard.names import engine_name
 from harness.rules.general.castling_field import NO_ROOK
+from harness.rules.general.placing import can_capture_while_placing
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.stanza.cleaning import Lineage, clean_text
-from harness.rules.stanza.foreign import split_foreign
-from harness.rules.stanza.ini import Stanza, read_ini, read_packaged_ini
+from harness.rules.stanza.foreign import split_foreign, split_if_engine_referees
+from harness.rules.stanza.ini import MAX_NAME_LENGTH, Stanza, parse_ini, read_ini, read_packaged_ini
 from harness.rules.stanza.resolve import built_in_stanzas
-from harness.rules.stanza.support import crashes
+from harness.rules.stanza.support import TWO_DUTIES, crashes, has_two_duties
 from harness.rules.variant import FLIP_XIANGQI, Variant, referee_for
-from harness.rules.warnings import repeated_keys, warnings_for
+from harness.rules.warnings import foreign_keys, repeated_keys, warnings_for
 
 log = logging.getLogger(__name__)
 
 DEFAULT_VARIANT = "antixiangqi"
 MAX_PARENTS = 50
+#: After a variant's name, it asks for castling as in Chess960.
+SHUFFLED = "960"
+_OTHER_NAMES = {
+    "standard": "chess",
+    "fromposition": "chess",
+    "chess960": "fischerandom",
+    "fischerrandom": "fischerandom",
+    "threecheck": "3check",
+    "fivecheck": "5check",
+    "koth": "kingofthehill",
+    "zh": "crazyhouse",
+    "chinesechess": "xiangqi",
+}
 
 
 def load_variant(
@@ -40,11 +54,9 @@ def load_variant(
     arguments are for flip xiangqi.
     """
     catalog = Catalog({} if ini is None else read_ini(Path(ini)))
-    variant = with_flip_settings(catalog.load(name, stall), flip_rule, turn_limit)
     if ini is None:
-        return variant
-    for warning in catalog.warnings(name):
-        log.warning("Warning: %s", warning)
+        return with_flip_settings(catalog.load(name, stall), flip_rule, turn_limit)
+    variant = with_flip_settings(catalog.load_and_warn(name, stall), flip_rule, turn_limit)
     return replace(variant, ini=fspath(ini))
 
 
@@ -70,12 +82,22 @@ class Catalog:
 
     def load(self, name: str, stall: str = "draw") -> Variant:
         if name in self.stanzas:
-            variant = Variant(name, _cleaned(name, self.lineage(name)), stall)
-        elif (name := engine_name(name)) in self.names():
+            variant = Variant(name, _cleaned(name, *split_if_engine_referees(self.lineage(name))), stall)
+        elif (found := _same_name(name, self.names())) and found != name:
+            return self.load(found, stall)
+        elif found:
             variant = Variant(name, "", stall)
+        elif name.endswith(SHUFFLED) and (parent := _same_name(name.removesuffix(SHUFFLED), self.names())):
+            return with_chess960(self.load(parent, stall))
         else:
             raise InputError(f"there is no variant {quoted(name)}. {_nearest(name, self.names())}")
         referee_for(variant)
+        return variant
+
+    def load_and_warn(self, name: str, stall: str = "draw") -> Variant:
+        variant = self.load(name, stall)
+        for warning in self.warnings(variant.name):
+            log.warning("Warning: %s", warning)
         return variant
 
     def load_for_engine(self, name: str) -> Variant:
@@ -92,10 +114,14 @@ class Catalog:
         if name not in self.stanzas:
             return []
         lineage = self.lineage(name)
-        stanza = lineage.stanzas[-1]
+        stanza, (known, foreign) = lineage.stanzas[-1], split_if_engine_referees(lineage)
         authored = [each for each in lineage.stanzas if each is stanza or self._own.get(each.name) is each]
         written = Lineage(lineage.root, authored).entries()
-        found = [*repeated_keys(authored), *warnings_for(GeneralReferee(lineage.rules()), written)]
+        found = [
+            *repeated_keys(authored),
+            *foreign_keys(foreign),
+            *warnings_for(GeneralReferee(known.rules()), written),
+        ]
         return [
             f"{written[key].where if key in written else stanza.where}: [{name}]: {text}"
             for key, text in found
@@ -127,13 +153,50 @@ class Catalog:
         )
 
 
+def with_chess960(variant: Variant) -> Variant:
+    """The same rules, with castling from any files."""
+    if variant.rules.chess960:
+        return variant
+    if not variant.rules.castling:
+        raise InputError(f"{variant.name} has no castling, and so no Chess960 form")
+    if variant == Variant("chess", stall=variant.stall):
+        return replace(variant, name="fischerandom")
+    name = variant.name[: MAX_NAME_LENGTH - len(SHUFFLED)] + SHUFFLED
+    stanzas = parse_ini(f"{variant.stanza}[{name}:{variant.name}]\nchess960 = true", name)
+    root = next(iter(stanzas.values())).parent
+    stanza = _cleaned(name, *split_if_engine_referees(Lineage(root, list(stanzas.values()))))
+    return replace(variant, name=name, stanza=stanza)
+
+
+def known_as(name: str) -> str | None:
+    """The shipped or built-in variant that a reader would take this name for, if any."""
+    names = Catalog({}).names()
+    if found := _same_name(name, names):
+        return found
+    parent = name.endswith(SHUFFLED) and _same_name(name.removesuffix(SHUFFLED), names)
+    if parent and parent != FLIP_XIANGQI and Catalog({}).load(parent).rules.castling:
+        return parent + SHUFFLED
+    return None
+
+
+def _same_name(name: str, names: Collection[str]) -> str | None:
+    """Case, spaces and punctuation do not count, and a variant's other names are known."""
+    if name in names:
+        return name
+    return {_bare(each): each for each in names}.get(_OTHER_NAMES.get(_bare(name), _bare(name)))
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
 @lru_cache(maxsize=512)
 def shipped_or_own(variant: Variant) -> Variant:
     """The shipped or built-in rules that go by the variant's name, or else the variant itself."""
-    catalog = Catalog({})
-    if not variant.stanza or variant.name not in catalog.names():
+    if not variant.stanza or not (name := known_as(variant.name)):
         return variant
-    return replace(variant, stanza=catalog.load(variant.name).stanza)
+    shipped = Catalog({}).load(name)
+    return replace(variant, name=shipped.name, stanza=shipped.stanza)
 
 
 @cache
@@ -163,5 +226,7 @@ def _cleaned(name: str, lineage: Lineage, foreign: Mapping[str, str] | None = No
             grave := [doubt for doubt in referee.start_doubts if doubt.endswith(NO_ROOK)]
         ):
             raise InputError(f"{grave[0]}, which can crash the engine")
+    if has_two_duties(rules) and can_capture_while_placing(referee.maker, referee.start()):
+        raise InputError(f"{own.get('mustDrop', stanza).where}: [{name}]: {TWO_DUTIES}")
     start = {"startFen": referee.fen(referee.start())} if "startFen" in entries else {}
     return clean_text(name, lineage, {**start, **(foreign or {})})

@@ -13,7 +13,8 @@ from harness.rules.flip.referee import FLIP_RULES, PLACE, FlipReferee
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Referee
 from harness.rules.stanza.cleaning import Lineage, clean_text
-from harness.rules.stanza.resolve import built_in_rules, built_in_stanzas
+from harness.rules.stanza.foreign import split_if_engine_referees
+from harness.rules.stanza.resolve import KEY_NAMES, built_in_rules, built_in_stanzas
 from harness.rules.stanza.ruleset import RuleSet
 from harness.rules.stanza.support import beyond_the_referee, crashes
 
@@ -52,6 +53,11 @@ class Variant:
     def missing_keys(self) -> list[str]:
         """The keys that the referee lacks. With any, the engine referees its own games."""
         return beyond_the_referee(self.rules) if self.stanza else []
+
+    @property
+    def foreign_keys(self) -> list[str]:
+        """The keys of its stanza that the harness does not know at all. Only a newer engine can play it."""
+        return [key for key in stanza_values(self) if key not in KEY_NAMES]
 
     @property
     def refereeing_note(self) -> str:
@@ -128,8 +134,8 @@ def _rules(name: str, stanza: str) -> RuleSet:
         if name not in built_in_stanzas():
             raise InputError(f"{quoted(name)} is not built in, and has no stanza")
         return built_in_rules(name)
-    lineage = Lineage.of_cleaned(stanza)
-    if stanza != clean_text(name, lineage):
+    lineage, foreign = split_if_engine_referees(Lineage.of_cleaned(stanza))
+    if stanza != clean_text(name, lineage, foreign):
         raise InputError(f"the stored stanza of {quoted(name)} has been edited")
     for _, reason in crashes(rules := lineage.rules()):
         raise InputError(reason)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from harness.errors import suggestion
 from harness.rules.general.pieces import kind_name
 from harness.rules.general.placement import obtainable
 from harness.rules.general.referee import GeneralReferee
@@ -9,7 +10,7 @@ from harness.rules.protocol import Side
 from harness.rules.stanza import betza
 from harness.rules.stanza.ini import Entry, Stanza
 from harness.rules.stanza.pieces import KINDS, KING, WAZIR
-from harness.rules.stanza.resolve import region_key
+from harness.rules.stanza.resolve import KEY_NAMES, region_key
 from harness.rules.stanza.ruleset import KEYS, RuleSet
 from harness.rules.stanza.values import FILE, FILE_LETTERS, REGION, Value
 
@@ -40,6 +41,12 @@ def repeated_keys(stanzas: Iterable[Stanza]) -> Iterator[Doubt]:
         for entry in stanza.entries:
             if entry.value != last[entry.key].value:
                 yield entry.key, f"{entry.key} is also given at {entry.where}, which this line overrides."
+
+
+def foreign_keys(keys: Iterable[str]) -> Iterator[Doubt]:
+    for key in keys:
+        hint = suggestion(key, sorted(KEY_NAMES), otherwise="Only an engine that knows it can play this.")
+        yield key, f"{key} is not a key that the harness knows. {hint}"
 
 
 def warnings_for(referee: GeneralReferee, written: Mapping[str, Entry]) -> list[Doubt]:
@@ -155,10 +162,12 @@ def _regions(referee: GeneralReferee, written: Collection[str]) -> Iterator[Doub
 
 def _idle_keys(rules: RuleSet, written: Collection[str]) -> Iterator[Doubt]:
     default = RuleSet()
+    # These also say which pieces are pseudo-royal.
+    in_use = {"extinction_piece_types", "extinction_piece_count"} if rules.extinction_pseudo_royal else set()
     for needed, (why, fields) in _NEEDS.items():
         for field in [] if getattr(rules, needed) else fields.split():
             for key, _ in KEYS[field].spellings() if getattr(rules, field) != getattr(default, field) else ():
-                if key in written:
+                if key in written and field not in in_use:
                     yield key, f"{key} does nothing {why}."
 
 

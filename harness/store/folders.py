@@ -1,8 +1,9 @@
 """Run folders: where one goes, claiming it for writing, and reading it back."""
 
+import errno
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -11,20 +12,21 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from harness.errors import InputError, located
-from harness.store.disk import PARTIAL_SUFFIX, write_json, writing
+from harness.store.disk import PARTIAL_SUFFIX, write_json, write_whole, writing
 from harness.store.header import HEADER_FILE, RunHeader, read_header
 from harness.store.journal import read_journal
+from harness.store.protection import SIGNATURE, SUMMARY_FILE, require_written_by_us
 from harness.store.records import GameRecord, distinct
 
 log = logging.getLogger(__name__)
 
 RUNS = Path("runs")
 GAMES_FILE = "games.jsonl"
-SUMMARY_FILE = "summary.txt"
 DEEPER = "deeper"
 LOCK_FILE = ".lock"
 #: How many levels below a folder its runs are looked for.
 MAX_DEPTH = 3
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.EINVAL)
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,13 @@ def locked(folder: Path) -> Iterator[None]:
             raise InputError(
                 f"another process is writing {folder}. Wait for it, or choose another --out."
             ) from None
+        except OSError as error:
+            if error.errno not in _NO_LOCKS:
+                raise
+            raise InputError(
+                f"the file system of {folder} cannot lock files ({error.strerror}), so nothing would keep "
+                "two commands from spoiling one run. Choose an --out on another file system."
+            ) from None
     try:
         yield
     finally:
@@ -121,6 +130,23 @@ def claimed(folder: Path, header: RunHeader) -> Iterator[None]:
             # From now on the run belongs to this build of the user's engine.
             write_json(folder / HEADER_FILE, header.to_json())
         yield
+
+
+def require_ours(folder: Path, names: Iterable[str] = (SUMMARY_FILE,)) -> None:
+    """Refuse a folder for several runs if it is a run itself, or if a file of those names is the user's."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file, but --out must name a folder")
+    if (folder / HEADER_FILE).exists():
+        raise InputError(f"{folder} holds another run. Choose another --out.")
+    require_written_by_us(folder, names)
+
+
+def write_summary(folder: Path, text: str) -> None:
+    """Outside a run folder, where the name could be the user's, the file says who wrote it."""
+    if not (folder / HEADER_FILE).exists():
+        require_written_by_us(folder, [SUMMARY_FILE])
+        text += f"\n{SIGNATURE}\n"
+    write_whole(folder / SUMMARY_FILE, text)
 
 
 def _is_content(path: Path) -> bool:

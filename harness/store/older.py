@@ -1,7 +1,9 @@
-"""Games of xiangqi that were stored before the referee judged chases. They keep their results."""
+"""What earlier releases wrote: games that were judged by other rules, and reports without a signature."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
 from harness.rules.game import Game
 from harness.rules.general.referee import GeneralReferee
@@ -29,3 +31,17 @@ def outcome_without_chasing(game: Game) -> Outcome | None:
 def _referee(variant: Variant) -> GeneralReferee:
     rules = replace(variant.rules, chasing_rule=None)
     return GeneralReferee(rules, fewer_pieces=variant.stall == FEWER_PIECES)
+
+
+_UNSIGNED_PAGE = re.compile(
+    rb"""initial-scale=1">\s*<meta http-equiv="Content-Security-Policy" content="default-src 'none'; """
+    rb"""img-src data:; style-src 'unsafe-inline'; script-src 'sha256-"""
+)
+_UNSIGNED_SUMMARY = re.compile(rb"\A(Round robin|Gauntlet) in |games:\s+evidence,\s+and\s+no\s+proof\.")
+_UNSIGNED_MARKDOWN = re.compile(rb"^\| Run \| Rules \| Holds \| Engine \|", re.MULTILINE)
+
+
+def is_unsigned(path: Path) -> bool:
+    """Whether a report or a summary is one that a release wrote before such files were signed."""
+    pattern = {".html": _UNSIGNED_PAGE, ".md": _UNSIGNED_MARKDOWN, ".txt": _UNSIGNED_SUMMARY}[path.suffix]
+    return bool(pattern.search(path.read_bytes()))

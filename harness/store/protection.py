@@ -1,14 +1,30 @@
-"""Keeping an output file from taking the place of stored results, or of the command's own input."""
+"""Keeping an output file from taking the place of stored results, of the user's files, or of the input."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 from harness.errors import InputError
+from harness.store import older
 from harness.store.header import HEADER_FILE
+
+SUMMARY_FILE, PAGE_FILE, MARKDOWN_FILE = "summary.txt", "index.html", "report.md"
+#: In each of those files, whose names people also give to their own.
+SIGNATURE = "Written by fairy-harness, which will write over this file."
 
 #: What a run folder may hold, besides certificates and what can be written again.
 _RUN_FILES = (HEADER_FILE, "games.jsonl", "outcomes.jsonl", "diff.json", "disagreements.txt", ".lock")
 _DATABASE_MAGIC = b"SQLite format 3\0"
+
+
+def require_written_by_us(folder: Path, names: Iterable[str]) -> None:
+    """Refuse to go on if any of the folder's files with those names is somebody else's."""
+    for path in (folder / name for name in names):
+        if (
+            path.exists()
+            and SIGNATURE.encode() not in path.read_bytes()
+            and not older.is_unsigned_output(path)
+        ):
+            raise InputError(f"{path} was not written by the harness, and would be lost. Move or rename it.")
 
 
 def require_expendable(target: Path, option: str, inputs: Iterable[Path | None] = ()) -> None:

@@ -117,8 +117,8 @@ def test_a_bad_stanza_is_named_with_its_cause(load, text, number, cause):
 
 
 def test_a_misspelt_variant(load):
-    with pytest.raises(InputError, match=r"there is no variant 'Mine'\. Did you mean mine"):
-        load(CLEAN, "Mine")
+    with pytest.raises(InputError, match=r"there is no variant 'mime'\. Did you mean mine"):
+        load(CLEAN, "mime")
 
 
 def test_a_wrong_parent_gets_a_short_message_without_the_stanza_itself(load):

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from harness.rules.general.geometry import WALL
 from harness.rules.general.making import MoveMaker
 from harness.rules.general.pieces import count, kind_name
+from harness.rules.general.placing import can_capture_while_placing
 from harness.rules.general.position import Position
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import KING
+from harness.rules.stanza.support import has_two_duties
 
 
 def faults(maker: MoveMaker, start: Position, state: Position) -> list[str]:
@@ -20,6 +22,8 @@ def faults(maker: MoveMaker, start: Position, state: Position) -> list[str]:
         king = kind_name(rules, KING)
         facing = f" or faces the other {king}" * rules.flying_general
         found.append(f"{waiter.title()}'s {king} is in check{facing}, with {state.turn.title()} to move")
+    if has_two_duties(rules) and state is not start and can_capture_while_placing(maker, state):
+        found.append("a capture could fall due while pieces must still be dropped, which crashes the engine")
     return found
 
 

@@ -27,3 +27,9 @@ def split_foreign(lineage: Lineage) -> tuple[Lineage, dict[str, str]]:
         for stanza in lineage.stanzas
     ]
     return Lineage(lineage.root, known), foreign
+
+
+def split_if_engine_referees(lineage: Lineage) -> tuple[Lineage, dict[str, str]]:
+    """Only a stanza that leaves refereeing to the engine may have keys that the referee cannot follow."""
+    referee = lineage.entries().get("referee")
+    return split_foreign(lineage) if referee and referee.value.lower() == "engine" else (lineage, {})

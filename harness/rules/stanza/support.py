@@ -7,6 +7,11 @@ from harness.rules.stanza.pieces import ANY, KINDS, KING, PAWN
 from harness.rules.stanza.resolve import region_key
 from harness.rules.stanza.ruleset import KEYS, RuleSet
 
+TWO_DUTIES = (
+    "mustDrop with mustCapture crashes the engine wherever a side could both drop and capture, "
+    "as each waits for the other."
+)
+
 
 def crashes(rules: RuleSet) -> Iterator[tuple[str, str]]:
     """Each key that would crash or hang the engine, with the reason."""
@@ -27,8 +32,13 @@ def crashes(rules: RuleSet) -> Iterator[tuple[str, str]]:
                 yield key, f"promotion to a second royal king crashes the engine. {ordinary}"
     if any(ANY in kinds for kinds in rules.promotion_piece_types.values()):
         yield "promotionPieceTypes", "promotion to `*` crashes the engine. List the pieces."
-    if rules.must_capture and rules.must_drop and rules.has_hands:
-        yield "mustDrop", "mustDrop with mustCapture crashes the engine, as each waits for the other."
+    if has_two_duties(rules) and (rules.captures_to_hand or rules.must_drop_type != ANY):
+        yield "mustDrop", TWO_DUTIES
+
+
+def has_two_duties(rules: RuleSet) -> bool:
+    """Whether both drops and captures are compulsory. That is safe as long as they are never due at once."""
+    return rules.must_capture and rules.must_drop and rules.has_hands
 
 
 def heirs(rules: RuleSet) -> dict[str, set[str]]:
