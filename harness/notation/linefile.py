@@ -13,8 +13,10 @@ from itertools import islice
 from pathlib import Path
 
 from harness.errors import HarnessError, IllegalMoveError, InputError, MalformedMoveError, located, quoted
+from harness.notation.book_variant import suits
 from harness.notation.gamefile import parse_games
 from harness.notation.moves import is_move, read_move, split_moves
+from harness.notation.pgn import PgnGame
 from harness.notation.readings import RANKS, RANKS_TAGS, Reading, first_ranks, play
 from harness.rules.epd import split_epd, without_strings
 from harness.rules.game import Game
@@ -51,11 +53,21 @@ class _Entry:
 
 
 def read_lines(path: Path, variant: Variant, *, play_on: bool = False) -> list[Line]:
-    """The file's entries, each checked by the referee and spelled as the referee spells it."""
-    text = read_text(path, MAX_FILE_BYTES)
-    lines = (_book_lines if is_pgn_book(path, text) else parse_lines)(text, path, variant, play_on=play_on)
+    """All the file's entries, each checked by the referee and spelled as the referee spells it."""
+    return [line for _, line in _read(path, variant, play_on=play_on, any_variant=True)]
+
+
+def read_book(path: Path, variant: Variant) -> list[Line]:
+    """The entries from which a game can be played. A book for another variant is refused."""
+    lines = []
+    for where, line in _read(path, variant, play_on=False, any_variant=False):
+        if outcome := Game.from_line(variant, line).outcome():
+            entry = quoted(line.name) if line.name else "this opening"
+            log.warning("Warning: %s: %s is already over, and is not played: %s.", where, entry, outcome)
+        else:
+            lines.append(line)
     if not lines:
-        raise InputError(f"{path} has no entries. Write a FEN, moves, or `FEN moves ...` on each line.")
+        raise InputError(f"every opening in {path} is already over, so no game can be played from it")
     return lines
 
 
@@ -63,19 +75,44 @@ def is_pgn_book(path: Path, text: str) -> bool:
     return plain_suffix(path) == ".pgn" or bool(_PGN_TAG.search(text))
 
 
-def _book_lines(text: str, path: Path, variant: Variant, *, play_on: bool) -> list[Line]:
-    lines = []
-    for game in parse_games(text, path):
-        with located(f"{path}, line {game.fault[0] if game.fault else game.line}"):
-            if game.fault:
-                raise InputError(game.fault[1])
-            readings = [Reading(variant, rank, play_on) for rank in first_ranks(game, variant)]
-            name = ", ".join(filter(None, map(game.tags.get, ("opening", "variation"))))
-            lines.append(replace(play(game.moves, game.tags.get("fen") or None, readings).line(), name=name))
-    return lines
+def _read(path: Path, variant: Variant, *, play_on: bool, any_variant: bool) -> list[tuple[str, Line]]:
+    """Each entry, after its place in the file."""
+    text = read_text(path, MAX_FILE_BYTES)
+    if is_pgn_book(path, text):
+        games = parse_games(text, path)
+        _check_variant(games, path, variant, any_variant=any_variant)
+        found = [(f"{path}, line {game.line}", _book_line(game, path, variant, play_on)) for game in games]
+    else:
+        entries = _entries(text, path, variant)
+        found = list(zip((each.where for each in entries), _settled(entries, variant, play_on), strict=True))
+    if not found:
+        raise InputError(f"{path} has no entries. Write a FEN, moves, or `FEN moves ...` on each line.")
+    return found
+
+
+def _check_variant(games: Sequence[PgnGame], path: Path, variant: Variant, *, any_variant: bool) -> None:
+    if other := next((game for game in games if not suits(game.tags.get("variant", ""), variant)), None):
+        name = quoted(other.tags["variant"].lower())
+        problem = f"{path}, line {other.line}: the book is for {name}, but the variant is {variant.name}."
+        if not any_variant:
+            raise InputError(f"{problem} Choose that variant, or remove the book's Variant tags.")
+        log.warning("Warning: %s", problem)
+
+
+def _book_line(game: PgnGame, path: Path, variant: Variant, play_on: bool) -> Line:
+    with located(f"{path}, line {game.fault[0] if game.fault else game.line}"):
+        if game.fault:
+            raise InputError(game.fault[1])
+        readings = [Reading(variant, rank, play_on) for rank in first_ranks(game, variant)]
+        name = ", ".join(filter(None, map(game.tags.get, ("opening", "variation"))))
+        return replace(play(game.moves, game.tags.get("fen") or None, readings).line(), name=name)
 
 
 def parse_lines(content: str, path: Path, variant: Variant, *, play_on: bool = False) -> list[Line]:
+    return _settled(_entries(content, path, variant), variant, play_on)
+
+
+def _entries(content: str, path: Path, variant: Variant) -> list[_Entry]:
     entries, first_rank = [], None
     for number, raw in enumerate(content.split("\n"), 1):
         with located(where := f"{path}, line {number}"):
@@ -84,7 +121,7 @@ def parse_lines(content: str, path: Path, variant: Variant, *, play_on: bool = F
                 name, rest = _name_and_rest(text)
                 entry = _entry(rest, variant)
                 entries.append(replace(entry, name=name or entry.name, first_rank=first_rank, where=where))
-    return _settled(entries, variant, play_on)
+    return entries
 
 
 def parse_line(text: str, variant: Variant, *, play_on: bool = False) -> Line:

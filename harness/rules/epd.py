@@ -10,9 +10,11 @@ from harness.errors import InputError, quoted
 
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"')
 #: The opcodes that need no `;` to be told from a slip.
-_STANDARD = re.compile(r"(?:hmvc|fmvn|id|bm|am|ce|dm|pv|sm|eco|ac[dns])\Z")
+_STANDARD = re.compile(r"(?:hmvc|fmvn|id|bm|am|ce|dm|pv|sm|eco|ac[dns])\Z", re.IGNORECASE)
+#: Castling rights or a hand that spell an opcode, as `CE` and `ID` do.
+_THIRD_FIELD = re.compile(r"[A-La-l]+(?:\s*(?:;|\Z)|\s+(?:-|\d|[a-l]\d))")
 #: An opcode that cannot be a move. `c4` is one only if no move follows it.
-_OPERATION = re.compile(r"(?:[A-Za-z_]{2,}|D\d+|[cv]\d(?=\s+(?![KQRBN]?[a-h]?x?[a-h]\d\b)\S))(?![^\s;])")
+_OPERATION = re.compile(r"(?:[A-Za-z_]{2,}|D\d+|[cvCV]\d(?=\s+(?![KQRBN]?[a-h]?x?[a-h]\d\b)\S))(?![^\s;])")
 #: Placement, side to move, castling and en passant.
 _FIELDS = 4
 
@@ -23,11 +25,13 @@ def without_strings(text: str) -> str:
 
 
 def split_epd(text: str) -> tuple[str, dict[str, str]]:
-    """The FEN, with the counters that `hmvc` and `fmvn` give, and each operation's operand."""
+    """The FEN, with the counters that `hmvc` and `fmvn` give, and the operands by lower-case opcode."""
     masked = without_strings(text)
     head, semicolon, _ = masked.partition(";")
     start = len(head)
     for index, word in enumerate(re.finditer(r"\S+", head)):
+        if index == 2 and _THIRD_FIELD.match(head, word.start()):
+            continue
         if (index > 1 and _STANDARD.match(word[0])) or (
             semicolon and index >= _FIELDS and _OPERATION.match(head, word.start())
         ):
@@ -40,7 +44,7 @@ def split_epd(text: str) -> tuple[str, dict[str, str]]:
     for part in filter(None, map(str.strip, parts)):
         if not (opcode := _OPERATION.match(part)):
             raise InputError(f"{quoted(part)} is no operation of EPD. Moves go after the word `moves`.")
-        operations[opcode[0]] = part[opcode.end() :].strip().strip('"')
+        operations[opcode[0].lower()] = part[opcode.end() :].strip().strip('"')
     return _with_counters(text[:start].split(), operations), operations
 
 

@@ -1,0 +1,82 @@
+"""Books for matches: entries that are over, other variants, and EPD in capitals."""
+
+import pytest
+
+from harness import Game, load_variant
+from harness.errors import InputError
+from harness.notation.linefile import read_book, read_lines
+from harness.rules.epd import split_epd
+from tests.cli import CASES, write
+
+CHESS = load_variant("chess")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "named"),
+    [
+        ("book.pgn", '[Event "a"]\n1. e4 *\n[Event "b"]\n1. f3 e5 2. g4 Qh4# 0-1', "line 3: this opening"),
+        ("book.txt", "e4\nfool: f3 e5 g4 Qh4", "line 2: 'fool'"),
+        ("book.epd", "e4\n7k/5Q2/6K1/8/8/8/8/8 b - -", "line 2: this opening"),
+    ],
+)
+def test_an_opening_that_is_over_is_named_and_left_out(caplog, name, text, named):
+    path = write(name, text)
+    assert [line.moves for line in read_book(path, CHESS)] == [("e2e4",)]
+    assert f"{named} is already over" in caplog.text
+    assert len(read_lines(path, CHESS)) == 2
+
+
+def test_a_book_with_nothing_to_play_is_refused():
+    with pytest.raises(InputError, match=r"every opening in .* is already over"):
+        read_book(CASES / "finished-book.pgn", CHESS)
+
+
+def test_games_without_tags_are_an_opening_each():
+    lines = read_book(CASES / "tagless-book.pgn", CHESS)
+    assert [line.moves for line in lines] == [("e2e4", "e7e5"), ("d2d4", "d7d5")]
+
+
+def test_a_book_for_another_variant_is_refused():
+    with pytest.raises(InputError, match="the book is for 'atomic', but the variant is chess"):
+        read_book(CASES / "other-variant-book.pgn", CHESS)
+
+
+def test_numbered_openings_for_another_variant_get_a_warning(caplog):
+    assert len(read_lines(CASES / "other-variant-book.pgn", CHESS)) == 1
+    assert "the book is for 'atomic'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("tag", "name"),
+    [
+        ("Atomic", "atomic"),
+        ("Standard", "chess"),
+        ("From Position", "chess"),
+        ("Three-check", "3check"),
+        ("King of the Hill", "kingofthehill"),
+        ("Chess960", "fischerandom"),
+        ("chess", "atomic"),
+        ("chess", "crazyhouse"),
+        ("chess", "antichess"),
+        ("atomic", "Child"),
+        ("Child", "grandchild"),
+        ("twin", "chess"),
+    ],
+)
+def test_a_book_suits_descendants_and_the_same_rules(caplog, tag, name):
+    ini = write("my.ini", "[Child:atomic]\nnMoveRule = 9\n[grandchild:Child]\nnFoldRule = 4\n[twin:chess]\n")
+    path = write("book.pgn", f'[Variant "{tag}"]\n1. e4 e5 *')
+    assert len(read_book(path, load_variant(name, ini))) == 1
+    assert "the book is for" not in caplog.text
+
+
+def test_opcodes_may_be_in_capitals():
+    assert read_book(CASES / "upper-case.epd", CHESS)[0].fen.endswith(" 12 30")
+    [line] = read_book(write("a.epd", '4k3/8/8/8/8/8/8/R3K3 w - - BM Ra8+; C0 "x"; ID "rook"; Hmvc 3'), CHESS)
+    assert (line.name, line.fen) == ("rook", "4k3/8/8/8/8/8/8/R3K3 w - - 3 1")
+    assert Game("chess", "4k3/8/8/8/8/8/8/R3K3 w FMVN 7").fen().endswith(" 0 7")
+
+
+@pytest.mark.parametrize("fields", ["w CE - 0 1", "w ID -", "w ACD e6", "b ce 1", "b CE"])
+def test_castling_rights_and_hands_are_no_opcodes(fields):
+    assert split_epd(f"8/8 {fields}") == (f"8/8 {fields}", {})
