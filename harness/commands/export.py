@@ -1,4 +1,4 @@
-"""Write games as PGN or CSV, or a position as SVG.
+"""Write games as PGN, USI or CSV, or a position as SVG.
 
 PATH is anything that replay reads.
 """
@@ -16,13 +16,13 @@ from harness.errors import InputError, OptionError
 from harness.report.svg import PIECE_STYLES, position_svg
 from harness.rules.game import Game
 from harness.store.disk import write_whole
-from harness.store.exported import Played, as_csv, as_iccs, as_pgn
+from harness.store.exported import Played, as_csv, as_iccs, as_pgn, as_usi
 from harness.store.folders import runs_below
 from harness.store.imported import game_files
 from harness.store.protection import require_expendable
 from harness.store.refereed import StoredGames, checked_ply
 
-_WRITERS = {"pgn": as_pgn, "iccs": as_iccs, "csv": as_csv}
+_WRITERS = {"pgn": as_pgn, "iccs": as_iccs, "usi": as_usi, "csv": as_csv}
 FORMATS = (*_WRITERS, "svg")
 
 
@@ -44,7 +44,7 @@ class Export(WithRules[ExportResult]):
     path: Path | None = argument(source("PATH"), required=False)
     format: str | None = option(
         choice("format", *FORMATS),
-        "PGN in SAN, PGN in ICCS, a table or a picture.  [default: the suffix of --out, or pgn]",
+        "PGN in SAN, PGN in ICCS, shogi's USI, a table or a picture.  [default: the suffix of --out, or pgn]",
     )
     game: int | None = option(count(0), "Just the game with this id.")
     ply: int | None = option(count(0), "Draw the board after this many plies.  [default: all]")

@@ -2,12 +2,15 @@
 
 import logging
 import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from harness.errors import InputError
 from harness.notation.container import is_container, parse_container
 from harness.notation.dhtmlxq import is_dhtmlxq, parse_dhtmlxq
+from harness.notation.kiffile import is_kif, parse_kif
 from harness.notation.pgn import PgnGame, parse_pgn
+from harness.notation.usifile import is_usi, parse_usi, variant_of
 from harness.textfile import MEGABYTE, decode, plain_suffix, read_bytes
 
 log = logging.getLogger(__name__)
@@ -21,8 +24,9 @@ _REFUSED = {
     ".cbf": (b"<ChineseChessRecord", "CCBridge"),
 }
 #: A file with one of these must hold games, and one with the others may.
-GAME_SUFFIXES = (".pgn", ".wxf", ".ubb", ".dhtmlxq", *_REFUSED)
+GAME_SUFFIXES = (".pgn", ".wxf", ".ubb", ".dhtmlxq", ".kif", ".kifu", ".usi", ".sfen", *_REFUSED)
 TEXT_SUFFIXES = (".txt", ".htm", ".html")
+_PGN_TAG = re.compile(r'^\[\w+ +"', re.MULTILINE)
 
 
 def read_game_file(path: Path) -> list[PgnGame]:
@@ -35,14 +39,18 @@ def read_game_file(path: Path) -> list[PgnGame]:
                 f"{path} is in the {suffix[1:].upper()} format, which is not read. "
                 f"Open it in {program}, and save it as PGN or DhtmlXQ."
             )
-    return parse_games(decode(data, path), path)
+    games = parse_games(decode(data, path), path)
+    for game in games:
+        if "variant" not in game.tags and (name := variant_of(game.tags.get("fen", ""))):
+            game.tags["variant"] = name
+    return games
 
 
 def parse_games(text: str, source: object) -> list[PgnGame]:
     """Any moves that belong to no game are reported."""
-    parse = parse_dhtmlxq if is_dhtmlxq(text) else parse_container if is_container(text) else parse_pgn
+    parse = _parser(text)
     games = list(parse(text))
-    if parse is not parse_pgn and (tag := re.search(r'^\[\w+ +"', text, re.MULTILINE)):
+    if parse is not parse_pgn and (tag := _PGN_TAG.search(text)):
         line = text.count("\n", 0, tag.start()) + 1
         games.append(
             PgnGame(
@@ -51,4 +59,18 @@ def parse_games(text: str, source: object) -> list[PgnGame]:
         )
     for line, words in (each for game in games for each in game.passed_over):
         log.warning("Warning: %s, line %d: %s", source, line, words)
+    for game in games:
+        if "sfen" in game.tags:
+            game.tags.setdefault("fen", f"sfen {game.tags['sfen']}")
     return games
+
+
+def _parser(text: str) -> Callable[[str], Iterator[PgnGame]]:
+    for is_format, parse in (
+        (is_dhtmlxq, parse_dhtmlxq),
+        (is_container, parse_container),
+        (is_kif, parse_kif),
+    ):
+        if is_format(text):
+            return parse
+    return parse_usi if not _PGN_TAG.search(text) and is_usi(text) else parse_pgn

@@ -1,7 +1,8 @@
 """Position files, openings files and books.
 
-Each line holds one entry: a FEN or EPD, moves from the start, or `FEN moves ...`. `name:` may stand before an
-entry, and `# comment` after it. `startpos` is the start position. A PGN book has an entry for each game.
+Each line holds one entry: a FEN, EPD or SFEN, moves from the start, or `FEN moves ...`. `name:` may stand
+before an entry, and `# comment` after it. `startpos` is the start position. A book in PGN or KIF has an entry
+for each game.
 """
 
 import logging
@@ -15,9 +16,11 @@ from pathlib import Path
 from harness.errors import HarnessError, IllegalMoveError, InputError, MalformedMoveError, located, quoted
 from harness.notation.book_variant import suits
 from harness.notation.gamefile import parse_games
-from harness.notation.moves import is_move, read_move, split_moves
+from harness.notation.kiffile import is_kif
+from harness.notation.moves import is_move, notations_of, read_move, split_moves
 from harness.notation.pgn import PgnGame
 from harness.notation.readings import RANKS, RANKS_TAGS, Reading, first_ranks, play
+from harness.notation.usifile import ENDINGS
 from harness.rules.epd import split_epd, without_strings
 from harness.rules.game import Game
 from harness.rules.lines import Line
@@ -32,6 +35,8 @@ MAX_ENTRY_LENGTH = 50_000
 #: A line with more `#` than this before its comment has none.
 _MOST_MARKS = 20
 _UCI_PREFIX = re.compile(r"(position\s+)?(fen\b|startpos\b)?\s*", re.IGNORECASE)
+#: A game in USI may end in a word such as `resign`.
+_USI_ENDING = re.compile(rf"\s(?:{'|'.join(ENDINGS)})\Z")
 _MOVES_WORD = re.compile(r"\bmoves\b", re.IGNORECASE)
 #: A board of one rank has no slash.
 _FEN = re.compile(r"/|^\S+ [wb](?!\S)")
@@ -72,7 +77,8 @@ def read_book(path: Path, variant: Variant) -> list[Line]:
 
 
 def is_pgn_book(path: Path, text: str) -> bool:
-    return plain_suffix(path) == ".pgn" or bool(_PGN_TAG.search(text))
+    """Whether the file holds games, in PGN or KIF, and not an entry on each line."""
+    return plain_suffix(path) == ".pgn" or bool(_PGN_TAG.search(text)) or is_kif(text)
 
 
 def _read(path: Path, variant: Variant, *, play_on: bool, any_variant: bool) -> list[tuple[str, Line]]:
@@ -184,6 +190,8 @@ def _entry(text: str, variant: Variant) -> _Entry:
     if not (text := text[1:].removesuffix('"').strip() if text.startswith('"') else text):
         raise InputError("the entry is empty. Write a FEN, moves, or `startpos`.")
     rest = _UCI_PREFIX.sub("", text, count=1)
+    if "usi" in notations_of(variant):
+        rest = _USI_ENDING.sub("", rest)
     masked = without_strings(rest)
     word = _MOVES_WORD.search(masked)
     head, moves = (rest[: word.start()], rest[word.end() :]) if word else (rest, "")

@@ -17,11 +17,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from harness.errors import InputError, MalformedMoveError, UnsupportedError, quoted, suggestion
-from harness.notation import chessboard, chinese, coordinates, flip, san, wxf
+from harness.notation import chessboard, chinese, coordinates, flip, kif, san, usi, wxf
 from harness.notation.matching import only
 from harness.rules.game import Game
+from harness.rules.general.sfen import is_shogi
 from harness.rules.protocol import Side
-from harness.rules.variant import Variant, referee_for
+from harness.rules.variant import Variant, general_referee, referee_for
 
 #: From a referee, a state and a legal move, its text.
 Writer = Callable[[Any, Any, str], str]
@@ -44,20 +45,31 @@ _NOTATIONS = {
         "wxf": Notation("WXF", wxf.wxf, wxf.PATTERN, wxf.read),
         "iccs": Notation("ICCS", coordinates.iccs, coordinates.PATTERN, coordinates.read),
         "san": Notation("SAN", san.san, san.PATTERN, san.read),
+        "usi": Notation("USI", usi.usi, usi.PATTERN, usi.read),
         "uci": _UCI,
     },
     "python-chess": {"san": Notation("SAN", chessboard.san, san.PATTERN, chessboard.read), "uci": _UCI},
     "flip": {"uci": _UCI},
 }
-NAMES = ("san", "uci", "iccs", "wxf", "chinese")
+NAMES = ("san", "uci", "iccs", "wxf", "chinese", "usi")
 
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 #: A move with the wall that follows its comma.
 _WALLED = re.compile(r"[^\s,]+(?:,[a-l]\d[^\s,]*)?")
 
 
+def notations_of(variant: Variant) -> tuple[str, ...]:
+    """The notations in which the variant's moves can be written, the usual one first."""
+    family = variant.family
+    return (
+        (*family.notations, "usi")
+        if family.referee == "general" and is_shogi(variant.rules)
+        else family.notations
+    )
+
+
 def _notation(variant: Variant, name: str | None) -> Notation:
-    fitting = variant.family.notations
+    fitting = notations_of(variant)
     if name and name not in NAMES:
         raise InputError(f"{quoted(name)} is no notation. {suggestion(name, NAMES)}")
     if name and name not in fitting:
@@ -118,7 +130,7 @@ def split_moves(variant: Variant, text: str) -> list[str]:
 def is_move(text: str) -> bool:
     """Whether the text is a move of some variant, in some notation."""
     text = plain(text).partition(",")[0]
-    return any(module.PATTERN.fullmatch(text) for module in (chinese, wxf, coordinates, san))
+    return any(module.PATTERN.fullmatch(text) for module in (chinese, wxf, coordinates, san, usi))
 
 
 def names_a_square(text: str) -> bool:
@@ -132,14 +144,17 @@ def read_move(game: Game, text: str, first_rank: int = 1) -> str:
     legal = referee.legal_moves(state)
     if first_rank == 1 and text in legal:
         return text
-    notations = [each for name, each in _NOTATIONS[family.referee].items() if name in family.notations]
+    names = notations_of(game.variant)
+    if "usi" in names and (match := kif.PATTERN.fullmatch(text)):  # KIF is read, but not written.
+        return kif.read(general_referee(game.variant), state, match)
+    notations = [each for name, each in _NOTATIONS[family.referee].items() if name in names]
     for notation in notations:
         if notation.pattern and notation.read and (match := notation.pattern.fullmatch(text)):
             return notation.read(referee, state, match, first_rank)
     with suppress(MalformedMoveError):
         move = referee.parse_move(text)
         return only(text, [move] if move in legal else [])
-    *others, last = (_notation(game.variant, name).title for name in family.notations)
+    *others, last = (_notation(game.variant, name).title for name in names)
     raise MalformedMoveError(
         f"{quoted(text)} is not a move in {', '.join(others)}{' or ' * bool(others)}{last}"
     )

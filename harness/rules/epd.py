@@ -7,6 +7,7 @@
 import re
 
 from harness.errors import InputError, quoted
+from harness.rules.general.sfen import SFEN_PREFIX
 
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"')
 #: The opcodes that need no `;` to be told from a slip.
@@ -29,7 +30,7 @@ def split_epd(text: str) -> tuple[str, dict[str, str]]:
     masked = without_strings(text)
     head, semicolon, _ = masked.partition(";")
     start = len(head)
-    for index, word in enumerate(re.finditer(r"\S+", head)):
+    for index, word in enumerate(re.finditer(r"\S+", head), -1 if SFEN_PREFIX.match(head) else 0):
         if index == 2 and _THIRD_FIELD.match(head, word.start()):
             continue
         if (index > 1 and _STANDARD.match(word[0])) or (

@@ -1,4 +1,4 @@
-"""Games for other software: PGN in its two dialects, and CSV."""
+"""Games for other software: PGN in its two dialects, USI and CSV."""
 
 import csv
 import io
@@ -9,8 +9,9 @@ from typing import NotRequired, TypedDict
 
 from harness.errors import UnsupportedError
 from harness.notation import pgn
-from harness.notation.moves import movetext
+from harness.notation.moves import movetext, notations_of, written
 from harness.rules.game import Game
+from harness.rules.general.sfen import as_sfen
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import KING
 from harness.rules.xiangqi import START_FEN, XIANGQI
@@ -18,6 +19,7 @@ from harness.store.records import (
     ADJUDICATED_DRAW,
     ADJUDICATED_WIN,
     ADJUDICATION,
+    RESIGNATION,
     TIME_OUT,
     UNFINISHED,
     Evaluation,
@@ -68,6 +70,23 @@ def as_iccs(games: Played) -> str:
     )
 
 
+def as_usi(games: Played) -> str:
+    """A `position` command for each game of shogi, with `resign` where the side to move did so."""
+    return "".join(f"{_usi_command(record, game)}\n" for record, game in games)
+
+
+def _usi_command(record: GameRecord, game: Game) -> str:
+    _require(game, "usi", "USI")
+    # USI names no variant, so `startpos` is shogi's alone.
+    is_usual = game.start_fen == Game("shogi").fen()
+    words = ["position", "startpos" if is_usual else f"sfen {as_sfen(game.start_fen)}"]
+    if game.moves:
+        words += ["moves", *written(game, "usi")]
+    if record.reason == RESIGNATION and record.winner != game.turn:
+        words.append("resign")
+    return " ".join(words)
+
+
 def _san_tags(record: GameRecord, game: Game) -> dict[str, str]:
     _require(game, "san", "PGN")
     ranks = {"Ranks": "1-10"} if len(game.variant.family.first_ranks) > 1 else {}
@@ -89,7 +108,7 @@ def _iccs_tags(record: GameRecord, game: Game) -> dict[str, str]:
 
 
 def _require(game: Game, notation: str, title: str) -> None:
-    fitting = game.variant.family.notations
+    fitting = notations_of(game.variant)
     if notation not in fitting:
         remedy = "Use --format pgn or csv." if "san" in fitting else "Use --format csv."
         raise UnsupportedError(f"{game.variant.name} cannot be written as {title}", remedy)

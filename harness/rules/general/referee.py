@@ -8,7 +8,7 @@
 
 from itertools import islice
 
-from harness.errors import InputError, MalformedMoveError, quoted
+from harness.errors import InputError, MalformedMoveError, located, quoted
 from harness.rules.general.castling_field import NO_CASTLING, DroppedRightsWarning
 from harness.rules.general.diagram import diagram
 from harness.rules.general.endings import Endings
@@ -19,6 +19,7 @@ from harness.rules.general.legality import Legality
 from harness.rules.general.making import MoveMaker
 from harness.rules.general.movement import Movement
 from harness.rules.general.position import Action, Move, Position
+from harness.rules.general.sfen import as_fen
 from harness.rules.protocol import Outcome, Reason, Side
 from harness.rules.stanza.ruleset import RuleSet
 
@@ -110,7 +111,10 @@ class GeneralReferee:
         return text
 
     def parse_fen(self, text: str) -> Position:
-        state, doubts = self._parsed(text)
+        """A FEN, or in shogi's family an SFEN."""
+        with located(f"the position {quoted(text)}"):
+            fen = as_fen(text, self.rules)
+        state, doubts = self._parsed(fen)
         if NO_CASTLING in doubts:
             doubts.remove(NO_CASTLING)
             self._warn_of_rights(text)
