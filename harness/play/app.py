@@ -2,8 +2,10 @@
 
 import asyncio
 import re
+import time
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import lru_cache
 
 from starlette.applications import Starlette
@@ -16,12 +18,15 @@ from starlette.websockets import WebSocket
 from harness.errors import InputError
 from harness.notation.moves import movetext
 from harness.play.guard import Guard, client_address, refusal_response
+from harness.play.history import GameSummary, read_room
 from harness.play.limits import Allowances, Refusal
 from harness.play.menu import Menu, endpoints
 from harness.play.messages import (
+    AboutGame,
     AboutVariant,
     Arrival,
     NewRoom,
+    OlderGames,
     T,
     Visit,
     is_token,
@@ -29,9 +34,10 @@ from harness.play.messages import (
     read_message,
 )
 from harness.play.page import page_files
+from harness.play.room import Room
 from harness.play.rooms import Rooms
 from harness.play.sockets import attend
-from harness.play.views import position_json, preview_json
+from harness.play.views import finished_view, games_json, position_json, preview_json
 from harness.report.boards import board_kind
 from harness.rules.game import Game
 from harness.rules.variant import Variant
@@ -46,8 +52,12 @@ def create_app(rooms: Rooms, menu: Menu, names: Collection[str]) -> ASGIApp:
     routes = [
         Route("/", site.file),
         Route("/room/{room}", site.file),
+        Route("/game/{game:int}", site.file),
         Route("/assets/{name}", site.file),
         Route("/api/player", site.player, methods=["POST"]),
+        Route("/api/games", site.games, methods=["POST"]),
+        Route("/api/games/view", site.game_view, methods=["POST"]),
+        Route("/api/games/file", site.game_file, methods=["POST"]),
         Route("/api/variant", site.variant, methods=["POST"]),
         Route("/api/endpoints", site.endpoints, methods=["POST"]),
         Route("/api/rooms", site.create, methods=["POST"]),
@@ -98,7 +108,29 @@ class _Site:
         known = (await self._message(request, Visit)).player
         token, database = known if known and is_token(known) else new_token(), self._rooms.database
         about = {"player": token, "record": database.record(token), "unfinished": database.unfinished(token)}
-        return JSONResponse(about | database.progress(token))
+        finished = games_json(*database.finished(token))
+        return JSONResponse(about | {"finished": finished} | database.progress(token))
+
+    async def games(self, request: Request) -> Response:
+        asked = await self._message(request, OlderGames)
+        return JSONResponse(games_json(*self._rooms.database.finished(asked.player, asked.before)))
+
+    async def _finished_game(self, request: Request) -> tuple[GameSummary, Room]:
+        """The player's token is in the body, where no log or browser history has it."""
+        asked = await self._message(request, AboutGame)
+        summary, text = self._rooms.database.finished_game(asked.player, asked.game)
+        return summary, await asyncio.to_thread(read_room, text)
+
+    async def game_view(self, request: Request) -> Response:
+        return JSONResponse(await asyncio.to_thread(finished_view, *await self._finished_game(request)))
+
+    async def game_file(self, request: Request) -> Response:
+        summary, room = await self._finished_game(request)
+        record = replace(
+            room.record(), tags=(("Date", time.strftime("%Y.%m.%d", time.localtime(summary.ended))),)
+        )
+        suffix, text = await asyncio.to_thread(room.mode.download, record, room.game)
+        return JSONResponse({"name": f"{_file_stem(room)}-{summary.id}.{suffix}", "text": text})
 
     async def variant(self, request: Request) -> Response:
         about = await self._message(request, AboutVariant)
@@ -134,9 +166,10 @@ class _Site:
 
     async def download(self, request: Request) -> Response:
         room = self._rooms.live(request.path_params["room"]).room
+        if not room.settled:
+            raise Refusal("Only a finished game can be downloaded.", 409)
         suffix, text = room.mode.download(room.record(), room.game)
-        name = re.sub(r"[^A-Za-z0-9-]", "_", room.game.variant.slug)
-        headers = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
+        headers = {"Content-Disposition": f'attachment; filename="{_file_stem(room)}.{suffix}"'}
         return Response(text, media_type="application/octet-stream", headers=headers)
 
     async def socket(self, socket: WebSocket) -> None:
@@ -149,6 +182,10 @@ class _Site:
             await attend(socket, self._rooms)
         finally:
             self._sockets -= 1
+
+
+def _file_stem(room: Room) -> str:
+    return re.sub(r"[^A-Za-z0-9-]", "_", room.game.variant.slug)
 
 
 @lru_cache(maxsize=64)

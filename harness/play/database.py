@@ -1,4 +1,4 @@
-"""Rooms and results in SQLite. docs/play.md describes the format."""
+"""Rooms, results and finished games in SQLite. docs/play.md describes the format."""
 
 import json
 import logging
@@ -8,41 +8,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from harness.errors import HarnessError, InputError
+from harness.errors import InputError
+from harness.play import history, schema
+from harness.play.history import GameSummary
 from harness.play.limits import Refusal
 from harness.play.room import FRIEND, Room
 from harness.play.scoring import WIN_SCORES, unlocked
 
 log = logging.getLogger(__name__)
 
-FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"FHpl")
 BEST_RESULTS = 10
-
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE rooms (
-    id TEXT PRIMARY KEY, changed REAL NOT NULL, busy INTEGER NOT NULL, seconds_left REAL, room TEXT NOT NULL
-);
-CREATE TABLE results (
-    room TEXT NOT NULL, player TEXT NOT NULL, opponent TEXT NOT NULL, rules TEXT NOT NULL,
-    result TEXT NOT NULL, score INTEGER, turns INTEGER NOT NULL, PRIMARY KEY (room, player)
-);
-CREATE INDEX results_by_player ON results (player);
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
 
 
 def not_stored(error: sqlite3.Error) -> Refusal:
     """The log gets the cause, and the player this."""
     log.error("Cannot store a game: %s", error)
     return Refusal("The server could not store that. Try again.", 503)
-
-
-def _game_id(room_id: str, rematches: int) -> str:
-    return f"{room_id}/{rematches}" if rematches else room_id
 
 
 class Database:
@@ -65,18 +46,8 @@ class Database:
 
     def _prepare(self, path: Path) -> None:
         self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
-        if not self._column("SELECT name FROM sqlite_master"):
-            self._db.executescript(_SCHEMA)
-        if self._column("PRAGMA application_id") != [APPLICATION_ID]:
-            raise InputError(f"{path} is another program's database. Name another file with --database.")
-        if (found := self._column("PRAGMA user_version")[0]) > FORMAT:
-            raise InputError(
-                f"{path} has format {found}, and this release reads up to {FORMAT}. "
-                "Upgrade fairy-harness, or name another file with --database."
-            )
-        self._db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN EXCLUSIVE; COMMIT;"
-        )
+        schema.prepare(self._db, path)
+        self._db.executescript("PRAGMA journal_mode = WAL; BEGIN EXCLUSIVE; COMMIT;")
 
     def close(self) -> None:
         self._db.close()
@@ -85,44 +56,57 @@ class Database:
         return [row[0] for row in self._db.execute(query, values)]
 
     def save(self, room: Room, seconds_left: float | None) -> None:
-        """The room and its results, in one transaction. A game that is taken back has no result."""
-        busy = seconds_left is not None or room.computer is not None
-        game = _game_id(room.id, room.rematches)
+        """The room, its results and its finished game, in one transaction."""
+        stored, now, settled = room.to_json(), time.time(), room.settled
+        key, under_way = history.game_key(stored), not settled and history.was_played(stored)
+        busy = room.opponent != FRIEND and room.computer is not None
         results = [
-            (game, seat.player, room.opponent, str(room.game.variant), result, room.score, room.turns)
+            (key, seat.player, room.opponent, str(room.game.variant), result, room.score, room.turns)
             for seat in room.seats
-            if room.settled and (result := room.result(seat))
+            if settled and (result := room.result(seat))
         ]
+        # Only the end of a game is worth waiting for the disk, so that it survives a power cut.
+        self._db.execute("PRAGMA synchronous = FULL" if settled else "PRAGMA synchronous = NORMAL")
         with self._db:
             self._db.execute(
-                "REPLACE INTO rooms VALUES (?, ?, ?, ?, ?)",
-                (room.id, time.time(), busy, seconds_left, json.dumps(room.to_json())),
+                "REPLACE INTO rooms (id, changed, busy, seconds_left, room, under_way) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                (room.id, now, busy, seconds_left, json.dumps(stored), under_way),
             )
-            self._db.execute("DELETE FROM results WHERE room = ?", (game,))
+            self._db.execute("DELETE FROM results WHERE room = ?", (key,))
             self._db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", results)
+            if settled:
+                history.keep(self._db, stored, now)
+            elif room.took_back:
+                history.mark_taken_back(self._db, key)
 
     def load(self, room_id: str) -> tuple[Room, float | None]:
         """A room, and what was left on its clock."""
         row = self._db.execute("SELECT room, seconds_left FROM rooms WHERE id = ?", (room_id,)).fetchone()
         if row is None:
-            raise Refusal("There is no such room. It may have expired.", 404)
-        try:
-            return Room.from_json(json.loads(row[0])), row[1]
-        except (HarnessError, LookupError, TypeError, ValueError):
-            raise Refusal("The stored game is damaged, and cannot be resumed.", 410) from None
+            raise Refusal(
+                "There is no such room. If it has expired, its players' lobbies list its games.", 404
+            )
+        return history.read_room(row[0]), row[1]
 
     def busy_rooms(self) -> list[str]:
-        """Those with a clock running, or a turn for the computer."""
+        """Those where the computer has work to do."""
         return self._column("SELECT id FROM rooms WHERE busy")
+
+    def finished(self, player: str, before: int | None = None) -> tuple[list[GameSummary], bool]:
+        return history.page(self._db, player, before)
+
+    def finished_game(self, player: str, game_id: int) -> tuple[GameSummary, str]:
+        return history.find(self._db, player, game_id)
 
     def unfinished(self, player: str) -> list[dict[str, Any]]:
         """The player's rooms whose game has no result, the latest first."""
         done, found = set(self._column("SELECT room FROM results WHERE player = ?", player)), []
         for text in self._column("SELECT room FROM rooms WHERE instr(room, ?) ORDER BY changed DESC", player):
-            with suppress(LookupError, TypeError, ValueError):  # A damaged room cannot be resumed.
+            with suppress(*history.DAMAGED):  # A damaged room cannot be resumed.
                 room = json.loads(text)
                 players, game = [seat["player"] for seat in room["seats"]], room["game"]
-                if player in players and _game_id(room["id"], room.get("rematches", 0)) not in done:
+                if player in players and history.game_key(room) not in done:
                     about = {
                         "room": room["id"],
                         "variant": game["variant"]["name"],
@@ -136,13 +120,17 @@ class Database:
     def room_count(self) -> int:
         return int(self._column("SELECT count(*) FROM rooms")[0])
 
-    def idle_rooms(self, seconds: float) -> list[str]:
-        """Those unchanged for so long, the longest first."""
-        return self._column("SELECT id FROM rooms WHERE changed <= ? ORDER BY changed", time.time() - seconds)
+    def idle_rooms(self, seconds: float, *, under_way: bool) -> list[str]:
+        """Those unchanged for so long, with or without a game under way, the longest first."""
+        query = "SELECT id FROM rooms WHERE changed <= ? AND under_way = ? ORDER BY changed"
+        return self._column(query, time.time() - seconds, under_way)
 
     def delete(self, room_id: str) -> None:
-        """Its results stay."""
+        """Its results and games stay, and a game that is under way is kept with no result."""
         with self._db:
+            for text in self._column("SELECT room FROM rooms WHERE id = ? AND under_way", room_id):
+                with suppress(*history.DAMAGED):
+                    history.keep(self._db, json.loads(text), time.time())
             self._db.execute("DELETE FROM rooms WHERE id = ?", (room_id,))
 
     def record(self, player: str) -> dict[str, int]:

@@ -29,7 +29,7 @@ class Limits:
     nodes: int = 1_000_000
     searches: int = 8
     rooms: int = 1000
-    #: A room is deleted this long after its last change.
+    #: A room with no game under way is deleted this long after its last change.
     room_seconds: float = 30 * DAY
     #: When the server is full, a room that has not changed for this long gives way to a new one.
     idle_seconds: float = 600

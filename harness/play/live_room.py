@@ -7,13 +7,13 @@ import asyncio
 import json
 import logging
 import sqlite3
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from harness.engine.agreement import DisagreementError
 from harness.errors import HarnessError
+from harness.play.clock import TurnClock
 from harness.play.computer import Computer
 from harness.play.database import Database, not_stored
 from harness.play.limits import Limits, Refusal
@@ -76,10 +76,11 @@ class LiveRoom:
         self._on_cancel = on_cancel
         self._database, self._computer, self._limits = database, computer, limits
         self._connections: list[Connection] = []
-        self._alarm: asyncio.TimerHandle | None = None
+        self._clock = TurnClock(limits, self._time_out)
         self._thinking: asyncio.Task[None] | None = None
         self._scoresheet = Scoresheet()
         self.room, seconds_left = database.load(room_id)
+        self.room.pause()  # It is read once, so it is new or the server has been restarted.
         self._carry_on(seconds_left)
 
     def has_a_seat_for(self, player: str) -> bool:
@@ -142,6 +143,8 @@ class LiveRoom:
                 self._announce(self._connections if room.waiting else [connection])
                 return
             case Rematch():
+                if room.settled:
+                    self._store()  # Today's rules may have ended a game that was stored unfinished.
                 room.ask_for_rematch(seat)
                 self._scoresheet = Scoresheet()
                 if self._begin():
@@ -163,46 +166,47 @@ class LiveRoom:
             connection.send({"type": "emote", "seat": seat, "emote": emote})
 
     def _seconds_left(self) -> float | None:
-        if self.room.timed_turn is None:
-            return None
-        if self.room.timed_turn != self._timed_turn:
-            return self._limits.turn_seconds
-        return max(0.0, self._deadline - time.monotonic())
+        return self._clock.seconds_left(self.room.timed_turn)
 
     def _commit(self) -> None:
-        """Store the room as it now is, and only then tell anyone. If that fails, the change is undone."""
-        seconds_left = self._seconds_left()
-        try:
-            self._database.save(self.room, seconds_left)
-        except sqlite3.Error as error:
-            self.room, seconds_left = self._database.load(self.room.id)
-            self._set_clock(seconds_left)
-            raise not_stored(error) from None
-        self._carry_on(seconds_left)
+        """Store the room as it now is, and only then tell anyone."""
+        self._store()
+        self._carry_on(self._seconds_left())
         self._announce(self._connections)
 
+    def _store(self) -> None:
+        """If it fails, the change is undone."""
+        try:
+            self._database.save(self.room, self._seconds_left())
+        except sqlite3.Error as error:
+            self.room, seconds_left = self._database.load(self.room.id)
+            self.room.waiting = self._was_waiting  # The pause after a restart is not stored.
+            self._set_clock(seconds_left)
+            raise not_stored(error) from None
+
     def _carry_on(self, seconds_left: float | None) -> None:
+        self._was_waiting: bool = self.room.waiting
         self._set_clock(seconds_left)
         if self.room.computer and not self._thinking:
             self._thinking = asyncio.create_task(self._think())
 
     def _set_clock(self, seconds_left: float | None) -> None:
-        if self._alarm:
-            self._alarm.cancel()
-        self._timed_turn: int | None = self.room.timed_turn
-        self._deadline: float = time.monotonic() + (seconds_left or 0)
-        if seconds_left is not None:
-            self._alarm = asyncio.get_running_loop().call_later(seconds_left, self._time_out)
+        self._clock.set(self.room.timed_turn, seconds_left, running=not self.room.waiting)
 
     def _time_out(self) -> None:
-        self.room.time_out()
+        """With both players gone, the fault may be the server's own network, so the turn begins again."""
+        if any(connection.seat is not None for connection in self._connections):
+            self.room.time_out()
+        else:
+            self.room.pause()
+            self._set_clock(None)
         self._commit_unasked()
 
     def _commit_unasked(self) -> None:
         try:
             self._commit()
         except Refusal as refusal:
-            self._set_clock(None)
+            self._clock.stop()
             self.room.trouble = str(refusal)
             self._announce(self._connections)
 
@@ -241,7 +245,12 @@ class LiveRoom:
             }
             for number, seat in enumerate(room.seats)
         ]
-        view = public_view(room, self._scoresheet) | {"players": players, "seconds": self._seconds_left()}
+        seconds = self._seconds_left()
+        view = public_view(room, self._scoresheet) | {
+            "players": players,
+            "seconds": None if room.waiting else seconds,
+            "paused_seconds": seconds if room.waiting and room.has_begun else None,
+        }
         for connection in audience:
             seat = None if connection.seat is None else room.seats[connection.seat]
             connection.ready = connection.always_ready
@@ -249,9 +258,9 @@ class LiveRoom:
 
     def pause(self) -> None:
         """Store the clock, so that nobody loses time while the server is down."""
-        if (seconds_left := self._seconds_left()) is not None:
+        if self._clock.running:
             with suppress(sqlite3.Error):  # Then the turn resumes with the time that was last stored.
-                self._database.save(self.room, seconds_left)
+                self._database.save(self.room, self._seconds_left())
         self._stop()
 
     def expire(self, why: str) -> None:
@@ -260,9 +269,9 @@ class LiveRoom:
             self._connections.pop().dismiss(why)
 
     def _stop(self) -> None:
-        for pending in (self._alarm, self._thinking):
-            if pending:
-                pending.cancel()
+        self._clock.stop()
+        if self._thinking:
+            self._thinking.cancel()
 
 
 def _trouble(error: HarnessError) -> str:

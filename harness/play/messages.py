@@ -2,15 +2,16 @@
 
 import re
 import secrets
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from harness.errors import quoted
 from harness.play.limits import Refusal
 
 T = TypeVar("T")
+GameId = Annotated[int, Meta(ge=1, le=2**53)]
 
 EMOTES = {
     "hello": "Hello",
@@ -54,6 +55,14 @@ class FromPlayer(Struct):
 class Arrival(FromPlayer):
     #: Do not take the free seat if the room was opened under another address, perhaps by this very person.
     careful: bool = False
+
+
+class OlderGames(FromPlayer):
+    before: GameId | None = None
+
+
+class AboutGame(FromPlayer):
+    game: GameId
 
 
 class NewRoom(FromPlayer):

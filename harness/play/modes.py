@@ -9,6 +9,7 @@ from harness.play import downloads, steps
 from harness.play.scoring import WIN_SCORES
 from harness.report.boards import board_kind
 from harness.rules.descriptions import in_words
+from harness.rules.flip.state import CHOOSING
 from harness.rules.game import Game
 from harness.rules.stanza.pieces import KING
 from harness.rules.variant import Variant, general_referee
@@ -32,6 +33,8 @@ class Mode:
     download: Callable[[GameRecord, Game], tuple[str, str]]
     #: The places in the grid of the pieces that are in check.
     check: Callable[[Game], list[int]] = lambda game: []
+    #: Whether a turn begins in this state. In some games a turn takes several moves.
+    begins_turn: Callable[[Any], bool] = lambda state: True
     #: Whether the pieces beside the board lie face down, so that a browser may know only their number.
     face_down: bool = False
     #: Why a game cannot begin from a chosen position, if it cannot.
@@ -87,6 +90,7 @@ _MODES = {
         steps.by_squares,
         _flip_turns,
         downloads.json_file,
+        begins_turn=lambda state: state.phase == CHOOSING,
         face_down=True,
         fixed_start="Flip xiangqi always begins with an empty field.",
     ),

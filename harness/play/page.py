@@ -15,7 +15,7 @@ from harness.rules.flip.board import NAMES, SQUARES, rows, targets
 from harness.rules.general.geometry import EMPTY, put
 
 ASSETS = Path(__file__).parent / "assets"
-SCRIPTS = ("client", "guide", "chooser", "lobby", "cursor", "field", "situation", "room", "main")
+SCRIPTS = ("client", "guide", "chooser", "lobby", "cursor", "field", "situation", "room", "history", "main")
 
 _FIELD = FlipBoard()
 #: For the guide: each piece on d2, with its name, its move in words, and what else stands in the picture.

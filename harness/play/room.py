@@ -20,7 +20,7 @@ from harness.rules.lines import Line
 from harness.rules.protocol import ChanceReferee, Reason, Side
 from harness.store import older
 from harness.store.header import StoredVariant, variant_to_json
-from harness.store.records import HUMAN, RESIGNATION, TIME_OUT, GameRecord
+from harness.store.records import HUMAN, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord
 from harness.store.schema import conform
 
 FRIEND = "friend"
@@ -60,7 +60,7 @@ class Room:
     trouble: str = ""
     #: False for a game of xiangqi that was finished before the referee judged chases. Its result stands.
     chases_judged: bool = True
-    #: No clock runs until both friends have been there at once.
+    #: No clock runs, and the computer finishes no turn, until both friends have been there at once.
     waiting: bool = False
     #: The ply and the turn, both counted from 0, of each move that the computer has made for a person.
     stood_in: list[list[int]] = field(default_factory=list)
@@ -103,7 +103,7 @@ class Room:
     @property
     def computer(self) -> str | None:
         """The player that has work to do now."""
-        if not self.started or self.settled or self.mover or self.trouble:
+        if not self.started or self.settled or self.mover or self.trouble or self.waiting:
             return None
         if self.standing_in:
             return self.mode.stand_in
@@ -111,8 +111,8 @@ class Room:
 
     @property
     def timed_turn(self) -> int | None:
-        """The number of the turn whose clock is running."""
-        return self.turns if self.opponent == FRIEND and self.mover and not self.waiting else None
+        """The number of the turn that is on the clock, which stands still while the room waits."""
+        return self.turns if self.opponent == FRIEND and self.mover else None
 
     @property
     def turns(self) -> int:
@@ -139,6 +139,11 @@ class Room:
         self.seats.append(Seat(player))
         self.waiting = True
         self.roll_for_red()
+
+    def pause(self) -> None:
+        """A game between friends waits until both are back."""
+        if self.opponent == FRIEND and self.started and not self.ending:
+            self.waiting = True
 
     def move(self, seat: Seat, move: str, ply: int) -> None:
         """`ply` is the number of moves that the player has seen, so that none is made twice or blind."""
@@ -196,8 +201,11 @@ class Room:
     @property
     def may_be_cancelled(self) -> bool:
         """Nothing is lost by it."""
-        is_unplayed = self.waiting and len(self.game.moves) == self.opening and not self.ending
-        return not self.started or is_unplayed
+        return not self.started or (self.waiting and not self.has_begun)
+
+    @property
+    def has_begun(self) -> bool:
+        return len(self.game.moves) > self.opening or self.standing_in or bool(self.ending)
 
     def retry(self) -> None:
         if not self.trouble:
@@ -238,8 +246,7 @@ class Room:
         return None
 
     def record(self) -> GameRecord:
-        if not (self.settled and (ending := self.ending)):
-            raise Refusal("Only a finished game can be downloaded.", 409)
+        ending = self.ending if self.ending and self.settled else (None, UNFINISHED)
         game, people = self.game, {seat.side for seat in self.seats}
         players = {str(side): HUMAN if side in people else self.opponent for side in Side}
         opening = game.moves[: self.opening]

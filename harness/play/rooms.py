@@ -23,9 +23,9 @@ class Rooms:
         self._live: dict[str, LiveRoom] = {}
 
     def open(self) -> None:
-        """Resume the clocks and the computer's turns. Other rooms are read when someone asks for them."""
+        """Resume the computer's turns. Other rooms are read when someone asks for them."""
         self._computer.warm_up()
-        self._expire(self.database.idle_rooms(self.limits.room_seconds))
+        self._expire_old_rooms()
         for room_id in self.database.busy_rooms():
             try:
                 self.live(room_id)
@@ -50,10 +50,15 @@ class Rooms:
             raise not_stored(error) from None
         self.live(room.id)
 
+    def _expire_old_rooms(self) -> None:
+        self._expire(self.database.idle_rooms(self.limits.room_seconds, under_way=False))
+
     def _make_space(self) -> None:
-        self._expire(self.database.idle_rooms(self.limits.room_seconds))
+        """A game that is under way is the last to give way."""
+        self._expire_old_rooms()
         if (excess := self.database.room_count() + 1 - self.limits.rooms) > 0:
-            idle = self.database.idle_rooms(self.limits.idle_seconds)
+            idle = self.database.idle_rooms(self.limits.idle_seconds, under_way=False)
+            idle += self.database.idle_rooms(self.limits.idle_seconds, under_way=True)
             if len(idle) < excess:
                 raise Refusal(f"All {self.limits.rooms:,} rooms are in use. Try again in a few minutes.", 503)
             self._expire(idle[:excess])

@@ -1,8 +1,11 @@
-"""Everything that a browser is told of a variant or a room. Of a face-down pool, that is its size."""
+"""Everything that a browser is told of a variant, a room or a game. Of a face-down pool, that is its size."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
+from harness.play.history import GameSummary
 from harness.play.modes import mode_of
 from harness.play.room import Room, Seat
 from harness.report.boards import board_kind
@@ -17,8 +20,8 @@ def rules_json(variant: Variant) -> dict[str, Any]:
     return {"name": variant.name, "board": board_kind(variant).name, **mode_of(variant).details(variant)}
 
 
-def position_json(game: Game) -> dict[str, Any]:
-    picture = board_kind(game.variant).picture(game.referee, game.state)
+def position_json(game: Game, ply: int = -1) -> dict[str, Any]:
+    picture = board_kind(game.variant).picture(game.referee, game.states[ply])
     hidden, shown = (picture.pool, "") if mode_of(game.variant).face_down else ("", picture.pool)
     return {
         "grid": picture.grid,
@@ -46,31 +49,60 @@ class Scoresheet:
         return self._turns
 
 
+def _last_squares(game: Game, moves: Sequence[str]) -> Sequence[int]:
+    return next(filter(None, map(board_kind(game.variant).squares, reversed(moves))), ())
+
+
+def _story(room: Room, scoresheet: Scoresheet) -> dict[str, Any]:
+    """What is told alike of a game in its room and of one that is kept."""
+    game = room.game
+    return {
+        "rules": rules_json(game.variant),
+        "first": game.referee.turn(game.states[0]),
+        "turns": scoresheet.turns(game),
+        "stood_in": sorted({turn for _, turn in room.stood_in}),
+        "ending_words": room.ending and why_it_ended(game.variant, *room.ending, game.turn),
+        "caveat": caveat(room.record(), game) if room.settled else "",
+    }
+
+
+def games_json(games: list[GameSummary], more: bool) -> dict[str, Any]:
+    return {"games": [asdict(game) for game in games], "more": more}
+
+
+def finished_view(summary: GameSummary, room: Room) -> dict[str, Any]:
+    """With the position before each turn, and the last one."""
+    game, moves = room.game, room.game.moves
+    plies = [ply for ply, state in enumerate(game.states[:-1]) if room.mode.begins_turn(state)]
+    positions = [
+        position_json(game, ply) | {"last": _last_squares(game, moves[:ply])} for ply in [*plies, len(moves)]
+    ]
+    view = asdict(summary) | _story(room, Scoresheet())
+    if not summary.result:
+        view["ending_words"] = None
+    return view | {"design": board_kind(game.variant).design.to_json(), "positions": positions}
+
+
 def public_view(room: Room, scoresheet: Scoresheet) -> dict[str, Any]:
-    game, kind, ending = room.game, board_kind(room.game.variant), room.ending
+    game, ending = room.game, room.ending
     moves = game.moves
     return {
         "type": "state",
-        "rules": rules_json(game.variant),
+        **_story(room, scoresheet),
         "opponent": room.opponent,
         "started": room.started,
         "dice": room.dice,
         "ply": len(moves),
         "turn": None if ending else game.turn,
-        "first": game.referee.turn(game.states[0]),
-        "turns": scoresheet.turns(game),
         **position_json(game),
-        "last": next(filter(None, map(kind.squares, reversed(moves))), ()),
+        "last": _last_squares(game, moves),
         "standing_in": room.standing_in,
-        "stood_in": sorted({turn for _, turn in room.stood_in}),
         "waiting": room.waiting,
         "may_cancel": room.may_be_cancelled,
         "rematches": room.rematches,
         "check": room.mode.check(game),
         "trouble": room.trouble,
         "ending": ending and {"winner": ending[0], "reason": ending[1]},
-        "ending_words": ending and why_it_ended(game.variant, *ending, game.turn),
-        "caveat": caveat(room.record(), game) if room.settled else "",
         "settled": room.settled,
         "score": room.score,
         "took_back": room.took_back,

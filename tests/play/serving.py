@@ -66,6 +66,14 @@ class Server:
     def newcomer(self):
         return self.post("player")["player"]
 
+    def finished(self, player):
+        return self.post("games", player=player)["games"]
+
+    def download(self, player, game):
+        file = self.post("games/file", player=player, game=game["id"])
+        Path(file["name"]).write_text(file["text"], encoding="utf-8")
+        return file["name"]
+
     def socket(self, room, **options):
         address = f"ws://127.0.0.1:{self.port}/api/rooms/{room}/socket"
         options |= {"proxy": None, "open_timeout": PATIENCE, "max_queue": None}

@@ -182,10 +182,11 @@ def test_a_turn_made_in_time_wipes_out_a_time_out():
 
 
 def test_the_clock_runs_through_a_whole_turn_and_a_restart(server):
-    red, _ = server.friends(FLIP)
+    red, black = server.friends(FLIP)
     before = red.move("flip")
     assert before["seconds"] < 3600
     server.restart()
+    black.again()
     after = red.again().state
     assert before["seconds"] - PATIENCE < after["seconds"] < before["seconds"]
     assert (after["hand"], after["legal"]) == (before["hand"], before["legal"])

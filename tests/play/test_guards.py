@@ -188,8 +188,8 @@ def test_the_command_refuses_what_it_cannot_use(server, monkeypatch):
     assert "another server is using it" in error("--database", "play.sqlite")
     server.stop()
     with closing(sqlite3.connect("play.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
-    assert "has format 2" in error("--database", "play.sqlite")
+        database.execute("PRAGMA user_version = 3")
+    assert "has format 3" in error("--database", "play.sqlite")
     with closing(sqlite3.connect("other.sqlite")) as database:
         database.execute("CREATE TABLE notes (text)")
     assert "another program's" in error("--database", "other.sqlite")

@@ -38,6 +38,10 @@ def test_finished_games_keep_their_results(released):
         assert ("chasing rule" in red.state["caveat"]) == (room != "resigned")
         assert run_json("replay", red.download("game.pgn"))["games"][0]["winner"] == ending["winner"]
     assert released.post("player", player=red.player)["record"] == {"wins": 1, "losses": 0, "draws": 2}
+    kept = released.finished(red.player)
+    assert [game["result"] for game in kept] == ["win", "draw", "draw", "draw"]
+    replayed = [run_json("replay", released.download(red.player, game))["games"][0] for game in kept]
+    assert [game["winner"] for game in replayed] == ["red", None, None, None]
 
 
 def test_unfinished_games_go_on_under_todays_rules(released):

@@ -49,7 +49,7 @@ function guardAgainstRepeats() {
     const near = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < 16;
     const tappedAgain = event.pointerType === "touch" && near && event.timeStamp - last.timeStamp < 350;
     last = event;
-    if ((event.detail > 1 || tappedAgain) && !event.target.closest("input, select, label")) drop(event);
+    if ((event.detail > 1 || tappedAgain) && !event.target.closest("input, select, label, .steps")) drop(event);
   }
   document.addEventListener("click", onClick, true);
   document.addEventListener("keydown", (event) => event.repeat && ["Enter", " "].includes(event.key) && drop(event), true);

@@ -165,8 +165,9 @@ function lobby(me, chosen) {
   const resume = ({ room, variant, opponent, started, ply }) =>
     el("li", {}, el("a", { href: `/room/${room}` }, variant), ` · ${opponentName(opponent)} · ${started ? plies(ply) : "waiting for them"}`);
   const unfinished = me.unfinished.length > 0 && el("div.card.unfinished", {}, el("h3", {}, "Your unfinished games"), el("ul", {}, me.unfinished.map(resume)));
-  fill(byId("view"), el("header.title", {}, el("h1", {}, "Play a game")), unfinished, el("div.lobby", {}, form, preview, results));
+  fill(byId("view"), el("header.title", {}, el("h1", {}, "Play a game")), unfinished, el("div.lobby", {}, form, preview, results), finishedGames(me));
   draw();
   previewFen();
+  if (location.hash === "#finished") byId("finished")?.scrollIntoView();
   return { draw, rules };
 }

@@ -1,15 +1,21 @@
-// The lobby at /, and a room at /room/TOKEN.
+// The lobby at /, a room at /room/TOKEN, and a finished game at /game/NUMBER.
 async function start() {
   const me = await insist("player", { player: localStorage.player });
   localStorage.player = me.player;
-  const room = location.pathname.match(/^\/room\/([^/]+)/)?.[1];
-  const view = room ? await enter(room, me.player) : lobby(me, await insist("variant", { variant: savedWish().variant }));
+  const view = await viewAt(location.pathname, me);
   byId("help").onclick = () => view.rules() && showGuide(view.rules());
   byId("pieces").onclick = () => {
     localStorage.pieces = otherStyle();
     labelStyleButton();
     view.draw();
   };
+}
+
+async function viewAt(path, me) {
+  const [, kind, id] = path.split("/");
+  if (kind === "room") return enter(id, me.player);
+  if (kind === "game") return gameView(me.player, await insist("games/view", { player: me.player, game: Number(id) }));
+  return lobby(me, await insist("variant", { variant: savedWish().variant }));
 }
 
 // A browser keeps a player's token for one address only, so under another the host looks like a guest.

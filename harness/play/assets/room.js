@@ -1,3 +1,17 @@
+function roomLayout(rules, design, ...children) {
+  const layout = el(`div.room.${rules.board}.${design.pockets ? "pockets" : ""}`, {}, children);
+  layout.style.setProperty("--aspect", (design.files + 0.72) / (design.ranks + 0.72));
+  return layout;
+}
+
+// The turns in pairs, Red's on the left. `first` is the side that made the first of them.
+function sheetRows(played, first) {
+  const turns = first === "black" ? [el("span", {}, "…"), ...played] : played;
+  return Array.from({ length: Math.ceil(turns.length / 2) }, (_, n) => el("li", {}, turns.slice(2 * n, 2 * n + 2)));
+}
+
+const stoodInNote = ({ stood_in: turns }) => (turns.length ? "* Played by the computer, after a time-out." : "");
+
 // A room: the board between its two players, and what may be done now.
 function roomView(room, seat, design) {
   const strips = { top: el("div.player"), bottom: el("div.player") };
@@ -16,7 +30,7 @@ function roomView(room, seat, design) {
   // Why the server has closed the connection, and whether it would take it again.
   let dismissal = {};
 
-  // A game between friends begins only when both are looking at it.
+  // A game between friends begins, or goes on after a pause, only when both are looking at it.
   const needsGuide = () => design.name === "flip" && !!seat && !localStorage.guided;
   const isReady = () => !!seat && state.waiting && !document.hidden && !byId("guide").open && !needsGuide();
   const { send, open } = connect(room, () => ({ seat, ready: false }), { onMessage, onLost });
@@ -72,9 +86,7 @@ function roomView(room, seat, design) {
       withFriend() && !!seat && el("div.emotes", {}, DATA.emotes.map(emote)),
       el("div.card", {}, el("h3", {}, "Moves"), sheet, sheetNote, el("details", {}, el("summary", {}, "Legal moves"), legalList)),
     );
-    const layout = el(`div.room.${rules.board}.${design.pockets ? "pockets" : ""}`, {}, field.between(strips.top, strips.bottom), side);
-    layout.style.setProperty("--aspect", (design.files + 0.72) / (design.ranks + 0.72));
-    fill(byId("view"), layout);
+    fill(byId("view"), roomLayout(rules, design, field.between(strips.top, strips.bottom), side));
     offerStyles(design);
     if (needsGuide() && state.seconds === null) showGuide({ ...rules, design });
     byId("guide").addEventListener("close", callRoll);
@@ -103,7 +115,7 @@ function roomView(room, seat, design) {
       el("div.who", {}, el("b", {}, name), warned ? el("small.timed-out", {}, "Timed out. The next time loses.") : el("small", {}, notes.filter(Boolean).join(" · "))),
       emotes.has(number) && el("span.bubble", { role: "status" }, emotes.get(number).text),
       state.dice.length > 0 && die(state.dice.at(-1)[number === 0 ? 0 : 1]),
-      active && withFriend() && !state.waiting && el("span.clock", { role: "timer" }),
+      active && withFriend() && (!state.waiting || state.paused_seconds !== null) && el("span.clock", { role: "timer" }),
     );
   }
 
@@ -116,10 +128,12 @@ function roomView(room, seat, design) {
 
   function drawClock() {
     const clock = document.querySelector(".clock");
-    const seconds = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
     if (!clock) return;
-    clock.textContent = deadline === null ? "–" : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    const left = deadline === null ? state.paused_seconds : (deadline - performance.now()) / 1000;
+    const seconds = Math.max(0, Math.ceil(left));
+    clock.textContent = left === null ? "–" : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
     clock.classList.toggle("low", deadline !== null && seconds <= 10);
+    clock.classList.toggle("paused", state.waiting);
   }
 
   function invitation() {
@@ -148,8 +162,10 @@ function roomView(room, seat, design) {
     const acting = !!seat && !offline;
     const offered = state.players[state.seat]?.wants_rematch;
     if (offline === "Disconnected") return dismissal.may_return ? el("button.primary", { onclick: open }, "Come back") : el("a.button.primary", { href: "/" }, "New game");
-    if (state.may_cancel) return [!state.started && invitation(), acting && el("button", { onclick: () => send({ type: "cancel" }) }, "Cancel the room")];
+    const absent = acting && state.waiting && !state.ending && state.players.some((player) => !player.present);
+    if (state.may_cancel) return [(!state.started || absent) && invitation(), acting && el("button", { onclick: () => send({ type: "cancel" }) }, "Cancel the room")];
     return [
+      absent && invitation(),
       legal.includes("pass") && el("button.primary", { onclick: () => play("pass") }, "Leave it there"),
       acting && !!state.trouble && el("button.primary", { onclick: () => send({ type: "retry" }) }, "Try again"),
       acting && state.may_take_back && el("button", { onclick: () => send({ type: "take-back" }) }, "Go back a turn, for 70% of the score"),
@@ -162,10 +178,8 @@ function roomView(room, seat, design) {
 
   function drawSheet() {
     const played = state.turns.map((text, n) => (state.stood_in.includes(n) ? el("span.stood-in", { title: "Played by the computer" }, `${text} *`) : el("span", {}, text)));
-    const turns = state.first === "black" ? [el("span", {}, "…"), ...played] : played;
-    const rows = Array.from({ length: Math.ceil(turns.length / 2) }, (_, n) => turns.slice(2 * n, 2 * n + 2));
-    fill(sheet, rows.map((pair) => el("li", {}, pair)));
-    sheetNote.textContent = state.stood_in.length ? "* Played by the computer, after a time-out." : "";
+    fill(sheet, sheetRows(played, state.first));
+    sheetNote.textContent = stoodInNote(state);
     sheet.scrollTop = sheet.scrollHeight;
   }
 

@@ -13,7 +13,7 @@ function situation(state, side, design) {
     const score = state.score === null ? "" : ` You score ${state.score.toLocaleString("en")}${state.took_back ? ", after going back" : ""}.`;
     return [headline, `${state.ending_words}${score}${!watching && friend?.wants_rematch ? " Your friend offers a rematch." : ""}`];
   }
-  if (state.waiting) return [watching ? "Waiting for the players" : "Waiting for your friend", "The game begins once both players are here. No clock is running."];
+  if (state.waiting) return waitingWords(state, friend);
   if (state.standing_in) return ["Time is up", `The computer finishes ${capital(turn)}'s turn.`];
   const check = state.check.length ? `${turn === side ? "You are" : `${capital(turn)} is`} in check. ` : "";
   if (turn !== side) {
@@ -23,6 +23,13 @@ function situation(state, side, design) {
   if (state.hand) return ["Place the piece", `It is ${design.faces[state.hand].side === turn ? "yours" : "your opponent's"}. Choose any empty square.`];
   if (legal.includes("pass")) return ["Move it, or leave it", "The piece that you placed may move at once."];
   return ["Your move", check + advice(state)];
+}
+
+function waitingWords({ seat, may_cancel: unplayed }, friend) {
+  const rule = unplayed ? "The game begins once both players are here." : "The game is paused, and goes on once both players are back.";
+  if (seat === null) return ["Waiting for the players", `${rule} No clock is running.`];
+  const why = friend.present ? "Your friend has the game open, but is not looking at it yet." : "Your friend does not have it open. This link takes them to it.";
+  return ["Waiting for your friend", `${rule} No clock is running. ${why}`];
 }
 
 function advice({ must_capture: mustCapture, legal, steps }) {
