@@ -16,7 +16,7 @@ from typing import Any
 import click
 
 from benchmarks.common import report
-from harness.analysis.scoring import points_of_a
+from harness.analysis.pairs import points_of_a
 from harness.arena.books import BalancedOpening, pair_seed
 from harness.arena.loop import ScheduledGame, play_game
 from harness.arena.players import Player

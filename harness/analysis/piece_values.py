@@ -1,27 +1,25 @@
 """What each piece is worth, by logistic regression of results on the difference in material.
 
-A game's positions share one result, so together they weigh as one game, and the intervals take games, not
-positions, as independent.
+A game's positions share one result, so together they weigh as one game. Games from one opening may go alike,
+so the intervals take openings as independent. docs/statistics.md gives the method and its coverage.
 """
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit, stdtrit
 
+from harness.analysis.logistic import Floats, Regression
 from harness.analysis.statistics import Estimate
 
 #: A piece gets a value only if the sides had unequal numbers of it in this many games.
 FEWEST_GAMES = 10
-#: A weak pull toward 0, which keeps a value finite where every such game went one way.
-RIDGE = 0.02
+#: With this many upsets to go by, the measured scatter of the results is trusted halfway.
+UPSETS = 5
 ELO_PER_LOGIT = 400 / math.log(10)
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -30,37 +28,71 @@ class Sample:
 
     score: float
     surpluses: Sequence[Mapping[str, int]]
+    #: The same for games that were made from one opening.
+    opening: int
 
 
 def fit_piece_values(games: Sequence[Sample]) -> dict[str, Estimate]:
-    """In Elo, for the pieces of which there is enough to go on."""
+    """In Elo, for the pieces of which there is enough to go on. An interval may be open at one end."""
     games = [game for game in games if game.surpluses]
     unequal = [{piece for row in game.surpluses for piece in row if row[piece]} for game in games]
     pieces = sorted(set[str]().union(*unequal))
     if len(games) < 2 * (len(pieces) + 1) or len({game.score for game in games}) < 2:
         return {}
-    owner = np.repeat(np.arange(len(games)), [len(game.surpluses) for game in games])
-    # The last column is Red's edge with equal material.
-    x = np.array(
-        [[*(row.get(piece, 0) for piece in pieces), 1] for game in games for row in game.surpluses], float
-    )
-    scores, weights = np.array([game.score for game in games])[owner], 1 / np.bincount(owner)[owner]
+    model, openings = _regression(games, pieces)
+    values = model.firth_estimate()
+    dispersions = _dispersions(model, values, openings)
+    found = {}
+    for column, piece in enumerate(pieces):
+        own = [game.opening for game, each in zip(games, unequal, strict=True) if piece in each]
+        if len(own) < FEWEST_GAMES or len(set(own)) < 2:
+            continue
+        deviance = dispersions[column] * stdtrit(len(set(own)) - 1, 0.975) ** 2
+        ends = model.profile_interval(column, values, deviance)
+        if ends != (None, None):
+            low, high = (None if end is None else end * ELO_PER_LOGIT for end in ends)
+            found[piece] = Estimate(float(values[column]) * ELO_PER_LOGIT, low, high)
+    return found
 
-    def loss(values: Floats) -> tuple[float, Floats]:
-        logits = x @ values
-        misfit = weights @ (np.logaddexp(0, logits) - scores * logits) + RIDGE / 2 * values @ values
-        return float(misfit), x.T @ (weights * (expit(logits) - scores)) + RIDGE * values
 
-    values = minimize(loss, np.zeros(x.shape[1]), jac=True, method="BFGS").x
-    expected = expit(x @ values)
-    bread = np.linalg.inv((x.T * weights * expected * (1 - expected)) @ x + RIDGE * np.eye(len(values)))
-    pulls = np.zeros((len(games), len(values)))
-    np.add.at(pulls, owner, x * (weights * (scores - expected))[:, None])
-    freedom = len(games) - len(values)
-    errors = np.sqrt(np.diag(bread @ pulls.T @ pulls @ bread) * len(games) / freedom)
-    margins = errors * stdtrit(freedom, 0.975)
-    return {
-        piece: Estimate(*(float(each * ELO_PER_LOGIT) for each in (value, value - margin, value + margin)))
-        for piece, value, margin in zip(pieces, values, margins, strict=False)
-        if sum(piece in each for each in unequal) >= FEWEST_GAMES
-    }
+def _regression(games: Sequence[Sample], pieces: Sequence[str]) -> tuple[Regression, Floats]:
+    """With the opening of each row. The last column is Red's edge with equal material."""
+    rows = []
+    for game in games:
+        balances = Counter(tuple(row.get(piece, 0) for piece in pieces) for row in game.surpluses)
+        rows += [
+            (game.opening, game.score, count / len(game.surpluses), *balance, 1)
+            for balance, count in balances.items()
+        ]
+    table = np.array(rows, float)
+    return Regression(table[:, 3:], scores=table[:, 1], weights=table[:, 2]), table[:, 0]
+
+
+def _dispersions(model: Regression, values: Floats, openings: Floats) -> Floats:
+    """For each value, its variance as a multiple of what independent wins and losses would give it.
+
+    It is measured by leaving out one opening at a time. Results that all went as expected show no scatter,
+    so with few upsets it leans toward the worst case, in which the games of an opening always go alike.
+    """
+    x, expected = model.x, expit(model.x @ values)
+    variances = expected * (1 - expected)
+    numbers, opening = np.unique(openings, return_inverse=True)
+
+    def by_opening(terms: Floats) -> Floats:
+        sums = np.zeros((len(numbers), *terms.shape[1:]))
+        np.add.at(sums, opening, terms)
+        return sums
+
+    information = model.information(values)
+    covariance = np.linalg.inv(information)
+    weighted = x * model.weights[:, None]
+    own_information = by_opening(np.einsum("ri,rj,r->rij", weighted, x, variances))
+    pulls = by_opening(weighted * (model.scores - expected)[:, None])
+    shifts = np.linalg.solve(information - own_information, pulls[:, :, None])[:, :, 0]
+    measured = (shifts**2).sum(axis=0) / np.diag(covariance)
+
+    shifts_if_alike = by_opening(weighted * np.sqrt(variances)[:, None]) @ covariance
+    worst = np.maximum((shifts_if_alike**2).sum(axis=0) / np.diag(covariance), 1)
+    upsets = (model.weights * variances) @ (x != 0) / worst
+    dispersions: Floats = np.maximum(measured, (upsets * measured + UPSETS * worst) / (upsets + UPSETS))
+    return dispersions

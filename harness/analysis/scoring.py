@@ -8,22 +8,16 @@ from statistics import median
 from typing import Any
 
 from harness.analysis.entrants import both_search, distinct_names, entrants, is_repeatable
-from harness.analysis.statistics import (
-    PAIR_SCORES,
-    SPRT_BOUND,
-    elo,
-    log_likelihood_ratio,
-    normalised_likelihood_ratio,
-    wilson,
-)
+from harness.analysis.pairs import DRAW, LOSS, WIN, Score, points_of_a
+from harness.analysis.sprt import SPRT_BOUND, log_likelihood_ratio, normalised_likelihood_ratio
+from harness.analysis.statistics import PAIR_SCORES, elo
 from harness.analysis.tally import Tally, endings
 from harness.errors import InputError, quoted
 from harness.rules.flip.referee import FLIP
 from harness.rules.game import Game
-from harness.rules.protocol import Side
 from harness.rules.variant import Variant
 from harness.store.header import RunHeader
-from harness.store.records import GameRecord, replay
+from harness.store.records import CRASH, TIME_OUT, GameRecord, replay
 
 MAX_ELO = 1000
 SPRT_MODELS = {"logistic": log_likelihood_ratio, "normalised": normalised_likelihood_ratio}
@@ -45,11 +39,6 @@ class Sprt:
         if not match or not -MAX_ELO <= float(match[1]) < float(match[2]) <= MAX_ELO:
             raise InputError(f"{quoted(text)} is not two rising Elo differences within {MAX_ELO}, like 0,50")
         return cls(float(match[1]), float(match[2]))
-
-
-def points_of_a(game: GameRecord) -> int:
-    """In half points."""
-    return 1 if game.winner is None else 2 * (game.winner is (Side.BLACK if game.id % 2 else Side.RED))
 
 
 @dataclass
@@ -106,25 +95,20 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
     pairs = pair_count(header)
     pairs.read_on({game.id: game for game in games})
     points, tally = Counter(map(points_of_a, games)), Tally.of(games)
-    # A game that two engines have repeated move for move is one sample of the colours' chances.
-    distinct = (
-        Tally.of({(game.start, game.moves): game for game in games}.values())
-        if both_search(header)
-        else tally
-    )
-    decided = distinct.red + distinct.black
+    red = Score.of_red(games, both_search(header))
+    red_share = red.share_of_wins
     start = Game(header.variant).line()
     return {
         **dict(zip("ab", distinct_names(entrants(header)), strict=True)),
         "games": len(games),
-        "wins": points[2],
-        "losses": points[0],
-        "draws": points[1],
+        "wins": points[WIN],
+        "losses": points[LOSS],
+        "draws": points[DRAW],
         "red": tally.red,
         "black": tally.black,
-        "red_share": distinct.red / decided if decided else None,
-        "red_share_interval": wilson(distinct.red, decided) if decided else None,
-        "repeated_games": tally.games - distinct.games,
+        "red_share": red_share and red_share.value,
+        "red_share_interval": red_share and (red_share.low, red_share.high),
+        "repeated_games": len(games) - red.games,
         "from_start": all(game.opening_line == start for game in games),
         "pairs": pairs.scores,
         "repeated_pairs": pairs.read - sum(pairs.scores),
@@ -144,6 +128,33 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
             if each.unchecked
         },
     }
+
+
+def forfeits(games: Sequence[GameRecord]) -> dict[str, dict[str, int]]:
+    """How many games `a` and `b` each lost on time, and by crashing."""
+    counts = Counter((points_of_a(game), game.reason) for game in games)
+    return {
+        player: {reason: counts[points, reason] for reason in (TIME_OUT, CRASH)}
+        for player, points in (("a", LOSS), ("b", WIN))
+    }
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """A match, with the scores of the games that count."""
+
+    match: dict[str, Any]
+    of_a: Score
+    of_red: Score
+
+    @classmethod
+    def of(cls, match: dict[str, Any], games: Sequence[GameRecord], deterministic: bool) -> "Pairing":
+        return cls(match, Score.of_a(games, deterministic), Score.of_red(games, deterministic))
+
+    @property
+    def score(self) -> Score:
+        """A's, or Red's where a player meets itself."""
+        return self.of_red if self.match["a"] == self.match["b"] else self.of_a
 
 
 def _spread(counts: Sequence[int]) -> dict[str, float]:

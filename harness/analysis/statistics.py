@@ -1,41 +1,26 @@
-"""Intervals and tests for match results.
+"""95% intervals for shares and for Elo. docs/statistics.md gives the method and its coverage.
 
-Two games from one opening are not independent, so Elo is worked out from pairs. A pair scores 0, 1/4,
-1/2, 3/4 or 1, and the interval and the SPRT both come from the likelihood of those five counts.
+Games from one opening are not independent, so the sample is the group of games, such as a pair.
 
->>> [round(bound, 4) for bound in wilson(81, 263)]
-[0.2553, 0.3662]
+>>> red = share({(2, 2): 30, (1, 2): 10, (0, 2): 20}, largest=2)
+>>> [round(each, 3) for each in (red.low, red.value, red.high)]
+[0.468, 0.583, 0.692]
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from operator import mul
 from statistics import NormalDist
+
+from harness.analysis.likelihood import bisect, misfit, multiplier
 
 Z = NormalDist().inv_cdf(0.975)
 PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
-#: The SPRT's chance of each kind of error.
-ERROR_RATE = 0.05
-SPRT_BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
 
 #: How many pairs had each of PAIR_SCORES.
 Pairs = Sequence[int]
-
-
-def wilson(successes: int, trials: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a share. There must be a trial."""
-    centre = (successes + Z * Z / 2) / (trials + Z * Z)
-    radius = Z * math.sqrt(successes * (trials - successes) / trials + Z * Z / 4) / (trials + Z * Z)
-    return max(centre - radius, 0.0), min(centre + radius, 1.0)
-
-
-def elo_of(score: float) -> float:
-    return 400 * math.log10(score / (1 - score))
-
-
-def score_of(elo: float) -> float:
-    return 1 / (1 + math.pow(10, -elo / 400))
+#: How many groups of games scored so many points out of so many.
+Groups = Mapping[tuple[float, int], int]
 
 
 @dataclass(frozen=True)
@@ -47,78 +32,50 @@ class Estimate:
     high: float | None
 
 
-def mean_score(pairs: Pairs) -> Estimate:
-    """With its profile likelihood interval. There must be a pair."""
-    mean = sum(n * score for n, score in zip(pairs, PAIR_SCORES, strict=True)) / sum(pairs)
-    bounds = (
-        edge if mean == edge else _bisect(lambda score: _misfit(pairs, score) < Z * Z / 2, mean, edge)
-        for edge in (0, 1)
-    )
-    return Estimate(mean, *bounds)
+@dataclass(frozen=True)
+class Share(Estimate):
+    """An estimate from 0 to 1, whose interval always has both ends."""
+
+    low: float
+    high: float
+
+
+def elo_of(score: float) -> float:
+    return 400 * math.log10(score / (1 - score))
+
+
+def score_of(elo: float) -> float:
+    return 1 / (1 + math.pow(10, -elo / 400))
+
+
+def share(groups: Groups, largest: int) -> Share:
+    """The share of the points, of which there must be some to score. A group has `largest` at most.
+
+    A share is ruled out only if the likelihood ratio test and the score test both rule it out. Each alone is
+    too bold where one result is rare. For single games that are won or lost, the score test is Wilson's.
+    """
+
+    def is_plausible(truth: float) -> bool:
+        seen = [(count, points - truth * size) for (points, size), count in groups.items() if count]
+        t = multiplier(seen, -truth * largest, (1 - truth) * largest)
+        return min(2 * misfit(seen, t), t * sum(count * gap for count, gap in seen)) < Z * Z
+
+    value = sum(points * count for (points, _), count in groups.items()) / _size(groups)
+    low, high = (edge if value == edge else bisect(is_plausible, value, edge) for edge in (0.0, 1.0))
+    return Share(value, low, high)
 
 
 def elo(pairs: Pairs) -> Estimate:
+    """There must be a pair."""
+    return elo_of_groups({(2 * score, 2): count for score, count in zip(PAIR_SCORES, pairs, strict=True)})
+
+
+def elo_of_groups(groups: Groups) -> Estimate:
     """A perfect score is valued as if half a point had been dropped, and has no upper bound."""
-    score, half_a_point = mean_score(pairs), 1 / (4 * sum(pairs))
-    bounds = (elo_of(bound) if bound and bound < 1 else None for bound in (score.low, score.high))
+    score, half_a_point = share(groups, max(size for _, size in groups)), 0.5 / _size(groups)
+    bounds = (elo_of(bound) if 0 < bound < 1 else None for bound in (score.low, score.high))
     return Estimate(elo_of(min(max(score.value, half_a_point), 1 - half_a_point)), *bounds)
 
 
-def log_likelihood_ratio(pairs: Pairs, elo0: float, elo1: float) -> float:
-    """How much better a difference of `elo1` explains the pairs than one of `elo0` does."""
-    return _misfit(pairs, score_of(elo0)) - _misfit(pairs, score_of(elo1))
-
-
-def normalised_likelihood_ratio(pairs: Pairs, elo0: float, elo1: float) -> float:
-    """The same for normalised Elo, which measures a lead in standard deviations of a game's score."""
-    counts = [max(count, 1e-3) for count in pairs]  # A score that no pair has had stays possible.
-    low, high = (_likeliest(counts, elo * math.sqrt(2) * math.log(10) / 800) for elo in (elo0, elo1))
-    return sum(count * math.log(one / other) for count, one, other in zip(counts, high, low, strict=True))
-
-
-def _likeliest(counts: Sequence[float], lead: float) -> list[float]:
-    """The likeliest distribution of pair scores whose mean is `lead` standard deviations above a half.
-
-    The constraint is made linear about the last answer, until that stops moving.
-    """
-    chances = [1 / len(counts)] * len(counts)
-    for _ in range(20):
-        mean = sum(map(mul, chances, PAIR_SCORES))
-        deviation = math.sqrt(sum(map(mul, chances, ((score - mean) ** 2 for score in PAIR_SCORES))))
-        gaps = [
-            score - 0.5 - lead * (deviation + (score - mean) ** 2 / deviation) / 2 for score in PAIR_SCORES
-        ]
-        if not min(gaps) < 0 < max(gaps):
-            break
-        t = _multiplier(list(zip(counts, gaps, strict=True)), -1 / max(gaps), -1 / min(gaps))
-        earlier, chances = (
-            chances,
-            [n / sum(counts) / (1 + t * gap) for n, gap in zip(counts, gaps, strict=True)],
-        )
-        if math.dist(earlier, chances) < 1e-7:
-            break
-    return chances
-
-
-def _multiplier(seen: Sequence[tuple[float, float]], least: float, most: float) -> float:
-    """Lagrange's, for counts with their gaps, whose mean is to be 0."""
-    return _bisect(lambda t: sum(n * gap / (1 + t * gap) for n, gap in seen) > 0, least, most)
-
-
-def _misfit(pairs: Pairs, mean: float) -> float:
-    """How far the log-likelihood falls when the pairs' true mean is held to `mean`.
-
-    The likeliest such distribution weighs a score x by 1 / (1 + t (x - mean)), for the t that maximises
-    the sum below. At the ends of t's range it gives weight to a score that no pair has had.
-    """
-    seen = [(n, score - mean) for n, score in zip(pairs, PAIR_SCORES, strict=True) if n]
-    t = _multiplier(seen, -1 / (1 - mean), 1 / mean)
-    return sum(n * math.log(1 + t * gap) for n, gap in seen)
-
-
-def _bisect(holds: Callable[[float], bool], start: float, end: float) -> float:
-    """Where `holds` stops being true on the way from `start` to `end`, neither of which is tried."""
-    for _ in range(40):
-        middle = (start + end) / 2
-        start, end = (middle, end) if holds(middle) else (start, middle)
-    return (start + end) / 2
+def _size(groups: Groups) -> int:
+    return sum(size * count for (_, size), count in groups.items())

@@ -9,9 +9,10 @@ from typing import Any
 
 from scipy.special import stdtrit
 
+from harness.analysis.pairs import different_games
 from harness.analysis.piece_values import Sample, fit_piece_values
 from harness.analysis.scoring import PairCount
-from harness.analysis.statistics import Estimate, elo, mean_score, wilson
+from harness.analysis.statistics import Estimate, elo, share
 from harness.analysis.tally import Tally, endings
 from harness.rules.game import Game
 from harness.rules.general.pieces import kind_name
@@ -21,12 +22,16 @@ from harness.store.records import GameRecord, replay
 
 #: The runs of a survey: equals at its budget, equals at a tenth, one against the other, and games at odds.
 PARTS = EQUAL, EQUAL_LOW, SKILL, ODDS = ("equal", "equal-low", "skill", "odds")
+#: How many games at odds are made from each opening.
+ODDS_PER_GAME = 4
 #: A figure from fewer games than this is marked.
 FEWEST_GAMES = 20
 #: The engine's centipawns that make a lead, and a win in sight.
 LEAD, WINNING = 100, 300
 MATE = 100_000
 ENDGAMES = 5
+#: What never happened in a sample may be expected this many times in it, at the end of a 95% interval.
+UNSEEN = -math.log(0.025)
 
 _SCORES = {Side.RED: 1.0, None: 0.5, Side.BLACK: 0.0}
 
@@ -91,7 +96,7 @@ def low_budget(nodes: int) -> int:
 
 
 def survey_of(variant: Variant, nodes: int, parts: Mapping[str, Sequence[GameRecord]]) -> Survey:
-    equal, low, odds = (_once_each(parts.get(part, ())) for part in (EQUAL, EQUAL_LOW, ODDS))
+    equal, low, odds = (different_games(parts.get(part, ())) for part in (EQUAL, EQUAL_LOW, ODDS))
     played = [(record, replay(record, variant)) for record in equal]
     choices = [[len(game.referee.legal_moves(state)) for state in game.states[:-1]] for _, game in played]
     leads = [_leads(record, game, counts) for (record, game), counts in zip(played, choices, strict=True)]
@@ -110,21 +115,20 @@ def survey_of(variant: Variant, nodes: int, parts: Mapping[str, Sequence[GameRec
         "decided_at": _ratio([(ply / plies, 1) for ply, plies in decided if plies], most=1),
         "comebacks": _ratio([(_lead_changes(each), 1) for each in leads]),
     }
-    others = [(record, replay(record, variant)) for record in (*low, *odds)]
-    values = fit_piece_values([_sample(record, game) for record, game in (*played, *others)])
+    samples = [
+        *(_sample(record, game, record.id) for record, game in played),
+        *(_sample(record, replay(record, variant), record.id) for record in low),
+        *(_sample(record, replay(record, variant), record.id // ODDS_PER_GAME) for record in odds),
+    ]
+    values = fit_piece_values(samples)
     names = {letter: kind_name(variant.rules, variant.rules.scope.kind(letter)) for letter in values}
     repeated = len(parts.get(EQUAL, ())) - len(equal)
     return Survey(variant, nodes, figures, repeated, endings(equal), values, names, _endgames(played))
 
 
-def _once_each(games: Sequence[GameRecord]) -> list[GameRecord]:
-    return list({(game.start, game.moves): game for game in reversed(games)}.values())[::-1]
-
-
 def _results(games: Sequence[GameRecord], suffix: str) -> dict[str, Figure]:
-    tally = Tally.of(games)
-    draws = Estimate(tally.draws / len(games), *wilson(tally.draws, len(games))) if games else None
-    score = mean_score([tally.black, 0, tally.draws, 0, tally.red]) if games else None
+    draws = share(Counter((float(not game.winner), 1) for game in games), 1) if games else None
+    score = share(Counter((_SCORES[game.winner], 1) for game in games), 1) if games else None
     return {f"draw_rate{suffix}": Figure(draws, len(games)), f"red_score{suffix}": Figure(score, len(games))}
 
 
@@ -135,7 +139,11 @@ def _skill(games: Sequence[GameRecord]) -> Figure:
 
 
 def _ratio(games: Sequence[tuple[float, int]], most: float = math.inf) -> Figure:
-    """The sum of one count over the sum of another, with a t interval that takes games as independent."""
+    """The sum of one count over the sum of another, with an interval that takes games as independent.
+
+    These figures have long tails, which a small sample misses. So each end of Student's interval is taken on
+    a logarithmic scale, away from 0 and from `most`, where that puts it further out.
+    """
     count, total = len(games), sum(size for _, size in games)
     if not total:
         return Figure(None, count)
@@ -144,8 +152,14 @@ def _ratio(games: Sequence[tuple[float, int]], most: float = math.inf) -> Figure
         return Figure(Estimate(value, None, None), count)
     variance = sum((amount - value * size) ** 2 for amount, size in games) * count / (count - 1) / total**2
     margin = float(stdtrit(count - 1, 0.975)) * math.sqrt(variance)
-    margin = margin if value else 3 / count  # The rule of three, for what has never happened.
-    return Figure(Estimate(value, max(value - margin, 0), min(value + margin, most)), count)
+    if margin < 1e-9:  # Every game was alike, and another kind may yet be this common.
+        margin = UNSEEN / count * max(value, 1)
+    low, high = value - margin, value + margin
+    if value > 0:
+        high = value * math.exp(min(margin / value, 10))
+    if value < most < math.inf:
+        low = most - (most - value) * math.exp(min(margin / (most - value), 10))
+    return Figure(Estimate(value, max(low, 0), min(high, most)), count)
 
 
 def _leads(record: GameRecord, game: Game, choices: Sequence[int]) -> list[tuple[int, int]]:
@@ -184,7 +198,7 @@ def _armies(game: Game, ply: int) -> dict[Side, Counter[str]]:
     return armies
 
 
-def _sample(record: GameRecord, game: Game) -> Sample:
+def _sample(record: GameRecord, game: Game, opening: int) -> Sample:
     """A position is quiet if the last move and the next two capture nothing. Every fourth is taken."""
     captures = list(map(game.referee.is_capture, game.states, game.moves))
     quiet = [ply for ply in range(len(captures) - 1) if not any(captures[max(ply - 1, 0) : ply + 2])]
@@ -192,7 +206,7 @@ def _sample(record: GameRecord, game: Game) -> Sample:
     for armies in (_armies(game, ply) for ply in quiet[::4]):
         armies[Side.RED].subtract(armies[Side.BLACK])
         surpluses.append(armies[Side.RED])
-    return Sample(_SCORES[record.winner], surpluses)
+    return Sample(_SCORES[record.winner], surpluses, opening)
 
 
 def _endgames(played: Sequence[tuple[GameRecord, Game]]) -> list[Endgame]:

@@ -1,23 +1,26 @@
 """The result of several matches among the same players."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.entrants import distinct_names, entrants
-from harness.analysis.scoring import match_summary
+from harness.analysis.entrants import both_search, distinct_names, entrants
+from harness.analysis.pairs import Score
+from harness.analysis.scoring import Pairing, forfeits, match_summary
 from harness.analysis.statistics import Estimate, elo
 from harness.arena.runs import Run
 from harness.commands.base import Result
+from harness.report.text.crosstable import crosstable, repeats_note
 from harness.report.text.games import engine_caveat, wrapped
-from harness.report.text.match import condition_lines, crosstable, elo_words, sprt_line
+from harness.report.text.match import condition_lines, elo_words, forfeit_lines, sprt_line
 from harness.report.text.table import paragraphs, table
 
 
 class TournamentResult(Result):
     matches: list[dict[str, Any]]
-    #: Best first. Each has `name`, `points`, `games`, and `elo` against the others taken together.
+    #: Best first. Each has `name`, `points`, `games`, `repeated_games`, `forfeits`, and `elo` against the
+    #: others taken together. Points, games and Elo leave the repeated games out.
     standings: list[dict[str, Any]]
 
 
@@ -34,13 +37,46 @@ def standings(matches: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
     return [row | {"elo": vars(elo(own)) if any(own := pairs[row["name"]]) else None} for row in ranked]
 
 
-def tournament_result(title: str, runs: Sequence[Run], folder: Path) -> TournamentResult:
+def ranking(pairings: Sequence[Pairing]) -> list[dict[str, Any]]:
+    """The standings."""
+    met = defaultdict(list)
+    for each in pairings:
+        if each.match["a"] != each.match["b"]:
+            for seat, score in (("a", each.of_a), ("b", each.of_a.opposite)):
+                met[each.match[seat]].append((score, each.match["games"], each.match["forfeits"][seat]))
+    rows = [_standing(name, *zip(*own, strict=True)) for name, own in met.items()]
+    return sorted(rows, key=lambda row: -row["points"] / row["games"])
+
+
+def _standing(
+    name: str, scores: Sequence[Score], played: Sequence[int], lost: Sequence[Mapping[str, int]]
+) -> dict[str, Any]:
+    total = sum(scores, Score())
+    rating = sum((score.whole_pairs for score in scores), Score()).elo
+    return {
+        "name": name,
+        "points": total.points,
+        "games": total.games,
+        "repeated_games": sum(played) - total.games,
+        "forfeits": {reason: sum(each[reason] for each in lost) for reason in lost[0]},
+        "elo": rating and vars(rating),
+    }
+
+
+def pairings_of(runs: Sequence[Run]) -> list[Pairing]:
+    """Where one name stands for different builds in them, each gets a mark."""
     names = iter(distinct_names([each for run in runs for each in entrants(run.header)]))
-    matches: list[dict[str, Any]] = [
-        match_summary(run.header, run.games) | {"a": next(names), "b": next(names), "folder": run.folder}
-        for run in runs
-    ]
-    ranked = standings(matches)
+    pairings = []
+    for run in runs:
+        match = match_summary(run.header, run.games) | {"forfeits": forfeits(run.games), "folder": run.folder}
+        match |= {"a": next(names), "b": next(names)}
+        pairings.append(Pairing.of(match, run.games, both_search(run.header)))
+    return pairings
+
+
+def tournament_result(title: str, runs: Sequence[Run], folder: Path) -> TournamentResult:
+    pairings = pairings_of(runs)
+    matches, ranked = [each.match for each in pairings], ranking(pairings)
     rows = (
         [
             row["name"],
@@ -61,13 +97,15 @@ def tournament_result(title: str, runs: Sequence[Run], folder: Path) -> Tourname
     }
     variant = runs[0].header.variant
     notes += [
+        repeats_note(pairings),
         *condition_lines(whole),
+        *(line for row in ranked for line in forfeit_lines(row["name"], row["forfeits"])),
         engine_caveat(variant) if any(run.header.engines for run in runs) else "",
     ]
     text = paragraphs(
         title,
         table(["Player", "Points", "Games", "Elo against the others (95%)"], rows),
-        crosstable(matches),
+        crosstable(pairings),
         "\n".join(map(wrapped, filter(None, notes))),
     )
     headline = ", ".join(f"{row['name']} {row['points']:g} of {row['games']}" for row in ranked) + "."

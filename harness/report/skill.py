@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from harness.analysis.statistics import wilson
-from harness.report.text.match import share
+from harness.analysis.pairs import Score
+from harness.report.text.crosstable import share
 from harness.report.tournaments import Tournament
 
 #: Skill decides if the strongest player surely takes more than this of the decided games from the weakest.
@@ -12,8 +12,8 @@ DECISIVE = 0.75
 
 
 def skill_headline(tournament: Tournament) -> str:
-    wins, losses, _ = _score(tournament, tournament.players[-1], tournament.players[0])
-    low, high = wilson(wins, wins + losses) if wins + losses else (0, 1)
+    wins = tournament.result(tournament.players[-1], tournament.players[0]).share_of_wins
+    low, high = (wins.low, wins.high) if wins else (0, 1)
     if low > DECISIVE:
         return "Skill decides"
     if high < DECISIVE:
@@ -24,12 +24,12 @@ def skill_headline(tournament: Tournament) -> str:
 def widest_gap(tournament: Tournament) -> str:
     """How the strongest player fares against the weakest."""
     strongest, weakest = tournament.players[-1], tournament.players[0]
-    wins, losses, draws = _score(tournament, strongest, weakest)
+    score = tournament.result(strongest, weakest)
+    wins, losses, draws = score.counts
     result = f"Against {weakest}, {strongest} won {wins:,}, lost {losses:,} and drew {draws:,}"
-    if not (decided := wins + losses):
+    if not (won := score.share_of_wins):
         return f"{result}."
-    low, high = wilson(wins, decided)
-    return f"{result}: {wins / decided:.0%} of the decided games (95% interval {low:.0%} to {high:.0%})."
+    return f"{result}: {won.value:.0%} of the decided games (95% interval {won.low:.0%} to {won.high:.0%})."
 
 
 def skill_grounds(tournaments: Sequence[Tournament]) -> Iterator[tuple[str, str]]:
@@ -38,22 +38,20 @@ def skill_grounds(tournaments: Sequence[Tournament]) -> Iterator[tuple[str, str]
     yield "Level by level", _levels(first)
     yield "Draws", _draws(first)
     if all(match["from_start"] for match in first.matches):
-        red, black = (sum(match[side] for match in first.matches) for side in ("red", "black"))
-        yield "First mover", f"{red:,} wins to {black:,} over all pairings: {share(red, red + black)}."
+        of_red = sum((each.of_red for each in first.pairings), Score())
+        red, black, _ = of_red.counts
+        yield "First mover", f"{red:,} wins to {black:,} over all pairings: {share(of_red)}."
     for other in others:
         title = f"Flip bonus {other.bonus}" if other.seed == first.seed else f"Seed {other.seed}"
         yield title, f"{skill_headline(other)}. {_levels(other)} {_draws(other)}"
 
 
-def _score(tournament: Tournament, player: str, opponent: str) -> tuple[int, int, int]:
-    return tournament.score(player, opponent) or (0, 0, 0)
-
-
 def _levels(tournament: Tournament) -> str:
     steps = []
     for low, high in pairwise(tournament.players):
-        wins, losses, _ = _score(tournament, high, low)
-        steps.append(f"{high} against {low} {wins:,}-{losses:,}, {share(wins, wins + losses)}")
+        score = tournament.result(high, low)
+        wins, losses, _ = score.counts
+        steps.append(f"{high} against {low} {wins:,}-{losses:,}, {share(score)}")
     return f"Wins and losses: {'; '.join(steps)}."
 
 

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from harness.analysis.survey import Survey
 
 FAIR_SCORE = 0.55
-THIN_NOTE = "In brackets are 95% intervals. A figure with ? has too few games behind it."
+THIN_NOTE = (
+    "In brackets are 95% intervals. "
+    "A figure with ? has too few games behind it, and ... is an end that they do not bound."
+)
 
 _PERCENT, _WHOLE, _TENTHS, _SIGNED = "{:.0%}".format, "{:.0f}".format, "{:.1f}".format, "{:+z.0f}".format
 #: By key: the label, the format, the part of the survey that it comes from, and the games of that to show.

@@ -9,7 +9,8 @@ from harness.counts import plural
 from harness.report.surveys import THIN_NOTE, findings, survey_rows
 from harness.report.terms import TERMS
 from harness.report.text.chain import value_text
-from harness.report.text.match import PAIRING_NOTE, match_lines, pairing_rows, share
+from harness.report.text.crosstable import pairing_notes, pairing_table, share
+from harness.report.text.match import PAIRING_NOTE, match_lines, pairing_rows
 from harness.rules.descriptions import in_brief, in_words
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -31,6 +32,8 @@ def environment(**options: Any) -> Environment:
         in_brief=in_brief,
         match_lines=match_lines,
         pairing_rows=pairing_rows,
+        pairing_table=pairing_table,
+        pairing_notes=pairing_notes,
         share=share,
         survey_rows=survey_rows,
         findings=findings,

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
+from harness.analysis.pairs import Score
+from harness.analysis.scoring import Pairing
 from harness.report.runs import Run
 from harness.search.flip.levels import DEFAULT_FLIP_BONUS, LEVELS
 
@@ -21,20 +24,33 @@ class Tournament:
     seed: str
     runs: list[Run]
 
-    @property
-    def matches(self) -> list[Summary]:
-        """Those of the weakest players come first."""
-        place = self.players.index
-        summaries = (run.match for run in self.runs if run.match)
-        return sorted(summaries, key=lambda match: sorted(map(place, (match["a"], match["b"]))))
+    @cached_property
+    def _pairings(self) -> dict[tuple[str, str], Pairing]:
+        return {
+            (run.match["a"], run.match["b"]): Pairing.of(run.match, run.games, run.both_search)
+            for run in self.runs
+            if run.match
+        }
 
     @property
+    def pairings(self) -> list[Pairing]:
+        """Those of the weakest players come first."""
+        place = self.players.index
+        order = sorted(self._pairings, key=lambda names: sorted(map(place, names)))
+        return [self._pairings[names] for names in order]
+
+    @property
+    def matches(self) -> list[Summary]:
+        return [each.match for each in self.pairings]
+
+    @cached_property
     def players(self) -> list[str]:
         """The bots by level, after any others, which go by their wins less their losses."""
         margins: dict[str, int] = {}
-        for match in (run.match for run in self.runs if run.match):
-            for name, sign in ((match["a"], 1), (match["b"], -1)):
-                margins[name] = margins.get(name, 0) + sign * (match["wins"] - match["losses"])
+        for (a, b), pairing in self._pairings.items():
+            wins, losses, _ = pairing.of_a.counts
+            for name, sign in ((a, 1), (b, -1)):
+                margins[name] = margins.get(name, 0) + sign * (wins - losses)
         others = sorted(margins.keys() - LEVELS.keys(), key=lambda name: (margins[name], name))
         return [*others, *(name for name in LEVELS if name in margins)]
 
@@ -43,16 +59,17 @@ class Tournament:
         settings = [f"flip bonus {self.bonus}"] * (self.bonus is not None)
         return ", ".join(["Crosstable", *settings, *[f"seed {self.seed}"] * (self.seed != "0")])
 
+    def result(self, player: str, opponent: str) -> Score:
+        """It has no games if they did not meet."""
+        if pairing := self._pairings.get((player, opponent)):
+            return pairing.score
+        pairing = self._pairings.get((opponent, player))
+        return pairing.score.opposite if pairing else Score()
+
     def score(self, player: str, opponent: str) -> tuple[int, int, int] | None:
         """Wins, losses and draws. Where a player meets itself, they are Red's."""
-        for match in self.matches:
-            if player == opponent == match["a"] == match["b"]:
-                return match["red"], match["black"], match["draws"]
-            if (match["a"], match["b"]) == (player, opponent):
-                return match["wins"], match["losses"], match["draws"]
-            if (match["b"], match["a"]) == (player, opponent):
-                return match["losses"], match["wins"], match["draws"]
-        return None
+        result = self.result(player, opponent)
+        return result.counts if result.games else None
 
 
 def tournaments(runs: Sequence[Run]) -> list[Tournament]:

@@ -1,63 +1,65 @@
 """The survey's estimators, on results whose truth is known."""
 
-import math
+import json
+from dataclasses import replace
 from random import Random
 
 import pytest
 
-from harness.analysis.piece_values import ELO_PER_LOGIT, Sample, fit_piece_values
-from harness.analysis.survey import EQUAL, _ratio, _results, survey_of
-from harness.report.surveys import favoured_side, findings
+from harness.analysis.piece_values import Sample, fit_piece_values
+from harness.analysis.survey import EQUAL, ODDS_PER_GAME, survey_of
+from harness.commands import survey as command
+from harness.report.surveys import Surveyed, favoured_side, findings, survey_rows
 from harness.rules.catalog import load_variant
 from harness.rules.protocol import Side
 from harness.store.records import Evaluation, GameRecord
+from tests.analysis.coverage import PLANTED, planted_games
 
-PLANTED = {"p": 60, "n": 170, "r": 280, "x": -120}
 CHESS = load_variant("chess")
 
 
-def planted_games(rng, count):
-    for _ in range(count):
-        surplus = {piece: rng.choice([-1, 0, 0, 1]) for piece in PLANTED}
-        expected = 1 / (1 + math.exp(-(30 + sum(PLANTED[p] * surplus[p] for p in surplus)) / ELO_PER_LOGIT))
-        score = 0.5 if rng.random() < min(expected, 1 - expected) / 2 else None
-        draws = min(expected, 1 - expected) / 2
-        score = score or float(rng.random() < (expected - draws / 2) / (1 - draws))
-        yield Sample(score, [surplus] * rng.randint(1, 6))
-
-
 def test_the_fit_recovers_planted_values():
-    fitted = fit_piece_values(list(planted_games(Random(1), 8000)))
+    fitted = fit_piece_values(list(planted_games(Random(1), "ordinary", 2000)))
     assert {piece: each.value for piece, each in fitted.items()} == pytest.approx(PLANTED, abs=15)
 
 
-def test_the_intervals_of_piece_values_cover_the_truth():
-    rng = Random(2)
-    fits = [fit_piece_values(list(planted_games(rng, 200))) for _ in range(200)]
-    covered = [each.low <= PLANTED[piece] <= each.high for fit in fits for piece, each in fit.items()]
-    assert len(covered) == 800 and 0.925 < sum(covered) / 800 < 0.975
-
-
-def test_a_piece_that_was_seldom_unequal_gets_no_value():
-    games = [*planted_games(Random(3), 100), *[Sample(1.0, [{"q": 1}])] * 9]
+def test_a_piece_that_was_seldom_unequal_or_in_one_opening_gets_no_value():
+    seldom = [Sample(1.0, [{"q": 1}], opening) for opening in range(9)]
+    once = [Sample(1.0, [{"b": 1}], 0)] * 12
+    games = [*planted_games(Random(3), "ordinary", 20), *seldom, *once]
     assert fit_piece_values(games).keys() == PLANTED.keys()
+
+
+def test_pieces_that_are_only_ever_missing_together_get_no_value():
+    games = [
+        replace(game, surpluses=[{**row, "twin": row["r"]} for row in game.surpluses])
+        for game in planted_games(Random(3), "ordinary", 20)
+    ]
+    assert fit_piece_values(games).keys() == PLANTED.keys() - {"r"}
+
+
+def test_a_piece_that_wins_every_game_has_no_upper_bound():
+    values = fit_piece_values(list(planted_games(Random(1), "a piece that always wins", 30)))
+    assert 300 < values["q"].low < values["q"].value and values["q"].high is None
+    survey = replace(survey_of(CHESS, 1000, {}), piece_values=values, piece_names={"p": "pawn", "q": "queen"})
+    assert json.loads(json.dumps(survey.to_json(), allow_nan=False))["piece_values_interval"]["q"][1] is None
+    [row] = [row for row in survey_rows([Surveyed("chess", survey, {})]) if row.label == "Elo for a queen"]
+    assert row.cells[0].text.endswith(" to ...)") and row.place(None, high=True) == 100
+
+
+def test_copies_of_an_openings_game_do_not_narrow_an_interval():
+    games = [replace(game, opening=n) for n, game in enumerate(planted_games(Random(1), "ordinary", 50))]
+    once, copied = fit_piece_values(games)["n"], fit_piece_values(games * 6)["n"]
+    assert (copied.low, copied.high) == pytest.approx((once.low, once.high), abs=8)
+
+
+def test_games_at_odds_are_traced_to_their_openings_as_they_were_made():
+    assert command.ODDS_PER_GAME == ODDS_PER_GAME
 
 
 def record(moves="", winner=None, reason="checkmate", scores=(), number=0):
     searches = tuple(Evaluation(ply, score) for ply, score in enumerate(scores, 1))
     return GameRecord(number, CHESS.rules.start_fen, {}, (), tuple(moves.split()), winner, reason, searches)
-
-
-def test_the_intervals_of_plain_figures_cover_the_truth():
-    rng, covered = Random(4), {"draw_rate": 0, "red_score": 0, "ratio": 0}
-    for _ in range(1000):
-        winners = rng.choices([Side.RED, None, Side.BLACK], [0.45, 0.3, 0.25], k=40)
-        figures = _results([record(winner=winner) for winner in winners], "")
-        lengths = [rng.randint(20, 200) for _ in range(40)]
-        figures["ratio"] = _ratio([(plies * rng.uniform(20, 40), plies) for plies in lengths])
-        for key, truth in {"draw_rate": 0.3, "red_score": 0.6, "ratio": 30}.items():
-            covered[key] += figures[key].estimate.low <= truth <= figures[key].estimate.high
-    assert all(0.92 < count / 1000 < 0.98 for count in covered.values()), covered
 
 
 def test_the_figures_of_one_known_game_which_counts_once():

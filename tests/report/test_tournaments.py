@@ -1,14 +1,17 @@
 """Crosstables, and the verdict on a game of chance."""
 
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from harness import load_variant
+from harness.analysis.pairs import DRAW, LOSS, WIN
 from harness.report.games import GameIndex
 from harness.report.runs import Run
 from harness.report.skill import skill_headline
 from harness.report.tournaments import tournaments
+from tests.analysis.games import game_of
 from tests.cli import run, run_json, write
 
 PLAN = """
@@ -21,10 +24,11 @@ steps:
 
 
 def match(a, b, wins=1, losses=0, **settings):
-    summary = {"a": a, "b": b, "wins": wins, "losses": losses, "draws": 7, "red": 3, "black": 4}
-    return Run(
-        f"{a}-{b}", load_variant("flipxiangqi"), "match", [], GameIndex(), match=summary, settings=settings
-    )
+    points = [WIN] * wins + [LOSS] * losses + [DRAW] * 7
+    Random(1).shuffle(points)
+    games = [game_of(number, each) for number, each in enumerate(points)]
+    variant = load_variant("flipxiangqi")
+    return Run(f"{a}-{b}", variant, "match", games, GameIndex(), match={"a": a, "b": b}, settings=settings)
 
 
 def test_a_crosstable_is_square_and_goes_by_level():

@@ -4,14 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from harness.analysis.scoring import PairCount, points_of_a
-from harness.analysis.statistics import SPRT_BOUND, Estimate, elo, wilson
+from harness.analysis.pairs import DRAW, LOSS, WIN, points_of_a
+from harness.analysis.scoring import PairCount
+from harness.analysis.sprt import SPRT_BOUND
+from harness.analysis.statistics import Estimate, elo
+from harness.analysis.statistics import share as share_of
 from harness.counts import plural
 from harness.report.text.games import wrapped
 from harness.report.text.table import table
-from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, TIME_OUT, GameRecord
+from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, CRASH, TIME_OUT, GameRecord
 
 PAIRING_NOTE = "Shares are of the decided games, with 95% intervals. Lengths are medians."
+_FORFEITS = {TIME_OUT: "on time", CRASH: "by crashing"}
 
 
 def score_line(summary: dict[str, Any]) -> str:
@@ -71,6 +75,19 @@ def condition_lines(summary: dict[str, Any]) -> Iterator[str]:
         yield f"{name} is not Fairy-Stockfish. Each of its moves was refereed, but {unchecked}."
 
 
+def forfeit_lines(name: str, forfeits: Mapping[str, int]) -> Iterator[str]:
+    """Nothing, for a player that forfeited no game."""
+    losses = [f"{plural(count, 'game')} {_FORFEITS[reason]}" for reason, count in forfeits.items() if count]
+    if losses:
+        yield f"{name} lost {' and '.join(losses)}."
+
+
+def match_forfeit_lines(summary: dict[str, Any]) -> Iterator[str]:
+    for player, forfeits in summary.get("forfeits", {}).items():
+        name = f"{summary[player]} ({player.upper()})" if summary["a"] == summary["b"] else summary[player]
+        yield from forfeit_lines(name, forfeits)
+
+
 def elo_words(estimate: Estimate) -> str:
     low, high = ("..." if each is None else f"{each:+.0f}" for each in (estimate.low, estimate.high))
     return f"{estimate.value:+.0f} ({low} to {high})"
@@ -80,7 +97,7 @@ def running_score(pairs: PairCount, games: Mapping[int, GameRecord]) -> str:
     """For a match in progress."""
     pairs.read_on(games)
     points = Counter(map(points_of_a, games.values()))
-    words = [f"+{points[2]} -{points[0]} ={points[1]}"]
+    words = [f"+{points[WIN]} -{points[LOSS]} ={points[DRAW]}"]
     if any(pairs.scores):
         words.append(f"Elo {elo_words(elo(pairs.scores))}")
     return ", ".join(words + [f"LLR {pairs.llr:.2f} of {SPRT_BOUND:.2f}"] * bool(pairs.sprt))
@@ -109,6 +126,7 @@ def match_lines(summary: dict[str, Any]) -> list[str]:
     return [
         *lines,
         *condition_lines(summary),
+        *match_forfeit_lines(summary),
         *(
             "{}: median {median:g}, from {min} to {max}.".format(unit.title(), **summary[unit])
             for unit in lengths
@@ -134,8 +152,8 @@ def crosstable(matches: Sequence[dict[str, Any]]) -> str:
 def share(part: int, whole: int) -> str:
     if not whole:
         return "none decided"
-    low, high = wilson(part, whole)
-    return f"{part / whole:.0%} ({low:.0%} to {high:.0%})"
+    found = share_of({(1, 1): part, (0, 1): whole - part}, 1)
+    return f"{part / whole:.0%} ({found.low:.0%} to {found.high:.0%})"
 
 
 def pairing_rows(matches: Sequence[dict[str, Any]]) -> tuple[list[str], list[list[str]]]:
