@@ -67,6 +67,8 @@ def _game(number: int, command: str) -> PgnGame:
         game.tags = {"variant": variant_of(sfen) or SHOGI, "fen": sfen}
     if words[0] == "startpos" and end > 1:
         game.fault = number, f"{quoted(words[1])} stands between `startpos` and `moves`"
+    if early := next((word for word in game.moves if word in ENDINGS), None):
+        game.fault = number, f"the line goes on after `{early}`. Put `#` before a comment."
     if len(game.moves) > MAX_PLIES:
         game.fault = number, f"the game is longer than the limit of {MAX_PLIES:,} plies"
     ending.close(game)

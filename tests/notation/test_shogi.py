@@ -1,10 +1,13 @@
 """Shogi's own formats: SFEN for positions, and USI and KIF for games."""
 
+import re
+import subprocess
 from random import Random
 
 import pytest
 
 from harness import Game, load_variant
+from harness.engine.spec import EngineSpec
 from harness.errors import IllegalMoveError, InputError
 from harness.notation.linefile import parse_line, read_book
 from harness.notation.moves import written
@@ -115,6 +118,18 @@ def test_random_games_come_back_from_sfen_and_usi(name):
         assert (again.state.fullmove, again.push_san(text)) == (state.fullmove, move)
 
 
+@pytest.mark.parametrize("name", ["shogi", "minishogi", "kyotoshogi", "dobutsu", "torishogi", "yarishogi"])
+def test_the_engine_in_usi_mode_agrees(name):
+    """On a board of 10 by 10 the engine misspells squares, so it is no judge of okisakishogi."""
+    game = random_game(variant := load_variant(name), Random(name), plies=30)
+    commands = f"usi\nsetoption name UCI_Variant value {name}\n"
+    moves = " ".join(written(game, "usi"))
+    commands += f"position startpos moves {moves}\nd\nquit\n"
+    reply = subprocess.run(EngineSpec().command(), input=commands, capture_output=True, text=True, check=True)
+    theirs = Game(variant, re.search("Sfen: (.*)", reply.stdout)[1])
+    assert as_sfen(theirs.fen()) == as_sfen(game.fen())
+
+
 @pytest.mark.parametrize("move", ["7g7f+", "10g7f", "7j7f", "P*5e", "７六香(77)", "同歩(77)", "７六歩打"])
 def test_a_move_must_be_true_in_every_part(move):
     with pytest.raises(IllegalMoveError):
@@ -157,6 +172,10 @@ position sfen rbsgk/4p/5/P4/KGSBR b - 1 moves 5d5c
 
 def test_usi_moves_on_a_line_of_their_own_are_not_lost():
     assert "line 2" in refused("replay", write("a.usi", "startpos moves 7g7f\n3c3d 2g2f"))
+
+
+def test_nothing_but_a_comment_may_follow_the_ending():
+    assert "goes on after `resign`" in refused("replay", write("a.usi", "startpos moves 7g7f resign 3c3d"))
 
 
 def test_usi_is_written_by_format_and_by_file_ending():
