@@ -23,11 +23,30 @@ def read(referee: "ChessReferee", state: "Position", match: re.Match[str], first
 
     text = match[0]
     try:
-        move = state.board.parse_san(re.sub(r"[+#]+$", "", text))
+        move = state.board.parse_san(_bare(match))
     except chess.IllegalMoveError:
-        move = chess.Move.null()
+        return only(text, _castlings(referee, state, match))
     except chess.AmbiguousMoveError:
         raise AmbiguousMoveError(f"{quoted(text)} is ambiguous") from None
     except chess.InvalidMoveError:
         raise MalformedMoveError(f"{quoted(text)} is not a move in SAN or UCI") from None
     return only(text, [name for name, each in referee.moves(state).items() if each == move])
+
+
+def _bare(match: re.Match[str]) -> str:
+    """The move in a spelling that python-chess takes."""
+    if match["castling"]:
+        return match[0][: match.start("marks")].upper()
+    return "--" if match["passing"] else match[0][: match.start("marks")].removesuffix("=")
+
+
+def _castlings(referee: "ChessReferee", state: "Position", match: re.Match[str]) -> list[str]:
+    """Castling as the king's move, to where it lands or onto its rook."""
+    found = []
+    for name, move in referee.moves(state).items():
+        if state.board.is_castling(move):
+            king, landing = name[:2], name[2:]
+            rook = ("h" if state.board.is_kingside_castling(move) else "a") + king[1]
+            if re.fullmatch(f"K(?:{king})?(?:-?{landing}|[-x]?{rook})", _bare(match)):
+                found.append(name)
+    return found

@@ -2,8 +2,9 @@
 
 Every piece but the pawn has a letter, and xiangqi's horse and elephant are H and E. A drop is `N@f3`, any
 promotion `=Q`, a gated piece `/H` and a wall `,d5`. A pass is a move to the piece's own square.
-Also read are a piece's FEN letter, `+P` for a promoted piece, `pass` and `--`, and WinBoard's xiangqi, which
-has no letter for the soldier and counts the ranks from 0.
+Also read are a piece's FEN letter, `+P` for a promoted piece, `+` for a promotion where it can be no check,
+`e.p.`, castling as the king's move, a null move for a pass, and any kind of pawn without its letter.
+WinBoard's xiangqi also counts the ranks from 0.
 
 >>> from harness import Game
 >>> game = Game("seirawan")
@@ -15,19 +16,20 @@ import re
 from collections.abc import Iterator
 
 from harness.notation.matching import only
-from harness.rules.general.position import Action, Move, Position
+from harness.rules.general.position import Action, Move, Position, Right
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.stanza.pieces import PAWN, SHOGI_PAWN, SOLDIER
 
 _SQUARE = "[a-l](?:10|[0-9])"
+NULL_MOVES = ("--", "Z0", "0000", "@@@@", "pass")
 PATTERN = re.compile(
-    r"(?:(?P<passing>pass|--|Z0)|(?P<castling>O-O(?:-O)?|0-0(?:-0)?)"
+    rf"(?:(?P<passing>{'|'.join(NULL_MOVES)})|(?P<castling>O-O(?:-O)?|0-0(?:-0)?|o-o(?:-o)?)"
     r"|(?P<piece>\+?[A-Z])?(?P<file>[a-l])?(?P<rank>10|[0-9])?(?P<mark>[-x:@*])?"
-    rf"(?P<target>{_SQUARE})(?:=?(?P<promoted>[A-Z]))?)"
-    rf"(?:/(?P<gated>[A-Z])(?P<gate>{_SQUARE})?)?(?:,(?P<wall>{_SQUARE}))?[+#]*"
+    rf"(?P<target>{_SQUARE})(?:=?(?P<promoted>[A-Z])|(?P<declined>=))?)"
+    rf"(?:/(?P<gated>[A-Z])(?P<gate>{_SQUARE})?)?(?:,(?P<wall>{_SQUARE}))?"
+    r"(?P<marks>[+#]*)(?P<en_passant> ?e\.?p\.?[+#]*)?"
 )
 _PROMOTIONS = (Action.PROMOTION, Action.TURN_OVER, Action.TURN_BACK)
-#: A text with no letter moves the first of these that the rules have.
 _LETTERLESS = (PAWN, SOLDIER, SHOGI_PAWN)
 
 
@@ -50,7 +52,7 @@ def san(referee: GeneralReferee, state: Position, text: str) -> str:
 
 
 def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_rank: int = 1) -> str:
-    """The capture mark may be left out, but may not be false. Check marks are ignored."""
+    """The capture mark may be left out, but may not be false. Check marks and `e.p.` are not checked."""
 
     def square(name: str | None) -> int | None:
         return (
@@ -58,15 +60,22 @@ def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_r
         )
 
     target, wall, gate = map(square, match.group("target", "wall", "gate"))
-    fitting = [
+    described = [
         (text, move)
         for text, move in _moves_to(referee, state, target)
         if _is_described(referee, state, move, match, first_rank)
-        and (move.gated[0].upper() if move.gated else None) == match["gated"]
+    ] or list(_castlings_to(referee, state, target, match, first_rank))
+    fitting = [
+        (text, move)
+        for text, move in described
+        if (move.gated[0].upper() if move.gated else None) == match["gated"]
         and (not move.gated or move.gated[1] == (move.origin if gate is None else gate))
         # Where a turn is a wall or a move, the engine writes a wall on a1 after every move.
         and (move.wall == wall or (move.wall is None and wall == 0 and referee.rules.wall_or_move))
     ]
+    if match["passing"]:  # It is all one which piece stands still.
+        return only(match[0], sorted(text for text, _ in fitting)[:1])
+    fitting = _by_promotion(referee, state, match, fitting)
     # `R@a1` is a rook if the hand has one, and otherwise a piece that is dropped promoted to a rook.
     plain = [text for text, move in fitting if not move.letter.startswith("+")]
     return only(match[0], plain or [text for text, _ in fitting])
@@ -78,17 +87,54 @@ def _is_described(
     if match["passing"]:
         return move.action is Action.PASS
     if match["castling"]:
-        return move.action is Action.CASTLING and _wing(move) == match["castling"].replace("0", "O")
-    origin = referee.geometry.names[move.origin]
+        return move.action is Action.CASTLING and _wing(move) == match["castling"].upper().replace("0", "O")
     return (
         move.action is not Action.CASTLING
         and (move.action is Action.DROP) == (match["mark"] in ("@", "*"))
-        and match["file"] in (None, origin[0])
-        and match["rank"] in (None, str(int(origin[1:]) - 1 + first_rank))
+        and _is_from(referee, move, match, first_rank)
         and (match["mark"] not in ("x", ":") or referee.maker.is_capture(state, move))
-        and (match["promoted"] or "") == _promoted(referee, state, move)
         and _is_named(referee, state, move, match)
     )
+
+
+def _castlings_to(
+    referee: GeneralReferee, state: Position, target: int | None, match: re.Match[str], first_rank: int
+) -> Iterator[tuple[str, Move]]:
+    """Castling as the king's move, to where it lands or onto its rook. Janus chess is written so."""
+    if target is None or not state.castling or match["mark"] in ("@", "*"):
+        return
+    for text, move in _moves_to(referee, state, None):
+        if move.action is Action.CASTLING:
+            landing, _ = referee.maker.castling.landings(Right(state.turn, move.origin, move.target))
+            arrives = target == move.target or (target == landing and match["mark"] not in ("x", ":"))
+            if (
+                arrives
+                and _is_from(referee, move, match, first_rank)
+                and _is_named(referee, state, move, match)
+            ):
+                yield text, move
+
+
+def _by_promotion(
+    referee: GeneralReferee, state: Position, match: re.Match[str], moves: list[tuple[str, Move]]
+) -> list[tuple[str, Move]]:
+    """Those that promote as written. A `+` turns the piece over, if it cannot stand for a check."""
+    written = [each for each in moves if _promoted(referee, state, each[1]) == (match["promoted"] or "")]
+    turning = [each for each in moves if each[1].action is Action.TURN_OVER]
+    if not (turning and match["marks"].startswith("+")) or match["promoted"] or match["declined"]:
+        return written
+    is_check = match["marks"] == "+" and any(gives_check(referee, state, text) for text, _ in written)
+    return written if is_check else turning
+
+
+def gives_check(referee: GeneralReferee, state: Position, move: str) -> bool:
+    return referee.in_check(referee.play(state, move))
+
+
+def _is_from(referee: GeneralReferee, move: Move, match: re.Match[str], first_rank: int) -> bool:
+    origin = referee.geometry.names[move.origin]
+    rank = str(int(origin[1:]) - 1 + first_rank)
+    return match["file"] in (None, origin[0]) and match["rank"] in (None, rank)
 
 
 def _is_named(referee: GeneralReferee, state: Position, move: Move, match: re.Match[str]) -> bool:
@@ -96,8 +142,14 @@ def _is_named(referee: GeneralReferee, state: Position, move: Move, match: re.Ma
     piece = referee.pieces[_mover(referee, state, move)]
     if match["piece"]:
         return match["piece"] in (*_letters(referee, piece.kind), piece.fen.upper())
-    letterless = next(filter(referee.rules.letters.__contains__, _LETTERLESS), None)
-    return piece.kind == letterless or bool(match["file"] and match["rank"])
+    return piece.kind == _pawn(referee) or bool(match["file"] and match["rank"])
+
+
+def _pawn(referee: GeneralReferee) -> str | None:
+    """The kind that moves when a text has no letter. Failing the usual ones, it is whatever is called P."""
+    letters = referee.rules.letters
+    called_p = (kind for kind, letter in letters.items() if letter == "p")
+    return next((kind for kind in (*_LETTERLESS, *called_p) if kind in letters), None)
 
 
 def _moves_to(referee: GeneralReferee, state: Position, target: int | None) -> Iterator[tuple[str, Move]]:

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -12,7 +12,8 @@ from harness.counts import plural
 from harness.errors import HarnessError, InputError, quoted
 from harness.notation import pgn
 from harness.notation.gamefile import GAME_SUFFIXES, TEXT_SUFFIXES, read_game_file
-from harness.notation.readings import Reading, first_ranks, play
+from harness.notation.plus import Plus
+from harness.notation.readings import Fit, Habits, Reading, are_alike, first_ranks, fitting
 from harness.rules.game import Game
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
@@ -79,23 +80,65 @@ def read_imported(path: Path, name: str | None, ini: Path | None) -> Imported:
     """Each game with its rules. `name` overrules the Variant tags."""
     find: Finder = cache(lambda name, rules: tagged_variant(name, rules, ini))
     found = Imported()
-    for number, (file, text) in enumerate(_texts(path, found.faults), 1):
-        try:
-            if text.fault:
-                raise InputError(text.fault[1])
-            game = play(text.moves, text.tags.get("fen") or None, _readings(text, name, find))
-            found.games.append((game.variant, _record(number, text, game, file)))
-        except HarnessError as error:
-            found.faults.append(Fault(error, file, text.fault[0] if text.fault else text.line, number))
+    count = 0
+    for file, texts in _files(path, found.faults):
+        of_the_file = _read_file(file, dict(enumerate(texts, count + 1)), name, find)
+        found.games += sorted(of_the_file.games, key=lambda game: game[1].id)
+        found.faults += sorted(of_the_file.faults, key=lambda fault: fault.game or 0)
+        count += len(texts)
     if not (found.games or found.faults):
         raise InputError(f"{path} holds no games in PGN, WXF, DhtmlXQ, Chinese text or one of our JSON files")
     return found
 
 
-def _texts(path: Path, faults: list[Fault]) -> Iterator[tuple[Path, pgn.PgnGame]]:
+def _read_file(file: Path, texts: dict[int, pgn.PgnGame], name: str | None, find: Finder) -> Imported:
+    """A game that reads in several ways waits until the others have shown the file's habits."""
+    found, habits = Imported(), Habits()
+    waiting: dict[int, list[Reading]] = {}
+
+    @contextmanager
+    def noting_faults(number: int) -> Iterator[pgn.PgnGame]:
+        text = texts[number]
+        try:
+            yield text
+        except HarnessError as error:
+            found.faults.append(Fault(error, file, text.fault[0] if text.fault else text.line, number))
+
+    for number in texts:
+        with noting_faults(number) as text:
+            if text.fault:
+                raise InputError(text.fault[1])
+            readings = _readings(text, name, find)
+            habits.note(readings, fits := _fits(text, readings))
+            if not text.tags.get("variant") and len({fit.game.variant for fit in fits}) == 1:
+                habits.note_variant(fits[0].game.variant)
+            if are_alike(fits):
+                found.games.append((fits[0].game.variant, _record(number, text, fits[0], file)))
+            else:
+                waiting[number] = readings
+    for number, readings in waiting.items():
+        with noting_faults(number) as text:
+            fit = habits.settle(_fits(text, readings))
+            found.games.append((fit.game.variant, _record(number, text, fit, file)))
+    return found
+
+
+def _fits(text: pgn.PgnGame, readings: list[Reading]) -> list[Fit]:
+    moves = text.moves
+    if _odd_result(text) and moves[-1:] == [text.tags["result"]]:  # Such as `0-0`, where both forfeit.
+        moves = moves[:-1]
+    fits = fitting(moves, text.tags.get("fen") or None, readings)
+    return [fit for fit in fits if _is_our_export(text) and fit.reading.plus is Plus.CHECK] or fits
+
+
+def _is_our_export(text: pgn.PgnGame) -> bool:
+    return REASON_TAG.lower() in text.tags
+
+
+def _files(path: Path, faults: list[Fault]) -> Iterator[tuple[Path, list[pgn.PgnGame]]]:
     """In a folder, a file that cannot be read is a fault like any other."""
     if not path.is_dir():
-        yield from ((path, game) for game in read_game_file(path))
+        yield path, read_game_file(path)
         return
     files = game_files(path)
     for file in files:
@@ -108,7 +151,7 @@ def _texts(path: Path, faults: list[Fault]) -> Iterator[tuple[Path, pgn.PgnGame]
             continue
         if not games:
             log.info("Note: %s holds no games, and is passed over.", file)
-        yield from ((file, game) for game in games)
+        yield file, games
     if others := sum(each.is_file() and not each.name.startswith(".") for each in path.rglob("*")) - len(
         files
     ):
@@ -144,17 +187,19 @@ def _is_chess960(fen: str | None) -> bool:
 
 
 def _boards(text: pgn.PgnGame) -> list[str]:
-    """The games that a file with no Variant tag may be of."""
+    """The games that a file with no Variant tag may be of, the likelier first."""
     if fen := text.tags.get("fen"):
         return [CHESS if fen.split()[0].count("/") < BOARD_RANKS - 2 else XIANGQI]
     if text.tags.keys() & {"red", "game", "format", "ranks", "stall"}:
         return [XIANGQI]
-    return [CHESS] if REASON_TAG.lower() in text.tags else [XIANGQI, CHESS]
+    return [CHESS] if _is_our_export(text) else [CHESS, XIANGQI]
 
 
-def _record(number: int, text: pgn.PgnGame, game: Game, file: Path) -> GameRecord:
-    tags = text.tags
+def _record(number: int, text: pgn.PgnGame, fit: Fit, file: Path) -> GameRecord:
+    tags, game = text.tags, fit.game
     winner, reason = _ending(text, game)
+    for caveat in filter(None, [fit.caveat, _odd_result(text)]):
+        log.warning("Warning: %s, line %d: %s.", file, text.line, caveat)
     plies = tags.get("openingplies", "")
     return GameRecord(
         id=number,
@@ -191,11 +236,16 @@ def _ending(text: pgn.PgnGame, game: Game) -> tuple[Side | None, str]:
     return _WINNERS[result], AGREEMENT if result == pgn.DRAWN else RESIGNATION
 
 
+def _odd_result(text: pgn.PgnGame) -> str:
+    """The caveat for a Result tag that is not understood, unless the moves end with a result that is."""
+    tag = text.tags.get("result")
+    if not tag or pgn.parse_result(tag) or text.result in _WINNERS:
+        return ""
+    return f"the result {quoted(tag)} was not understood"
+
+
 def _declared(text: pgn.PgnGame) -> str | None:
-    tag = text.tags.get("result") or pgn.UNKNOWN
-    tagged = pgn.parse_result(tag)
-    if tagged is None and text.result is None:
-        raise InputError(f"its result is {quoted(tag)}, but must be 1-0, 0-1, 1/2-1/2 or *")
+    tagged = pgn.parse_result(text.tags.get("result", ""))
     results = {result for result in (tagged, text.result) if result in _WINNERS}
     if len(results) > 1:
         raise InputError(f"its Result tag says {tagged}, but its moves end with {text.result}. Correct one.")

@@ -100,7 +100,6 @@ def test_a_file_may_mix_variants():
 
 def test_what_reads_two_ways_is_not_guessed():
     assert "[Ranks " in refused("replay", write("short.pgn", "1. Cb4 *"))
-    assert "[Variant " in refused("replay", write("short.pgn", "1. e4 e5 *"))
     assert replayed('[Ranks "0-9"]\n1. Cb4 *')[0]["moves"] == ["b3b5"]
     assert replayed('[Ranks "1-10"]\n1. Cb4 *')[0]["moves"] == ["b3b4"]
 
