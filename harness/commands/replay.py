@@ -86,6 +86,7 @@ class Replay(WithRules[ReplayResult]):
         notes = caveat_notes(game["caveat"] for game in games)
         refereeing = list(dict.fromkeys(filter(None, (each.variant.refereeing_note for each in collections))))
         all_listed = len(collections) == 1 and len(games) <= MAX_LISTED
+        noted_in_lists = len({each.path for each in collections}) == 1 and len(games) <= MAX_LISTED
         if changed:
             which = f": {', '.join(map(str, changed))}" if all_listed else ""
             verdict += f" Scored again under --stall {self.stall}, {len(changed):,} changed{which}."
@@ -95,7 +96,11 @@ class Replay(WithRules[ReplayResult]):
             games=games,
             notes=notes + refereeing,
             text=paragraphs(
-                *scores, _listing(collections), wrapped(verdict), *notes * (not all_listed), *refereeing
+                *scores,
+                _listing(collections),
+                wrapped(verdict),
+                *([] if noted_in_lists else notes),
+                *refereeing,
             ),
         )
 

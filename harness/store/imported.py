@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from harness.notation.plus import Plus
 from harness.notation.readings import Fit, Habits, Reading, are_alike, first_ranks, fitting
 from harness.rules.game import Game
 from harness.rules.protocol import Side
+from harness.rules.shuffled import variant_for
 from harness.rules.variant import Variant
 from harness.rules.xiangqi import RANKS as BOARD_RANKS
 from harness.rules.xiangqi import XIANGQI
@@ -33,7 +34,7 @@ from harness.store.records import (
     binding_outcome,
     plays_on,
 )
-from harness.store.tags import CHESS, CHESS960, REASON_TAG, tagged_variant, with_stall
+from harness.store.tags import CHESS, REASON_TAG, tagged_variant, with_stall
 from harness.textfile import plain_suffix
 
 log = logging.getLogger(__name__)
@@ -167,23 +168,15 @@ def _readings(text: pgn.PgnGame, name: str | None, find: Finder) -> list[Reading
     if rules and not tagged:
         raise InputError("the VariantRules tag needs a Variant tag, which names the variant")
     named = name or tagged
-    variants = [with_stall(find(each, rules), stall) for each in ([named] if named else _boards(text))]
-    if variants == [Variant(CHESS)] and not name and _is_chess960(text.tags.get("fen")):
-        variants = [Variant(CHESS960)]
+    variants = [find(each, rules) for each in ([named] if named else _boards(text))]
+    if not _is_our_export(text):
+        variants = [variant_for(variant, text.tags.get("fen")) for variant in variants]
+    variants = [with_stall(variant, stall) for variant in variants]
     return [
         Reading(variant, first_rank, plays_on(variant))
         for variant in variants
         for first_rank in first_ranks(text, variant)
     ]
-
-
-def _is_chess960(fen: str | None) -> bool:
-    """Much software writes such a game with no Variant tag, so only its castling rights tell."""
-    for name in (CHESS, CHESS960) if fen else ():
-        with suppress(InputError):
-            Game(Variant(name), fen)
-            return name == CHESS960
-    return False
 
 
 def _boards(text: pgn.PgnGame) -> list[str]:

@@ -1,12 +1,12 @@
 """The PGN tags that say which rules a game is played under, written and read."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from harness.errors import located
-from harness.rules.catalog import Catalog, load_variant
-from harness.rules.chessboard.names import engine_name
+from harness.errors import InputError, located
+from harness.rules.catalog import SHUFFLED, Catalog, known_as, load_variant
 from harness.rules.stanza.ini import parse_ini, read_ini
 from harness.rules.variant import Variant, referee_for
 from harness.rules.xiangqi import XIANGQI
@@ -15,7 +15,8 @@ from harness.rules.xiangqi import XIANGQI
 REASON_TAG = "TerminationReason"
 CHESS, CHESS960 = "chess", "fischerandom"
 
-_SYNONYMS = {"normal": CHESS, "from position": CHESS, "chinese chess": XIANGQI, "象棋": XIANGQI}
+#: Besides the names that `load_variant` knows.
+_SYNONYMS = {"象棋": XIANGQI} | dict.fromkeys(("frc", "dfrc", "freestyle", "fischer random chess"), CHESS960)
 
 
 def rule_tags(variant: Variant) -> dict[str, str]:
@@ -37,8 +38,7 @@ def rule_tags(variant: Variant) -> dict[str, str]:
 
 @lru_cache(maxsize=64)
 def _shipped_stanza(name: str) -> str:
-    catalog = Catalog({})
-    return catalog.load(name).stanza if name in catalog.stanzas else ""
+    return Catalog({}).load(name).stanza if known_as(name) == name else ""
 
 
 def tagged_variant(name: str, rules: str, ini: Path | None) -> Variant:
@@ -47,14 +47,18 @@ def tagged_variant(name: str, rules: str, ini: Path | None) -> Variant:
         text = "\n".join([f"[{name}:{XIANGQI}]" * (not rules.startswith("[")), *rules.split(";")])
         return Catalog(parse_ini(text, "the VariantRules tag")).load(name)
     with located("the Variant tag"):
-        known = Catalog(read_ini(ini) if ini else {}).names()
-        by_lower = {each.lower(): each for each in known} | _SYNONYMS
-        name = name if name in known else by_lower.get(name.lower(), engine_name(name))
-        parent = engine_name(name.removesuffix("960").strip().lower())
-        if name not in known and name.endswith("960") and parent in known:
-            text = f"[{parent}960:{parent}]\nchess960 = true"
-            return Catalog(parse_ini(text, "the Variant tag")).load(f"{parent}960")
-        return load_variant(name, ini)
+        catalog = Catalog(read_ini(ini) if ini else {})
+        name = name if catalog.is_own(name) else _SYNONYMS.get(name.lower(), name)
+        return load_variant(_without_idle_suffix(name, catalog), ini)
+
+
+def _without_idle_suffix(name: str, catalog: Catalog) -> str:
+    """pychess has `Antichess960`, though without castling only the FEN differs."""
+    if name.endswith(SHUFFLED) and not catalog.is_own(name):
+        with suppress(InputError):
+            parent = catalog.load(name.removesuffix(SHUFFLED))
+            return name if parent.rules.castling else parent.name
+    return name
 
 
 def with_stall(variant: Variant, stall: str) -> Variant:

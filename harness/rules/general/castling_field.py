@@ -11,6 +11,7 @@ from harness.rules.protocol import Side
 from harness.rules.stanza.values import FILE_LETTERS
 
 NO_CASTLING, NO_ROOK = "this variant has no castling", "has no rook"
+_SEVERAL_KINGS = "fits several kings (for Chess960, add 960 to the variant's name)"
 
 
 def format_castling(maker: MoveMaker, state: Position) -> str:
@@ -64,11 +65,21 @@ def _parse_side(
         if not rules.castling:
             doubts.append(NO_CASTLING)
         elif king is None:
-            # Among several kings, a FEN can only give the right to the one on the file for it.
-            kingless = not any(board[at] in castling.kings[side] for at in rank)
-            doubts += [f"the castling right {coloured(side, letter)} has no king"] * kingless
+            if not any(board[at] in castling.kings[side] for at in rank):
+                doubts.append(f"the castling right {coloured(side, letter)} has no king")
+            elif (
+                letter not in wings
+            ):  # Among several kings, `K` and `Q` belong to the one on the file for it.
+                doubts.append(f"the castling right {coloured(side, letter)} {_SEVERAL_KINGS}")
         elif square is not None and square != king and board[square] in castling.rooks[side]:
-            rights.append(Right(side, king, square))
+            right = Right(side, king, square)
+            if letter in wings and right.letter.upper() != letter:
+                doubts.append(
+                    f"the castling right {coloured(side, letter)} has no rook on its side of the king"
+                )
+            elif any(other.letter == right.letter and other != right for other in rights):
+                doubts.append(f"the castling right {coloured(side, letter)} is the second on its wing")
+            rights.append(right)
         elif not (square == king or (spent and letter not in wings)):
             doubts.append(f"the castling right {coloured(side, letter)} {NO_ROOK}")
     if (
