@@ -1,7 +1,7 @@
 """Referee stored games again, with no engine, and show them.
 
 PATH is a run folder, a folder of runs, a games.jsonl file, a published sweep, or a file or folder of games in
-PGN, WXF, DhtmlXQ or Chinese text. The rules come from there, unless options name others.
+PGN, USI, KIF, WXF, DhtmlXQ or Chinese text. The rules come from there, unless options name others.
 """
 
 import tempfile

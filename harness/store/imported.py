@@ -88,7 +88,9 @@ def read_imported(path: Path, name: str | None, ini: Path | None) -> Imported:
         found.faults += sorted(of_the_file.faults, key=lambda fault: fault.game or 0)
         count += len(texts)
     if not (found.games or found.faults):
-        raise InputError(f"{path} holds no games in PGN, WXF, DhtmlXQ, Chinese text or one of our JSON files")
+        raise InputError(
+            f"{path} holds no games in PGN, USI, KIF, WXF, DhtmlXQ, Chinese text or our own JSON"
+        )
     return found
 
 
@@ -156,7 +158,7 @@ def _files(path: Path, faults: list[Fault]) -> Iterator[tuple[Path, list[pgn.Pgn
     if others := sum(each.is_file() and not each.name.startswith(".") for each in path.rglob("*")) - len(
         files
     ):
-        suffixes = " ".join((*GAME_SUFFIXES[:4], *TEXT_SUFFIXES))
+        suffixes = " ".join((*GAME_SUFFIXES[:8], *TEXT_SUFFIXES))
         log.info(
             "Note: %s passed over, for having none of the suffixes %s.", plural(others, "file"), suffixes
         )
