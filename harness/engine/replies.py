@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
+from harness.engine.info import parse_info
 from harness.engine.process import EngineFailure
 
 MAX_MOVES = 10_000
@@ -14,8 +15,6 @@ _SQUARE = r"[a-l]\d{1,2}"
 MOVE = rf"(?:{_SQUARE}|\+?[A-Z]@){_SQUARE}(?:[a-z+-](?:{_SQUARE})?)?(?:,{_SQUARE}{_SQUARE})?"
 _PERFT_ROW = re.compile(rf"({MOVE}): (\d{{1,20}})")
 _PERFT_TOTAL = re.compile(r"Nodes searched: (\d{1,20})")
-_SCORED_INFO = re.compile(r"info depth (\d{1,9}) (?:.* )?score ((?:cp|mate) -?\d{1,9})\b(.*bound)?")
-_LESSER_LINE = re.compile(r" multipv (?!1 )")
 
 
 @dataclass(frozen=True)
@@ -103,27 +102,22 @@ def read_search(lines: Iterator[str]) -> Search:
             said.append(line)
             del said[:-MAX_MOVES]
     words = line.split(maxsplit=2)
-    infos = (info for info in map(_SCORED_INFO.match, reversed(said)) if info)
-    infos = (info for info in infos if not _LESSER_LINE.search(info.string))
+    infos = (info for info in map(parse_info, reversed(said)) if info and info.multipv == 1)
     last = next(infos, None)
-    exact = next((info for info in infos if not info[3]), None) if last and last[3] else last
+    exact = next((info for info in infos if not info.is_bound), None) if last and last.is_bound else last
     if words[1:2] in ([], ["(none)"]):
         return Search(None)  # The score is `mate 0` for a win and a loss alike.
-    search = Search(words[1], exact[2], int(exact[1]), _line(exact.string)) if exact else Search(words[1])
-    return replace(search, last_score=last[2], last_depth=int(last[1])) if last else search
+    search = Search(words[1], exact.score, exact.depth, exact.pv) if exact else Search(words[1])
+    return replace(search, last_score=last.score, last_depth=last.depth) if last else search
 
 
 def read_candidates(lines: Iterator[str]) -> dict[str, str]:
     """The reply to `go` with MultiPV: the first move of each of the last lines, with its score."""
     ranked = {}
     for line in takewhile(lambda line: not line.startswith("bestmove"), lines):
-        if (info := _SCORED_INFO.match(line)) and not info[3] and (moves := _line(line)):
-            ranked[line.partition(" multipv ")[2].partition(" ")[0]] = moves[0], info[2]
+        if (info := parse_info(line)) and not info.is_bound and info.pv:
+            ranked[info.multipv] = info.pv[0], info.score
     return dict(reversed(ranked.values()))
-
-
-def _line(info: str) -> tuple[str, ...]:
-    return tuple(info.partition(" pv ")[2].split())
 
 
 def _read_divide(lines: Iterator[str]) -> tuple[Counter[str], int]:
