@@ -1,0 +1,27 @@
+"""Results from the engine's XBoard mode."""
+
+from contextlib import closing
+
+import pytest
+
+from harness.engine.spec import EngineSpec
+from harness.engine.xboard import XBoardJudge
+from harness.rules.catalog import load_variant
+from harness.rules.game import Game
+from harness.rules.lines import Line
+
+
+@pytest.mark.parametrize(
+    ("name", "fen", "moves", "result"),
+    [
+        ("chess", None, "f2f3 e7e5 g2g4 d8h4", "black"),
+        ("xiangqi", None, "b1c3 b10c8 c3b1 c8b10 " * 2, "draw"),
+        ("duck", "7k/P7/8/8/8/8/8/K7 w - - 0 1", "a7a8q,a8d4 h8g8,g8d5 a8g8,g8d4", "red"),
+    ],
+)
+def test_a_game_goes_on_until_its_last_move(name, fen, moves, result):
+    variant, moves = load_variant(name), tuple(moves.split())
+    start = Game(variant, fen).fen()
+    with closing(XBoardJudge(EngineSpec(), variant)) as judge:
+        found = [judge.result(Line(start, moves[:plies])) for plies in range(len(moves) + 1)]
+    assert found == [None] * len(moves) + [result]
