@@ -16,6 +16,7 @@ from pathlib import Path
 
 NOISE = [b"", b"\xff\xfe\x00\x1b[2J", b"info string bestmove a1a1 score cp 9", b"Key: 123", b"x" * 100_000]
 HANG_SECONDS = 300
+TIMED = re.compile(r"go .*time ")
 
 
 def say(line: str | bytes) -> None:
@@ -33,6 +34,9 @@ class Honest:
 
     def search(self) -> None:
         pass
+
+    def check(self) -> None:
+        """It has been started with the arguments `check FILE`."""
 
     def reply(self, line: str) -> str | None:
         return line
@@ -56,6 +60,27 @@ class Crash(Honest):
     def search(self):
         print("scripted crash", file=sys.stderr, flush=True)
         os._exit(7)
+
+
+class CrashInTime(Honest):
+    """Dies in any search that has a time limit."""
+
+    def command(self, line):
+        if TIMED.match(line):
+            os._exit(7)
+        return line
+
+
+class CrashAfterMove(Honest):
+    """Dies at whatever it is told after such a search."""
+
+    has_moved = False
+
+    def command(self, line):
+        if self.has_moved:
+            os._exit(7)
+        self.has_moved = bool(TIMED.match(line))
+        return line
 
 
 class Stall(Honest):
@@ -146,11 +171,34 @@ class Shallow(Honest):
         return re.sub(r"^go nodes (\d+)", lambda go: f"go nodes {int(go[1]) // 2 + 1}", line)
 
 
-class Slow(Honest):
-    """Takes 0.4 s over each move on the clock."""
+class ShallowWhenDeep(Shallow):
+    """Its small searches, and so its fingerprint, are the real engine's."""
 
     def command(self, line):
-        time.sleep(0.4 * line.startswith("go wtime"))
+        return super().command(line) if re.match(r"go nodes \d{5}", line) else line
+
+
+class Newer(Honest):
+    """Knows the key `aKeyOfANewerBuild`, which draws a game after one quiet move each."""
+
+    def check(self):
+        self.translate()
+
+    def command(self, line):
+        if "VariantPath" in line:
+            self.translate()
+        return line
+
+    def translate(self):
+        path = Path("variant.ini")
+        path.write_text(path.read_text().replace("aKeyOfANewerBuild = true", "nMoveRule = 1"))
+
+
+class Slow(Honest):
+    """Takes 0.4 s over each move that has a time limit."""
+
+    def command(self, line):
+        time.sleep(0.4 if TIMED.match(line) else 0)
         return line
 
 
@@ -201,6 +249,8 @@ BEHAVIOURS: dict[str, type[Honest]] = {
     "cheat": Cheat,
     "resign": Resign,
     "crash": Crash,
+    "crash-in-time": CrashInTime,
+    "crash-after-move": CrashAfterMove,
     "stall": Stall,
     "noise": Noise,
     "ignore-variant": IgnoreVariant,
@@ -212,6 +262,8 @@ BEHAVIOURS: dict[str, type[Honest]] = {
     "wrong-clock": WrongClock,
     "opposite-goal": OppositeGoal,
     "shallow": Shallow,
+    "shallow-when-deep": ShallowWhenDeep,
+    "newer": Newer,
     "slow": Slow,
     "silent": Silent,
     "slow-to-get-ready": SlowToGetReady,
@@ -236,6 +288,8 @@ class Proxy:
         for line in map(str.strip, sys.stdin):
             self.acting = self.faulty if self.is_due(line) else self.honest
             self.log("commands", line)
+            if TIMED.match(line):
+                self.log("timed", f"{os.getpid()} {line}")
             if (command := self.acting.command(line)) is not None:
                 print(command, file=engine.stdin)
         os._exit(0)
@@ -266,6 +320,7 @@ class Proxy:
 def main(folder: str, *arguments: str) -> None:
     script = json.loads(Path(folder, "script.json").read_text())
     if arguments:
+        BEHAVIOURS[script["behaviour"]]().check()
         os.execv(script["engine"][0], [*script["engine"], *arguments])
     Proxy(Path(folder), script).run()
 

@@ -1,60 +1,106 @@
-"""Ending a game early on the word of both engines."""
+"""Ending a game early on the word of the engines. The settings are named as in cutechess and fastchess."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 from harness.counts import parse_count
 from harness.engine.replies import centipawns
 from harness.errors import InputError, quoted
+from harness.rules.game import Game
 from harness.rules.protocol import Side
-from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, Evaluation
+from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN
+
+#: The winner, if there is one, and the reason.
+Ending = tuple[Side | None, str]
 
 
 @dataclass(frozen=True)
-class _Rule:
-    #: For so many moves of each side in a row, ...
+class ResignRule:
+    """A side loses once it has scored itself `score` centipawns behind for `movecount` moves in a row."""
+
     movecount: int
-    #: ... the scores are beyond, or within, so many centipawns.
     score: int
+    #: The other side must have seen itself as far ahead, for as long.
+    twosided: bool = True
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """The settings have the names that cutechess and fastchess give them."""
-        given = [word.partition("=") for word in text.replace(",", " ").split()]
-        names = [each.name for each in fields(cls)]
-        if sorted(name for name, _, _ in given) != sorted(names):
-            raise InputError(f"{quoted(text)} is not of the form {','.join(f'{name}=N' for name in names)}")
-        return cls(**{name: parse_count(value, int(name == "movecount")) for name, _, value in given})
+        given = _settings(text, "movecount=N,score=CP[,twosided=false]", {"movecount", "score"}, "twosided")
+        twosided = given.get("twosided", "true").lower()
+        if twosided not in ("true", "false"):
+            raise InputError(f"twosided is true or false, not {quoted(twosided)}")
+        return cls(parse_count(given["movecount"], 1), parse_count(given["score"], 0), twosided == "true")
 
-    def recent(self, searches: Sequence[Evaluation]) -> list[int]:
-        """The scores that count, for the side that has just moved. None at all, unless each move has one."""
-        last = searches[: -2 * self.movecount - 1 : -1]
-        scores = [(-1) ** back * centipawns(each.score) for back, each in enumerate(last) if each.score]
-        return scores if len(scores) == 2 * self.movecount else []
+    def to_json(self) -> dict[str, Any]:
+        """The default is left out, since it is no part of a stored run's identity."""
+        settings = {"movecount": self.movecount, "score": self.score}
+        return settings if self.twosided else {**settings, "twosided": False}
 
 
 @dataclass(frozen=True)
-class ResignRule(_Rule): ...
+class DrawRule:
+    """A game is drawn once both sides have scored within `score` for `movecount` moves each in a row."""
 
-
-@dataclass(frozen=True)
-class DrawRule(_Rule):
+    movecount: int
+    score: int
     #: Not before each side has made so many moves since the opening.
     movenumber: int
 
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        given = _settings(text, "movenumber=N,movecount=N,score=CP", {"movenumber", "movecount", "score"})
+        return cls(
+            parse_count(given["movecount"], 1),
+            parse_count(given["score"], 0),
+            parse_count(given["movenumber"], 0),
+        )
 
-@dataclass(frozen=True)
-class Adjudication:
-    resign: ResignRule | None = None
-    draw: DrawRule | None = None
 
-    def verdict(self, searches: Sequence[Evaluation], to_move: Side) -> tuple[Side | None, str] | None:
-        """The winner and the reason, if the game is to end here."""
-        if self.resign and (scores := self.resign.recent(searches)):
-            for winner, sign in ((to_move.other, 1), (to_move, -1)):
-                if all(sign * score >= max(self.resign.score, 1) for score in scores):
-                    return winner, ADJUDICATED_WIN
-        if self.draw and len(searches) >= 2 * self.draw.movenumber and (scores := self.draw.recent(searches)):
-            return (None, ADJUDICATED_DRAW) if max(map(abs, scores)) <= self.draw.score else None
+def _settings(text: str, form: str, required: set[str], *optional: str) -> dict[str, str]:
+    words = [word.partition("=") for word in text.replace(",", " ").split()]
+    given = {name: value for name, _, value in words}
+    if len(given) < len(words) or given.keys() - optional != required:
+        raise InputError(f"{quoted(text)} is not of the form {form}")
+    return given
+
+
+class Adjudicator:
+    """Follows the scores of one game. A move without a score neither lengthens a streak nor breaks it."""
+
+    def __init__(self, resign: ResignRule | None, draw: DrawRule | None) -> None:
+        self._resign, self._draw = resign, draw
+        self._plies = 0
+        # For each side, the scores in a row by which it was ahead, behind or level.
+        self._ahead = dict.fromkeys(Side, 0)
+        self._behind = dict.fromkeys(Side, 0)
+        self._level = dict.fromkeys(Side, 0)
+
+    def note(self, game: Game, mover: Side, score: str | None) -> None:
+        """Take in the move that `mover` has just chosen and made."""
+        self._plies += 1
+        if self._resign and score:
+            lead, decisive = centipawns(score), max(self._resign.score, 1)
+            self._ahead[mover] = self._ahead[mover] + 1 if lead >= decisive else 0
+            self._behind[mover] = self._behind[mover] + 1 if lead <= -decisive else 0
+        if self._draw:
+            if _made_progress(game) or (score and abs(centipawns(score)) > self._draw.score):
+                self._level = dict.fromkeys(Side, 0)
+            elif score:
+                self._level[mover] += 1
+
+    def verdict(self) -> Ending | None:
+        if resign := self._resign:
+            for loser in Side:
+                is_agreed = self._ahead[loser.other] >= resign.movecount or not resign.twosided
+                if self._behind[loser] >= resign.movecount and is_agreed:
+                    return loser.other, ADJUDICATED_WIN
+        draw = self._draw
+        if draw and self._plies >= 2 * draw.movenumber and min(self._level.values()) >= draw.movecount:
+            return None, ADJUDICATED_DRAW
         return None
+
+
+def _made_progress(game: Game) -> bool:
+    """Whether the last move was a capture, or reset the FEN's clock as a pawn's move does."""
+    *_, clock, _ = game.fen().split()
+    return clock == "0" or game.referee.is_capture(game.states[-2], game.moves[-1])

@@ -31,11 +31,9 @@ class TimeControl:
 
     def __str__(self) -> str:
         """As in PGN."""
-        return (
-            f"{self.moves}/" * bool(self.moves)
-            + f"{self.seconds:.10g}"
-            + f"+{self.increment:.10g}" * bool(self.increment)
-        )
+        period = f"{self.moves}/" if self.moves else ""
+        increment = f"+{self.increment:.10g}" if self.increment else ""
+        return f"{period}{self.seconds:.10g}{increment}"
 
 
 class OutOfTime(Exception):
@@ -46,12 +44,12 @@ class Clocks:
     """Those of the sides that have a time control. Each starts with its seconds and one increment."""
 
     def __init__(self, controls: Mapping[Side, TimeControl], margin: float) -> None:
-        self.controls, self._margin = controls, margin
+        self.controls, self.margin = controls, margin
         self._left = {side: control.seconds + control.increment for side, control in controls.items()}
         self._made = dict.fromkeys(controls, 0)
 
     def allowed(self, side: Side) -> float:
-        return self._left[side] + self._margin
+        return self._left[side] + self.margin
 
     def limits(self, side: Side) -> str:
         """The arguments of `go`. An opponent without a clock is shown with the mover's."""

@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-#: A forced move is searched only for its score.
-FORCED_NODES = 1000
 #: In Elo: what it pays to keep a game alive against another player.
 CONTEMPT = 50
 
@@ -31,6 +29,8 @@ class LearnedPlayer:
     nodes: int
     label: str = ""
     contempt: int = CONTEMPT
+    #: Search a forced move too, for the sake of its score.
+    scores_forced_moves: bool = False
 
     @property
     def name(self) -> str:
@@ -42,10 +42,11 @@ class LearnedPlayer:
     def confirm(self, game: Game) -> None:
         pass
 
-    def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation]:
+    def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation | None]:
         legal = game.referee.legal_moves(game.state)
-        nodes = self.nodes if len(legal) > 1 else min(self.nodes, FORCED_NODES)
-        thought = self.think(game, nodes, contempt=self.contempt)
+        if len(legal) == 1 and not self.scores_forced_moves:
+            return legal[0], None
+        thought = self.think(game, self.nodes, contempt=self.contempt)
         return thought.line[0], Evaluation(len(game.moves) + 1, thought.score, thought.depth)
 
     def search_move(self, game: Game, move: str, plies: int = 1) -> Search:

@@ -1,19 +1,27 @@
 """The one game loop: players propose, and the referee decides."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 from typing import Any, cast
 
-from harness.arena.adjudication import Adjudication
+from harness.arena.adjudication import Adjudicator, DrawRule, Ending, ResignRule
 from harness.arena.books import Opening
 from harness.arena.clocks import Clocks, OutOfTime
 from harness.arena.players import EnginePlayer, Player
+from harness.engine.binary_judge import appoint
+from harness.engine.process import EngineFailure
+from harness.engine.spec import EngineSpec
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import ChanceReferee, Side
 from harness.rules.variant import Variant
 from harness.store.older import rests_on_chasing
-from harness.store.records import TIME_OUT, Evaluation, GameRecord
+from harness.store.records import CRASH, TIME_OUT, Evaluation, GameRecord
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -28,66 +36,120 @@ class ScheduledGame:
     seed: int = 0
     #: Seconds by which a side may overstep its clock.
     time_margin: float = 0.0
-    adjudication: Adjudication | None = None
+    resign: ResignRule | None = None
+    draw: DrawRule | None = None
     #: Have only the player to move confirm a position, and both the last.
     mover_confirms: bool = False
+    #: The engine that referees, where the variant has a key that the harness does not know.
+    referee: EngineSpec | None = None
 
 
 def play_game(scheduled: ScheduledGame) -> GameRecord:
     """Play to the end. Every position is confirmed, from the first of the opening to the last."""
+    if scheduled.referee:
+        appoint(scheduled.variant, scheduled.referee)
     opening = (
         scheduled.opening
         if isinstance(scheduled.opening, Line)
         else scheduled.opening.find(scheduled.variant)
     )
-    game = Game(scheduled.variant, opening.fen)
-    seats: dict[str, Player] = {Side.RED: scheduled.red, Side.BLACK: scheduled.black}
-    players = list(dict.fromkeys(seats.values()))
-    rng = Random(f"{scheduled.seed} {scheduled.id} players")
-    # Chance has a source of its own, which no player is ever handed.
-    dice = Random(f"{scheduled.seed} {scheduled.id} chance")
-    book = iter(opening.moves)
-    searches: list[Evaluation] = []
-    controls = {
-        Side(side): each.limits.tc
-        for side, each in seats.items()
-        if isinstance(each, EnginePlayer) and each.limits.tc
-    }
-    clocks = Clocks(controls, scheduled.time_margin)
-    for player in players:
-        player.begin(game)
-    while True:
-        outcome, turn = game.outcome(), game.turn
-        for player in [seats[turn]] if scheduled.mover_confirms and not outcome else players:
-            player.confirm(game)
-        ending: tuple[Side | None, str] | None = (outcome.winner, outcome.reason) if outcome else None
-        if scheduled.adjudication and not ending:
-            ending = scheduled.adjudication.verdict(searches, Side(turn))
-        if ending:
-            break
-        move = next(book, None)
-        if move is None and turn == "chance":
-            move = dice.choice(cast(ChanceReferee[Any], game.referee).chances(game.state))
-        elif move is None:
-            try:
-                move, evaluation = seats[turn].choose(game, rng, clocks)
-            except OutOfTime:
-                ending = Side(turn).other, TIME_OUT
-                break
-            if evaluation:
-                searches.append(evaluation)
-        game.push(move)
-    winner, reason = ending
+    table = _Table(scheduled, opening)
+    winner, reason = table.play()
     return GameRecord(
         id=scheduled.id,
-        start=game.start_fen,
-        players={str(side): player.name for side, player in seats.items()},
+        start=table.game.start_fen,
+        players={str(side): player.name for side, player in table.seats.items()},
         opening=opening.moves,
-        moves=game.moves,
+        moves=table.game.moves,
         winner=winner,
         reason=reason,
-        searches=tuple(searches),
+        searches=tuple(table.searches),
         name=opening.name,
         chases_judged=rests_on_chasing(scheduled.variant, reason),
-        time_controls={side: str(control) for side, control in controls.items()},
+        time_controls={side: limits.time_control for side, limits in table.timed.items()},
     )
+
+
+class _Forfeit(Exception):
+    def __init__(self, loser: Side, reason: str) -> None:
+        self.ending = loser.other, reason
+
+
+class _Table:
+    """One game while it is played."""
+
+    def __init__(self, scheduled: ScheduledGame, opening: Line) -> None:
+        self._scheduled, self._book = scheduled, opening.moves
+        self.game = Game(scheduled.variant, opening.fen)
+        self.seats = {Side.RED: scheduled.red, Side.BLACK: scheduled.black}
+        self.searches: list[Evaluation] = []
+        self.timed = {
+            side: player.limits
+            for side, player in self.seats.items()
+            if isinstance(player, EnginePlayer) and player.limits.is_timed
+        }
+        controls = {side: limits.tc for side, limits in self.timed.items() if limits.tc}
+        self._clocks = Clocks(controls, scheduled.time_margin)
+        self._adjudicator = Adjudicator(scheduled.resign, scheduled.draw)
+        self._rng = Random(f"{scheduled.seed} {scheduled.id} players")
+        # Chance has a source of its own, which no player is ever handed.
+        self._dice = Random(f"{scheduled.seed} {scheduled.id} chance")
+        #: A player that meets itself is there once.
+        self._sides = [Side.RED] if scheduled.red == scheduled.black else list(Side)
+
+    def play(self) -> Ending:
+        game = self.game
+        for side in self._sides:
+            self.seats[side].begin(game)
+        for move in self._book:
+            if game.outcome():
+                break
+            for side in self._confirming():
+                self.seats[side].confirm(game)
+            game.push(move)
+        try:
+            while not (ending := self._ending()):
+                self._take_turn()
+        except _Forfeit as forfeit:
+            return forfeit.ending
+        for side in self._sides:
+            self.seats[side].confirm(game)
+        return ending
+
+    def _ending(self) -> Ending | None:
+        outcome = self.game.outcome()
+        return (outcome.winner, outcome.reason) if outcome else self._adjudicator.verdict()
+
+    def _confirming(self) -> list[Side]:
+        return [Side(self.game.turn)] if self._scheduled.mover_confirms else self._sides
+
+    def _take_turn(self) -> None:
+        game, turn = self.game, self.game.turn
+        for side in self._confirming():
+            with self._liable(side) as player:
+                player.confirm(game)
+        if turn == "chance":
+            game.push(self._dice.choice(cast(ChanceReferee[Any], game.referee).chances(game.state)))
+            return
+        with self._liable(turn) as player:
+            move, evaluation = player.choose(game, self._rng, self._clocks)
+        game.push(move)
+        self._adjudicator.note(game, turn, evaluation.score if evaluation else None)
+        if evaluation:
+            self.searches.append(evaluation)
+
+    @contextmanager
+    def _liable(self, side: Side) -> Iterator[Player]:
+        """The side's player. In a timed game, an engine that oversteps, dies or hangs meanwhile has lost."""
+        player = self.seats[side]
+        if not (self.timed and isinstance(player, EnginePlayer)):
+            yield player
+            return
+        try:
+            with player.process(self.game).without_restarts():
+                yield player
+        except OutOfTime:
+            raise _Forfeit(side, TIME_OUT) from None
+        except EngineFailure as failure:
+            log.warning("%s loses game %d: it %s", player.name, self._scheduled.id, failure)
+            raise _Forfeit(side, CRASH) from None

@@ -1,16 +1,17 @@
 """Players. Each is a small value that can be sent to a worker."""
 
+import math
 from dataclasses import dataclass
 from random import Random
 from typing import Protocol
 
-from harness.arena.clocks import Clocks, TimeControl
+from harness.arena.clocks import Clocks, OutOfTime, TimeControl
 from harness.arena.engines import VettedEngine
 from harness.counts import MAX_COUNT, format_count
 from harness.engine.agreement import Disagreement, DisagreementError, require_agreement
 from harness.engine.other import OtherEngine
 from harness.engine.spec import EngineSpec
-from harness.engine.uci import Engine
+from harness.engine.uci import Engine, Search
 from harness.errors import quoted
 from harness.rules.game import Game
 from harness.rules.protocol import Side
@@ -29,7 +30,10 @@ class Player(Protocol):
         """Raise DisagreementError unless this player sees the position as the referee does."""
 
     def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation | None]:
-        """A legal move. `rng` is the player's own, and has no bearing on chance in the game."""
+        """A legal move, and what its search found if there was one.
+
+        `rng` is the player's own, and has no bearing on chance in the game.
+        """
 
 
 @dataclass(frozen=True)
@@ -62,14 +66,19 @@ class Limits:
     def is_timed(self) -> bool:
         return bool(self.movetime or self.tc)
 
+    @property
+    def time_control(self) -> str:
+        """As cutechess writes it in PGN. It is empty without a time limit."""
+        if self.tc:
+            return str(self.tc)
+        return f"{self.movetime / 1000:.10g}/move" if self.movetime else ""
+
     def arguments(self) -> str:
         """Those of `go`, but for the clocks."""
         return " ".join(f"{name} {value}" for name, value in vars(self).items() if value and name != "tc")
 
     def patience(self, spec: EngineSpec) -> float:
-        """The seconds after which an engine that has no clock is taken to hang."""
-        if self.movetime:
-            return spec.timeout + self.movetime / 1000
+        """The seconds after which an engine that has no time limit is taken to hang."""
         return spec.search_seconds(self.nodes or min(2 ** (self.depth + 4), MAX_COUNT))
 
 
@@ -80,39 +89,62 @@ class EnginePlayer:
     #: Clear the table only between games, and search forced moves in full, since they fill it too.
     keep_hash: bool = False
     label: str = ""
+    #: Search a forced move too, for the sake of its score.
+    scores_forced_moves: bool = False
+    #: These two say which process it gets: see `seating`.
     seat: int = 0
+    fresh_process: bool = False
 
     @property
     def name(self) -> str:
         return self.label or f"engine:{format_count(self.limits.nodes)}"
 
-    def _process(self, game: Game) -> Engine:
+    def process(self, game: Game) -> Engine:
         return self.engine.running(game.variant, self.seat)
 
     def begin(self, game: Game) -> None:
-        self._process(game).new_game()
+        if self.limits.is_timed:
+            self.process(game).get_ready(fresh_process=self.fresh_process)
+        else:
+            self.process(game).new_game()
 
     def confirm(self, game: Game) -> None:
-        if isinstance(engine := self._process(game), OtherEngine):
+        if isinstance(engine := self.process(game), OtherEngine):
             engine.confirm(game)
         else:
             require_agreement(game, engine)
 
-    def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation]:
-        legal, engine, side = game.referee.legal_moves(game.state), self._process(game), Side(game.turn)
-        limits = self.limits if self.keep_hash or len(legal) > 1 else Limits(nodes=1)
-        words, wait = limits.arguments(), limits.patience(engine.spec)
-        if clocks and limits.tc:
-            words = f"{clocks.limits(side)} {words}".rstrip()
-            search = engine.timed(game.line(), words, clocks.allowed(side), on_the_clock=True)
-            clocks.charge(side, search.seconds or 0)
-        elif limits.movetime:
-            search = engine.timed(game.line(), words, wait, on_the_clock=False)
+    def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation | None]:
+        legal, engine = game.referee.legal_moves(game.state), self.process(game)
+        if len(legal) == 1 and not (self.keep_hash or self.scores_forced_moves):
+            return legal[0], None
+        words = self.limits.arguments()
+        if clocks and self.limits.tc:
+            words = f"{clocks.limits(Side(game.turn))} {words}".rstrip()
+        if clocks and self.limits.is_timed:
+            search = self._search_in_time(game, words, clocks)
         else:
-            search = engine.go(game.line(), words, wait, keep_hash=self.keep_hash)
+            search = engine.go(
+                game.line(), words, self.limits.patience(engine.spec), keep_hash=self.keep_hash
+            )
         if search.move is None or search.move not in legal:
             chosen = (search.move,) if search.move else ()
             detail = f"To `go {words}`, {engine.name} answered {quoted(search.move or '(none)')}."
             raise DisagreementError(Disagreement.at(game, "illegal-move", detail, only_engine=chosen))
         seconds = search.seconds and round(search.seconds, 3)
         return search.move, Evaluation(len(game.moves) + 1, search.score, search.depth, seconds)
+
+    def _search_in_time(self, game: Game, words: str, clocks: Clocks) -> Search:
+        """Raises OutOfTime if it oversteps its clock or its time for a move."""
+        side, limits = Side(game.turn), self.limits
+        allowed = min(
+            clocks.allowed(side) if limits.tc else math.inf,
+            limits.movetime / 1000 + clocks.margin if limits.movetime else math.inf,
+        )
+        search = self.process(game).timed(game.line(), words, allowed)
+        seconds = search.seconds or 0
+        if seconds > allowed:
+            raise OutOfTime
+        if limits.tc:
+            clocks.charge(side, seconds)
+        return search

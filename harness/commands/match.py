@@ -21,13 +21,14 @@ from typing import Any
 from harness import defaults
 from harness.analysis.entrants import Entrant, both_search, distinct_names, entrants, is_repeatable
 from harness.analysis.scoring import SPRT_MODELS, Sprt, match_summary, pair_count
-from harness.arena.adjudication import Adjudication, DrawRule, ResignRule
+from harness.arena.adjudication import DrawRule, ResignRule
 from harness.arena.books import BalancedOpening, Opening, pair_seed, random_openings
 from harness.arena.engines import VettedEngine
 from harness.arena.learned import LearnedPlayer
 from harness.arena.loop import ScheduledGame
 from harness.arena.players import EnginePlayer, Player
 from harness.arena.runs import Run, play_run
+from harness.arena.seating import seated
 from harness.arena.specs import PlayerSpec
 from harness.arena.workers import all_cores, is_remote
 from harness.commands import estimates, options
@@ -36,15 +37,17 @@ from harness.commands.crosstable import TournamentResult, tournament_result
 from harness.commands.options import Type, argument, choice, flag, option, parse_flag, program_in_plan, source
 from harness.commands.shared import Playing
 from harness.counts import MAX_GAMES, MAX_OPENING_PLIES, plural
+from harness.engine.binary_judge import appoint
+from harness.engine.spec import EngineSpec
 from harness.errors import EngineError, InputError, OptionError
-from harness.notation.linefile import read_lines
+from harness.notation.linefile import read_book
 from harness.report.text.games import caveat_notes, engine_caveat
 from harness.report.text.match import colour_line, elo_line, match_text, running_score, score_line
 from harness.report.text.table import paragraphs, sentences
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.search.flip.levels import DEFAULT_FLIP_BONUS
-from harness.store.folders import Destination
+from harness.store.folders import Destination, require_ours
 from harness.store.header import RunHeader
 from harness.store.records import LEARNED, caveat, has_caveat, replay
 from harness.store.schema import conform
@@ -54,6 +57,7 @@ log = logging.getLogger(__name__)
 DEFAULT_GAMES = 20
 #: The most games of an SPRT, unless told.
 SPRT_GAMES = 2000
+DEFAULT_TIME_MARGIN = 100
 
 #: Given lines, a number of random plies, or None for balanced openings.
 Book = Sequence[Line] | int | None
@@ -150,11 +154,13 @@ class Match(Playing[MatchResult | TournamentResult]):
     )
     keep_hash: bool = flag("Clear each engine's table only between games, as timed games always do.")
     time_margin: int = option(
-        options.count(0, 60_000), "Milliseconds by which an engine may overstep its clock.", "100"
+        options.count(0, 60_000),
+        "Milliseconds by which an engine may overstep its clock or movetime.",
+        str(DEFAULT_TIME_MARGIN),
     )
     resign: ResignRule | None = option(
-        Type("movecount=N,score=CP", ResignRule.parse, takes_list=True),
-        "End a game once both engines have seen one side that far ahead for that many moves.",
+        Type("movecount=N,score=CP[,twosided=false]", ResignRule.parse, takes_list=True),
+        "End a game once both engines, or with twosided=false the loser, have seen that lead for that long.",
     )
     draw: DrawRule | None = option(
         Type("movenumber=N,movecount=N,score=CP", DrawRule.parse, takes_list=True),
@@ -175,6 +181,7 @@ class Match(Playing[MatchResult | TournamentResult]):
         if not self.others:
             return self.play_pairing()
         folder = self.out or self.destination.parent / f"tournament-{self.rules.slug}-{_detail(self.players)}"
+        require_ours(folder)
         # Where the user names the folder, its runs have plain names.
         destination = Destination(parent=folder, digest=self.destination.digest and not self.out)
         everyone = tuple(map(self._entrant, self.players))
@@ -189,6 +196,18 @@ class Match(Playing[MatchResult | TournamentResult]):
     @property
     def players(self) -> tuple[PlayerSpec, ...]:
         return self.a, self.b, *self.others
+
+    @property
+    def _is_timed(self) -> bool:
+        return any(player.limits.is_timed for player in self.players)
+
+    @property
+    def _referee(self) -> EngineSpec | None:
+        """For a key that the harness does not know: the first engine that plays, or else --engine."""
+        if not self.rules.foreign_keys:
+            return None
+        path = next((player.path for player in self.players if player.is_engine), None)
+        return replace(self.engine_spec, path=path or self.engine_spec.path)
 
     def _entrant(self, spec: PlayerSpec) -> Entrant:
         player = spec.player(self.setup, self.flip_bonus)
@@ -205,7 +224,7 @@ class Match(Playing[MatchResult | TournamentResult]):
 
     def _warn_of_threads(self) -> None:
         jobs, threads = self.local_workers.jobs, max(player.threads for player in self.players)
-        minds = threads > 1 or any(player.limits.is_timed for player in self.players)
+        minds = threads > 1 or self._is_timed
         if minds and not self.scheduler and jobs * threads > all_cores():
             work = f"{plural(jobs, 'job')} of {plural(threads, 'thread')}"
             log.warning("Warning: %s exceed the %s here. Lower --jobs.", work, plural(all_cores(), "core"))
@@ -213,6 +232,8 @@ class Match(Playing[MatchResult | TournamentResult]):
     def play_pairing(self) -> MatchResult:
         run, variant = self._play(), self.rules
         summary = match_summary(run.header, run.games)
+        if self._is_timed:
+            summary["time_margin"] = self.time_margin
         notes = list(filter(None, [engine_caveat(variant) if self.needs_gate else variant.refereeing_note]))
         notes += caveat_notes(
             caveat(game, replay(game, variant)) for game in run.games if has_caveat(game, variant)
@@ -237,7 +258,7 @@ class Match(Playing[MatchResult | TournamentResult]):
         if self.shuffle and not self.openings:
             raise OptionError("{shuffle} needs {openings}")
         if self.openings:
-            lines = read_lines(self.openings, self.rules)
+            lines = read_book(self.openings, self.rules)
             return Random(f"{self.seed or 0} book").sample(lines, len(lines)) if self.shuffle else lines
         return (
             0
@@ -248,7 +269,7 @@ class Match(Playing[MatchResult | TournamentResult]):
     def _play(self) -> Run:
         """The number of games is no part of the run's identity, so that a match can be made longer."""
         setup, book, has_bots = self.setup, self._book, self.a.is_bot or self.b.is_bot
-        players = [self._seated(spec, seat) for seat, spec in enumerate(self.players)]
+        players = [self._player(spec) for spec in self.players]
         engines = [player.engine for player in players if isinstance(player, EnginePlayer)]
         settings = {
             "a": self.a.name,
@@ -289,11 +310,12 @@ class Match(Playing[MatchResult | TournamentResult]):
                 number,
                 self.rules,
                 openings[number // 2],
-                players[number % 2],
-                players[1 - number % 2],
-                setup.seed,
-                self.time_margin / 1000,
-                Adjudication(self.resign, self.draw) if self.resign or self.draw else None,
+                *seated(players[0], players[1], number),
+                seed=setup.seed,
+                time_margin=self.time_margin / 1000,
+                resign=self.resign,
+                draw=self.draw,
+                referee=self._referee,
                 mover_confirms=all(isinstance(each, EnginePlayer) and each.keep_hash for each in players),
             )
             for number in range(total)
@@ -307,11 +329,13 @@ class Match(Playing[MatchResult | TournamentResult]):
         run = play_run(setup.destination.folder(header, detail), header, games, setup.workers, enough, status)
         return replace(run, games=[game for game in run.games if game.id < total])
 
-    def _seated(self, spec: PlayerSpec, seat: int) -> Player:
-        """An engine that keeps its table needs a process of its own."""
+    def _player(self, spec: PlayerSpec) -> Player:
         player = spec.player(self.setup, self.flip_bonus)
-        if isinstance(player, EnginePlayer) and (self.keep_hash or player.keep_hash):
-            return replace(player, keep_hash=True, seat=seat + 1)
+        if isinstance(player, EnginePlayer) and self.keep_hash:
+            player = replace(player, keep_hash=True)
+        if isinstance(player, EnginePlayer | LearnedPlayer) and self.resign:
+            # Under compulsory capture the loser's moves are nearly all forced, and it would never give up.
+            player = replace(player, scores_forced_moves=True)
         return player
 
     def _conditions(self, players: Sequence[Player]) -> dict[str, Any]:
@@ -321,10 +345,12 @@ class Match(Playing[MatchResult | TournamentResult]):
             "b_details": self.b.details(players[1]),
             "keep_hash": self.keep_hash and self.needs_gate,
             "sprt_model": self.sprt and self.sprt_model != "logistic" and self.sprt_model,
-            "resign": self.resign and vars(self.resign),
+            "resign": self.resign and self.resign.to_json(),
             "draw": self.draw and vars(self.draw),
         }
-        margin = {"time_margin": self.time_margin} if self.a.limits.tc or self.b.limits.tc else {}
+        has_clock = self.a.limits.tc or self.b.limits.tc
+        has_margin = has_clock or (self._is_timed and self.time_margin != DEFAULT_TIME_MARGIN)
+        margin = {"time_margin": self.time_margin} if has_margin else {}
         return {key: value for key, value in settings.items() if value} | margin
 
     def _openings(self, engines: list[VettedEngine], by_last_score: bool) -> Iterator[Opening]:
@@ -360,6 +386,8 @@ class Match(Playing[MatchResult | TournamentResult]):
         return any(player.is_engine for player in self.players)
 
     def check(self) -> None:
+        if self._referee:
+            appoint(self.rules, self._referee)
         _ = self._book
         if self.gauntlet and not self.others:
             raise OptionError("{gauntlet} needs three players or more")

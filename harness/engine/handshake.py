@@ -47,7 +47,8 @@ def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Pa
         stanza.write(folder)
         # The pinned default engine knows every key that the referee accepts.
         pair = (*spec.command(), str(stanza))
-        if pair not in _checked and (spec.path is not None or not _refereed(variant)):
+        may_lack_a_key = spec.path is not None or not _refereed(variant) or variant.foreign_keys
+        if may_lack_a_key and pair not in _checked:
             refuse_ignored_rules(spec, stanza, folder)
             _checked.add(pair)
         process.send(f"setoption name VariantPath value {FILE_NAME}")

@@ -117,8 +117,8 @@ class OtherEngine(Engine):
     def go(self, line: Line, limits: str, wait: float, *, keep_hash: bool) -> Search:
         return self._our_search(super().go(self._its_line(line), limits, wait, keep_hash=keep_hash))
 
-    def timed(self, line: Line, limits: str, wait: float, *, on_the_clock: bool) -> Search:
-        return self._our_search(super().timed(self._its_line(line), limits, wait, on_the_clock=on_the_clock))
+    def timed(self, line: Line, limits: str, wait: float) -> Search:
+        return self._our_search(super().timed(self._its_line(line), limits, wait))
 
     def _its_line(self, line: Line) -> Line:
         return replace(

@@ -86,6 +86,10 @@ class Process:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
     def send(self, *commands: str) -> None:
         """Queue commands, without waiting. A child that does not read them misses its next deadline."""
         for command in commands:

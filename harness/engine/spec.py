@@ -1,16 +1,18 @@
 """Which engine to run, and how long to wait for it."""
 
-import hashlib
 import math
 import os
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import find_spec
 from pathlib import Path
 
 from harness import defaults
+from harness.engine.builds import file_hash, is_script
 from harness.errors import EngineError, InputError, quoted
 
 DEFAULT_BUILD = "pyffish"
@@ -54,9 +56,20 @@ class EngineSpec:
         """What tells two builds apart even if they search alike: the hash of a binary that the user names."""
         if self.path is None:
             return DEFAULT_BUILD
+        with self._reading() as file:
+            return f"sha256:{file_hash(file)}"
+
+    def is_wrapper(self) -> bool:
+        """Whether it is a script, whose own hash says nothing of the build that it starts."""
+        if self.path is None:
+            return False
+        with self._reading() as file:
+            return is_script(file)
+
+    @contextmanager
+    def _reading(self) -> Iterator[Path]:
         try:
-            with Path(self.command()[0]).open("rb") as file:
-                return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+            yield Path(self.command()[0])
         except OSError as error:
             raise EngineError(
                 f"Cannot read {self}, to tell it from other builds: {error.strerror}."

@@ -102,7 +102,9 @@ def refuse_ignored_rules(spec: EngineSpec, stanza: Stanza, folder: Path) -> None
 def _remedy(spec: EngineSpec, keys: Collection[str]) -> str:
     spelling = "Check the spelling of the key and its value."
     if strange := [key for key in keys if key not in KEY_NAMES]:
-        return suggestion(strange[0], sorted(KEY_NAMES), otherwise=spelling)
+        return suggestion(
+            strange[0], sorted(KEY_NAMES), otherwise=f"{spelling} Or name a binary that knows it."
+        )
     return spelling if spec.path is None else f"Use the default engine or a newer binary. {GET_A_BINARY}"
 
 

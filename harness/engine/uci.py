@@ -9,13 +9,15 @@ import math
 import re
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self, TypeVar
 
+from harness.engine.builds import running_code
 from harness.engine.handshake import Greeting, shake_hands
 from harness.engine.options import Settings, require_nets, setting_commands, wanted_nets
 from harness.engine.process import EngineFailure, EngineTimeout, Process
@@ -53,6 +55,8 @@ class Engine:
 
     name: str
     start_fen: str
+    #: What shows of its build without a search: its file, and behind a wrapper what runs and what that says.
+    marks: tuple[str, ...] = ()
 
     def __init__(self, spec: EngineSpec, variant: Variant) -> None:
         refuse_chance(variant, "Fairy-Stockfish")
@@ -60,11 +64,13 @@ class Engine:
         self.variant = variant
         self._process: Process | None = None
         self._closed = False
+        self._restarts = True
         self._lock = threading.Lock()
         # The searches that the hash table should reflect, and the process whose table does.
         self._searches: list[tuple[str, str, float]] = []
         self._searched_by: Process | None = None
         self._settings: Settings = ()
+        self._has_played = False
         #: The position that was last sent. Reading a long history takes the engine as long as a small search.
         self._position = ""
         self._ask(lambda process: None)
@@ -80,6 +86,29 @@ class Engine:
         with self._lock:
             self._closed = True
         self._discard()
+
+    @contextmanager
+    def without_restarts(self) -> Iterator[None]:
+        """Meanwhile, a question that it dies or hangs on raises EngineFailure, and is not asked again."""
+        self._restarts = False
+        try:
+            yield
+        finally:
+            self._restarts = True
+
+    def get_ready(self, *, fresh_process: bool) -> None:
+        """Have a live process with an empty table. With `fresh_process`, one that has played is replaced."""
+        if fresh_process and self._has_played:
+            self._discard()
+        self.new_game()
+
+        def request(process: Process) -> None:
+            self._prepare_table(process)
+            process.send("isready")
+            read_ready(process.lines(self.spec.timeout, "`readyok`"))
+
+        self._ask(request)
+        self._has_played = True
 
     def configure(self, settings: Settings) -> None:
         """Set these options, now and after any restart. Raises InputError unless the engine takes them."""
@@ -145,8 +174,8 @@ class Engine:
         self._searches.append(search)
         return result
 
-    def timed(self, line: Line, limits: str, wait: float, *, on_the_clock: bool) -> Search:
-        """A search that keeps the table, timed from `go`. On the clock, to miss `wait` is no failure."""
+    def timed(self, line: Line, limits: str, wait: float) -> Search:
+        """A search that keeps the table, timed from `go`. To miss `wait` is no failure: it has no move."""
 
         def request(process: Process) -> Search:
             self._prepare_table(process)
@@ -157,8 +186,6 @@ class Engine:
             try:
                 search = read_search(process.lines(wait, "move"))
             except EngineTimeout:
-                if not on_the_clock:
-                    raise
                 self._discard()
                 return Search(None, seconds=math.inf)
             return replace(search, seconds=time.perf_counter() - started)
@@ -175,7 +202,7 @@ class Engine:
 
     def _move_to(self, position: str) -> list[str]:
         earlier, self._position = self._position, position
-        return [position] * (position != earlier)
+        return [] if position == earlier else [position]
 
     def candidates(self, line: Line, nodes: int, count: int) -> dict[str, str]:
         """The best few moves at the end of `line`, with their scores, from an empty hash table."""
@@ -212,6 +239,8 @@ class Engine:
         try:
             return self._attempt(request)
         except EngineFailure as failure:
+            if not self._restarts:
+                raise
             log.warning("Restarting %s: it %s", self.spec, failure)
         try:
             return self._attempt(request)
@@ -234,6 +263,7 @@ class Engine:
                     self._require_open()
                     process = self._process = Process(self.spec.command(), self._home(Path(folder)))
                 greeting = self._shake_hands(process, Path(folder))
+                self._require_same_build(process, greeting)
         except OSError as error:
             raise EngineError(f"Cannot run {self.spec}: {error}") from None
         self.name, self.start_fen, self.options = greeting.name, greeting.start_fen, greeting.options
@@ -241,6 +271,18 @@ class Engine:
         if self._settings:
             self._set_options(process, self._settings)
         return process
+
+    def _require_same_build(self, process: Process, greeting: Greeting) -> None:
+        """A restart would otherwise bring in a binary that has been rebuilt meanwhile."""
+        marks = [self.spec.build()]
+        if self.spec.is_wrapper():
+            marks += running_code(process.pid)
+            marks += [greeting.name, *(f"{each.name}{each.details}" for each in greeting.options.values())]
+        if self.marks not in ((), tuple(marks)):
+            raise EngineError(
+                f"Cannot go on with {self.spec}: it has been rebuilt while in use. Finished work is saved."
+            )
+        self.marks = tuple(marks)
 
     def _home(self, folder: Path) -> Path:
         """Its working directory."""
@@ -264,7 +306,7 @@ def _position(line: Line) -> str:
     moves = " ".join(line.moves)
     if not (_MOVE.fullmatch("".join(line.moves)) and all(line.moves)):
         moves = " ".join(map(_word, line.moves))
-    return f"position fen {line.fen}" + f" moves {moves}" * bool(moves)
+    return f"position fen {line.fen} moves {moves}" if moves else f"position fen {line.fen}"
 
 
 def _word(move: str) -> str:

@@ -16,6 +16,8 @@ GOAL_NODES = 1000
 # Run folders record the fingerprint, so a change to these makes every engine a stranger to them.
 FINGERPRINT_PLIES = 8
 FINGERPRINT_NODES = 2000
+#: The search that shows what is behind a wrapper. Many patches change nothing in the fingerprint's.
+WRAPPER_NODES = 50_000
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class EngineIdentity:
 
     name: str
     fingerprint: str
-    #: `EngineSpec.build`. A run stored without one may be of any build that searches alike.
+    #: See `build_of`. A run stored without one may be of any build that searches alike.
     build: str | None = None
 
     def is_met_by(self, other: "EngineIdentity") -> bool:
@@ -35,7 +37,7 @@ def vet(spec: EngineSpec, variant: Variant) -> EngineIdentity:
     """Start the engine, check its goal and identify it."""
     with Engine(spec, variant) as engine:
         # First, as a worker does it: with `twoBoards`, a search leaves traces that outlast `ucinewgame`.
-        identity = replace(identify(engine), build=spec.build())
+        identity = replace(identify(engine), build=build_of(engine, repeats_searches=True))
         check_goal(engine, variant)
         return identity
 
@@ -74,6 +76,17 @@ def identify(engine: Engine) -> EngineIdentity:
         line = replace(line, moves=(*line.moves, min(moves)))
     text = "\n".join(f"{search.move} {search.last_score} {search.last_depth}" for search in searches)
     return EngineIdentity(engine.name, hashlib.sha256(text.encode()).hexdigest()[:16])
+
+
+def build_of(engine: Engine, *, repeats_searches: bool) -> str:
+    """A binary's hash. For a wrapper script, a digest of what it runs, and of what that says and does."""
+    if not engine.spec.is_wrapper():
+        return engine.spec.build()
+    marks = list(engine.marks)
+    if repeats_searches:
+        search = engine.search(Line(engine.start_fen), WRAPPER_NODES)
+        marks.append(f"{search.move} {search.score} {search.depth} {' '.join(search.line)}")
+    return "wrapper:" + hashlib.sha256("\n".join(marks).encode()).hexdigest()
 
 
 def _mover_wins(score: str | None) -> bool | None:

@@ -90,7 +90,7 @@ class GameRecord:
     tags: tuple[tuple[str, str], ...] = ()
     #: Set where `older.rests_on_chasing`, to tell the result from one that an older release stored.
     chases_judged: bool = False
-    #: Of the sides that played on a clock, as in PGN.
+    #: Of the sides that had a time limit, as in PGN.
     time_controls: dict[Side, str] = field(default_factory=dict)
     #: By ply, counted from 1: the player that moved for a person whose turn had run out.
     stand_ins: dict[int, str] = field(default_factory=dict)
@@ -159,6 +159,8 @@ def _players_ended(record: GameRecord, game: Game) -> bool:
     if record.reason in (ADJUDICATED_WIN, ADJUDICATED_DRAW):
         has_scores = record.imported or len(record.searches) > 1
         return has_scores and bool(record.winner) == (record.reason == ADJUDICATED_WIN)
+    if record.reason == CRASH:
+        return bool(record.winner and (record.imported or record.time_controls))
     if not record.imported and HUMAN not in record.players.values():
         on_the_clock = isinstance(game.turn, Side) and game.turn in record.time_controls
         return on_the_clock and (record.winner, record.reason) == (Side(game.turn).other, TIME_OUT)

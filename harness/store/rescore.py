@@ -6,7 +6,7 @@ from harness.errors import HarnessError
 from harness.rules.game import Game
 from harness.rules.variant import STALL_RULES, Variant
 from harness.store.older import rests_on_chasing
-from harness.store.records import AGREEMENT, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord, replay
+from harness.store.records import AGREEMENT, CRASH, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord, replay
 
 
 def rescored(record: GameRecord, variant: Variant) -> GameRecord:
@@ -25,7 +25,7 @@ def rescored(record: GameRecord, variant: Variant) -> GameRecord:
             break
         game.push(move)
     outcome, plies = game.outcome(), len(game.moves)
-    if not outcome and record.reason in (RESIGNATION, TIME_OUT, AGREEMENT):
+    if not outcome and record.reason in (RESIGNATION, TIME_OUT, CRASH, AGREEMENT):
         return record
     return replace(
         record,

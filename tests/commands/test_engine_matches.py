@@ -6,6 +6,7 @@ import re
 import shutil
 import struct
 import subprocess
+from itertools import takewhile
 from pathlib import Path
 
 import chess.pgn
@@ -107,7 +108,8 @@ def test_a_timed_game_keeps_the_table_and_exports_its_times(tmp_path):
     commands = script.commands()
     clocked = [line for line in commands if line.startswith("go wtime")]
     assert clocked[0] == "go wtime 220 winc 20 btime 1000 binc 0"
-    assert commands[commands.index(clocked[0]) :].count("ucinewgame") == 1
+    first_game = takewhile("uci".__ne__, commands[commands.index(clocked[0]) :])
+    assert "ucinewgame" not in first_game
     pgn = run("export", "run").stdout
     assert '[White "quick"]\n[Black "Ünï"]' in pgn and '[BlackTimeControl "4/1"]' in pgn
     assert len(re.findall(r"\{[-+](?:\d+\.\d\d|M\d+)/\d+ \d\.\d{3}s\}", pgn)) >= len(clocked)
@@ -145,7 +147,7 @@ def test_kept_tables_are_separate_and_the_games_repeat():
 
 
 def test_adjudicated_games_are_marked():
-    book = write("book.epd", "4k3/8/8/8/8/8/PPP5/R3K3 w - - 0 1;\n4k3/pp6/8/8/8/8/PP6/4K3 w - - 0 1;\n")
+    book = write("book.epd", "4k3/8/8/8/8/8/PPP5/R3K3 w - - 0 1;\n4k3/8/8/p7/P7/8/8/4K3 w - - 0 1;\n")
     rules = ("--resign", "movecount=2,score=400", "--draw", "movenumber=3,movecount=2,score=200")
     command = ("engine:300", "engine:200", "--variant", "chess", "--openings", book, "--jobs", 1, *rules)
     assert "and not the rules, ended 4 games" in run("match", *command, "--games", 4, "--out", "run").stdout

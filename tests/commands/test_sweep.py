@@ -54,19 +54,21 @@ def test_openings_as_people_save_them_are_the_same_run():
     assert (len(first["games"]), first["value"]) == (2, None)
 
 
-def test_forced_moves_are_searched_at_one_node_unless_the_hash_is_kept(tmp_path):
+def test_forced_moves_are_not_searched_unless_the_hash_is_kept(tmp_path):
     ini = write("my.ini", f"[antixiangqi:antixiangqi]\nstartFen = {ENDGAMES[0]}\n")
     engine = scripted_engine(tmp_path, "honest")
     command = ("selfplay", "--ini", ini, "--nodes", NODES, "--jobs", 1, "--engine", engine.path)
-    for flags, forced_budget in (([], 1), (["--keep-hash"], NODES)):
+    for flags in ([], ["--keep-hash"]):
         earlier = len(engine.commands())
-        [game] = run_json(*command, *flags)["games"]
+        [game] = journal(run_json(*command, *flags)["folder"])
+        plies = len(game["moves"])
+        searches = plies if flags else full_searches(game)
         commands = engine.commands()
         commands = commands[commands.index(f"go nodes {NODES}", earlier) :]
         budgets = [int(command.split()[2]) for command in commands if command.startswith("go nodes")]
-        assert (len(budgets), set(budgets)) == (game["plies"], {NODES, forced_budget})
-        assert commands.count("ucinewgame") == (0 if flags else game["plies"] - 1)
-        assert commands.count("go perft 1") == game["plies"]
+        assert budgets == [NODES] * searches and len(game["searches"]) == searches
+        assert commands.count("ucinewgame") == (0 if flags else searches - 1)
+        assert commands.count("go perft 1") == plies > full_searches(game)
 
 
 def test_the_fewer_pieces_rule_is_flagged_as_unknown_to_the_engine():

@@ -42,6 +42,7 @@ _SENTENCES = {
     "niol": "The mate came without a check by a rook, a knight or the bers",
     "engine-ruling": "The engine, as referee, has ended the game",
     "resignation": "{loser} has resigned",
+    "crash": "{loser}'s engine has crashed",
     "time-out": "{loser} has run out of time",
 }
 
