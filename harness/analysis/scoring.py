@@ -120,6 +120,7 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
         "plies": _spread([len(game.moves) for game in games]),
         **(_flip_figures(header.variant, games) if header.variant.family.unit == "turns" else {}),
         "endings": endings(games),
+        "forfeits": forfeits(games),
         "repeatable": is_repeatable(header),
         "time_margin": header.settings.get("time_margin"),
         "unchecked": {

@@ -7,7 +7,7 @@ from typing import Any
 
 from harness.analysis.entrants import both_search, distinct_names, entrants
 from harness.analysis.pairs import Score
-from harness.analysis.scoring import Pairing, forfeits, match_summary
+from harness.analysis.scoring import Pairing, match_summary
 from harness.analysis.statistics import Estimate, elo
 from harness.arena.runs import Run
 from harness.commands.base import Result
@@ -68,8 +68,11 @@ def pairings_of(runs: Sequence[Run]) -> list[Pairing]:
     names = iter(distinct_names([each for run in runs for each in entrants(run.header)]))
     pairings = []
     for run in runs:
-        match = match_summary(run.header, run.games) | {"forfeits": forfeits(run.games), "folder": run.folder}
-        match |= {"a": next(names), "b": next(names)}
+        match = match_summary(run.header, run.games) | {
+            "a": next(names),
+            "b": next(names),
+            "folder": run.folder,
+        }
         pairings.append(Pairing.of(match, run.games, both_search(run.header)))
     return pairings
 

@@ -119,6 +119,7 @@ class MatchResult(VariantResult):
     turns: dict[str, float] | None = omissible()
     flips: dict[str, float] | None = omissible()
     endings: dict[str, int]
+    forfeits: dict[str, dict[str, int]]
     repeatable: bool
     time_margin: int | None
     unchecked: dict[str, list[str]]

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from harness.analysis.entrants import Entrant, both_search, distinct_names, entrants
 from harness.analysis.evidence import StoredRun, load_run
-from harness.analysis.scoring import forfeits, match_summary
+from harness.analysis.scoring import match_summary
 from harness.counts import format_count, plural
 from harness.errors import HarnessError
 from harness.proof.outcomes import ProofOutcome
@@ -124,9 +124,7 @@ def _run(folder: Path, key: str, stored: StoredRun, names: dict[str, str]) -> Ru
         tuple(dict.fromkeys(engine.name for engine in header.engines)),
         outcomes,
         {outcome.id: strategy(certificate) for outcome, certificate in stored.proofs()},
-        match_summary(header, games) | names | {"forfeits": forfeits(games)}
-        if header.command == "match" and games
-        else None,
+        match_summary(header, games) | names if header.command == "match" and games else None,
         header.settings,
         tuple((engine.fingerprint, engine.build) for engine in header.engines),
         header.command == "match" and both_search(header),

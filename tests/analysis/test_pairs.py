@@ -45,6 +45,11 @@ def test_forfeits_are_counted_by_player_and_reason():
     assert [(row["name"], row["forfeits"][CRASH]) for row in ranking(pairings)] == [("old", 0), ("new", 2)]
 
 
+def test_a_match_has_its_forfeits_in_its_json():
+    result = run_json("match", "random", "random", "--games", 2, "--jobs", 1)
+    assert result["forfeits"] == {"a": {TIME_OUT: 0, CRASH: 0}, "b": {TIME_OUT: 0, CRASH: 0}}
+
+
 @pytest.mark.usefixtures("shared_engines")
 def test_repeating_a_round_robin_moves_no_figure():
     book = write("book.txt", "3k5/3R5/9/9/9/9/9/9/9/9 b\n3k5/9/9/9/9/r8/9/9/R8/9 b\n")

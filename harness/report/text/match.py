@@ -83,7 +83,7 @@ def forfeit_lines(name: str, forfeits: Mapping[str, int]) -> Iterator[str]:
 
 
 def match_forfeit_lines(summary: dict[str, Any]) -> Iterator[str]:
-    for player, forfeits in summary.get("forfeits", {}).items():
+    for player, forfeits in summary["forfeits"].items():
         name = f"{summary[player]} ({player.upper()})" if summary["a"] == summary["b"] else summary[player]
         yield from forfeit_lines(name, forfeits)
 
