@@ -49,25 +49,27 @@ class Regression:
                 break
         return values
 
-    def profile_interval(self, column: int, inside: Floats, deviance: float) -> tuple[float | None, ...]:
+    def interval(self, column: int, estimate: Floats, deviance: float) -> tuple[float | None, ...]:
         """The two ends of the range in which a column's value raises the deviance by no more than that.
 
-        The range is made to hold the value in `inside`.
+        That range lies about the likeliest value, which overstates. So it is widened, where need be, to hold
+        Wald's interval about the estimate.
         """
-        free, start = np.arange(len(inside)) != column, float(inside[column])
+        free, start = np.arange(len(estimate)) != column, float(estimate[column])
+        margin = math.sqrt(deviance * np.linalg.inv(self.information(estimate))[column, column])
 
         @cache
         def excess(value: float) -> float:
-            rise = self._least_deviance(np.where(free, inside, value), free) - self._best
+            rise = self._least_deviance(np.where(free, estimate, value), free) - self._best
             return math.sqrt(max(rise, 0)) - math.sqrt(deviance)
 
         def end(direction: int) -> float | None:
-            near, reach = start, 1.0
+            near, reach = None, min(margin, FARTHEST)
             while excess(far := start + direction * reach) < 0:
-                if reach > FARTHEST:
+                if reach >= FARTHEST:
                     return None
-                near, reach = far, 3 * reach
-            return near if excess(near) >= 0 else float(brentq(excess, near, far, xtol=1e-3))
+                near, reach = far, 2 * reach
+            return far if near is None else float(brentq(excess, near, far, xtol=1e-3))
 
         return end(-1), end(1)
 

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from harness.analysis.statistics import Estimate, Share, elo_of_groups, share
+from harness.analysis.statistics import Estimate, Share, Z, elo_of_groups, share
 from harness.rules.protocol import Side
 from harness.store.records import GameRecord
 
@@ -73,10 +73,9 @@ class Score:
         )
         return share(decided, max(map(len, groups))) if decided else None
 
-    @property
-    def elo(self) -> Estimate | None:
+    def elo(self, z: float = Z) -> Estimate | None:
         groups = Counter((sum(group) / 2, len(group)) for group in self._by_pair().values())
-        return elo_of_groups(groups) if groups else None
+        return elo_of_groups(groups, z) if groups else None
 
     @property
     def whole_pairs(self) -> "Score":

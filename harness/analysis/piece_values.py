@@ -48,7 +48,7 @@ def fit_piece_values(games: Sequence[Sample]) -> dict[str, Estimate]:
         if len(own) < FEWEST_GAMES or len(set(own)) < 2:
             continue
         deviance = dispersions[column] * stdtrit(len(set(own)) - 1, 0.975) ** 2
-        ends = model.profile_interval(column, values, deviance)
+        ends = model.interval(column, values, deviance)
         if ends != (None, None):
             low, high = (None if end is None else end * ELO_PER_LOGIT for end in ends)
             found[piece] = Estimate(float(values[column]) * ELO_PER_LOGIT, low, high)

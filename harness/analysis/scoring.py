@@ -10,7 +10,7 @@ from typing import Any
 from harness.analysis.entrants import both_search, distinct_names, entrants, is_repeatable
 from harness.analysis.pairs import DRAW, LOSS, WIN, Score, points_of_a
 from harness.analysis.sprt import SPRT_BOUND, log_likelihood_ratio, normalised_likelihood_ratio
-from harness.analysis.statistics import PAIR_SCORES, elo
+from harness.analysis.statistics import PAIR_SCORES, Z_AFTER_SPRT, Z, elo
 from harness.analysis.tally import Tally, endings
 from harness.errors import InputError, quoted
 from harness.rules.flip.referee import FLIP
@@ -114,7 +114,7 @@ def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, A
         "repeated_pairs": pairs.read - sum(pairs.scores),
         "mirrored_pairs": pairs.mirrored,
         "decided_by_opening": pairs.decided_by_opening,
-        "elo": vars(elo(pairs.scores)) if any(pairs.scores) else None,
+        "elo": vars(elo(pairs.scores, Z_AFTER_SPRT if pairs.verdict else Z)) if any(pairs.scores) else None,
         "sprt": pairs.sprt
         and {**vars(pairs.sprt), "llr": pairs.llr, "bound": SPRT_BOUND, "verdict": pairs.verdict},
         "plies": _spread([len(game.moves) for game in games]),
@@ -151,6 +151,11 @@ class Pairing:
     @classmethod
     def of(cls, match: dict[str, Any], games: Sequence[GameRecord], deterministic: bool) -> "Pairing":
         return cls(match, Score.of_a(games, deterministic), Score.of_red(games, deterministic))
+
+    @property
+    def was_stopped(self) -> bool:
+        """By the verdict of its SPRT."""
+        return bool(self.match["sprt"] and self.match["sprt"]["verdict"])
 
     @property
     def score(self) -> Score:

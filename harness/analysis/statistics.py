@@ -15,6 +15,8 @@ from statistics import NormalDist
 from harness.analysis.likelihood import bisect, misfit, multiplier
 
 Z = NormalDist().inv_cdf(0.975)
+#: An SPRT stops on a run of luck, so the interval of a match that it has stopped needs more room.
+Z_AFTER_SPRT = NormalDist().inv_cdf(0.9875)
 PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 #: How many pairs had each of PAIR_SCORES.
@@ -48,7 +50,7 @@ def score_of(elo: float) -> float:
     return 1 / (1 + math.pow(10, -elo / 400))
 
 
-def share(groups: Groups, largest: int) -> Share:
+def share(groups: Groups, largest: int, z: float = Z) -> Share:
     """The share of the points, of which there must be some to score. A group has `largest` at most.
 
     A share is ruled out only if the likelihood ratio test and the score test both rule it out. Each alone is
@@ -58,21 +60,21 @@ def share(groups: Groups, largest: int) -> Share:
     def is_plausible(truth: float) -> bool:
         seen = [(count, points - truth * size) for (points, size), count in groups.items() if count]
         t = multiplier(seen, -truth * largest, (1 - truth) * largest)
-        return min(2 * misfit(seen, t), t * sum(count * gap for count, gap in seen)) < Z * Z
+        return min(2 * misfit(seen, t), t * sum(count * gap for count, gap in seen)) < z * z
 
     value = sum(points * count for (points, _), count in groups.items()) / _size(groups)
     low, high = (edge if value == edge else bisect(is_plausible, value, edge) for edge in (0.0, 1.0))
     return Share(value, low, high)
 
 
-def elo(pairs: Pairs) -> Estimate:
+def elo(pairs: Pairs, z: float = Z) -> Estimate:
     """There must be a pair."""
-    return elo_of_groups({(2 * score, 2): count for score, count in zip(PAIR_SCORES, pairs, strict=True)})
+    return elo_of_groups({(2 * score, 2): count for score, count in zip(PAIR_SCORES, pairs, strict=True)}, z)
 
 
-def elo_of_groups(groups: Groups) -> Estimate:
+def elo_of_groups(groups: Groups, z: float = Z) -> Estimate:
     """A perfect score is valued as if half a point had been dropped, and has no upper bound."""
-    score, half_a_point = share(groups, max(size for _, size in groups)), 0.5 / _size(groups)
+    score, half_a_point = share(groups, max(size for _, size in groups), z), 0.5 / _size(groups)
     bounds = (elo_of(bound) if 0 < bound < 1 else None for bound in (score.low, score.high))
     return Estimate(elo_of(min(max(score.value, half_a_point), 1 - half_a_point)), *bounds)
 

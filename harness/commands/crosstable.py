@@ -8,7 +8,7 @@ from typing import Any
 from harness.analysis.entrants import both_search, distinct_names, entrants
 from harness.analysis.pairs import Score
 from harness.analysis.scoring import Pairing, match_summary
-from harness.analysis.statistics import Estimate, elo
+from harness.analysis.statistics import Z_AFTER_SPRT, Estimate, Z, elo
 from harness.arena.runs import Run
 from harness.commands.base import Result
 from harness.report.text.crosstable import crosstable, repeats_note
@@ -43,21 +43,22 @@ def ranking(pairings: Sequence[Pairing]) -> list[dict[str, Any]]:
     for each in pairings:
         if each.match["a"] != each.match["b"]:
             for seat, score in (("a", each.of_a), ("b", each.of_a.opposite)):
-                met[each.match[seat]].append((score, each.match["games"], each.match["forfeits"][seat]))
+                met[each.match[seat]].append((score, each, each.match["forfeits"][seat]))
     rows = [_standing(name, *zip(*own, strict=True)) for name, own in met.items()]
     return sorted(rows, key=lambda row: -row["points"] / row["games"])
 
 
 def _standing(
-    name: str, scores: Sequence[Score], played: Sequence[int], lost: Sequence[Mapping[str, int]]
+    name: str, scores: Sequence[Score], pairings: Sequence[Pairing], lost: Sequence[Mapping[str, int]]
 ) -> dict[str, Any]:
     total = sum(scores, Score())
-    rating = sum((score.whole_pairs for score in scores), Score()).elo
+    z = Z_AFTER_SPRT if any(each.was_stopped for each in pairings) else Z
+    rating = sum((score.whole_pairs for score in scores), Score()).elo(z)
     return {
         "name": name,
         "points": total.points,
         "games": total.games,
-        "repeated_games": sum(played) - total.games,
+        "repeated_games": sum(each.match["games"] for each in pairings) - total.games,
         "forfeits": {reason: sum(each[reason] for each in lost) for reason in lost[0]},
         "elo": rating and vars(rating),
     }

@@ -12,7 +12,7 @@ from harness.analysis.pairs import DRAW, LOSS, WIN, Score
 from harness.analysis.piece_values import ELO_PER_LOGIT, Sample, fit_piece_values
 from harness.analysis.scoring import SPRT_MODELS
 from harness.analysis.sprt import SPRT_BOUND
-from harness.analysis.statistics import PAIR_SCORES, elo, elo_of, score_of, share
+from harness.analysis.statistics import PAIR_SCORES, Z_AFTER_SPRT, elo, elo_of, score_of, share
 from harness.analysis.survey import _ratio
 
 
@@ -68,7 +68,7 @@ def match_elo(results, size, trials):
 def standings_elo(results, size, trials):
     """Against three opponents, from the same openings."""
     truth = elo_of(mean_score(results))
-    return rate(lambda rng: holds(simulated_score(rng, results, size, 6).elo, truth), trials)
+    return rate(lambda rng: holds(simulated_score(rng, results, size, 6).elo(), truth), trials)
 
 
 def share_of_wins(results, size, trials, games=2):
@@ -186,23 +186,30 @@ SHAPES = {"level": (1, 4, 6, 4, 1), "drawish": (1, 10, 100, 10, 1)}
 BOUNDS = (0, 100), (0, 240), (-300, 0), (200, 500), (-1000, -400), (-1000, 1000)
 
 
+def _stopped(rng, chances, ratio):
+    """The pairs at which the SPRT stops."""
+    pairs = [0] * 5
+    while not any(pairs) or abs(ratio(tuple(pairs))) < SPRT_BOUND:
+        pairs[rng.choices(range(5), chances)[0]] += 1
+    return tuple(pairs)
+
+
 def sprt_errors(model, bounds, shape, trials):
     """How often it accepts the other bound, when each in turn is the truth."""
     ratio = cache(lambda pairs: SPRT_MODELS[model](pairs, *bounds))
 
     def errors(truth):
         chances = pair_chances(model, truth, SHAPES[shape])
-
-        def trial(rng):
-            pairs, llr = [0] * 5, 0
-            while abs(llr) < SPRT_BOUND:
-                pairs[rng.choices(range(5), chances)[0]] += 1
-                llr = ratio(tuple(pairs))
-            return (llr > 0) == (truth == bounds[0])
-
-        return rate(trial, trials)
+        return rate(lambda rng: (ratio(_stopped(rng, chances, ratio)) > 0) == (truth == bounds[0]), trials)
 
     return [errors(truth) for truth in bounds]
+
+
+def elo_after_sprt(truth, trials):
+    """Of a match that `--sprt 0,50` has stopped."""
+    ratio = cache(lambda pairs: SPRT_MODELS["logistic"](pairs, 0, 50))
+    chances = pair_chances("logistic", truth, SHAPES["level"])
+    return rate(lambda rng: holds(elo(_stopped(rng, chances, ratio), Z_AFTER_SPRT), truth), trials)
 
 
 def _print_range(name, size, rates):
@@ -218,6 +225,7 @@ if __name__ == "__main__":
     for army in ARMIES:
         for size in (10, 40):
             _print_range(army, size, piece_values(army, size, 200).values())
+    _print_range("elo_after_sprt", "", [elo_after_sprt(truth, 500) for truth in (-50, 0, 25, 50, 100)])
     for model in SPRT_MODELS:
         for shape in SHAPES:
             _print_range(model, shape, [n for each in BOUNDS for n in sprt_errors(model, each, shape, 300)])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.analysis.coverage import ARMIES, FIGURES, MEANS, RESULTS, piece_values, survey_mean
+from tests.analysis.coverage import ARMIES, FIGURES, MEANS, RESULTS, elo_after_sprt, piece_values, survey_mean
 
 
 @pytest.mark.parametrize("figure", FIGURES)
@@ -10,6 +10,11 @@ from tests.analysis.coverage import ARMIES, FIGURES, MEANS, RESULTS, piece_value
 def test_shares_and_elo(figure, openings):
     rates = [figure(results, openings, trials=80) for results in RESULTS]
     assert min(rates) > 0.87 and sum(rates) / len(rates) > 0.93, rates
+
+
+@pytest.mark.parametrize("truth", [0, 25, 50])
+def test_the_elo_of_a_match_that_the_sprt_stopped(truth):
+    assert elo_after_sprt(truth, trials=150) > 0.92
 
 
 @pytest.mark.parametrize("figure", MEANS)

@@ -7,7 +7,7 @@ import pytest
 
 from harness.analysis.pairs import DRAW, LOSS, WIN, Score
 from harness.analysis.scoring import Pairing, forfeits
-from harness.analysis.statistics import elo
+from harness.analysis.statistics import Z_AFTER_SPRT, elo
 from harness.commands.crosstable import ranking
 from harness.report.text.crosstable import pairing_notes
 from harness.report.text.match import match_forfeit_lines
@@ -25,18 +25,23 @@ def test_a_repeated_pair_counts_only_between_players_of_chance():
 def test_the_elo_of_a_score_is_that_of_its_whole_pairs():
     score = Score.of_a(map(game_of, range(7), [WIN, WIN, WIN, LOSS, DRAW, LOSS, WIN]), False)
     assert (score.counts, score.opposite.counts, score.points) == ((4, 2, 1), (2, 4, 1), 4.5)
-    assert vars(score.whole_pairs.elo) == pytest.approx(vars(elo([0, 1, 1, 0, 1])))
+    assert vars(score.whole_pairs.elo()) == pytest.approx(vars(elo([0, 1, 1, 0, 1])))
 
 
 def test_pairings_that_go_alike_are_one_sample():
     score = Score.of_a(map(game_of, range(20), [WIN, WIN, LOSS, DRAW] * 5), False)
-    assert vars((score + score + score).elo) == pytest.approx(vars(score.elo))
+    assert vars((score + score + score).elo()) == pytest.approx(vars(score.elo()))
+
+
+def test_a_match_that_the_sprt_stopped_has_the_wider_interval():
+    result = run_json("match", "random", "random", "--sprt", "0,400", "--jobs", 1)
+    assert result["sprt"]["verdict"] and result["elo"] == vars(elo(result["pairs"], Z_AFTER_SPRT))
 
 
 def test_forfeits_are_counted_by_player_and_reason():
     results = [(LOSS, CRASH), (LOSS, CRASH), (LOSS, TIME_OUT), (WIN, TIME_OUT), (WIN, "checkmate")]
     games = [game_of(number, points, reason=reason) for number, (points, reason) in enumerate(results)]
-    match = {"a": "new", "b": "old", "games": 5, "forfeits": forfeits(games)}
+    match = {"a": "new", "b": "old", "games": 5, "sprt": None, "forfeits": forfeits(games)}
     assert match["forfeits"] == {"a": {TIME_OUT: 1, CRASH: 2}, "b": {TIME_OUT: 1, CRASH: 0}}
     lines = ["new lost 1 game on time and 2 games by crashing.", "old lost 1 game on time."]
     assert list(match_forfeit_lines(match)) == lines
