@@ -1,14 +1,19 @@
 """Compiling with Numba, and three processor instructions that it does not offer by itself."""
 
+import hashlib
+import pickle
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, serialize
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
-from harness.search.cache import cache_folder
+from harness.search.cache import cache_folder, read_code, write_code
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,13 +22,47 @@ Record = Any
 Array = Any
 
 
+class _CodeFiles:
+    """One function's code, in a file for each signature. Numba's own index and data files fail if damaged."""
+
+    def __init__(self, stem: Path) -> None:
+        self._stem = stem
+
+    def _path(self, key: object) -> Path:
+        return Path(f"{self._stem}.{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc")
+
+    def load(self, key: object) -> object:
+        if not (code := read_code(self._path(key))):
+            return None
+        stored_key, data = pickle.loads(code)
+        return data if stored_key == key else None
+
+    def save(self, key: object, data: object) -> None:
+        write_code(self._path(key), serialize.dumps((key, data)))
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Whatever is wrong with the disk, the function is at worst compiled again."""
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = before
+        self._cache_file = _CodeFiles(Path(self.cache_path, self._impl.filename_base))
+
+    def save_overload(self, signature: object, result: object) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, result)
+
+
 def _kept_on_disk(function: Function, **options: object) -> Function:
-    folder = cache_folder()
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-    try:
-        return cast(Function, numba.njit(cache=folder is not None, **options)(function))
-    finally:
-        numba.config.CACHE_DIR = before
+    dispatcher = numba.njit(**options)(function)
+    if folder := cache_folder():
+        with suppress(RuntimeError):  # Numba's word for a folder that cannot be written.
+            dispatcher._cache = _Cache(function, folder)
+    return cast(Function, dispatcher)
 
 
 def compiled(function: Function) -> Function:
