@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.errors import InputError
+from harness.rules.catalog import known_as
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant, referee_for
@@ -65,7 +66,9 @@ class Certificate:
         where = (
             f"after {' '.join(self.line.moves)}" if from_start and self.line.moves else f"from {self.line}"
         )
-        return f"{self.attacker.title()} wins in {self.variant} {where}"
+        # A new name may look like a known one, as `chess96O` does.
+        rules = str(self.variant) if known_as(self.variant.name) else f"{self.variant} (a user's own rules)"
+        return f"{self.attacker.title()} wins in {rules} {where}"
 
 
 def require_short_opening(line: Line) -> None:

@@ -1,5 +1,6 @@
 """The claims of a proof to be found at a path, each with the way to check it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,7 +12,7 @@ from harness.proof import native, published
 from harness.proof.certificate import Certificate
 from harness.proof.checker import InvalidProofError
 from harness.proof.outcomes import PROVEN, ProofOutcome, stored_outcomes
-from harness.rules.catalog import shipped_or_own
+from harness.rules.catalog import known_as, shipped_or_own
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs
 from harness.store.header import HEADER_FILE, read_header, rule_differences
@@ -19,6 +20,9 @@ from harness.store.published import published_variant
 from harness.store.schema import conform
 from harness.store.sources import RuleChoice
 from harness.textfile import plain_suffix
+
+#: No letter of another alphabet, and no words of a claim, can hide in such a name.
+_PLAIN_NAME = re.compile(r"[A-Za-z0-9_-]+")
 
 
 @dataclass(frozen=True)
@@ -59,8 +63,13 @@ def proofs_in(path: Path) -> dict[str, Any] | None:
 def expected_rules(stored: Variant, choice: RuleChoice) -> Variant:
     """A run's own rules, unless the user names some. A shipped name then means the shipped rules."""
     if choice.name == stored.name:
-        return replace(choice, name=None).variant(lambda: shipped_or_own(stored))
+        return _rules_by_name(stored, choice)
     return choice.variant(lambda: stored)
+
+
+def _rules_by_name(stored: Variant, choice: RuleChoice) -> Variant:
+    """What the name means: in the user's file, or else among the shipped ones, or else in `stored` itself."""
+    return replace(choice, name=None).variant(lambda: stored if choice.ini else shipped_or_own(stored))
 
 
 def run_claims(folder: Path, choice: RuleChoice) -> list[Claim]:
@@ -128,11 +137,17 @@ def _loose(certificate: Certificate, path: Path, choice: RuleChoice) -> Certific
     run = path.absolute().parent.parent
     if (run / HEADER_FILE).exists():
         return _under(expected_rules(read_header(run).variant, choice), certificate)
-    own = shipped_or_own(certificate.variant).as_the_engine_knows_it
-    return _under(expected_rules(own, choice), certificate)
+    named = replace(choice, name=choice.name or certificate.variant.name)
+    return _under(expected_rules(certificate.variant.as_the_engine_knows_it, named), certificate)
 
 
 def _under(variant: Variant, certificate: Certificate) -> Certificate:
-    if differences := rule_differences(certificate.variant, variant):
-        raise InvalidProofError(f"it was made under other rules: {'; '.join(differences)}", [])
-    return certificate
+    made_under = certificate.variant
+    if not _PLAIN_NAME.fullmatch(made_under.name):
+        raise InvalidProofError(f"no stanza can be called {made_under.name[:100]!a}", [])
+    if made_under == variant:
+        return certificate
+    why = "; ".join(rule_differences(made_under, variant)) or "its stanza has another parent"
+    if made_under.is_redefined:
+        why += f". It redefines {known_as(made_under.name)}: if you mean that, give its stanza with --ini"
+    raise InvalidProofError(f"it was made under other rules: {why}", [])
