@@ -16,6 +16,7 @@ from harness.textfile import MEGABYTE, read_bytes
 #: The version of the net's shape and file. It stands among the settings in run.json.
 NET_FORMAT = 1
 WEIGHTS_FILE = "weights.gz"
+MAX_WEIGHTS_BYTES = 4 * MEGABYTE
 PLAYER = "the learned player"
 
 
@@ -43,9 +44,12 @@ def read_net(folder: Path, variant: Variant, *, any_stall: bool = False) -> Net:
     from harness.search.learned.weights import WEIGHTS  # It brings NumPy with it.
 
     own = replace(net_rules(folder), stall=variant.stall) if any_stall else net_rules(folder)
-    if differences := rule_differences(own, variant):
-        raise InputError(f"the net in {folder} is for {own}, and not for {variant}: {'; '.join(differences)}")
-    weights = read_bytes(path := folder / WEIGHTS_FILE, 4 * MEGABYTE)
+    if own != variant:
+        why = "; ".join(rule_differences(own, variant)) or "its stanza has another parent"
+        raise InputError(f"the net in {folder} is for {own}, and not for {variant}: {why}")
+    if not (path := folder / WEIGHTS_FILE).exists():
+        raise InputError(f"{folder} holds no net yet. Run the same train command again to go on.")
+    weights = read_bytes(path, MAX_WEIGHTS_BYTES)
     with located(path):
         if len(weights) != WEIGHTS.itemsize:
             raise InputError(

@@ -4,30 +4,26 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, field, to_builtins
-
 from harness.arena.books import BalancedOpening, pair_seed
+from harness.arena.checkpoint import Checkpoint, Point, Progress, resume
 from harness.arena.engines import VettedEngine
 from harness.arena.learned import LearnedPlayer
 from harness.arena.loop import ScheduledGame, play_game
-from harness.arena.nets import WEIGHTS_FILE, Net, read_net
+from harness.arena.nets import Net
 from harness.arena.players import EnginePlayer, Limits, Player, RandomPlayer
 from harness.arena.progress import progress
 from harness.arena.workers import LocalWorkers, Workers
-from harness.errors import InputError, located
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
-from harness.store.disk import write_json
-from harness.store.schema import conform, read_object
 
-PROGRESS_FILE = "training.json"
 GAMES_IN_A_TASK = 20
 #: The learning rate falls from the one to the other, along half a cosine.
 FIRST_RATE, LAST_RATE = 2e-3, 5e-5
@@ -36,24 +32,6 @@ SECONDS_BETWEEN_SAVES = 20
 CURVE_POINTS, CLOSEST_POINTS = 6, 2000
 #: Each point is a match of so many games against each opponent, at these budgets.
 TEST_GAMES, TEST_NODES, TEST_ENGINE_NODES = 16, 4000, 1000
-
-
-class Point(Struct):
-    games: int
-    seconds: float
-    #: The net's share of the points, by opponent.
-    scores: dict[str, float]
-
-
-class Progress(Struct):
-    games: int = 0
-    positions: int = 0
-    seconds: float = 0.0
-    curve: list[Point] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        if len({tuple(point.scores) for point in self.curve}) > 1:
-            raise ValueError("The points of `curve` have different opponents")
 
 
 @dataclass(frozen=True)
@@ -122,27 +100,17 @@ def _level(regimen: Regimen, pair: int) -> Line:
 _found = lru_cache(maxsize=TEST_GAMES)(BalancedOpening.find)
 
 
-def read_progress(folder: Path) -> Progress:
-    if not (folder / WEIGHTS_FILE).exists():
-        return Progress()
-    if not (path := folder / PROGRESS_FILE).exists():
-        raise InputError(
-            f"{folder} holds a net but no {PROGRESS_FILE}, so its training cannot go on there. "
-            "Name it with --init, and train in another folder.",
-        )
-    data = read_object(path)
-    with located(path):
-        return conform(data, Progress)
-
-
 class Training:
     """It goes on from the net in `folder`, or else from `initial` or random weights. Samples are not kept."""
 
     def __init__(self, folder: Path, regimen: Regimen, initial: Net | None) -> None:
         from harness.search.learned.fitting import Learner  # It brings Numba with it.
 
-        self._folder, self._regimen, self.progress = folder, regimen, read_progress(folder)
-        net = read_net(folder, regimen.variant) if self.progress.games else initial
+        self._folder, self._regimen = folder, regimen
+        stored = resume(folder, regimen.variant)
+        net, self.progress = (stored.net, stored.progress) if stored else (initial, Progress())
+        #: As of the last whole step, since Ctrl-C may come in the middle of one.
+        self._unsaved: Checkpoint | None = None
         self._learner = Learner(
             regimen.variant, [regimen.seed, self.progress.games], net.weights if net else None
         )
@@ -153,6 +121,7 @@ class Training:
 
         def note(point: Point) -> None:
             done.curve.append(point)
+            self._end_step()
             show(point)
 
         try:
@@ -166,6 +135,7 @@ class Training:
                         continue
                     self._learn(*result)
                     done.seconds = time.monotonic() - started
+                    self._end_step()
                     advance(self._percent() - shown)
                     shown = self._percent()
                     if done.seconds > saved + SECONDS_BETWEEN_SAVES:
@@ -202,7 +172,11 @@ class Training:
             yield self._task(begun, size := int(min(GAMES_IN_A_TASK, regimen.games - begun)))
             begun += size
 
+    def _end_step(self) -> None:
+        self._unsaved = Checkpoint(Net(self._learner.weights()), deepcopy(self.progress))
+
     def _save(self) -> float:
-        write_json(self._folder / PROGRESS_FILE, to_builtins(self.progress))
-        Net(self._learner.weights()).save(self._folder)
+        if self._unsaved:
+            self._unsaved.save(self._folder)
+            self._unsaved = None
         return self.progress.seconds

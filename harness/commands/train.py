@@ -10,9 +10,10 @@ from typing import Any
 
 from msgspec import to_builtins
 
+from harness.arena.checkpoint import Point
 from harness.arena.learned import compile_learned
 from harness.arena.nets import NET_FORMAT, PLAYER, Net, read_net
-from harness.arena.training import TEST_GAMES, TEST_NODES, Point, Regimen, Training
+from harness.arena.training import TEST_GAMES, TEST_NODES, Regimen, Training
 from harness.commands.base import VariantResult, variant_fields
 from harness.commands.options import MINUTES, count, flag, option, source
 from harness.commands.shared import Playing
