@@ -3,17 +3,19 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from harness.analysis.chain import Chain
-from harness.analysis.table import Table, build_table
+from harness.analysis.table import Table, build_table, is_valued
 from harness.errors import HarnessError, InputError
 from harness.proof.certificate import Certificate
 from harness.proof.checker import check
 from harness.proof.claims import stored_certificate
-from harness.proof.outcomes import ProofOutcome, stored_outcomes
+from harness.proof.outcomes import ProofOutcome, solved_values, stored_outcomes
+from harness.rules.game import Game
 from harness.rules.lines import Line
+from harness.rules.protocol import Value
 from harness.rules.variant import STALL_RULES, Variant
 from harness.store.folders import find_runs, stored_games
 from harness.store.header import RunHeader, read_header
@@ -59,6 +61,11 @@ class StoredRun:
                 raise error.saying(str(error).removeprefix(f"{path}: ")).within(path, remedy) from None
             yield outcome, certificate
 
+    def checked_outcomes(self, wanted: Callable[[Line], bool]) -> Iterator[ProofOutcome]:
+        """Those with a proof, once it has passed the checker, and then the others."""
+        yield from (outcome for outcome, _ in self.proofs(wanted))
+        yield from (outcome for outcome in self.outcomes if not outcome.proven and wanted(outcome.line))
+
     def swept(self, variant: Variant, wanted: Callable[[Line], bool]) -> Iterator[GameRecord]:
         """A sweep's games, refereed again. Those from under the other stall rule are scored again."""
         for stored in self.games if self.header.command == "sweep" else ():
@@ -93,6 +100,13 @@ def runs_of(variant: Variant, paths: Iterable[Path], *, any_stall: bool = False)
     return runs
 
 
+def solved_start(variant: Variant, folders: Iterable[Path]) -> Value:
+    """The value that proof searches from the start position itself have given it, if any."""
+    start, runs = Game(variant).line(), map(load_run, folders)
+    own = (run for run in runs if run.header.variant == variant)
+    return solved_values(each for run in own for each in run.checked_outcomes(start.__eq__)).get(start)
+
+
 def load_table(chain: Chain, folders: Iterable[Path], *, learned: bool | None = False) -> Table:
     """From the engine's games or from the learned player's, which with None count only if they are all.
 
@@ -114,6 +128,11 @@ def load_table(chain: Chain, folders: Iterable[Path], *, learned: bool | None = 
             if run.is_learned == learned
             for game in run.swept(chain.variant, is_endpoint)
         ),
-        (each for run in runs if run.header.variant == chain.variant for each, _ in run.proofs(is_endpoint)),
+        (
+            outcome
+            for run in runs
+            if run.header.variant == chain.variant
+            for outcome in run.checked_outcomes(partial(is_valued, chain))
+        ),
         learned=learned,
     )

@@ -7,10 +7,13 @@ from harness.rules.protocol import DRAW, Side, Value
 
 
 def minimax(chain: Chain, endpoints: Mapping[Opening, Value]) -> dict[Node, Value]:
-    """The value of every node. An endpoint where the game is over needs no entry in `endpoints`."""
+    """The value of every node. An endpoint where the game is over needs no entry in `endpoints`.
+
+    The start may have an entry too, if it has been solved as a whole.
+    """
     values: dict[Node, Value] = {}
     for node in reversed(chain.nodes):
-        if node.children:
+        if node.children and node.twin not in endpoints:
             values[node] = _best(node.turn, [values[child] for child in node.children])
         elif node.outcome:
             values[node] = node.outcome.value

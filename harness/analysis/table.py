@@ -1,20 +1,20 @@
 """The chain's table: a value for every position, and what that value rests on."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from harness.analysis.chain import Chain, Node, Opening
 from harness.analysis.minimax import minimax, survivors
 from harness.counts import format_count
-from harness.proof.outcomes import ProofOutcome
+from harness.proof.outcomes import BY_PROOF, BY_SOLVER, ProofOutcome, solved_values
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
 from harness.store.records import UNFINISHED, GameRecord
 
-#: In a set of grounds, the place of a proof. The others are the budgets of engine games.
-PROOF = 0
+#: In a set of grounds, the places of a proof and of the solver's word. The others are the budgets of games.
+PROOF, SOLVER = 0, -1
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,14 @@ class Table:
     chain: Chain
     #: For each endpoint, the game at the highest budget.
     games: Mapping[Opening, EngineGame]
-    #: The winners of the endpoints that have a checked certificate.
+    #: The winners of the endpoints, and of the start, that have a checked certificate.
     proofs: Mapping[Opening, Side]
     #: The start's value at each budget at which all the games that it then rested on were played.
     history: tuple[tuple[int, Value], ...] = ()
     #: Whether the games are the learned player's, and not the engine's.
     learned: bool = False
+    #: Where the solver has refuted both sides.
+    refuted: Collection[Opening] = ()
 
     @property
     def player(self) -> str:
@@ -45,8 +47,19 @@ class Table:
 
     @cached_property
     def values(self) -> dict[Node, Value]:
-        """A proof overrules a game."""
-        return minimax(self.chain, {**{end: game.value for end, game in self.games.items()}, **self.proofs})
+        """A proof overrules the solver's word, and either overrules a game."""
+        played = {end: game.value for end, game in self.games.items()}
+        return minimax(self.chain, {**played, **self._solutions})
+
+    @cached_property
+    def _solutions(self) -> dict[Opening, Value]:
+        unproven = (node.opening for node in self.chain.nodes if not self.proven[node])
+        return {**{opening: DRAW for opening in unproven if opening in self.refuted}, **self.proofs}
+
+    @cached_property
+    def solved(self) -> dict[Node, Value]:
+        """The values that need no game. Those that are not `proven` are draws, by the solver's word."""
+        return minimax(self.chain, self._solutions)
 
     @cached_property
     def proven(self) -> dict[Node, Value]:
@@ -68,15 +81,15 @@ class Table:
 
     @property
     def contradictions(self) -> list[Node]:
-        """The endpoints whose proof says otherwise than their game."""
-        both = self.proofs.keys() & self.games.keys()
+        """The endpoints whose proof, or the solver's word, says otherwise than their game."""
+        both = self._solutions.keys() & self.games.keys()
         ends = (node for node in self.chain.distinct_endpoints if node.opening in both)
-        return [node for node in ends if self.proofs[node.opening] != self.games[node.opening].value]
+        return [node for node in ends if self._solutions[node.opening] != self.games[node.opening].value]
 
     @property
     def disputed(self) -> list[Node]:
         """The unproven endpoints on which two sweeps at the highest budget differ."""
-        ends = (node for node in self.chain.distinct_endpoints if node.opening not in self.proofs)
+        ends = (node for node in self.chain.distinct_endpoints if node.opening not in self._solutions)
         return [node for node in ends if node.opening in self.games and self.games[node.opening].disputed]
 
     @cached_property
@@ -94,7 +107,7 @@ class Table:
         needs: dict[Node, frozenset[Opening]] = {}
         for node in (each for each in reversed(self.chain.nodes) if self.values[each] in enough):
             options = [needs[child] for child in node.children if child in needs]
-            if self.proven[node]:
+            if self.solved[node]:
                 needs[node] = frozenset()
             elif not options:
                 needs[node] = frozenset([node.twin])
@@ -123,6 +136,8 @@ class Table:
                 grounds[node] = frozenset()
             elif self.proven[node]:
                 grounds[node] = frozenset([PROOF])
+            elif node.twin in self._solutions:
+                grounds[node] = frozenset([SOLVER])
             elif not node.children:
                 grounds[node] = frozenset([self.games[node.twin].nodes])
             elif self.values[node] == node.turn:
@@ -136,9 +151,15 @@ class Table:
     def basis(self, node: Node) -> str:
         """What the node's value rests on, in a few words. Nothing if it has none."""
         if self.proven[node]:
-            return "the rules" if self._by_the_rules[node] else "proof"
-        budgets = ", ".join(map(format_count, sorted(self._grounds[node] - {PROOF})))
-        return budgets and f"{self.player} at {budgets}" + ", and proofs" * (PROOF in self._grounds[node])
+            return "the rules" if self._by_the_rules[node] else BY_PROOF
+        grounds = self._grounds[node]
+        budgets = ", ".join(map(format_count, sorted(grounds - {PROOF, SOLVER})))
+        parts = {
+            f"{self.player} at {budgets}": bool(budgets),
+            BY_SOLVER: SOLVER in grounds,
+            "proofs": PROOF in grounds,
+        }
+        return ", and ".join(words for words, counts in parts.items() if counts)
 
 
 def best_games(sweeps: Iterable[tuple[int, GameRecord]]) -> dict[Line, EngineGame]:
@@ -153,23 +174,27 @@ def best_games(sweeps: Iterable[tuple[int, GameRecord]]) -> dict[Line, EngineGam
     return best
 
 
+def is_valued(chain: Chain, line: Line) -> bool:
+    """Whether a solution of the line has a place in the table: it is an endpoint, or the start itself."""
+    return line.fen == chain.root.fen and (not line.moves or line.moves in chain.numbers)
+
+
 def build_table(
     chain: Chain,
     sweeps: Iterable[tuple[int, GameRecord]],
-    proofs: Iterable[ProofOutcome],
+    outcomes: Iterable[ProofOutcome],
     *,
     learned: bool = False,
 ) -> Table:
-    """From checked games and proofs, of runs in the order of their folders' names."""
+    """Of runs in the order of their folders' names. The games and the proofs must have been checked."""
     endpoints = set(chain.openings())
     played = [(nodes, game) for nodes, game in sweeps if game.opening_line in endpoints]
-    winners = {
-        each.line.moves: each.headline.attacker for each in proofs if each.proven and each.line in endpoints
-    }
-    table, history = Table(chain, {}, winners), []
+    solved = {line.moves: value for line, value in solved_values(outcomes).items() if is_valued(chain, line)}
+    winners = {opening: Side(value) for opening, value in solved.items() if value and value != DRAW}
+    table, history = Table(chain, {}, winners, refuted=solved.keys() - winners.keys()), []
     for budget in sorted({nodes for nodes, _ in played}):
         best = best_games(each for each in played if each[0] <= budget)
-        table = Table(chain, {line.moves: game for line, game in best.items()}, winners)
+        table = replace(table, games={line.moves: game for line, game in best.items()})
         if table.value and all(table.games[node.opening].nodes == budget for node in table.rests_on):
             history.append((budget, table.value))
     return replace(table, history=tuple(history), learned=learned)

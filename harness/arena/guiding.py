@@ -3,6 +3,7 @@
 import gzip
 import logging
 import time
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -12,8 +13,9 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, to_builtins
 
 from harness.arena.learned import LearnedPlayer
+from harness.arena.partial_proofs import PartialFiles
 from harness.arena.proving import Problem, solve
-from harness.arena.workers import Workers
+from harness.arena.workers import Workers, is_remote
 from harness.counts import format_count, plural
 from harness.engine.replies import centipawns
 from harness.errors import located
@@ -27,12 +29,11 @@ from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.store.disk import write_json, write_whole
 from harness.store.schema import check_format, conform, read_object
-from harness.textfile import MEGABYTE, read_bytes
 
 log = logging.getLogger(__name__)
 
-PARTIAL, FORMAT = "partial", 1
-MAX_PARTIAL_BYTES = 2048 * MEGABYTE
+FORMAT = 1
+SECONDS_BETWEEN_SAVES = 5
 #: Rounds grow from the one length to the other, since each begins with an empty table.
 FIRST_ROUND, LONGEST_ROUND = 60, 900
 #: The estimate of what remains takes up to so many seconds of a round, and no more than half of it.
@@ -41,6 +42,8 @@ SAMPLING = 45
 SLACK = 0.1
 #: When the player's moves fail, the searches get twice the nodes, up to this many times what was asked.
 MOST_EFFORT = 64
+#: However many workers there are, the file of these stays within what `train --openings` reads.
+MAX_STUCK_LINES = 2000
 
 
 class _State(Struct):
@@ -64,33 +67,66 @@ class _Shift:
     proofs: bytes
     seconds: float
     seed: str
+    #: The file for what it proves. A worker on this machine writes it as it goes.
+    piece: Path
+    saves_itself: bool
 
 
 @dataclass(frozen=True)
 class _Report:
     won: bool | None
     proofs: bytes
+    piece: Path
     stuck: list[tuple[str, ...]]
     nodes: int
     walks: list[tuple[float, bool]]
 
 
+class _NotingProofs(dict[int, Any]):
+    """Proofs that know which of them are new, since looking through millions would take too long."""
+
+    def __init__(self) -> None:
+        self.new: dict[int, Any] = {}
+
+    def __setitem__(self, key: int, proof: Any) -> None:
+        super().__setitem__(key, proof)
+        self.new[key] = proof
+
+
 def _work(shift: _Shift) -> _Report:
     from harness.search.learned.searcher import searcher_for
-    from harness.search.solver import extract, guided, partial
+    from harness.search.solver import guided, partial
 
-    problem, state, proofs = shift.problem, shift.state, extract.Proofs()
-    partial.merge(proofs, gzip.decompress(shift.proofs))
-    known, game = dict(proofs), Game.from_line(problem.variant, problem.line)
+    problem, state, known = shift.problem, shift.state, dict[int, Any]()
+    partial.merge(known, gzip.decompress(shift.proofs))
+    proofs, game = _NotingProofs(), Game.from_line(problem.variant, problem.line)
+    proofs.update(known)
+    del known
     searcher, nodes = searcher_for(problem.variant, shift.guide.net.weights), shift.guide.nodes * state.effort
     builder = guided.Builder(
         game, state.attacker, searcher, nodes, problem.limits.memory, proofs, Random(shift.seed)
     )
+    packed = b""
+
+    def save() -> None:
+        nonlocal packed
+        if proofs.new:
+            packed += partial.to_bytes(proofs.new)  # Files of gzip may be joined.
+            proofs.new.clear()
+            if shift.saves_itself:
+                write_whole(shift.piece, packed)
+
     sampling = min(SAMPLING, shift.seconds / 2)
-    won = builder.build(shift.seconds - sampling)
-    walks = [] if won else builder.remaining(sampling)
-    new = {key: each for key, each in proofs.items() if each is not known.get(key)}
-    return _Report(won, partial.to_bytes(new), builder.stuck, builder.spent, walks)
+    deadline, won, walks = time.monotonic() + shift.seconds - sampling, None, []
+    try:
+        while won is None and (left := deadline - time.monotonic()) > 0:
+            won = builder.build(min(left, SECONDS_BETWEEN_SAVES))
+            save()
+        if not won:
+            walks = builder.remaining(sampling)
+    finally:
+        save()
+    return _Report(won, packed, shift.piece, builder.stuck, builder.spent, walks)
 
 
 def estimate_text(walks: list[tuple[float, bool]]) -> str:
@@ -104,34 +140,11 @@ def estimate_text(walks: list[tuple[float, bool]]) -> str:
     return text
 
 
-@dataclass(frozen=True)
-class _Files:
-    """Those of one opening, in a run's folder."""
-
-    folder: Path
-    id: int
-
-    @property
-    def state(self) -> Path:
-        return self.folder / PARTIAL / f"{self.id}.json"
-
-    @property
-    def stuck(self) -> Path:
-        return self.state.with_name(f"{self.id}-stuck.txt")
-
-    def proofs(self, attacker: Side) -> Path:
-        return self.state.with_name(f"{self.id}-{attacker}.gz")
-
-    def delete(self) -> None:
-        for path in (self.state, self.stuck, *map(self.proofs, Side)):
-            path.unlink(missing_ok=True)
-
-
 def solve_guided(
     guide: LearnedPlayer, folder: Path, seconds: float, workers: Workers, shifts: int, problem: Problem
 ) -> tuple[ProofOutcome, bytes]:
     """Df-pn has its turn first, unless it has had one. Then all the workers share the one opening."""
-    files = _Files(folder, problem.id)
+    files = PartialFiles(folder, problem.id)
     if files.state.exists():
         data = read_object(files.state)
         with located(files.state):
@@ -147,9 +160,9 @@ def solve_guided(
 
 
 class _GuidedSearch:
-    """Its state is kept in the run's folder after each round, until the proof is found."""
+    """However it is stopped, its work stays in the run's folder. The caller clears that away."""
 
-    def __init__(self, problem: Problem, guide: LearnedPlayer, files: _Files, state: _State) -> None:
+    def __init__(self, problem: Problem, guide: LearnedPlayer, files: PartialFiles, state: _State) -> None:
         from harness.search.solver import extract, partial  # They bring Numba with them.
 
         self._problem, self._guide, self._game = problem, guide, Game.from_line(problem.variant, problem.line)
@@ -157,8 +170,8 @@ class _GuidedSearch:
         if state.guide != (name := f"{guide.net.digest} {guide.nodes}"):
             # Another guide owes nothing to the opinions and failures of the last.
             state.guide, state.attacker, state.effort, state.walks = name, self._favoured(), 1, []
-        if (path := self._files.proofs(state.attacker)).exists():
-            partial.merge(self._proofs, read_bytes(path, MAX_PARTIAL_BYTES))
+        for piece in files.pieces(state.attacker):
+            partial.merge(self._proofs, piece)
 
     def _favoured(self) -> Side:
         sides = [each.attacker for each in self._state.attempts if each.result != REFUTED]
@@ -178,7 +191,8 @@ class _GuidedSearch:
 
     def run(self, seconds: float, workers: Workers, shifts: int) -> tuple[ProofOutcome, bytes]:
         """`seconds` are those of this run and all earlier ones together."""
-        state, won = self._state, False
+        state, won = self._state, self._is_proven()
+        self._save_state()
         while not won and state.seconds < seconds * (1 - SLACK) and state.effort <= MOST_EFFORT:
             length = min(max(state.seconds, FIRST_ROUND), LONGEST_ROUND, max(seconds - state.seconds, 1))
             won = self._round(length, workers, shifts)
@@ -190,37 +204,56 @@ class _GuidedSearch:
             )
         return self._outcome(won)
 
+    def _is_proven(self) -> bool:
+        """An earlier run may have been stopped between finding the proof and storing it."""
+        from harness.search.core.tables import tables_of
+
+        return tables_of(self._problem.variant).key(general_states(self._game)[-1]) in self._proofs
+
+    def _save_state(self) -> None:
+        write_json(self._files.state, to_builtins(self._state))
+
     def _round(self, seconds: float, workers: Workers, shifts: int) -> bool:
         from harness.search.solver import partial
 
-        state, line, started, known = (
-            self._state,
-            self._problem.line,
-            time.monotonic(),
-            partial.to_bytes(self._proofs),
-        )
+        state, started, known = self._state, time.monotonic(), partial.to_bytes(self._proofs)
         tasks = (
-            _Shift(self._problem, self._guide, state, known, seconds, f"{self._attempt.nodes} {n}")
-            for n in range(shifts)
+            _Shift(
+                self._problem,
+                self._guide,
+                state,
+                known,
+                seconds,
+                f"{self._attempt.nodes} {number}",
+                self._files.new_piece(state.attacker),
+                saves_itself=not is_remote(workers),
+            )
+            for number in range(shifts)
         )
         reports = []
-        for report in workers.run(_work, tasks):
-            partial.merge(self._proofs, gzip.decompress(report.proofs))
-            reports.append(report)
-            if report.won:
-                break
-        state.seconds += time.monotonic() - started
+        try:
+            with closing(workers.run(_work, tasks)) as results:
+                for report in results:
+                    if report.proofs and is_remote(workers):
+                        write_whole(report.piece, report.proofs)
+                    partial.merge(self._proofs, gzip.decompress(report.proofs))
+                    reports.append(report)
+                    if report.won:
+                        break
+        finally:
+            self._end_round(reports, time.monotonic() - started)
+        return any(report.won for report in reports)
+
+    def _end_round(self, reports: list[_Report], seconds: float) -> None:
+        state, line = self._state, self._problem.line
+        state.seconds += seconds
         state.attempts = self._attempts(nodes=self._attempt.nodes + sum(report.nodes for report in reports))
         state.effort *= 2 if any(report.won is False for report in reports) else 1
         state.walks = [walk for report in reports for walk in report.walks] or state.walks
-        stuck = dict.fromkeys(
-            Line(line.fen, line.moves + moves) for report in reports for moves in report.stuck
-        )
-        write_whole(self._files.proofs(state.attacker), partial.to_bytes(self._proofs))
-        write_json(self._files.state, to_builtins(state))
-        if stuck:
-            write_whole(self._files.stuck, format_lines(stuck))
-        return any(report.won for report in reports)
+        self._save_state()
+        stuck = (Line(line.fen, line.moves + moves) for report in reports for moves in report.stuck)
+        if distinct := list(dict.fromkeys(stuck))[:MAX_STUCK_LINES]:
+            write_whole(self._files.stuck, format_lines(distinct))
 
     def _standing(self) -> str:
         state, left = self._state, estimate_text(self._state.walks)
@@ -237,7 +270,6 @@ class _GuidedSearch:
             if won:
                 nodes = certificate_nodes(self._proofs, tables.key(general_states(self._game)[-1]), tables)
                 check(certificate := Certificate(problem.variant, problem.line, state.attacker, nodes))
-                self._files.delete()
                 attempts = tuple(self._attempts(result=PROVEN, why=""))
                 outcome = ProofOutcome(problem.id, problem.line, attempts, certificate.size)
                 return outcome, native.to_bytes(certificate)

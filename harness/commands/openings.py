@@ -13,8 +13,9 @@ from harness.commands.options import counts, option, source
 from harness.commands.shared import Running
 from harness.errors import HarnessError, OptionError
 from harness.notation.linefile import parse_line, read_lines
+from harness.proof.outcomes import basis_of
 from harness.rules.lines import Line
-from harness.rules.protocol import Value
+from harness.rules.protocol import DRAW, Value
 from harness.rules.variant import Variant
 
 
@@ -83,6 +84,16 @@ class ChainResult(VariantResult):
     firm: bool = False
 
 
+def start_fields(value: Value) -> dict[str, Any]:
+    """Where there is no chain: the value of a start that has been solved as a whole, if it has."""
+    return {
+        "value": value,
+        "proven": value not in (None, DRAW),
+        "basis": basis_of(value),
+        "firm": bool(value),
+    }
+
+
 def chain_fields(table: Table | None) -> dict[str, Any]:
     if table is None:
         return {}
@@ -97,6 +108,6 @@ def chain_fields(table: Table | None) -> dict[str, Any]:
             for node in table.rests_on
         ],
         "history": [{"nodes": nodes, "value": value} for nodes, value in table.history],
-        "firm": table.is_firm or table.proven[root] is not None,
+        "firm": table.is_firm or table.solved[root] is not None,
         **{name: [node.opening for node in getattr(table, name)] for name in lists},
     }

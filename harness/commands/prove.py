@@ -10,27 +10,45 @@ from harness import defaults
 from harness.analysis.evidence import StoredRun, load_run, runs_of
 from harness.arena.guiding import solve_guided
 from harness.arena.learned import LearnedPlayer
+from harness.arena.partial_proofs import PartialFiles
 from harness.arena.proving import Problem, SearchLimits, compile_solver, solve
 from harness.arena.resume import complete_journal
 from harness.arena.specs import PlayerSpec
 from harness.arena.workers import LocalWorkers, is_remote
 from harness.commands import estimates
 from harness.commands.base import variant_fields
-from harness.commands.openings import ChainResult, Openings, OverOpenings, chain_fields, given_position
+from harness.commands.openings import (
+    ChainResult,
+    Openings,
+    OverOpenings,
+    chain_fields,
+    given_position,
+    start_fields,
+)
 from harness.commands.options import MINUTES, POSITION, Type, choice, count, option, source, target
 from harness.commands.searchers import GUIDE, Searcher
 from harness.counts import format_count, parse_size, plural
 from harness.errors import InputError, OptionError
 from harness.proof.certificate import require_short_opening
-from harness.proof.outcomes import OUTCOMES_FILE, PROVEN, REFUTED, RESULTS, ProofOutcome, stored_outcomes
+from harness.proof.outcomes import (
+    OUTCOMES_FILE,
+    PROVEN,
+    REFUTED,
+    RESULTS,
+    UNKNOWN,
+    ProofOutcome,
+    basis_of,
+    solved_values,
+    stored_outcomes,
+)
 from harness.proof.published import export_text, rules_list
 from harness.proof.support import require_provable
-from harness.report.text.chain import chain_table, conclusion
+from harness.report.text.chain import chain_table, conclusion, start_text
 from harness.report.text.games import clipped, line_text, opening_text, wrapped
 from harness.report.text.table import paragraphs, sentences, table
 from harness.rules.game import Game
 from harness.rules.lines import Line
-from harness.rules.protocol import Side
+from harness.rules.protocol import DRAW, Side, Value
 from harness.rules.variant import Variant
 from harness.search.core.support import core_referee
 from harness.store.disk import write_whole
@@ -79,22 +97,30 @@ class Prove(OverOpenings[ProveResult]):
         lines = {outcome.id: certificate.main_line() for outcome, certificate in run.proofs()}
         results = Counter(outcome.headline.result for outcome in run.outcomes)
         whole = values if self.sweep or self.only is None else None
+        solved = solved_values(run.outcomes)
+        start = solved.get(Game(self.rules).line())
         result = ProveResult(
             **variant_fields(self.rules),
-            **chain_fields(values),
+            **(chain_fields(values) if values else start_fields(start)),
             budget=self.budget,
             results={result: results[result] for result in RESULTS},
             outcomes=[
-                outcome.to_json() | _winning(self.rules, outcome, lines.get(outcome.id))
+                outcome.to_json()
+                | {"value": solved.get(outcome.line), "basis": basis_of(solved.get(outcome.line))}
+                | _winning(self.rules, outcome, lines.get(outcome.id))
                 for outcome in run.outcomes
             ],
             folder=run.folder,
             text=paragraphs(
                 chain_table(whole) if whole and self.prints_chain else "",
-                _text(run, lines),
+                _text(run, lines, solved),
                 conclusion(whole) if whole else "",
+                wrapped(start_text(start)) if start else "",
             ),
-            headline=f"{results[PROVEN]} of {len(run.outcomes)} openings are proven wins.",
+            headline=sentences(
+                f"{results[PROVEN]} of {len(run.outcomes)} openings are proven wins.",
+                _draws_text(run.outcomes, solved),
+            ),
         ).saved()
         if self.export:
             require_expendable(self.export, "--export")  # It may lie in the folder that has just been made.
@@ -147,7 +173,7 @@ class Prove(OverOpenings[ProveResult]):
             stored = [each for each in stored_outcomes(folder) if _still_stands(each, folder, openings.lines)]
             if self.guide:
                 asked = {problem.id for problem in problems}
-                stored = [each for each in stored if each.proven or each.id not in asked]
+                stored = [each for each in stored if each.headline.result != UNKNOWN or each.id not in asked]
             unsolved = {problem.id for problem in problems} - {outcome.id for outcome in stored}
             if unsolved and not is_remote(self.setup.workers):
                 compile_solver()
@@ -156,7 +182,13 @@ class Prove(OverOpenings[ProveResult]):
             if guide:
                 work = partial(solve_guided, guide, folder, self._seconds, workers, self.local_workers.jobs)
                 workers = LocalWorkers(1)
-            complete_journal(folder / OUTCOMES_FILE, stored, problems, work, keep, workers, "opening")
+            outcomes = complete_journal(
+                folder / OUTCOMES_FILE, stored, problems, work, keep, workers, "opening"
+            )
+            # Only now are both the certificate and the outcome that names it on the disk.
+            for outcome in outcomes:
+                if outcome.proven:
+                    PartialFiles(folder, outcome.id).delete()
         return folder
 
     @property
@@ -230,12 +262,17 @@ def _main_line(variant: Variant, outcome: ProofOutcome, line: list[str], *, whol
     )
 
 
-def _text(run: StoredRun, lines: dict[int, list[str]]) -> str:
+def _draws_text(outcomes: Sequence[ProofOutcome], solved: dict[Line, Value]) -> str:
+    draws = sum(solved.get(outcome.line) == DRAW for outcome in outcomes)
+    return f"The solver finds {plural(draws, 'draw')}, where both sides are refuted." if draws else ""
+
+
+def _text(run: StoredRun, lines: dict[int, list[str]], solved: dict[Line, Value]) -> str:
     variant, outcomes = run.header.variant, run.outcomes
     rows = (
         [
             each.id,
-            _outcome_words(each),
+            "draw: both refuted" if solved.get(each.line) == DRAW else _outcome_words(each),
             each.nodes,
             "" if each.size is None else each.size,
             _main_line(variant, each, lines[each.id], whole=False) if lines.get(each.id) else "",
@@ -251,6 +288,7 @@ def _text(run: StoredRun, lines: dict[int, list[str]]) -> str:
     notes = [
         f"{', '.join(f'{results[result]} {result}' for result in RESULTS)}.",
         "Each proof has a certificate that passed the checker." * bool(results[PROVEN]),
+        _draws_text(outcomes, solved),
         "`refuted` means that the side has no win. That is the solver's word, with no certificate."
         * any(attempt.result == REFUTED for attempt in attempts),
         ("`unknown` is no verdict." if accounts else f"`unknown` is no verdict: {'; or '.join(reasons)}.")

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from harness.analysis.chain import walk_chain
-from harness.analysis.evidence import load_table, runs_of
+from harness.analysis.evidence import load_table, runs_of, solved_start
 from harness.commands.base import StudyContext, variant_fields
-from harness.commands.openings import ChainResult, chain_fields
+from harness.commands.openings import ChainResult, chain_fields, start_fields
 from harness.commands.options import argument, source
 from harness.commands.shared import WithRules
 from harness.errors import UnsupportedError
 from harness.proof.claims import expected_rules
-from harness.report.text.chain import chain_table, conclusion, verdict_text
-from harness.report.text.games import engine_caveat
+from harness.report.text.chain import chain_table, conclusion, start_text, verdict_text
+from harness.report.text.games import engine_caveat, wrapped
 from harness.report.text.table import paragraphs, sentences
 from harness.rules.variant import Variant
 from harness.store.folders import RUNS, find_runs
@@ -33,9 +33,19 @@ class Table(WithRules[TableResult]):
     def run(self) -> TableResult:
         paths = self.paths or (RUNS,)
         variant = self._variant(paths)
-        table = load_table(
-            walk_chain(variant), runs_of(variant, paths, any_stall=bool(self.stall)), learned=None
-        )
+        try:
+            chain = walk_chain(variant)
+        except UnsupportedError:
+            if not (value := solved_start(variant, (run for path in paths for run in find_runs(path)))):
+                raise
+            return TableResult(
+                **variant_fields(variant),
+                **start_fields(value),
+                positions=[],
+                text=paragraphs(f"{variant} has no opening chain.", wrapped(start_text(value))),
+                headline=start_text(value),
+            )
+        table = load_table(chain, runs_of(variant, paths, any_stall=bool(self.stall)), learned=None)
         rows = [
             {
                 "opening": list(node.opening),

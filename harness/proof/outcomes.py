@@ -1,6 +1,7 @@
 """What a proof run stores: outcomes.jsonl, and a certificate for each opening that it proved."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -11,7 +12,7 @@ from msgspec import Meta, Struct
 from harness.errors import InputError
 from harness.proof.native import SUFFIX
 from harness.rules.lines import Line
-from harness.rules.protocol import Side
+from harness.rules.protocol import DRAW, Side, Value
 from harness.store.journal import read_journal
 from harness.store.schema import Words, conform, words
 
@@ -26,6 +27,8 @@ class SearchResult(StrEnum):
 
 
 PROVEN, REFUTED, UNKNOWN = RESULTS = tuple(SearchResult)
+#: What a value may rest on, short of games.
+BY_PROOF, BY_SOLVER = "proof", "solver's word"
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,8 @@ class ProofOutcome:
 
     @property
     def headline(self) -> Attempt:
-        """The attempt that gave a proof, or else the first."""
-        return next((attempt for attempt in self.attempts if attempt.result == PROVEN), self.attempts[0])
+        """The attempt that gave a proof, or else the first still open. So `refuted` holds of every one."""
+        return min(self.attempts, key=lambda attempt: (PROVEN, UNKNOWN, REFUTED).index(attempt.result))
 
     @property
     def proven(self) -> bool:
@@ -91,9 +94,30 @@ class ProofOutcome:
         stored = conform(data, _StoredOutcome)
         line = Line(stored.start, words(stored.opening), stored.name or "")
         outcome = cls(stored.id, line, stored.attempts, stored.size)
-        if (stored.attacker, stored.result) != (outcome.headline.attacker, outcome.headline.result):
+        shown = [outcome.headline] if outcome.proven else outcome.attempts
+        if (stored.attacker, stored.result) not in ((each.attacker, each.result) for each in shown):
             raise InputError("`attacker` and `result` are not those of the attempts")
         return outcome
+
+
+def solved_values(outcomes: Iterable[ProofOutcome]) -> dict[Line, Value]:
+    """The winner of each opening that has a proof, and a draw where both sides are refuted, in any runs.
+
+    A draw has no certificate, and is the solver's word.
+    """
+    winners: dict[Line, Value] = {}
+    refuted: defaultdict[Line, set[Side]] = defaultdict(set)
+    for outcome in outcomes:
+        refuted[outcome.line].update(each.attacker for each in outcome.attempts if each.result == REFUTED)
+        if outcome.proven:
+            winners[outcome.line] = outcome.headline.attacker
+    draws: dict[Line, Value] = {line: DRAW for line, sides in refuted.items() if sides == set(Side)}
+    return draws | winners
+
+
+def basis_of(value: Value) -> str:
+    """What one of `solved_values` rests on."""
+    return "" if value is None else BY_SOLVER if value == DRAW else BY_PROOF
 
 
 def stored_outcomes(folder: Path) -> list[ProofOutcome]:

@@ -22,6 +22,8 @@ from harness.store.schema import Words, conform, words
 
 #: The most moves that one exported file may hold, once shared nodes are written out in full.
 MAX_EXPORT_MOVES = 2_000_000
+#: The longest line of an exported proof. Each ply is two levels of JSON, which can be read to about 900.
+MAX_EXPORT_PLIES = 400
 
 
 class _Move(Struct):
@@ -96,6 +98,11 @@ def export_text(head: dict[str, Any], outcomes: Sequence[tuple[dict[str, Any], C
         if not certificate or not certificate.nodes:
             rows.append(json.dumps(fields))
             continue
+        if certificate.heights()[0] > MAX_EXPORT_PLIES:
+            raise InputError(
+                f"the proof of leaf {fields['leaf']} has a line past the export limit of {MAX_EXPORT_PLIES} "
+                "plies. It is saved in the run folder. Leave it out with --only."
+            )
         pieces = list(islice(_tree_text(certificate), 2 * room + 1))
         room -= len(pieces) // 2
         if len(pieces) % 2:

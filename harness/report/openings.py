@@ -7,11 +7,12 @@ from itertools import pairwise
 
 from harness.analysis.chain import Chain
 from harness.counts import format_count, plural
+from harness.proof.outcomes import solved_values
 from harness.report.games import game_value
 from harness.report.runs import Run
 from harness.report.text.games import opening_text
 from harness.rules.lines import Line
-from harness.rules.protocol import Value
+from harness.rules.protocol import DRAW, Value
 from harness.rules.variant import Variant
 
 
@@ -29,13 +30,15 @@ class Row:
     number: int
     text: str
     proof: Cell | None = None
+    #: The solver's draw, where it has refuted both sides. It has no link, since there is nothing to show.
+    refutation: Cell | None = None
     #: By the key of each sweep that played it, in order of budget.
     games: dict[str, Cell] = field(default_factory=dict)
 
     @property
     def best(self) -> Cell | None:
-        """The proof, or else the engine's game, or else the learned player's."""
-        return self.proof or self.game(learned=False) or self.game(learned=True)
+        """The proof, or else the solver's draw, or else the engine's game, or else the learned player's."""
+        return self.proof or self.refutation or self.game(learned=False) or self.game(learned=True)
 
     def game(self, *, learned: bool) -> Cell | None:
         """That player's first at its highest budget."""
@@ -44,7 +47,7 @@ class Row:
 
     @property
     def differs(self) -> bool:
-        return len({cell.value for cell in (self.proof, *self.games.values()) if cell}) > 1
+        return len({cell.value for cell in (self.proof, self.refutation, *self.games.values()) if cell}) > 1
 
 
 @dataclass(frozen=True)
@@ -85,9 +88,13 @@ class Openings:
         return [row for row in self.rows.values() if row.proof]
 
     @property
+    def refuted(self) -> list[Row]:
+        return [row for row in self.rows.values() if row.refutation]
+
+    @property
     def played(self) -> list[Row]:
-        """Those with a game and no proof."""
-        return [row for row in self.rows.values() if row.games and not row.proof]
+        """Those with only games."""
+        return [row for row in self.rows.values() if row.games and not row.proof and not row.refutation]
 
     @property
     def unknown(self) -> list[Row]:
@@ -124,6 +131,9 @@ def tabulate(variant: Variant, runs: Sequence[Run], chain: Chain | None) -> Open
             if outcome.proven and not row.proof:
                 size = plural(run.strategies[outcome.id].size, "move")
                 row.proof = Cell(outcome.headline.attacker, run.link("proof", outcome.id), size)
+    for line, value in solved_values(outcome for run in runs for outcome in run.outcomes).items():
+        if value == DRAW:
+            rows[line].refutation = Cell(DRAW, "", "both sides refuted, by the solver's word")
     sweeps = sorted(
         (run for run in runs if run.command == "sweep"), key=lambda run: (run.is_learned, run.budget)
     )

@@ -14,7 +14,7 @@ from harness.report.pools import Pool, pools
 from harness.report.rulesets import VariantEvidence
 from harness.report.skill import skill_grounds, skill_headline, widest_gap
 from harness.report.surveys import findings
-from harness.report.text.chain import dispute_text, firmness_text, value_text, verdict_text
+from harness.report.text.chain import SOLVERS_DRAW, dispute_text, firmness_text, value_text, verdict_text
 from harness.report.text.games import engine_caveat
 from harness.report.text.match import elo_line, score_line
 from harness.report.text.table import sentences
@@ -24,6 +24,7 @@ from harness.rules.protocol import DRAW, Side, Value
 #: The strengths of evidence, by the names that the style sheet knows.
 STRENGTHS = {
     "proven": "Proven",
+    "solver": "The solver's word, not proof",
     "engine": "Engine evidence, not proof",
     "learned": "The learned player's evidence, not proof",
     "sample": "A sample, not proof",
@@ -53,6 +54,7 @@ def verdict_on(rules: VariantEvidence, diffs: Sequence[DiffRun]) -> Verdict:
     grounds = [
         ("How firm", _firmness(rules.table)),
         ("Proofs", _proofs(rules)),
+        ("The solver's word", _refutations(rules)),
         ("Engine games", _games(rules, learned=False)),
         ("The learned player", _learned_games(rules)),
         *(skill_grounds(rules.tournaments) if _asks_about_skill(rules) else ()),
@@ -108,18 +110,18 @@ def _finding(rules: VariantEvidence) -> Verdict:
     if start and start.proof:
         words = "A certificate from the start position answers every defence, and has passed the checker."
         return Verdict(value_text(start.proof.value), "proven", words, value=start.proof.value)
+    if start and start.refutation and not (table and table.proven[table.chain.root]):
+        return Verdict("A draw", "solver", SOLVERS_DRAW, value=DRAW)
     if table and table.value:
         return _chain_verdict(table)
     if table:
         return Verdict("The start is still open", "open", verdict_text(table))
     if len(openings.rows) == 1 and (best := (row := next(iter(openings.rows.values()))).best):
         words = "This is the value of that opening, and not of the start."
-        return Verdict(
-            f"After {row.text}: {value_text(best.value)}", "proven" if row.proof else "engine", words
-        )
+        words = sentences(SOLVERS_DRAW if row.refutation else "", words)
+        return Verdict(f"After {row.text}: {value_text(best.value)}", _strength(openings), words)
     if openings.rows:
-        total, proven = len(openings.rows), len(openings.proven)
-        strength = "proven" if proven == total else "engine" if openings.played else "open"
+        total, strength = len(openings.rows), _strength(openings)
         headline = f"{plural(total, 'opening')}: {_split(_values(openings.rows.values()))}"
         budgets = sorted({row.best.nodes for row in openings.played if row.best})
         mixed = f"The games were played at unlike budgets: {', '.join(map(format_count, budgets))} nodes."
@@ -143,6 +145,15 @@ def _finding(rules: VariantEvidence) -> Verdict:
     return Verdict(_pool_line(largest, named=len(found) > 1), "sample", words)
 
 
+def _strength(openings: Openings) -> str:
+    """That of the weakest of their values."""
+    if openings.played:
+        return "engine"
+    if openings.unknown:
+        return "open"
+    return "solver" if openings.refuted else "proven"
+
+
 def _pool_line(pool: Pool, *, named: bool = True) -> str:
     counts = Counter(map(game_value, pool.games))
     return f"{plural(len(pool.games), 'game')}{f' of {pool.name}' * named}: {_split(counts, 'unfinished')}"
@@ -154,6 +165,8 @@ def _chain_verdict(table: Table) -> Verdict:
     if table.proven[table.chain.root]:
         words = f"{chain} Checked proofs alone decide the start, with no engine game."
         return Verdict(f"{value_text(table.value)} by force".capitalize(), "proven", words, value=table.value)
+    if table.solved[table.chain.root]:
+        return Verdict("A draw", "solver", sentences(chain, SOLVERS_DRAW), value=DRAW)
     words = sentences(
         chain,
         f"In {proven} of them, one side is proven to win." * bool(proven),
@@ -198,6 +211,14 @@ def _proofs(rules: VariantEvidence) -> str:
     return (
         f"{len(proven):,} of {plural(total, _noun(rules))}: {_split(_values(proven))}. "
         "Each certificate was checked again for this report."
+    )
+
+
+def _refutations(rules: VariantEvidence) -> str:
+    if not (refuted := rules.openings.refuted):
+        return ""
+    return (
+        f"{plural(len(refuted), _noun(rules))} drawn: both sides are refuted, with no certificate to check."
     )
 
 

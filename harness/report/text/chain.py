@@ -12,6 +12,15 @@ from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Value
 
+SOLVERS_DRAW = "Neither side can force a win. That is the solver's word, and has no certificate."
+
+
+def start_text(value: Value) -> str:
+    """For a start that has been solved as a whole."""
+    return (
+        f"The value of the start: {value_text(value)}. {SOLVERS_DRAW if value == DRAW else 'This is proven.'}"
+    )
+
 
 def value_text(value: Value) -> str:
     return "unknown" if value is None else DRAW if value == DRAW else f"{value.title()} wins"
@@ -70,8 +79,11 @@ def conclusion(values: Table) -> str:
 
 def contradiction_text(values: Table, node: Node) -> str:
     game = values.games[node.opening]
+    solution = (
+        f"a proof that {value_text(values.values[node])}" if values.proven[node] else "the solver's draw"
+    )
     return (
-        f"Endpoint {values.chain.numbers[node.opening]}: a proof that {value_text(values.values[node])} "
+        f"Endpoint {values.chain.numbers[node.opening]}: {solution} "
         f"overrules the {values.player}'s game at {format_count(game.nodes)} nodes "
         f"({value_text(game.value)})."
     )
@@ -85,6 +97,8 @@ def verdict_text(values: Table) -> str:
     verdict = f"The minimax value of the start: {value_text(values.value)}."
     if values.proven[root]:
         return f"{verdict} This is proven."
+    if values.solved[root]:
+        return f"{verdict} {SOLVERS_DRAW}"
     games = "The learned player's games" if values.learned else "Engine games"
     evidence = f"{games} are evidence and no proof, and this rests on the {values.basis(root)}."
     return sentences(verdict, evidence, firmness_text(values), dispute_text(values))

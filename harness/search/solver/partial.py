@@ -1,6 +1,8 @@
 """What a guided search has proven so far, as bytes. The checker has the last word on it."""
 
 import gzip
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -17,7 +19,7 @@ def to_bytes(proofs: Proofs) -> bytes:
 
 def merge(proofs: Proofs, rows: bytes) -> None:
     """Add the unpacked rows. Of two proofs of one position, the one that holds to the higher clock stays."""
-    found: Proofs = {}
-    for key, holds_to, move, after in np.frombuffer(rows, _ROW, len(rows) // _ROW.itemsize).tolist():
-        found.setdefault(key, (holds_to, []))[1].append((move, after))
-    proofs.update({key: each for key, each in found.items() if key not in proofs or proofs[key][0] < each[0]})
+    table = np.frombuffer(rows, _ROW, len(rows) // _ROW.itemsize).tolist()
+    for (key, holds_to), moves in groupby(table, itemgetter(0, 1)):
+        if key not in proofs or proofs[key][0] < holds_to:
+            proofs[key] = holds_to, [(move, after) for _, _, move, after in moves]
