@@ -32,7 +32,7 @@ def play(checkout: Path, *, uneven: bool) -> bool:
             wrapper.write_text(UNEVEN.format(turn=turn, engine=shlex.join(EngineSpec().command())))
             wrapper.chmod(0o755)
             engine = ["--engine", str(wrapper)]
-        players = [f"engine:tc=0.2+0.005,name={name}" for name in "ab"]
+        players = [f"engine:tc=0.3+0.005,option.Move Overhead=0,name={name}" for name in "ab"]
         options = [*MATCH, *engine, "--games", str(GAMES), "--out", str(Path(folder, "run")), "--json"]
         command = [sys.executable, "-m", "harness", "match", *players, *options]
         result = json.loads(subprocess.run(command, cwd=checkout, check=True, stdout=subprocess.PIPE).stdout)
