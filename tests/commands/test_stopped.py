@@ -104,6 +104,13 @@ def test_ctrl_c_keeps_what_the_round_has_proven(monkeypatch):
     assert proven_so_far() and json.loads(Path("run/partial/1.json").read_text())["seconds"] > 0
 
 
+def test_the_share_of_a_worker_without_our_files_is_saved_for_it(monkeypatch):
+    monkeypatch.setattr(guiding, "is_remote", lambda workers: True)
+    monkeypatch.setattr(PartialFiles, "delete", lambda self: None)
+    run(*GUIDED, "--minutes", 0.01)
+    assert proven_so_far()
+
+
 def test_a_released_search_goes_on():
     shutil.copytree(ROOT / "tests/proof/49c4b11/guided", "run")
     before = proven_so_far()
