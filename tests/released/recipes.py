@@ -14,6 +14,8 @@ from harness import Game, load_variant
 
 INPUTS = Path(__file__).parent / "inputs"
 MINE = ("--ini", INPUTS / "mine.ini")
+KIN = ("--ini", INPUTS / "kin.ini")
+STALLS = INPUTS / "stalls.txt"
 SHIPPED = [
     "plain",
     "anti",
@@ -31,13 +33,26 @@ STANZAS = [f"{name}xiangqi" for name in SHIPPED] + ["chariots", "untidy"]
 RUNS = [
     ("sweep", "--nodes", "1k", "--only", "2,3,82"),
     ("sweep", "--nodes", "1k", "--only", "0,74", "--variant", "chariots", *MINE),
-    ("sweep", "--nodes", "1k", "--variant", "xiangqi", "--openings", INPUTS / "stalls.txt"),
+    ("sweep", "--nodes", "1k", "--variant", "xiangqi", "--openings", STALLS),
     ("selfplay", "--nodes", "300,400", "--variant", "losersxiangqi"),
     ("match", "engine:600", "engine:300", "--games", "4"),
     ("match", "engine:500", "random", "--games", "2", "--opening-plies", "4", "--variant", "crazyhouse"),
     ("match", "random", "random", "--games", "4", "--stall", "fewer-pieces", "--seed", "7"),
     ("match", "random", "random", "--games", "2", "--variant", "flipxiangqi", "--flip-rule", "strike"),
     ("prove", "--only", "81,82", "--budget", "200k"),
+]
+#: What 49c4b11 could do besides. Its children of chess played on without the material to win.
+LATER_RUNS = [
+    *(
+        ("match", "random", "random", "--games", "4", "--variant", name, *KIN)
+        for name in ("mychess", "my3check", "myatomic", "myrace", "fischerandom", "chess", "shogi")
+    ),
+    ("match", "engine:400", "engine:200", "--games", "4", "--variant", "atomic"),
+    ("match", "engine:300", "engine:200", "--games", "2", "--draw", "movenumber=5,movecount=3,score=30"),
+    ("match", "engine:depth=2,name=a", "engine:depth=1,name=b", "--games", "2", "--variant", "chess"),
+    ("match", "engine:300", "engine:200", "--games", "2", "--variant", "xiangqi", "--openings", STALLS),
+    ("sweep", "--nodes", "1k", "--only", "2,3"),
+    ("prove", "--only", "2,3", "--budget", "200k"),
 ]
 
 
@@ -73,8 +88,12 @@ def _run_json(*arguments):
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
+#: By release: its runs, and the numbers of those that it also exported.
+RELEASES = {"5f2670b": (RUNS, (1, 2, 5)), "49c4b11": (LATER_RUNS, (0, 1, 7))}
+
 if __name__ == "__main__":
-    folders = [_run_json(*arguments, "--jobs", "1")["folder"] for arguments in RUNS]
-    for number in (1, 2, 5):
+    runs, exported = RELEASES[Path.cwd().name]
+    folders = [_run_json(*arguments, "--jobs", "1")["folder"] for arguments in runs]
+    for number in exported:
         _run_json("export", folders[number], "--out", f"{Path(folders[number]).name}.pgn")
     Path("pins.json").write_text(json.dumps({**pins(_run_json), "folders": folders}, indent=1) + "\n")

@@ -1,15 +1,19 @@
 """Why a position cannot stand. Unusual material is no fault."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from harness.rules.general.endings import Endings
 from harness.rules.general.geometry import WALL
 from harness.rules.general.making import MoveMaker
-from harness.rules.general.pieces import count, kind_name
+from harness.rules.general.pieces import count, kind_name, squares_of
 from harness.rules.general.placing import can_capture_while_placing
 from harness.rules.general.position import Position
-from harness.rules.protocol import Side
-from harness.rules.stanza.pieces import KING
+from harness.rules.protocol import Reason, Side
+from harness.rules.stanza.pieces import KING, PAWN
 from harness.rules.stanza.support import has_two_duties
+
+_GOALS = (Reason.KING_ON_HILL, Reason.RACE, Reason.THIRD_CHECK)
 
 
 def faults(maker: MoveMaker, start: Position, state: Position) -> list[str]:
@@ -25,6 +29,32 @@ def faults(maker: MoveMaker, start: Position, state: Position) -> list[str]:
     if has_two_duties(rules) and state is not start and can_capture_while_placing(maker, state):
         found.append("a capture could fall due while pieces must still be dropped, which crashes the engine")
     return found
+
+
+def orthodox_faults(maker: MoveMaker, endings: Endings, start: Position, state: Position) -> Iterator[str]:
+    """What other programs refuse in the well-known games, and so can only be a slip."""
+    geometry, pieces, mover = maker.movement.geometry, maker.movement.pieces, state.turn.title()
+    for side in Side:
+        pawns = pieces.of(side, [PAWN])
+        lowest = min(
+            (geometry.rank(side, at) for at in squares_of(start.board, pawns)), default=geometry.ranks
+        )
+        for square in squares_of(state.board, pawns):
+            if not lowest <= geometry.rank(side, square) < geometry.ranks:
+                yield f"{side.title()}'s pawn cannot stand on {geometry.names[square]}"
+    if pieces.both([KING]) and not set(pieces.both([KING])).isdisjoint(state.hand):
+        yield "a king cannot be in hand"
+    if not maker.rules.checking and maker.kings.in_check(state):
+        yield f"{mover} is in check, and these rules allow no checks"
+    # In the race, Red's king waits on the last rank for Black's answer.
+    if not (maker.rules.flag_move and state.turn is Side.RED) and _has_ended_before(endings, state):
+        yield f"the game was over before the last move, so it cannot be {mover}'s turn"
+
+
+def _has_ended_before(endings: Endings, state: Position) -> bool:
+    """Whether the side to move has already reached its goal."""
+    outcome = endings.at_once(replace(state, turn=state.turn.other))
+    return bool(outcome and outcome.reason in _GOALS and outcome.winner is state.turn)
 
 
 def _strays(maker: MoveMaker, start: Position, state: Position) -> Iterator[str]:

@@ -50,7 +50,7 @@ class Legality:
             return drops
         moves = self._finished(state, self._promoting(state, guard(captures))) if captures else []
         if state.en_passant:
-            moves += self._finished(state, self._safe(state, self._maker.en_passant.moves(state)))
+            moves += self.captures_en_passant(state)
         if moves and rules.must_capture:
             return moves
         moves += self._finished(
@@ -60,6 +60,9 @@ class Legality:
         if self._may_pass[state.turn] or rules.wall_or_move:
             moves += self._passes(state, guard, stalemated=not moves)
         return moves
+
+    def captures_en_passant(self, state: Position) -> list[str]:
+        return self._finished(state, self._safe(state, self._maker.en_passant.moves(state)))
 
     def _moved(self, state: Position, text: str) -> str:
         return self._maker.moved(state, self._movement.spellings[text])

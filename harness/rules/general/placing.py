@@ -14,11 +14,10 @@ def can_capture_while_placing(maker: MoveMaker, state: Position) -> bool:
     """Whether some order of drops might let a side capture before its hand is empty. It errs towards yes."""
     army, board = maker.movement.pieces.army, state.board
     mover, waiter = (count(state.hand, army[side]) for side in (state.turn, state.turn.other))
-    if not state.hand or mover - waiter not in (
-        0,
-        1,
-    ):  # With uneven hands, one side moves as the other drops.
-        return bool(state.hand)
+    if not state.hand:
+        return False
+    if mover - waiter not in (0, 1):  # One side would move while the other drops.
+        return True
     stands = {side: _stands(maker, state, side) for side in Side}
     open_squares = {square for side in Side for _, square in stands[side] if board[square] == EMPTY}
     for side in Side:

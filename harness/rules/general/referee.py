@@ -6,6 +6,7 @@
 'rnbqk/ppppp/2N2/PPPPP/R1BQK b - - 1 1'
 """
 
+import re
 from itertools import islice
 
 from harness.errors import InputError, MalformedMoveError, located, quoted
@@ -13,11 +14,12 @@ from harness.rules.general.castling_field import NO_CASTLING, DroppedRightsWarni
 from harness.rules.general.diagram import diagram
 from harness.rules.general.endings import Endings
 from harness.rules.general.endings.reasons import reasons
-from harness.rules.general.faults import faults
+from harness.rules.general.faults import faults, orthodox_faults
 from harness.rules.general.fen import Fens
 from harness.rules.general.legality import Legality
 from harness.rules.general.making import MoveMaker
 from harness.rules.general.movement import Movement
+from harness.rules.general.orthodox import is_orthodox, orthodox_game
 from harness.rules.general.position import Action, Move, Position
 from harness.rules.general.sfen import as_fen
 from harness.rules.protocol import Outcome, Reason, Side
@@ -33,8 +35,10 @@ class GeneralReferee:
         self.geometry, self.pieces = self.movement.geometry, self.movement.pieces
         self.maker = MoveMaker(self.movement)
         self.legality = Legality(self.maker)
-        self.endings = Endings(self.maker, self.legality, fewer_pieces=fewer_pieces)
+        game = orthodox_game(rules)
+        self.endings = Endings(self.maker, self.legality, fewer_pieces=fewer_pieces, game=game)
         self.fens = Fens(self.maker)
+        self.is_orthodox = bool(game) and is_orthodox(rules)
         #: What the start position's text claims that cannot be so, such as castling with no rook.
         self.start_doubts: list[str]
         self._start, self.start_doubts = self._parsed(rules.start_fen)
@@ -75,7 +79,10 @@ class GeneralReferee:
         return self.endings.at_once(state) or self.endings.without_moves(state)
 
     def reasons(self) -> list[Reason]:
-        return reasons(self.rules, self.pieces, self._start)
+        usual, found = self.endings.usual_names, reasons(self.rules, self.pieces, self._start)
+        if self.endings.stalls.drawn_as:
+            found.append(Reason.INSUFFICIENT_MATERIAL)
+        return [usual.get(reason, reason) for reason in found]
 
     def history_needed(self, state: Position) -> int:
         """The move that began a quiet stretch may be a chase, and shatar's checks may begin anywhere."""
@@ -115,6 +122,9 @@ class GeneralReferee:
         with located(f"the position {quoted(text)}"):
             fen = as_fen(text, self.rules)
         state, doubts = self._parsed(fen)
+        if max(self._start.checks, default=0) > 1 and not re.search(r"\d\+\d", fen):
+            example = "w - - {}+{} 0 1".format(*self._start.checks)
+            doubts.append(f"it lacks the checks still to give, as in `{example}`. The engine assumes 1+1")
         if NO_CASTLING in doubts:
             doubts.remove(NO_CASTLING)
             self._warn_of_rights(text)
@@ -134,7 +144,10 @@ class GeneralReferee:
 
     def faults(self, state: Position) -> list[str]:
         """Each reason why the position cannot stand."""
-        return faults(self.maker, self._start, state)
+        found = faults(self.maker, self._start, state)
+        if self.is_orthodox:
+            found += orthodox_faults(self.maker, self.endings, self._start, state)
+        return found
 
     def fen(self, state: Position) -> str:
         return self.fens.format(state)

@@ -158,6 +158,8 @@ def stalls(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
         yield from _repetition(say, fewer_pieces=fewer_pieces)
     elif not rules.n_move_rule:
         yield f"The rules set no limit to a game, so the harness draws it after {ENDLESS_PLIES:,} plies."
+    if say.referee.endings.stalls.drawn_as:
+        yield "The game is drawn once neither side has the pieces to win."
     if rules.counting_rule:
         yield f"An endgame is drawn unless it is won within the {rules.counting_rule} count for its material."
     if fewer_pieces:

@@ -10,6 +10,7 @@ from harness.rules.general.endings.mate import mate, stalemate
 from harness.rules.general.endings.stalls import Stalls
 from harness.rules.general.legality import Legality
 from harness.rules.general.making import MoveMaker
+from harness.rules.general.orthodox import usual_names
 from harness.rules.general.position import Position
 from harness.rules.protocol import Outcome
 
@@ -17,9 +18,10 @@ Judge = Callable[[Position], Outcome | None]
 
 
 class Endings:
-    def __init__(self, maker: MoveMaker, legality: Legality, *, fewer_pieces: bool) -> None:
+    def __init__(self, maker: MoveMaker, legality: Legality, *, fewer_pieces: bool, game: str | None) -> None:
         self._maker, self._pseudo_royals, rules = maker, legality.pseudo_royals, maker.rules
-        self.stalls = Stalls(maker, fewer_pieces=fewer_pieces)
+        self.stalls = Stalls(maker, legality, fewer_pieces=fewer_pieces, game=game)
+        self.usual_names = usual_names(game, rules)
         connection, may_pass = (
             Connection(maker.movement),
             [*rules.passing.values(), *rules.pass_on_stalemate.values()],
@@ -42,7 +44,7 @@ class Endings:
         """An ending by a rule of the variant, after which there are no moves."""
         for judge in self._judges:
             if outcome := judge(state):
-                return outcome
+                return Outcome(outcome.winner, self.usual_names.get(outcome.reason, outcome.reason))
         return None
 
     def in_check(self, state: Position) -> bool:

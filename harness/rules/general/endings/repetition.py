@@ -4,6 +4,7 @@ from functools import cached_property
 from itertools import islice, pairwise
 
 from harness.rules.general.endings.chase import Chase
+from harness.rules.general.legality import Legality
 from harness.rules.general.making import MoveMaker
 from harness.rules.general.position import Action, Position
 from harness.rules.protocol import Reason, Side
@@ -16,8 +17,8 @@ _SHUTTLE = 4
 
 
 class Repetition:
-    def __init__(self, maker: MoveMaker) -> None:
-        self._maker, self._rules = maker, maker.rules
+    def __init__(self, maker: MoveMaker, legality: Legality) -> None:
+        self._maker, self._legality, self._rules = maker, legality, maker.rules
 
     @cached_property
     def chase(self) -> Chase:
@@ -36,7 +37,7 @@ class Repetition:
         )
 
     def _captures_en_passant(self, state: Position) -> list[str]:
-        return self._maker.en_passant.moves(state) if state.en_passant else []
+        return self._legality.captures_en_passant(state) if state.en_passant else []
 
     def cycle(self, state: Position) -> list[Position]:
         """If this occurrence of the position ends the game: every position back to the first that counts."""

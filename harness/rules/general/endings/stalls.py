@@ -1,10 +1,12 @@
-"""Games that make no headway: the clock, repetition, the count, and a dead position."""
+"""Games that make no headway: the clock, repetition, the count, and armies that cannot win."""
 
 from collections.abc import Sequence
 from itertools import islice
 
+from harness.rules.general.endings.insufficient import is_insufficient, material_can_run_out
 from harness.rules.general.endings.material import favoured, smaller_army
 from harness.rules.general.endings.repetition import Repetition
+from harness.rules.general.legality import Legality
 from harness.rules.general.making import MoveMaker
 from harness.rules.general.pieces import count
 from harness.rules.general.position import Action, Position
@@ -20,10 +22,12 @@ _GUARDS = {KING, WAZIR, FERS, ELEPHANT}
 
 
 class Stalls:
-    def __init__(self, maker: MoveMaker, *, fewer_pieces: bool) -> None:
+    def __init__(self, maker: MoveMaker, legality: Legality, *, fewer_pieces: bool, game: str | None) -> None:
         self._maker, self._movement, self._rules = maker, (movement := maker.movement), (rules := maker.rules)
         self._fewer_pieces = fewer_pieces
-        self.repetition = Repetition(maker)
+        #: The orthodox game whose draws by insufficient material hold, if any.
+        self.drawn_as = game if material_can_run_out(game) and not fewer_pieces else None
+        self.repetition = Repetition(maker, legality)
         guards = movement.pieces.both(_GUARDS)
         self._roamers = [code for code in movement.pieces if code not in guards]
         #: Whether there are guards, such as advisors, and none of them can leave its own half of the board.
@@ -43,6 +47,8 @@ class Stalls:
         rules = self._rules
         if self._fewer_pieces and self.is_dead(state):
             return self._stalled(state, Reason.DEAD_POSITION)
+        if self.drawn_as and is_insufficient(self.drawn_as, state):
+            return Outcome(None, Reason.INSUFFICIENT_MATERIAL)
         limit = 2 * rules.n_move_rule
         if 0 < limit <= state.clock and state.clock - self._plies_not_counted(state) >= limit:
             return self._stalled(state, Reason.PROGRESS_CLOCK)
