@@ -69,7 +69,8 @@ def _as_saved(data: bytes, source: object) -> tuple[str, str]:
     encoding = _given_encoding.get() or chardet.detect(
         data,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-        exclude_encodings=["euc_jis_2004"],
+        # Shift-JIS is saved in Windows's form, cp932. The other would garble names such as 髙見.
+        exclude_encodings=["euc_jis_2004", "shift_jis_2004"],
         max_bytes=len(data) + 1,
         compat_names=False,
     ).get("encoding")

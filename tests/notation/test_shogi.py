@@ -240,6 +240,11 @@ def test_the_endings_of_kif(ending, winner, reason):
     run("replay", "a.kif")
 
 
+def test_names_that_only_windows_shift_jis_has():
+    [game] = imported("a.kif", KIF.replace("甲", "髙見").replace("乙", "山﨑").encode("cp932"))
+    assert game.players == {"red": "髙見", "black": "山﨑"}
+
+
 def test_the_giver_of_a_handicap_moves_first():
     [game] = imported("a.kifu", "手合割:香落ち\u3000\n下手:甲\n上手:乙\n1 ３四歩(33)\n2 投了")
     assert game.start == START.replace("lnsgkgsnl", "lnsgkgsn1") + "[] b - - 0 1"
