@@ -14,6 +14,7 @@ from harness.commands.options import POSITION, argument, choice, count, flag, op
 from harness.commands.shared import WithRules
 from harness.errors import InputError, OptionError
 from harness.report.svg import PIECE_STYLES, position_svg
+from harness.report.text.games import caveat_notes
 from harness.rules.game import Game
 from harness.store.disk import write_whole
 from harness.store.exported import Played, as_csv, as_iccs, as_pgn, as_usi
@@ -83,6 +84,8 @@ class Export(WithRules[ExportResult]):
             stored.choose(self.game)
         played: Played = stored.sound()
         text = _WRITERS[format_](played)
+        for note in caveat_notes(each for _, record in stored.listed for each in record.caveats):
+            self.console.remark(note)
         games = [{"id": record.id, **source_json(record, stored.path)} for _, record in stored.listed]
         return ExportResult(format=format_, games=games, text=text, **fault_fields(stored.faults))
 

@@ -5,10 +5,11 @@
 """
 
 from harness.errors import InputError
-from harness.rules.catalog import with_chess960
+from harness.rules.catalog import SHUFFLED, known_as, with_chess960
 from harness.rules.epd import split_epd
 from harness.rules.general.position import Right
 from harness.rules.general.referee import GeneralReferee
+from harness.rules.stanza.resolve import built_in_stanzas
 from harness.rules.variant import Variant, general_referee
 
 
@@ -22,6 +23,13 @@ def variant_for(variant: Variant, fen: str | None) -> Variant:
     except InputError:  # The variant's own referee says what is wrong with it.
         return variant
     return variant if all(_is_usual(referee, right) for right in state.castling) else with_chess960(variant)
+
+
+def is_built_in(variant: Variant) -> bool:
+    """Whether the variant is one of the engine's own, as it is or in its Chess960 form."""
+    parent = variant.name.removesuffix(SHUFFLED)
+    is_shuffled = parent != variant.name and parent in built_in_stanzas() and known_as(variant.name)
+    return not variant.stanza or bool(is_shuffled and not variant.is_redefined)
 
 
 def _is_usual(referee: GeneralReferee, right: Right) -> bool:

@@ -193,8 +193,6 @@ def _boards(text: pgn.PgnGame) -> list[str]:
 def _record(number: int, text: pgn.PgnGame, fit: Fit, file: Path) -> GameRecord:
     tags, game = text.tags, fit.game
     winner, reason = _ending(text, game)
-    for caveat in filter(None, [fit.caveat, _odd_result(text)]):
-        log.warning("Warning: %s, line %d: %s.", file, text.line, caveat)
     plies = tags.get("openingplies", "")
     return GameRecord(
         id=number,
@@ -207,6 +205,7 @@ def _record(number: int, text: pgn.PgnGame, fit: Fit, file: Path) -> GameRecord:
         name=tags.get("opening", ""),
         source=(file, text.line),
         tags=tuple((name, tags[name.lower()]) for name in KEPT_TAGS if tags.get(name.lower())),
+        caveats=tuple(filter(None, [fit.caveat, _odd_result(text)])),
     )
 
 

@@ -11,6 +11,7 @@ from harness.errors import HarnessError, IllegalMoveError, InputError, quoted
 from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Outcome, Reason, Side, describe_result
+from harness.rules.shuffled import is_built_in
 from harness.rules.variant import Variant
 from harness.store import older
 from harness.store.schema import Words, conform, words
@@ -88,6 +89,8 @@ class GameRecord:
     source: tuple[Path, int] | None = None
     #: The PGN tags of an imported game that say where and when it was played, and how it ended.
     tags: tuple[tuple[str, str], ...] = ()
+    #: What was not understood in an imported game, or was left out of it.
+    caveats: tuple[str, ...] = ()
     #: Set where `older.rests_on_chasing`, to tell the result from one that an older release stored.
     chases_judged: bool = False
     #: Of the sides that had a time limit, as in PGN.
@@ -108,7 +111,7 @@ class GameRecord:
         return UNFINISHED if self.reason == UNFINISHED else describe_result(self.winner, self.reason)
 
     def to_json(self) -> dict[str, Any]:
-        stored = {key: value for key, value in vars(self).items() if key not in ("source", "tags")}
+        stored = {key: value for key, value in vars(self).items() if key not in ("source", "tags", "caveats")}
         for key in ("chases_judged", "time_controls", "stand_ins"):
             if not stored[key]:
                 del stored[key]
@@ -143,7 +146,7 @@ def distinct(games: list[GameRecord]) -> list[GameRecord]:
 
 def plays_on(variant: Variant) -> bool:
     """Whether an imported game may pass our draws. In established games, those need a claim."""
-    return not variant.stanza and variant.stall == "draw"
+    return is_built_in(variant) and variant.stall == "draw"
 
 
 def binding_outcome(game: Game, play_on: bool) -> Outcome | None:
@@ -176,10 +179,15 @@ def _is_older(record: GameRecord, variant: Variant) -> bool:
 
 
 def has_caveat(record: GameRecord, variant: Variant) -> bool:
-    return record.reason == ADJUDICATION or _is_older(record, variant)
+    return bool(record.caveats) or record.reason == ADJUDICATION or _is_older(record, variant)
 
 
 def caveat(record: GameRecord, game: Game) -> str:
+    """What a reader must know before relying on the recorded game, if anything."""
+    return "; ".join(filter(None, [*record.caveats, _other_result(record, game)]))
+
+
+def _other_result(record: GameRecord, game: Game) -> str:
     """Why the rules could give another result than the recorded one, if they could."""
     if record.reason == ADJUDICATION and (outcome := game.outcome()) and outcome.winner:
         winner = outcome.winner.title()

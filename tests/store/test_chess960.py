@@ -86,6 +86,10 @@ def test_a_variant_without_castling_is_only_shuffled():
     assert (game["variant"], game["moves"]) == ("antichess", ["c1b3"])
 
 
+def test_a_repetition_needs_a_claim_as_in_the_parent():
+    assert replayed(pgn("Atomic960", moves="Nb3 Nb6 Nc1 Nc8 " * 3 + "1-0"))["plies"] == 12
+
+
 def test_a_wider_board_is_shuffled():
     fen = "1r4kr2/pppppppppp/10/10/10/10/PPPPPPPPPP/1R4KR2 w HBhb - 0 1"
     for tag in ("Capablanca", "Capablanca960", "caparandom"):
@@ -101,7 +105,7 @@ def test_the_usual_start_is_not_chess960(name):
 @pytest.mark.parametrize("name", ["chess", "atomic", "crazyhouse", "kingofthehill"])
 def test_a_count_is_right_or_names_the_variant_to_use(name):
     fen = f"{BOARD} w GDgd - 0 1"
-    assert "960" in refused("perft", 1, "--variant", name, "--fen", fen)
+    assert "add 960 to the variant's name" in refused("perft", 1, "--variant", name, "--fen", fen)
     board = chess.variant.find_variant(name)(fen, chess960=True)
     assert Game(f"{name}960", fen).legal_moves() == sorted(move.uci() for move in board.legal_moves)
 

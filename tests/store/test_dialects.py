@@ -74,10 +74,38 @@ def test_en_passant_may_be_marked(variant, mark):
     assert moves(f"1. e4 a6 2. e5 d5 3. exd6{mark} a5 *", "--variant", variant).endswith("e5d6 a6a5")
 
 
+@pytest.mark.parametrize("variant", ["chess", "capablanca"])
+@pytest.mark.parametrize("null", ["--", "Z0", "0000", "@@@@", "pass"])
+def test_a_game_is_read_up_to_a_null_move(variant, null):
+    [game] = replayed(f"1. e4 {null} 2. d4 1-0", "--variant", variant)
+    assert (game["moves"], game["winner"]) == (["e2e4"], "red")
+    assert "goes on after a null move" in game["caveat"]
+
+
+def test_a_null_move_is_always_mentioned():
+    [game] = case("null-moves.pgn")
+    assert (game["plies"], game["reason"]) == (1, "unfinished")
+    assert "null move" in run("replay", CASES / "null-moves.pgn").stdout
+    assert (
+        "In 2 games, the game ends with a null" in run("replay", write("two.pgn", "1. e4 -- *\n" * 2)).stdout
+    )
+    assert "null move" in run("export", CASES / "null-moves.pgn").stderr
+    assert replayed("1. e4 (1. d4 -- 2. c4) e5 *")[0]["caveat"] is None
+
+
 @pytest.mark.parametrize("null", ["--", "Z0", "0000", "@@@@", "pass"])
 def test_a_null_move_is_a_pass_where_there_is_one(null):
     [game] = replayed(f'[Variant "janggi"]\n1. Pa5 {null} 2. Pa6 *')
     assert (game["moves"], game["caveat"]) == (["a4a5", "e9e9", "a5a6"], None)
+
+
+def test_a_result_that_is_not_understood_is_a_caveat():
+    [game] = case("odd-result.txt")
+    assert (game["plies"], game["reason"]) == (2, "unfinished")
+    assert game["caveat"] == "the result 'L' was not understood"
+    [game] = replayed('[Result "0-0"]\n\n1. e4 e5 0-0')
+    assert (game["plies"], game["caveat"]) == (2, "the result '0-0' was not understood")
+    assert replayed('[Result "L"]\n\n1. e4 0-1')[0]["winner"] == "black"
 
 
 def test_a_plus_that_is_no_check_promotes():

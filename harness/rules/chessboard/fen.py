@@ -21,7 +21,7 @@ CHECKS_TO_WIN = 3
 CORNERS = {"K": chess.H1, "Q": chess.A1, "k": chess.H8, "q": chess.A8}
 KING_HOMES = {chess.WHITE: chess.E1, chess.BLACK: chess.E8}
 
-FOR_CHESS960 = "For Chess960, the variant is fischerandom"
+FOR_CHESS960 = "For Chess960, add 960 to the variant's name, as in chess960 or atomic960"
 
 _BY_FILE = str.maketrans("HAha", "KQkq")
 _SIDES = {**dict.fromkeys(("w", "r", "white", "red"), chess.WHITE), "b": chess.BLACK, "black": chess.BLACK}
