@@ -14,6 +14,7 @@ from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine, Search
 from harness.errors import quoted
 from harness.rules.game import Game
+from harness.rules.general.move_order import in_seeded_order
 from harness.rules.protocol import Side
 from harness.store.records import Evaluation
 
@@ -49,7 +50,7 @@ class RandomPlayer:
         pass
 
     def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, None]:
-        return rng.choice(game.referee.legal_moves(game.state)), None
+        return rng.choice(in_seeded_order(game.referee, game.state)), None
 
 
 @dataclass(frozen=True)

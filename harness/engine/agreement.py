@@ -155,9 +155,7 @@ def require_agreement_on_board(game: Game, engine: Engine) -> None:
 
 
 def _same_position(variant: Variant, ours: str, theirs: str) -> bool:
-    return ours == theirs or _ESSENTIALS[variant.family.referee](variant, ours) == _ESSENTIALS[
-        variant.family.referee
-    ](variant, theirs)
+    return ours == theirs or _as_a_position(variant, ours) == _as_a_position(variant, theirs)
 
 
 def _as_a_position(variant: Variant, fen: str) -> object:
@@ -177,11 +175,3 @@ def _as_a_position(variant: Variant, fen: str) -> object:
         state.clock,
         state.count,
     )
-
-
-def _placement_and_turn(_: Variant, fen: str) -> object:
-    """python-chess keeps the other fields by conventions of its own."""
-    return fen.split()[:2]
-
-
-_ESSENTIALS = {"general": _as_a_position, "python-chess": _placement_and_turn}

@@ -7,15 +7,12 @@
 from functools import lru_cache
 from pathlib import Path
 
-from harness.rules.catalog import Catalog
-from harness.rules.chessboard.names import engine_name
+from harness.rules.catalog import Catalog, known_as
 from harness.rules.stanza.cleaning import Lineage
 from harness.rules.stanza.ini import read_ini
 from harness.rules.stanza.resolve import built_in_stanzas
 from harness.rules.variant import Variant
-from harness.rules.xiangqi import XIANGQI
 
-_SYNONYMS = {"normal": "chess", "chinese chess": XIANGQI, "象棋": XIANGQI}
 #: Values of the Variant tag that name no rules.
 _NO_VARIANT = ("", "?", "from position")
 
@@ -28,7 +25,7 @@ def suits(tag: str, variant: Variant) -> bool:
 @lru_cache(maxsize=64)
 def _suits(tag: str, variant: Variant, ini: str | None) -> bool:
     catalog = Catalog(read_ini(Path(ini)) if ini else {})
-    spellings = {tag, engine_name(tag), _SYNONYMS.get(tag, tag), tag.replace(" ", "")}
+    spellings = {tag, known_as(tag), tag.replace(" ", "")}
     if any(name.lower() in spellings for name in _line_of_descent(variant, catalog)):
         return True
     named = [catalog.load(name) for name in catalog.names() if name.lower() in spellings]

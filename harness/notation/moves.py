@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from harness.errors import InputError, MalformedMoveError, UnsupportedError, quoted, suggestion
-from harness.notation import chessboard, chinese, coordinates, flip, kif, san, usi, wxf
+from harness.notation import chinese, coordinates, flip, kif, san, usi, wxf
 from harness.notation.matching import only
 from harness.rules.game import Game
 from harness.rules.general.sfen import is_shogi
@@ -48,7 +48,6 @@ _NOTATIONS = {
         "usi": Notation("USI", usi.usi, usi.PATTERN, usi.read),
         "uci": _UCI,
     },
-    "python-chess": {"san": Notation("SAN", chessboard.san, san.PATTERN, chessboard.read), "uci": _UCI},
     "flip": {"uci": _UCI},
 }
 NAMES = ("san", "uci", "iccs", "wxf", "chinese", "usi")

@@ -14,8 +14,7 @@ from harness.commands.shared import Playing, WithRules
 from harness.errors import IllegalMoveError, InputError, OptionError, located, quoted, suggestion
 from harness.plans.document import Item, read_document
 from harness.plans.shorthands import SHORTHANDS
-from harness.rules.catalog import DEFAULT_VARIANT, load_variant, with_flip_settings
-from harness.rules.chessboard.names import engine_name
+from harness.rules.catalog import DEFAULT_VARIANT, known_as, load_variant, with_flip_settings
 from harness.rules.variant import Variant
 from harness.store.sources import note_unused_ini
 
@@ -84,7 +83,7 @@ def read_plan(path: Path, study: Playing[Any]) -> Plan:
     steps = [step for item in items for step in reader.steps(item)]
     name, used = reader.values["variant"], {each.variant.name for each in steps if each.step.has_rules}
     # Where every step overrides it, the plan's variant must still exist, and --variant is a slip.
-    if isinstance(name, str) and used and used.isdisjoint((name, engine_name(name))):
+    if isinstance(name, str) and used and used.isdisjoint((name, known_as(name))):
         if study.variant:
             raise InputError(
                 f"every step of {path.name} names its own variant, so --variant would change nothing"

@@ -274,7 +274,9 @@ class Room:
         )
         is_older = not played.get("chases_judged") and older.rests_on_chasing(variant, Reason.REPETITION)
         rebuilt: dict[str, Any] = {
-            "game": Game.from_line(variant, line, play_on=is_older),
+            "game": Game.from_line(variant, line, play_on=True)
+            if is_older
+            else older.replayed(variant, line),
             "seats": [Seat(**seat | {"side": seat["side"] and Side(seat["side"])}) for seat in data["seats"]],
             "forfeit": forfeit and (Side(forfeit[0]), forfeit[1]),
             "chases_judged": not is_older,

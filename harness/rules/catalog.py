@@ -37,6 +37,8 @@ _OTHER_NAMES = {
     "koth": "kingofthehill",
     "zh": "crazyhouse",
     "chinesechess": "xiangqi",
+    "象棋": "xiangqi",
+    **dict.fromkeys(("frc", "dfrc", "freestyle", "fischerrandomchess"), "fischerandom"),
 }
 
 

@@ -12,26 +12,6 @@ from harness.rules.words import describe
 
 #: The most sentences, of each of the two sorts, in a brief description.
 BRIEF = 3
-_ANTICHESS = "Captures are compulsory, the king is an ordinary piece, and a side with no piece left wins."
-#: The variants of python-chess are well known, and it does not take their rules from a rule set.
-_OF_PYTHON_CHESS = {
-    "chess": ["Orthodox chess."],
-    "antichess": [_ANTICHESS, "So does a side with no move.", "There is no castling."],
-    "giveaway": [_ANTICHESS, "So does a side with no move.", "Castling is allowed."],
-    "suicide": [_ANTICHESS, "At a stalemate the side with fewer pieces wins.", "There is no castling."],
-    "atomic": [
-        "A capture also removes the capturer and the pieces around, except pawns.",
-        "A side wins by mate, or by blowing up the other king.",
-    ],
-    "crazyhouse": ["Chess in which a captured piece changes sides, and may be dropped in place of a move."],
-    "horde": ["Red (White) has 36 pawns and no king, and wins by mate.", "Black wins by taking them all."],
-    "3check": ["Chess in which giving a third check also wins."],
-    "kingofthehill": ["Chess in which bringing the king to d4, e4, d5 or e5 also wins."],
-    "racingkings": [
-        "No move may give check, and the first king on the eighth rank wins.",
-        "It is a draw if Black's arrives on the very next move.",
-    ],
-}
 _AFTER_PLACING = {
     PLACE: "A piece that has just been placed does nothing more that turn.",
     STEP: "A piece of your own that you have just placed may make one move that does not capture.",
@@ -95,6 +75,5 @@ def _of_flip_xiangqi(variant: Variant) -> list[str]:
 
 _WORDS: dict[str, Callable[[Variant], list[str]]] = {
     "general": _of_a_rule_set,
-    "python-chess": lambda variant: _OF_PYTHON_CHESS[variant.name],
     "flip": _of_flip_xiangqi,
 }

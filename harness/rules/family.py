@@ -12,7 +12,7 @@ from harness.rules.xiangqi import XIANGQI
 class Family:
     """The packages above keep a table of what they do for each value of a field, such as each notation."""
 
-    #: Whose code referees it: `general`, `python-chess` or `flip`.
+    #: Whose code referees it: `general` or `flip`.
     referee: str = "general"
     #: The notations in which its moves can be written, the usual one first.
     notations: tuple[str, ...] = ("san", "uci")
@@ -31,8 +31,6 @@ class Family:
 GENERAL = Family()
 #: Xiangqi's own board and pieces, with moves that its notations can express.
 XIANGQI_LIKE = Family(notations=("san", "uci", "iccs", "wxf", "chinese"), first_ranks=(1, 0))
-#: The ten variants of python-chess.
-CHESSBOARD = Family(referee="python-chess", settings=())
 FLIP = Family(
     "flip", ("uci",), unit="turns", has_chance=True, settings=("flip_rule", "turn_limit"), board="flip"
 )

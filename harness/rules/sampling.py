@@ -8,7 +8,6 @@ from functools import lru_cache
 from random import Random
 
 from harness.errors import HarnessError, InputError
-from harness.rules.chessboard.closings import CLOSINGS
 from harness.rules.game import Game
 from harness.rules.general.placement import Placer
 from harness.rules.lines import Line
@@ -46,8 +45,6 @@ def random_placement(
 
 def closing_lines(variant: Variant, each: int = 2) -> list[Line]:
     """A few short lines that end the game with a winner on the board, for each ending that turns up."""
-    if not variant.stanza and variant.name in CLOSINGS:
-        return list(CLOSINGS[variant.name])
     found: defaultdict[Reason, list[Line]] = defaultdict(list)
     for game in _won_games(variant):
         # The engine would call a stalemate on the clock's last ply a draw, so the clock starts afresh.

@@ -7,8 +7,7 @@ from typing import Any
 
 from harness import defaults
 from harness.errors import InputError, OptionError, UnsupportedError, located, quoted, suggestion
-from harness.rules.chessboard.names import NAMES as CHESS_VARIANTS
-from harness.rules.family import CHESSBOARD, FLIP, Family, family_of
+from harness.rules.family import FLIP, Family, family_of
 from harness.rules.flip.referee import FLIP_RULES, PLACE, FlipReferee
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Referee
@@ -88,15 +87,6 @@ class Variant:
         return replace(self, stall="draw")
 
     @property
-    def is_flip(self) -> bool:
-        """This and `is_8x8` serve users' programs. The harness itself asks `family`."""
-        return self.family is FLIP
-
-    @property
-    def is_8x8(self) -> bool:
-        return self.family is CHESSBOARD
-
-    @property
     def slug(self) -> str:
         """The name, and whatever changes the rules besides a stanza, for the name of a file."""
         return "-".join([self.name, *map(str, self._named_settings().values())])
@@ -122,8 +112,8 @@ class Variant:
 @lru_cache(maxsize=512)
 def _family(name: str, stanza: str) -> Family:
     """A stanza has a family by its rules, whatever name it bears."""
-    if not stanza and name in (FLIP_XIANGQI, *CHESS_VARIANTS):
-        return FLIP if name == FLIP_XIANGQI else CHESSBOARD
+    if not stanza and name == FLIP_XIANGQI:
+        return FLIP
     return family_of(_rules(name, stanza))
 
 
@@ -188,12 +178,6 @@ def _stanza_referee(variant: Variant) -> Referee[Any]:
     return EngineReferee(variant)
 
 
-def _chess_referee(variant: Variant) -> Referee[Any]:
-    from harness.rules.chessboard.referee import ChessReferee  # python-chess is slow to import.
-
-    return ChessReferee(variant.name)
-
-
 def _flip_referee(variant: Variant) -> FlipReferee:
     if variant.flip_rule not in FLIP_RULES:
         raise InputError(
@@ -206,7 +190,6 @@ def _flip_referee(variant: Variant) -> FlipReferee:
 
 _REFEREES: dict[str, Callable[[Variant], Referee[Any]]] = {
     "general": _stanza_referee,
-    "python-chess": _chess_referee,
     "flip": _flip_referee,
 }
 

@@ -4,10 +4,13 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any, cast
 
+from harness.errors import IllegalMoveError
 from harness.rules.game import Game
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Outcome, Reason
+from harness.rules.lines import Line
+from harness.rules.protocol import Outcome, Reason, Side
 from harness.rules.variant import FEWER_PIECES, Variant
 from harness.rules.xiangqi import XIANGQI
 
@@ -31,6 +34,44 @@ def outcome_without_chasing(game: Game) -> Outcome | None:
 def _referee(variant: Variant) -> GeneralReferee:
     rules = replace(variant.rules, chasing_rule=None)
     return GeneralReferee(rules, fewer_pieces=variant.stall == FEWER_PIECES)
+
+
+def replayed(variant: Variant, line: Line) -> Game:
+    """A stored game, which may go on past a draw that the release which stored it did not know."""
+    try:
+        return Game.from_line(variant, line)
+    except IllegalMoveError:
+        game = Game.from_line(variant, line, play_on=True)
+        if all(_was_no_ending(game, state) for state in game.states[:-1]):
+            return game
+        raise
+
+
+def _was_no_ending(game: Game, state: Any) -> bool:
+    """Only the ten variants that python-chess refereed had all of today's draws, and crazyhouse no clock."""
+    match (outcome := game.referee.outcome(state)) and outcome.reason:
+        case Reason.PROGRESS_CLOCK:
+            return game.variant == Variant("crazyhouse")
+        case Reason.REPETITION:  # An illegal capture en passant told positions apart.
+            return any(at.en_passant and at.board == state.board for at in state.history())
+        case reason:
+            return reason in (None, Reason.INSUFFICIENT_MATERIAL)
+
+
+def is_a_former_result(game: Game, winner: Side | None, reason: str) -> bool:
+    """Whether an earlier release gave this result, where today's has another name or comes sooner."""
+    outcome = game.outcome()
+    if not (outcome and isinstance(game.referee, GeneralReferee)):
+        return False
+    if game.referee.endings.usual_names.get(cast(Reason, reason)) is outcome.reason:
+        return winner is outcome.winner
+    stalled = winner is None and reason in (Reason.PROGRESS_CLOCK, Reason.REPETITION, Reason.TURN_LIMIT)
+    return stalled and _was_no_ending(game, game.state)
+
+
+def went_on(game: Game) -> bool:
+    """Whether an earlier release let the players end the game here, by resigning or on time."""
+    return _was_no_ending(game, game.state)
 
 
 _UNSIGNED_PAGE = re.compile(

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from harness.errors import HarnessError, IllegalMoveError, InputError, quoted
 from harness.rules.game import Game
+from harness.rules.general.orthodox import orthodox_game
 from harness.rules.lines import Line
 from harness.rules.protocol import Outcome, Reason, Side, describe_result
 from harness.rules.shuffled import is_built_in
@@ -146,7 +147,8 @@ def distinct(games: list[GameRecord]) -> list[GameRecord]:
 
 def plays_on(variant: Variant) -> bool:
     """Whether an imported game may pass our draws. In established games, those need a claim."""
-    return is_built_in(variant) and variant.stall == "draw"
+    is_established = is_built_in(variant) or orthodox_game(variant.rules) is not None
+    return is_established and variant.stall == "draw"
 
 
 def binding_outcome(game: Game, play_on: bool) -> Outcome | None:
@@ -199,7 +201,8 @@ def replay(record: GameRecord, variant: Variant) -> Game:
     """The game played through by the referee. Fails on an illegal move or a wrong recorded result."""
     play_on = record.imported and plays_on(variant)
     try:
-        game = Game.from_line(variant, Line(record.start, record.moves), play_on=play_on)
+        line = Line(record.start, record.moves)
+        game = Game.from_line(variant, line, play_on=True) if play_on else older.replayed(variant, line)
     except (IllegalMoveError, InputError) as error:
         raise error.within(f"game {record.id}") from None
     if record.moves[: len(record.opening)] != record.opening:
@@ -207,6 +210,9 @@ def replay(record: GameRecord, variant: Variant) -> Game:
     outcome = older.outcome_without_chasing(game) if _is_older(record, variant) else game.outcome()
     found = (outcome.winner, outcome.reason) if outcome else (None, UNFINISHED)
     stands = _players_ended(record, game) and not binding_outcome(game, play_on)
+    if not record.imported:
+        stands |= older.is_a_former_result(game, record.winner, record.reason)
+        stands |= _players_ended(record, game) and older.went_on(game)
     if found != (record.winner, record.reason) and not stands:
         raise WrongResultError(
             f"game {record.id}: the record says {quoted(record.result)}, "

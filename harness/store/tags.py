@@ -15,9 +15,6 @@ from harness.rules.xiangqi import XIANGQI
 REASON_TAG = "TerminationReason"
 CHESS, CHESS960 = "chess", "fischerandom"
 
-#: Besides the names that `load_variant` knows.
-_SYNONYMS = {"象棋": XIANGQI} | dict.fromkeys(("frc", "dfrc", "freestyle", "fischer random chess"), CHESS960)
-
 
 def rule_tags(variant: Variant) -> dict[str, str]:
     """Tags from which `tagged_variant` finds the variant again, with no other file."""
@@ -48,7 +45,6 @@ def tagged_variant(name: str, rules: str, ini: Path | None) -> Variant:
         return Catalog(parse_ini(text, "the VariantRules tag")).load(name)
     with located("the Variant tag"):
         catalog = Catalog(read_ini(ini) if ini else {})
-        name = name if catalog.is_own(name) else _SYNONYMS.get(name.lower(), name)
         return load_variant(_without_idle_suffix(name, catalog), ini)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.rules.chessboard.names import NAMES
+from harness.rules.general.orthodox import ORTHODOX_GAMES
 from tests.cli import refused, run, run_json, write
 
 #: A position of each variant in which its own rules matter.
@@ -20,7 +20,7 @@ POSITIONS = {
 }
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ORTHODOX_GAMES)
 def test_diff_finds_the_same_moves_and_the_same_goal(name):
     path = write("positions.txt", f"startpos\n{POSITIONS[name]}\n")
     result = run_json("diff", "--variant", name, "--positions", path, "--jobs", 1)
@@ -56,8 +56,3 @@ def test_selfplay_reaches_an_ending():
 @pytest.mark.parametrize("command", [["endpoints"], ["sweep", "--nodes", 1]])
 def test_there_is_no_opening_chain(command):
     assert "antichess has no opening chain" in refused(*command, "--variant", "antichess")
-
-
-def test_the_stall_rule_is_refused():
-    message = refused("selfplay", "--nodes", 1, "--variant", "chess", "--stall", "fewer-pieces")
-    assert "is not for chess" in message

@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 
 from harness import Game, load_variant
+from harness.arena.players import RandomPlayer
 
 INPUTS = Path(__file__).parent / "inputs"
 MINE = ("--ini", INPUTS / "mine.ini")
@@ -61,12 +62,12 @@ def digest(value):
 
 
 def seeded_games(variant):
-    """A random player draws from the referee's own list, so the order of that list is pinned too."""
+    """A random player draws from a list of moves, so the order of that list is pinned too."""
     rng, games = Random(variant.name), []
     for _ in range(10):
         game = Game(variant)
         while not game.outcome():
-            game.push(rng.choice(game.referee.legal_moves(game.state)))
+            game.push(RandomPlayer().choose(game, rng)[0])
         games.append([game.moves, game.fen(), game.legal_moves(), str(game.outcome())])
     return digest(games)
 

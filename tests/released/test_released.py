@@ -7,31 +7,39 @@ from pathlib import Path
 import pytest
 
 from tests.cli import journal, run, run_json
-from tests.released.recipes import RUNS, pins
+from tests.released.recipes import RELEASES, pins
 
-RELEASE = Path(__file__).parent / "5f2670b"
-PINS = json.loads((RELEASE / "pins.json").read_text())
-FOLDERS = PINS["folders"]
-[XIANGQI] = (folder for folder in FOLDERS if "sweep-xiangqi" in folder)
+HERE = Path(__file__).parent
+PINS = {release: json.loads((HERE / release / "pins.json").read_text()) for release in RELEASES}
+#: Each stored run: its release, the command that made it, and its folder.
+RUNS = [
+    (release, arguments, folder)
+    for release, (runs, _) in RELEASES.items()
+    for arguments, folder in zip(runs, PINS[release]["folders"], strict=True)
+]
+[XIANGQI] = (folder for folder in PINS["5f2670b"]["folders"] if "sweep-xiangqi" in folder)
+#: Their games were judged by rules that have changed since, so they would now end otherwise.
+REJUDGED = ("sweep-xiangqi", "match-my", "match-fischerandom", "antixiangqi-300-v-200")
 
 pytestmark = pytest.mark.usefixtures("shared_engines")
 
 
-@pytest.fixture
-def stored():
-    shutil.copytree(RELEASE / "runs", "runs")
+def restore(release):
+    shutil.copytree(HERE / release / "runs", "runs")
 
 
 def test_stanzas_seeded_games_and_endpoints_are_as_released():
-    assert {**pins(run_json), "folders": FOLDERS} == PINS
+    today = pins(run_json)
+    for pinned in PINS.values():
+        assert {**today, "folders": pinned["folders"]} == pinned
 
 
-@pytest.mark.parametrize(("arguments", "folder"), list(zip(RUNS, FOLDERS, strict=True)), ids=FOLDERS)
-def test_an_unfinished_run_resumes_in_its_folder(stored, arguments, folder):
+@pytest.mark.parametrize(("release", "arguments", "folder"), RUNS, ids=[f"{a}-{b}" for a, _, b in RUNS])
+def test_an_unfinished_run_resumes_in_its_folder(release, arguments, folder):
+    restore(release)
     [path] = Path(folder).glob("*.jsonl")
     whole = journal(folder, path.name)
-    # The engine's xiangqi games were judged without the chasing rule, so they would now be played on.
-    kept = len(whole) if folder == XIANGQI else 1
+    kept = len(whole) if any(name in folder for name in REJUDGED) else 1
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:kept]))
     assert run_json(*arguments, "--jobs", "1")["folder"] == folder
     again = journal(folder, path.name)
@@ -48,20 +56,24 @@ def lasting(record):
     }
 
 
-def test_every_stored_game_and_certificate_opens(stored):
-    results = [(game["winner"], game["reason"]) for folder in sorted(FOLDERS) for game in journal(folder)]
+@pytest.mark.parametrize(("release", "proofs"), [("5f2670b", 1), ("49c4b11", 2)])
+def test_every_stored_game_and_certificate_opens(release, proofs):
+    restore(release)
+    folders = sorted(PINS[release]["folders"])
+    results = [(game["winner"], game["reason"]) for folder in folders for game in journal(folder)]
     assert [(game["winner"], game["reason"]) for game in run_json("replay", "runs")["games"]] == results
-    assert run_json("verify", "runs")["valid"] == 1
+    assert run_json("verify", "runs")["valid"] == proofs
     run("report", "runs")
 
 
-def test_xiangqi_games_from_before_the_chasing_rule_keep_their_results_with_a_caveat(stored):
+def test_xiangqi_games_from_before_the_chasing_rule_keep_their_results_with_a_caveat():
+    restore("5f2670b")
     games = run_json("replay", XIANGQI)["games"]
     assert [game["reason"] for game in games] == ["repetition", "repetition", "progress-clock"]
     assert all(game["winner"] is None and "chasing rule" in game["caveat"] for game in games)
 
 
-@pytest.mark.parametrize("path", sorted(RELEASE.glob("*.pgn")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(HERE.glob("*/*.pgn")), ids=lambda path: path.stem)
 def test_an_exported_file_reads_back(path):
     games = [(game["moves"], game["winner"]) for game in run_json("replay", path)["games"]]
-    assert games == [(game["moves"], game["winner"]) for game in journal(RELEASE / "runs" / path.stem)]
+    assert games == [(game["moves"], game["winner"]) for game in journal(path.parent / "runs" / path.stem)]

@@ -1,9 +1,8 @@
-"""The 8x8 referee, and each place where python-chess alone would part from the engine."""
+"""The orthodox games, with python-chess for a second opinion."""
 
-import subprocess
-import sys
 from random import Random
 
+import chess.variant
 import pytest
 
 from harness.diff.conventions import conventions_for
@@ -14,10 +13,12 @@ from harness.errors import IllegalMoveError, InputError, MalformedMoveError
 from harness.notation.linefile import parse_line
 from harness.notation.moves import movetext
 from harness.rules.catalog import load_variant
-from harness.rules.chessboard.names import NAMES
 from harness.rules.game import Game
-from harness.rules.sampling import closing_lines, random_game, random_placement
+from harness.rules.general.move_order import in_seeded_order
+from harness.rules.general.orthodox import ORTHODOX_GAMES
+from harness.rules.sampling import closing_lines, random_placement
 from harness.rules.variant import general_referee
+from tests.cli import write
 
 ARMIES = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
 CASTLE = "4k3/8/8/8/8/8/8/4K2R w K - 0 1"
@@ -49,7 +50,7 @@ def play(name, entry):
         ("suicide", "8/8/8/p7/P7/8/8/8 b", "draw (stalemate)"),
         ("atomic", "3qk3/8/8/8/8/8/8/3RK3 w moves d1d8", "Red wins (king-exploded)"),
         ("atomic", "k7/1Q6/8/8/8/8/8/K7 b - - 100 80", "Red wins (checkmate)"),
-        ("crazyhouse", "4k3/8/8/8/8/8/8/R3K3[N] w - - 150 80", "None"),
+        ("crazyhouse", "4k3/8/8/8/8/8/8/R3K3[N] w - - 100 80", "draw (progress-clock)"),
         ("horde", "r3k3/8/8/8/8/8/P7/8 b moves a8a2", "Black wins (extinction)"),
         ("horde", "8/8/5N2/8/8/k7/8/8 b - - 0 185", "None"),
         ("3check", "4k3/8/8/8/8/8/8/R3K3 w - - 1+3 0 1 moves a1a8", "Red wins (third-check)"),
@@ -61,17 +62,32 @@ def play(name, entry):
     ],
 )
 def test_endings(name, entry, result):
+    child = load_variant("child", write("my.ini", f"[child:{name}]"))
     assert str(play(name, entry).outcome()) == result
+    assert str(Game.from_line(child, parse_line(entry, child)).outcome()) == result
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    ("line", "drawn"),
+    [
+        ("nMoveRule = 20", True),
+        ("chess960 = true", True),
+        ("stalemateValue = loss", False),
+        ("knight = -\namazon = n", False),
+    ],
+)
+def test_material_is_insufficient_only_under_the_rules_that_make_it_so(line, drawn):
+    child = load_variant("child", write("my.ini", f"[child:chess]\n{line}"))
+    assert bool(Game(child, "4k3/8/8/8/8/8/8/4KN2 w").outcome()) == drawn
+
+
+@pytest.mark.parametrize("name", ORTHODOX_GAMES)
 def test_closing_lines_are_wins_that_leave_no_moves(name):
     variant = load_variant(name)
     games = [Game.from_line(variant, line) for line in closing_lines(variant)]
     assert games
     assert all(game.outcome().winner and not game.legal_moves() for game in games)
-    if goal := games[0].referee.rules.goal:
-        assert goal in {game.outcome().reason for game in games}
+    assert set(games[0].referee.endings.usual_names.values()) <= {game.outcome().reason for game in games}
 
 
 def test_a_draw_leaves_the_moves_listed():
@@ -129,31 +145,30 @@ def test_fens_are_respelled(name, typed, written):
         ("chess", "4k3/8/8/8/8/8/8/4K2C w", "rank 1 has 'C'"),
         ("chess", "4k3/8/8/8/8/8/7/4K3 w", "rank 2, '7', does not have 8 squares"),
         ("chess", f"{ARMIES} x", "side to move"),
-        ("chess", f"{ARMIES} w XYz", "castling field"),
-        ("chess", f"{ARMIES} w - e9", "en passant field"),
+        ("chess", f"{ARMIES} w XYz", "has no rook"),
+        ("chess", f"{ARMIES} w - e9", "en passant square e9"),
         ("chess", f"{ARMIES} w - - -1 1", "two counters"),
-        ("chess", f"{ARMIES}[Q] w", "only crazyhouse has pockets"),
-        ("chess", "4k3/8/8/8/8/8/8/4K3 w K", "right K needs its king on e1 and its rook on h1"),
+        ("chess", f"{ARMIES}[Q] w", "no pieces in hand"),
+        ("chess", "4k3/8/8/8/8/8/8/4K3 w K", "right K has no rook"),
         ("chess", "4k3/8/8/8/8/8/8/4K3 w - e6", "en passant square e6"),
-        ("chess", "8/8/8/3pP3/8/k7/8/4K2r w - d6", "en passant square d6"),
-        ("chess", "4k3/8/8/8/8/8/8/4RK2 w", "Black is in check, with White to move"),
+        ("chess", "4k3/8/8/8/8/8/8/3K3R w K", "add 960 to the variant's name"),
+        ("chess", "4k3/8/8/8/8/8/8/4RK2 w", "Black's king is in check, with Red to move"),
         (
             "chess",
             "P7/8/8/8/8/8/8/KK6 w",
-            "one king, not 2; Black must .* not 0; a white pawn cannot stand on a8",
+            "one king, not 2; Black must .* not 0; Red's pawn cannot stand on a8",
         ),
-        ("3check", f"{ARMIES} w KQkq - 0 1", r"python-chess assumes 3\+3, and the engine 1\+1"),
-        ("3check", f"{ARMIES} w KQkq - 0+3 0 1", "White has given three checks"),
+        ("3check", f"{ARMIES} w KQkq - 0 1", r"lacks the checks still to give"),
+        ("3check", f"{ARMIES} w KQkq - 0+3 0 1", "over before the last move"),
         ("antichess", "8/8/8/8/8/8/8/R7 w", "Black has no pieces"),
         ("atomic", "8/8/8/8/8/8/8/K7 w", "Black must have one king"),
-        ("crazyhouse", f"{ARMIES}[K] w", "a pocket holds 'K'"),
-        ("crazyhouse", f"{ARMIES}[{'Q' * 33}] w", "more pieces than squares"),
+        ("crazyhouse", f"{ARMIES}[K] w", "a king cannot be in hand"),
         ("crazyhouse", "4k3/8/8/8/8/8/P~7/4K3 w", "a2 cannot be a promoted piece"),
-        ("horde", "4k3/8/8/8/8/8/8/4K3 w", "White must have no king"),
-        ("kingofthehill", "4k3/8/8/8/4K3/8/8/8 w", "White's king is on the hill"),
-        ("racingkings", "8/8/8/8/8/8/P7/k6K w", "has no pawns"),
-        ("racingkings", "8/8/8/8/8/8/8/kr5K w", "allows no checks"),
-        ("racingkings", "k7/8/8/8/8/8/8/7K b", "finished the race"),
+        ("horde", "4k3/8/8/8/8/8/8/4K3 w", "Red must have no king"),
+        ("kingofthehill", "4k3/8/8/8/4K3/8/8/8 w", "over before the last move"),
+        ("racingkings", "8/8/8/8/8/8/P7/k6K w", "pawn cannot stand"),
+        ("racingkings", "8/8/8/8/8/8/8/kr5K w", "allow no checks"),
+        ("racingkings", "k7/8/8/8/8/8/8/7K b", "over before the last move"),
     ],
 )
 def test_bad_fens_are_refused_with_the_cause(name, fen, cause):
@@ -165,7 +180,7 @@ def test_moves_as_people_type_them():
     game = play("crazyhouse", "8/P5k1/8/8/8/8/8/4K2R[Pn] b K moves n@A3 E1-G1 g7g6 a7a8=Q")
     assert game.moves == ("N@a3", "e1g1", "g7g6", "a7a8q")
     assert movetext(game) == "1... N@a3 2. O-O Kg6 3. a8=Q"
-    assert game.diagram().endswith("a b c d e f g h\n    In hand: P")
+    assert game.diagram().endswith("In hand: P")
     with pytest.raises(MalformedMoveError, match="N@f3"):
         game.push("Nf3")
 
@@ -175,23 +190,11 @@ def test_only_a_check_is_marked_as_ending_the_game():
     assert movetext(play("3check", "4k3/8/8/8/8/8/8/R3K3 w - - 1+3 0 1 moves a1a8")) == "1. Ra8#"
 
 
-def test_a_state_keeps_only_the_past_that_can_recur():
-    game = play("chess", SHUFFLE + "e2e4 g8f6")
-    assert [len(list(state.history())) for state in game.states] == [1, 2, 3, 4, 5, 1, 2]
-    assert game.referee.fen(game.states[0]) == game.start_fen
-    assert not any(state.board.move_stack for state in game.states)
-
-
 @pytest.mark.parametrize(
     ("alias", "name"), [("three-check", "3check"), ("King of the Hill", "kingofthehill")]
 )
 def test_aliases(alias, name):
     assert load_variant(alias) == load_variant(name)
-
-
-def test_xiangqi_does_not_import_python_chess():
-    code = "import sys, harness.notation.moves as moves; moves.Game(); print('chess' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
 @pytest.mark.parametrize(
@@ -200,9 +203,8 @@ def test_xiangqi_does_not_import_python_chess():
         ("atomic", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "insufficient-material"),
         ("antichess", "8/2b5/8/8/8/8/8/7B b - - 0 85", "insufficient-material"),
         ("crazyhouse", "4k3/8/8/8/8/8/8/4K3[N] w - - 0 1", "insufficient-material"),
-        ("atomic", "k7/1Q6/8/8/8/8/8/K7 b - - 100 80", "ending-on-the-clock"),
+        ("atomic", "k7/1Q6/8/8/8/8/8/K7 b - - 100 80", "stalemate-on-the-clock"),
         ("chess", PINNED_EN_PASSANT + "d8d7 a1a2 d7d8 a2a1 " * 2, "unusable-en-passant"),
-        ("crazyhouse", "4k3/8/8/8/8/8/8/R3K3[N] w - - 150 80", "crazyhouse-clock"),
         (
             "crazyhouse",
             "7k/8/8/8/8/8/8/RR~2K3[] w moves a1a2 h8h7 b1a1 h7g7 a2b2 g7g8 b2b1 g8h8 e1e2 h8h7 e2e1 h7h8",
@@ -226,7 +228,7 @@ def test_each_known_difference_is_real_and_has_one_name(name, entry, convention)
     ("name", "entry", "ruling"),
     [
         ("chess", SHUFFLE * 2, Ruling(None, None)),
-        ("crazyhouse", "4k3/8/8/8/8/8/8/R3K3[N] w - - 120 80 moves N@c3", Ruling(None, "draw")),
+        ("crazyhouse", "4k3/8/8/8/8/8/8/R3K3[N] w - - 99 80 moves N@c3", Ruling(None, "draw")),
     ],
 )
 def test_conventions_do_not_excuse_a_real_fault(name, entry, ruling):
@@ -234,7 +236,7 @@ def test_conventions_do_not_excuse_a_real_fault(name, entry, ruling):
     assert not any(each.explains(game, ruling) for each in conventions_for(game.variant))
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ORTHODOX_GAMES)
 def test_placements_stand_and_show_only_listed_situations(name):
     variant, rng = load_variant(name), Random(0)
     situations, seen = situations_for(variant), set()
@@ -245,20 +247,29 @@ def test_placements_stand_and_show_only_listed_situations(name):
     assert len(seen) > len(situations.possible) / 2
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_python_chess_is_a_second_oracle_for_the_general_referee(name):
+@pytest.mark.parametrize("name", ORTHODOX_GAMES)
+def test_python_chess_has_the_same_moves_notation_and_results(name):
     variant, rng, plies = load_variant(name), Random(1), 0
-    general = general_referee(variant)
-    for fen in [None] * 3 + [random_placement(variant, rng).fen() for _ in range(40)]:
-        game = random_game(variant, rng, fen, plies=12 if fen else 150)
-        state = general.parse_fen(game.start_fen)
-        for theirs, move in zip(game.states, [*game.moves, None], strict=True):
-            assert sorted(general.legal_moves(state)) == sorted(game.referee.legal_moves(theirs))
-            assert general.fen(state).split()[:3] == game.referee.fen(theirs).split()[:3]
-            state, plies = general.play(state, move) if move else state, plies + 1
-        if not game.legal_moves():
-            assert general.outcome(state).winner == game.outcome().winner
-    assert plies > 300
+    few = [random_placement(variant, rng, (rng.randrange(3), rng.randrange(3))).fen() for _ in range(60)]
+    for fen in [None] * 2 + few + [random_placement(variant, rng).fen() for _ in range(20)]:
+        game = Game(variant, fen)
+        board = chess.variant.find_variant(name)(game.start_fen)
+        if name == "giveaway":  # python-chess castles only with a side's one unpromoted king.
+            board.promoted = board.kings & ~chess.BB_E1 & ~chess.BB_E8
+        for _ in range(8 if fen else 150):
+            assert list(in_seeded_order(game.referee, game.state)) == [
+                move.uci() for move in board.legal_moves
+            ]
+            if outcome := game.outcome():
+                break
+            assert not board.is_insufficient_material()
+            move, plies = rng.choice(game.legal_moves()), plies + 1
+            assert game.san(move).strip("P+#") == board.san(board.parse_uci(move)).strip("+#")
+            game.push(move)
+            board.push_uci(move)
+        if outcome and outcome.reason not in ("progress-clock", "repetition"):
+            assert outcome.winner == {True: "red", False: "black", None: None}[board.outcome().winner]
+    assert plies > 200
 
 
 def test_removing_pieces_takes_away_what_depended_on_them():

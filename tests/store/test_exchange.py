@@ -10,8 +10,8 @@ import pytest
 
 from harness.notation.moves import movetext
 from harness.rules.catalog import load_variant
-from harness.rules.chessboard.names import NAMES
 from harness.rules.game import Game
+from harness.rules.general.orthodox import ORTHODOX_GAMES
 from harness.rules.sampling import random_game
 from harness.store.records import GameRecord
 from tests.cli import REPORTS, outside_file, refused, run, run_json, write
@@ -198,7 +198,7 @@ def test_a_users_rules_travel_with_the_games(name, suffix):
     assert game["reason"] == "progress-clock"
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ORTHODOX_GAMES)
 def test_8x8_games_read_back(name):
     path = stored(random_game(load_variant(name), Random(0), plies=80))
     assert (

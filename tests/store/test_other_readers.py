@@ -10,7 +10,7 @@ import chess.pgn
 import pytest
 
 from harness import load_variant
-from harness.rules.chessboard.names import NAMES
+from harness.rules.general.orthodox import ORTHODOX_GAMES
 from tests.cli import journal, run, write
 
 TERMINATIONS = {"normal", "unterminated", "time forfeit", "adjudication"}
@@ -26,7 +26,7 @@ def exported(name):
     return [(game["moves"], run("export", name, "--game", game["id"]).stdout) for game in journal(name)]
 
 
-@pytest.mark.parametrize("name", [*NAMES, "fischerandom"])
+@pytest.mark.parametrize("name", [*ORTHODOX_GAMES, "fischerandom"])
 def test_python_chess(name):
     for moves, text in exported(name):
         game = chess.pgn.read_game(io.StringIO(text))
@@ -41,7 +41,7 @@ def test_ffish():
         or subprocess.run(["node", "-e", "require.resolve('ffish')"], capture_output=True).returncode
     ):
         pytest.skip("needs node, and the npm package ffish on NODE_PATH")
-    names = [*NAMES, *OTHERS.split()]
+    names = [*ORTHODOX_GAMES, *OTHERS.split()]
     games = [(name, *game) for name in names for game in exported(name)]
     files = [write(f"{number}.pgn", text) for number, (*_, text) in enumerate(games)]
     ini = write("all.ini", "".join(load_variant(name).stanza for name in names))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from harness.rules.general.endings import Endings
 from harness.rules.general.geometry import WALL
 from harness.rules.general.making import MoveMaker
-from harness.rules.general.pieces import count, kind_name, squares_of
+from harness.rules.general.pieces import coloured, count, kind_name, squares_of
 from harness.rules.general.placing import can_capture_while_placing
 from harness.rules.general.position import Position
 from harness.rules.protocol import Reason, Side
@@ -40,8 +40,20 @@ def orthodox_faults(maker: MoveMaker, endings: Endings, start: Position, state: 
             (geometry.rank(side, at) for at in squares_of(start.board, pawns)), default=geometry.ranks
         )
         for square in squares_of(state.board, pawns):
+            if pieces[state.board[square]].once_a_pawn:
+                yield f"the pawn on {geometry.names[square]} cannot be a promoted piece"
             if not lowest <= geometry.rank(side, square) < geometry.ranks:
                 yield f"{side.title()}'s pawn cannot stand on {geometry.names[square]}"
+        kings, has_moved = count(state.board, coloured(side, "k")), side is not state.turn
+        if maker.rules.blast_on_capture and not has_moved <= kings <= 1:
+            yield f"{side.title()} must have one king, not {kings}"
+        if has_moved and not count(state.board, pieces.army[side]):
+            yield f"{side.title()} has no pieces, so it must be {side.title()}'s turn"
+    for right in sorted(set(state.castling) - set(start.castling)):
+        yield (
+            f"the castling right {right.letter} needs its king and rook where they start. "
+            "For Chess960, add 960 to the variant's name"
+        )
     if pieces.both([KING]) and not set(pieces.both([KING])).isdisjoint(state.hand):
         yield "a king cannot be in hand"
     if not maker.rules.checking and maker.kings.in_check(state):
@@ -54,7 +66,7 @@ def orthodox_faults(maker: MoveMaker, endings: Endings, start: Position, state: 
 def _has_ended_before(endings: Endings, state: Position) -> bool:
     """Whether the side to move has already reached its goal."""
     outcome = endings.at_once(replace(state, turn=state.turn.other))
-    return bool(outcome and outcome.reason in _GOALS and outcome.winner is state.turn)
+    return bool(outcome and outcome.reason in _GOALS and outcome.winner is not state.turn.other)
 
 
 def _strays(maker: MoveMaker, start: Position, state: Position) -> Iterator[str]:
