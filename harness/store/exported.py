@@ -19,6 +19,7 @@ from harness.store.records import (
     ADJUDICATED_DRAW,
     ADJUDICATED_WIN,
     ADJUDICATION,
+    CRASH,
     RESIGNATION,
     TIME_OUT,
     UNFINISHED,
@@ -32,7 +33,7 @@ Played = Iterable[tuple[GameRecord, Game]]
 
 _RESULTS = {Side.RED: pgn.RED_WINS, Side.BLACK: pgn.BLACK_WINS, None: pgn.DRAWN}
 #: The PGN standard's values, for the endings that are not `normal`.
-_TERMINATIONS = {UNFINISHED: "unterminated", TIME_OUT: "time forfeit"} | dict.fromkeys(
+_TERMINATIONS = {UNFINISHED: "unterminated", TIME_OUT: "time forfeit", CRASH: "abandoned"} | dict.fromkeys(
     (ADJUDICATION, ADJUDICATED_WIN, ADJUDICATED_DRAW), "adjudication"
 )
 _FORMULA_STARTS = ("=", "+", "-", "@")

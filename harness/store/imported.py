@@ -26,6 +26,7 @@ from harness.store.records import (
     ADJUDICATED_WIN,
     ADJUDICATION,
     AGREEMENT,
+    CRASH,
     PERPETUALS,
     RESIGNATION,
     TIME_OUT,
@@ -223,7 +224,7 @@ def _ending(text: pgn.PgnGame, game: Game) -> tuple[Side | None, str]:
     if re.search(r"time[- ]?(out|forfeit)|on time|超[时時]", text.tags.get("termination", "").lower()):
         return _WINNERS[result], TIME_OUT
     reason = text.tags.get(REASON_TAG.lower())
-    if not perpetual and reason in (ADJUDICATED_WIN, ADJUDICATED_DRAW):
+    if not perpetual and reason in (ADJUDICATED_WIN, ADJUDICATED_DRAW, CRASH):
         return _WINNERS[result], reason
     if perpetual or reason == ADJUDICATION:
         return _WINNERS[result], ADJUDICATION

@@ -67,8 +67,10 @@ def test_an_engine_that_crashes_loses_that_game_and_plays_the_next(tmp_path, beh
     result = run("match", *players, "--variant", "gardner", *TWO, *PATIENT)
     assert results() == [("black", "crash"), ("red", "crash")]
     assert "frail loses game 1" in result.stderr and "status 7" in result.stderr
-    assert [game["reason"] for game in run_json("replay", "run")["games"]] == ["crash"] * 2
-    assert run("export", "run").stdout.count('[TerminationReason "crash"]') == 2
+    pgn = run("export", "run").stdout
+    assert pgn.count('[Termination "abandoned"]') == 2
+    for path in ("run", write("run.pgn", pgn)):
+        assert [game["reason"] for game in run_json("replay", path)["games"]] == ["crash"] * 2
     run("report", "run")
 
 
