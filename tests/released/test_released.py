@@ -16,6 +16,8 @@ RUNS = [
     (release, arguments, folder)
     for release, (runs, _) in RELEASES.items()
     for arguments, folder in zip(runs, PINS[release]["folders"], strict=True)
+    # Its book has entries that are already over. They are no longer played, so it is another match now.
+    if "match-xiangqi" not in folder
 ]
 [XIANGQI] = (folder for folder in PINS["5f2670b"]["folders"] if "sweep-xiangqi" in folder)
 #: Their games were judged by rules that have changed since, so they would now end otherwise.

@@ -181,7 +181,7 @@ def test_moves_as_people_type_them():
     assert game.moves == ("N@a3", "e1g1", "g7g6", "a7a8q")
     assert movetext(game) == "1... N@a3 2. O-O Kg6 3. a8=Q"
     assert game.diagram().endswith("In hand: P")
-    with pytest.raises(MalformedMoveError, match="N@f3"):
+    with pytest.raises(MalformedMoveError, match="not a move"):
         game.push("Nf3")
 
 
