@@ -19,6 +19,7 @@ from typing import Self, TypeVar
 
 from harness.engine.builds import running_code
 from harness.engine.handshake import Greeting, shake_hands
+from harness.engine.nnue import nets_renamed
 from harness.engine.options import Settings, require_nets, setting_commands, wanted_nets
 from harness.engine.process import EngineFailure, EngineTimeout, Process
 from harness.engine.replies import (
@@ -116,13 +117,14 @@ class Engine:
         self._settings = settings
 
     def _set_options(self, process: Process, settings: Settings) -> None:
-        process.send(*setting_commands(settings, self.options, self.name), "ucinewgame")
-        if nets := wanted_nets(settings):
-            self._position = ""
-            process.send("position startpos", "go depth 1")
-            lines = process.lines(self.spec.timeout, "move", until_exit=True)
-            said = list(takewhile(lambda line: not line.startswith("bestmove"), lines))
-            require_nets(nets, said, self.name, self.variant.name)
+        with nets_renamed(settings, self.variant, self.options) as sent:
+            process.send(*setting_commands(sent, self.options, self.name), "ucinewgame")
+            if nets := wanted_nets(settings):
+                self._position = ""
+                process.send("position startpos", "go depth 1")
+                lines = process.lines(self.spec.timeout, "move", until_exit=True)
+                said = list(takewhile(lambda line: not line.startswith("bestmove"), lines))
+                require_nets(nets, said, self.name, self.variant.name)
 
     def view(self, line: Line) -> View:
         """The engine's board and legal moves at the end of `line`."""

@@ -97,7 +97,11 @@ class _StoredHeader(Struct):
 def rule_differences(there: Variant, here: Variant) -> list[str]:
     if there.name != here.name:
         return [_difference("the variant", there.name, here.name)]
-    return _differences(*(_rule_options(variant) | stanza_values(variant) for variant in (there, here)))
+    found = _differences(*(_rule_options(variant) | stanza_values(variant) for variant in (there, here)))
+    # The same keys make other rules under another parent.
+    if not found and there.stanza != here.stanza and there.rules != here.rules:
+        return [_difference("the stanza", there.stanza, here.stanza)]
+    return found
 
 
 def _differences(there: dict[str, Any], here: dict[str, Any]) -> list[str]:
