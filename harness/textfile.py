@@ -14,6 +14,8 @@ from harness.errors import InputError, quoted
 log = logging.getLogger(__name__)
 
 MEGABYTE = 1 << 20
+#: For a file of games. The longest match, exported with its scores, comes to about half of it.
+MAX_GAMES_BYTES = 1024 * MEGABYTE
 GZIP_MAGIC = b"\x1f\x8b"
 
 _NAME_IT = "If that is wrong, name its encoding with --encoding, or save it as UTF-8."

@@ -11,11 +11,10 @@ from harness.notation.dhtmlxq import is_dhtmlxq, parse_dhtmlxq
 from harness.notation.kiffile import is_kif, parse_kif
 from harness.notation.pgn import PgnGame, parse_pgn
 from harness.notation.usifile import is_usi, parse_usi, variant_of
-from harness.textfile import MEGABYTE, decode, plain_suffix, read_bytes
+from harness.textfile import MAX_GAMES_BYTES, decode, plain_suffix, read_bytes
 
 log = logging.getLogger(__name__)
 
-MAX_BYTES = 32 * MEGABYTE
 #: By suffix: the formats that are not read, with their first bytes and the program that writes them.
 _REFUSED = {
     ".xqf": (b"XQ", "XQStudio"),
@@ -30,7 +29,7 @@ _PGN_TAG = re.compile(r'^\[\w+ +"', re.MULTILINE)
 
 
 def read_game_file(path: Path) -> list[PgnGame]:
-    data = read_bytes(path, MAX_BYTES)
+    data = read_bytes(path, MAX_GAMES_BYTES)
     for suffix, (magic, program) in _REFUSED.items():
         # XQF's two letters could begin a text.
         looks_it = data.startswith(magic) and b"\0" in data[:64] if suffix == ".xqf" else magic in data[:200]

@@ -12,10 +12,9 @@ from harness.notation.linefile import parse_line
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
-from harness.textfile import MEGABYTE, plain_suffix, printable, read_text
+from harness.textfile import MAX_GAMES_BYTES, plain_suffix, printable, read_text
 
 SUFFIXES = (".csv", ".tsv")
-MAX_BYTES = 64 * MEGABYTE
 #: A title may stand above the headings, within this many lines.
 MAX_LINES_ABOVE = 20
 
@@ -70,7 +69,7 @@ def _whole_number(row: dict[str, str], column: str) -> int | None:
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line, and its cells by their headings."""
-    text = read_text(path, MAX_BYTES)
+    text = read_text(path, MAX_GAMES_BYTES)
     above, delimiter, headings = _headings(text, path)
     reader = csv.reader(io.StringIO(text.split("\n", above + 1)[-1]), delimiter=delimiter, strict=True)
     needed = max(headings.index("opening"), headings.index("winner")) + 1
