@@ -1,0 +1,1 @@
+"""Faults planted in a real build of Fairy-Stockfish, to measure how many the diff catches."""
