@@ -47,7 +47,7 @@ def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Pa
         stanza.write(folder)
         # The pinned default engine knows every key that the referee accepts.
         pair = (*spec.command(), str(stanza))
-        may_lack_a_key = spec.path is not None or not _refereed(variant) or variant.foreign_keys
+        may_lack_a_key = spec.path is not None or not is_refereed(variant) or variant.foreign_keys
         if may_lack_a_key and pair not in _checked:
             refuse_ignored_rules(spec, stanza, folder)
             _checked.add(pair)
@@ -69,10 +69,10 @@ def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Pa
 
 def is_chess960(variant: Variant) -> bool:
     """The engine needs telling, to read which of several kings may castle."""
-    return _refereed(variant) and variant.rules.chess960
+    return is_refereed(variant) and variant.rules.chess960
 
 
-def _refereed(variant: Variant) -> bool:
+def is_refereed(variant: Variant) -> bool:
     """Whether the referee accepts the stanza. One that is meant for the engine alone may hold anything."""
     try:
         general_referee(variant)

@@ -1,12 +1,12 @@
 """The engine's replies, read from a stream of lines. Lines that belong to no reply are skipped."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from harness.engine.info import parse_info
+from harness.engine.info import Info, parse_info
 from harness.engine.process import EngineFailure
 
 MAX_MOVES = 10_000
@@ -29,6 +29,23 @@ class View:
     def of(cls, fen: str, counts: Mapping[str, int]) -> "View":
         """From the rows of `go perft 1`."""
         return cls(fen, frozenset(counts), frozenset(move for move, count in counts.items() if count > 1))
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """What `d` prints of a position."""
+
+    fen: str
+    #: Its hash.
+    key: str
+
+
+@dataclass(frozen=True)
+class Thoughts:
+    """All that a search has said: each line with a score, and then the best move and the one to ponder on."""
+
+    infos: tuple[Info, ...]
+    moves: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -63,6 +80,25 @@ def read_ready(lines: Iterator[str]) -> None:
 def read_fen(lines: Iterator[str]) -> str:
     """The reply to `d`."""
     return next(line for line in lines if line.startswith("Fen: ")).removeprefix("Fen: ")
+
+
+def read_snapshots(lines: Iterator[str], count: int) -> list[Snapshot]:
+    """The replies to `count` times `d`."""
+    return [
+        Snapshot(
+            read_fen(lines), next(line for line in lines if line.startswith("Key: ")).removeprefix("Key: ")
+        )
+        for _ in range(count)
+    ]
+
+
+def read_thoughts(lines: Iterator[str]) -> Thoughts:
+    """The reply to `go`, whole."""
+    infos: deque[Info] = deque(maxlen=MAX_MOVES)
+    while not (line := next(lines)).startswith("bestmove"):
+        if info := parse_info(line):
+            infos.append(info)
+    return Thoughts(tuple(infos), tuple(line.split()[1::2]))
 
 
 def read_views(lines: Iterator[str], count: int) -> list[View]:

@@ -24,11 +24,15 @@ from harness.engine.options import Settings, require_nets, setting_commands, wan
 from harness.engine.process import EngineFailure, EngineTimeout, Process
 from harness.engine.replies import (
     Search,
+    Snapshot,
+    Thoughts,
     View,
     read_candidates,
     read_perft,
     read_ready,
     read_search,
+    read_snapshots,
+    read_thoughts,
     read_views,
 )
 from harness.engine.spec import EngineSpec
@@ -138,6 +142,29 @@ class Engine:
             process.send(*commands)
             self._position = commands[-3] if commands else self._position
             return read_views(process.lines(self.spec.timeout, "list of moves"), len(lines))
+
+        return self._ask(request)
+
+    def snapshots(self, lines: Sequence[Line]) -> list[Snapshot]:
+        """The FEN and the hash key at the end of each line."""
+        commands = [command for line in lines for command in (_position(line), "d")]
+
+        def request(process: Process) -> list[Snapshot]:
+            process.send(*commands)
+            self._position = ""
+            return read_snapshots(process.lines(self.spec.timeout, "board"), len(lines))
+
+        return self._ask(request)
+
+    def thoughts(self, line: Line, nodes: int) -> Thoughts:
+        """Everything that it says in a search from an empty hash table."""
+        self.new_game()
+
+        def request(process: Process) -> Thoughts:
+            process.send("ucinewgame", "isready", _position(line), f"go nodes {nodes}")
+            self._position = ""
+            read_ready(lines := process.lines(self.spec.search_seconds(nodes), "move"))
+            return read_thoughts(lines)
 
         return self._ask(request)
 

@@ -9,6 +9,7 @@ from harness.engine.xboard import XBoardJudge
 from harness.rules.catalog import load_variant
 from harness.rules.game import Game
 from harness.rules.lines import Line
+from tests.scripting import old_engine
 
 
 @pytest.mark.parametrize(
@@ -25,3 +26,9 @@ def test_a_game_goes_on_until_its_last_move(name, fen, moves, result):
     with closing(XBoardJudge(EngineSpec(), variant)) as judge:
         found = [judge.result(Line(start, moves[:plies])) for plies in range(len(moves) + 1)]
     assert found == [None] * len(moves) + [result]
+
+
+def test_only_an_old_release_may_fail_to_answer():
+    for path, answers in ((None, True), (old_engine(), False)):
+        with closing(XBoardJudge(EngineSpec(path), load_variant("xiangqi"))) as judge:
+            assert judge.answers == answers

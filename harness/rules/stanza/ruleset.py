@@ -489,6 +489,10 @@ class RuleSet:
         return is_king or self.letters.get(WAZIR) == "k"
 
     @property
+    def has_passes(self) -> bool:
+        return any([*self.passing.values(), *self.pass_on_stalemate.values()])
+
+    @property
     def has_hands(self) -> bool:
         """Whether a FEN has a field for the pieces in hand."""
         return (self.piece_drops or self.seirawan_gating) and not self.free_drops
