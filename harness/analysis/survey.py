@@ -22,7 +22,7 @@ from harness.store.records import GameRecord, replay
 
 #: The runs of a survey: equals at its budget, equals at a tenth, one against the other, and games at odds.
 PARTS = EQUAL, EQUAL_LOW, SKILL, ODDS = ("equal", "equal-low", "skill", "odds")
-#: How many games at odds are made from each opening.
+#: The quick games at odds from each opening. They are there for the piece values.
 ODDS_PER_GAME = 4
 #: A figure from fewer games than this is marked.
 FEWEST_GAMES = 20

@@ -8,7 +8,7 @@ from typing import Any
 from harness.analysis.entrants import both_search, distinct_names, entrants
 from harness.analysis.pairs import Score
 from harness.analysis.scoring import Pairing, match_summary
-from harness.analysis.statistics import Z_AFTER_SPRT, Estimate, Z, elo
+from harness.analysis.statistics import Z_AFTER_SPRT, Estimate, Z
 from harness.arena.runs import Run
 from harness.commands.base import Result
 from harness.report.text.crosstable import crosstable, repeats_note
@@ -24,21 +24,7 @@ class TournamentResult(Result):
     standings: list[dict[str, Any]]
 
 
-def standings(matches: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    rows: dict[str, dict[str, Any]] = {}
-    pairs: dict[str, list[int]] = {}
-    for match in (each for each in matches if each["a"] != each["b"]):
-        for name, wins, step in ((match["a"], match["wins"], 1), (match["b"], match["losses"], -1)):
-            row = rows.setdefault(name, {"name": name, "points": 0, "games": 0})
-            row["points"] += wins + match["draws"] / 2
-            row["games"] += match["games"]
-            pairs[name] = list(map(sum, zip(pairs.get(name, [0] * 5), match["pairs"][::step], strict=True)))
-    ranked = sorted(rows.values(), key=lambda row: -row["points"] / row["games"])
-    return [row | {"elo": vars(elo(own)) if any(own := pairs[row["name"]]) else None} for row in ranked]
-
-
-def ranking(pairings: Sequence[Pairing]) -> list[dict[str, Any]]:
-    """The standings."""
+def standings(pairings: Sequence[Pairing]) -> list[dict[str, Any]]:
     met = defaultdict(list)
     for each in pairings:
         if each.match["a"] != each.match["b"]:
@@ -80,7 +66,7 @@ def pairings_of(runs: Sequence[Run]) -> list[Pairing]:
 
 def tournament_result(title: str, runs: Sequence[Run], folder: Path) -> TournamentResult:
     pairings = pairings_of(runs)
-    matches, ranked = [each.match for each in pairings], ranking(pairings)
+    matches, ranked = [each.match for each in pairings], standings(pairings)
     rows = (
         [
             row["name"],

@@ -13,7 +13,7 @@ from random import Random
 from typing import Any
 
 from harness.analysis.chain import walk_chain
-from harness.analysis.survey import EQUAL, EQUAL_LOW, ODDS, SKILL, low_budget
+from harness.analysis.survey import EQUAL, EQUAL_LOW, ODDS, ODDS_PER_GAME, SKILL, low_budget
 from harness.arena.books import Opening, SoundOpening, pair_seed
 from harness.arena.loop import ScheduledGame
 from harness.arena.players import Player
@@ -42,8 +42,6 @@ from harness.store.header import RunHeader
 from harness.store.protection import SUMMARY_FILE
 
 DEFAULT_NODES, MAX_RULE_SETS = 5000, 64
-#: The quick games at odds for each game between equals. They are there for the piece values.
-ODDS_PER_GAME = 4
 
 
 def _parse_vary(text: str) -> tuple[str, list[str]]:

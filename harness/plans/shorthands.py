@@ -1,8 +1,11 @@
 """The steps that only a plan has. Each stands for one match or several."""
 
 from itertools import combinations_with_replacement, pairwise
+from pathlib import Path
 from typing import Any
 
+from harness.analysis.entrants import both_search
+from harness.analysis.scoring import Pairing
 from harness.arena.players import Limits
 from harness.arena.specs import PlayerSpec
 from harness.commands.base import Command, Result
@@ -12,10 +15,12 @@ from harness.commands.options import count, counts, option
 from harness.commands.shared import Playing
 from harness.counts import MAX_OPENING_PLIES, plural
 from harness.errors import InputError
-from harness.report.text.match import PAIRING_NOTE, crosstable, pairing_rows
+from harness.report.text.crosstable import crosstable, pairing_notes, pairing_table
 from harness.report.text.table import paragraphs, table
 from harness.search.flip.levels import DEFAULT_FLIP_BONUS
 from harness.store.disk import write_whole
+from harness.store.folders import stored_games
+from harness.store.header import read_header
 
 
 class RandomPlay(Playing[Result]):
@@ -40,6 +45,14 @@ class Ladder(Playing[Result]):
         return [Match(**shared, a=high, b=low) for low, high in pairwise(players)]
 
 
+def _pairing(result: Result) -> Pairing:
+    """The match's folder may hold more games than were asked for this time."""
+    match = result.to_json()
+    folder = Path(match["folder"])
+    games = [game for game in stored_games(folder) if game.id < match["games"]]
+    return Pairing.of(match, games, both_search(read_header(folder)))
+
+
 class Tournament(Playing[TournamentResult]):
     """A match for every pairing of some players, each against itself included."""
 
@@ -51,15 +64,22 @@ class Tournament(Playing[TournamentResult]):
     flip_bonus: int | None = option(Match.options()["flip_bonus"].type)
 
     def run(self) -> TournamentResult:
-        matches, folder = [match.run().to_json() for match in self._matches()], self.destination.parent
+        pairings = [_pairing(match.run()) for match in self._matches()]
+        matches, folder = [each.match for each in pairings], self.destination.parent
         heading = f"Tournament in {self.rules}: {plural(self.games, 'game')} a pairing{self._bonus_words}"
-        text = paragraphs(heading, crosstable(matches), table(*pairing_rows(matches)), PAIRING_NOTE)
+        text = paragraphs(
+            heading, crosstable(pairings), table(*pairing_table(pairings)), pairing_notes(pairings)
+        )
         bonus = "" if self.flip_bonus is None else f"-bonus-{self.flip_bonus}"
         write_whole(folder / f"crosstable-{self.rules.slug}{bonus}.txt", text + "\n")
-        scores = (f"{m['a']}-{m['b']} {m['wins']}-{m['losses']}" for m in matches if m["a"] != m["b"])
+        scores = (
+            "{a}-{b} {}-{}".format(*each.of_a.counts, **each.match)
+            for each in pairings
+            if each.match["a"] != each.match["b"]
+        )
         headline = f"Wins{self._bonus_words}: {', '.join(scores)}."
         return TournamentResult(
-            matches=matches, standings=standings(matches), text=text, folder=folder, headline=headline
+            matches=matches, standings=standings(pairings), text=text, folder=folder, headline=headline
         )
 
     def _matches(self) -> list[Match]:

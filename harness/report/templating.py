@@ -10,7 +10,7 @@ from harness.report.surveys import THIN_NOTE, findings, survey_rows
 from harness.report.terms import TERMS
 from harness.report.text.chain import value_text
 from harness.report.text.crosstable import pairing_notes, pairing_table, share
-from harness.report.text.match import PAIRING_NOTE, match_lines, pairing_rows
+from harness.report.text.match import match_lines
 from harness.rules.descriptions import in_brief, in_words
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -31,7 +31,6 @@ def environment(**options: Any) -> Environment:
         in_words=in_words,
         in_brief=in_brief,
         match_lines=match_lines,
-        pairing_rows=pairing_rows,
         pairing_table=pairing_table,
         pairing_notes=pairing_notes,
         share=share,
@@ -40,5 +39,5 @@ def environment(**options: Any) -> Environment:
         value_text=lambda value: value_text(value).capitalize(),
         value_word=lambda value: (value or "unknown").capitalize(),
     )
-    made.globals.update(pairing_note=PAIRING_NOTE, thin_note=THIN_NOTE, terms=TERMS)
+    made.globals.update(thin_note=THIN_NOTE, terms=TERMS)
     return made

@@ -8,7 +8,7 @@ import pytest
 from harness.analysis.pairs import DRAW, LOSS, WIN, Score
 from harness.analysis.scoring import Pairing, forfeits
 from harness.analysis.statistics import Z_AFTER_SPRT, elo
-from harness.commands.crosstable import ranking
+from harness.commands.crosstable import standings
 from harness.report.text.crosstable import pairing_notes
 from harness.report.text.match import match_forfeit_lines
 from harness.store.records import CRASH, TIME_OUT
@@ -47,7 +47,7 @@ def test_forfeits_are_counted_by_player_and_reason():
     assert list(match_forfeit_lines(match)) == lines
     pairings = [Pairing.of(match, games, False)]
     assert f"In new-old, {lines[0]}" in pairing_notes(pairings)
-    assert [(row["name"], row["forfeits"][CRASH]) for row in ranking(pairings)] == [("old", 0), ("new", 2)]
+    assert [(row["name"], row["forfeits"][CRASH]) for row in standings(pairings)] == [("old", 0), ("new", 2)]
 
 
 def test_a_match_has_its_forfeits_in_its_json():
@@ -72,13 +72,15 @@ def test_repeating_a_round_robin_moves_no_figure():
     )
 
     def figures(games):
-        standings = run_json(*command, "--games", games)["standings"]
+        rows = run_json(*command, "--games", games)["standings"]
         run("report", "run")
         table = re.search(r'class="crosstable".*?</table>', Path("run/index.html").read_text(), re.DOTALL)
-        return [row.pop("repeated_games") for row in standings], standings, table[0]
+        return [row.pop("repeated_games") for row in rows], rows, table[0]
 
     once, repeated = figures(4), figures(9)
     assert (once[0], repeated[0]) == ([0, 0, 0], [10, 10, 10])
     assert once[1:] == repeated[1:]
     text = run(*command, "--games", 9).stdout
     assert "2-2-0" in text and "15 games repeated another" in text
+    markdown = Path("run/report.md").read_text()
+    assert "| 2-2-0 |" in markdown and "15 games repeated another" in markdown

@@ -7,8 +7,7 @@ from random import Random
 import pytest
 
 from harness.analysis.piece_values import Sample, fit_piece_values
-from harness.analysis.survey import EQUAL, ODDS_PER_GAME, survey_of
-from harness.commands import survey as command
+from harness.analysis.survey import EQUAL, survey_of
 from harness.report.surveys import Surveyed, favoured_side, findings, survey_rows
 from harness.rules.catalog import load_variant
 from harness.rules.protocol import Side
@@ -51,10 +50,6 @@ def test_copies_of_an_openings_game_do_not_narrow_an_interval():
     games = [replace(game, opening=n) for n, game in enumerate(planted_games(Random(1), "ordinary", 50))]
     once, copied = fit_piece_values(games)["n"], fit_piece_values(games * 6)["n"]
     assert (copied.low, copied.high) == pytest.approx((once.low, once.high), abs=8)
-
-
-def test_games_at_odds_are_traced_to_their_openings_as_they_were_made():
-    assert command.ODDS_PER_GAME == ODDS_PER_GAME
 
 
 def record(moves="", winner=None, reason="checkmate", scores=(), number=0):

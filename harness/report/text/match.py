@@ -1,20 +1,17 @@
 """A match's figures in words."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from harness.analysis.pairs import DRAW, LOSS, WIN, points_of_a
 from harness.analysis.scoring import PairCount
 from harness.analysis.sprt import SPRT_BOUND
 from harness.analysis.statistics import Estimate, elo
-from harness.analysis.statistics import share as share_of
 from harness.counts import plural
 from harness.report.text.games import wrapped
-from harness.report.text.table import table
 from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, CRASH, TIME_OUT, GameRecord
 
-PAIRING_NOTE = "Shares are of the decided games, with 95% intervals. Lengths are medians."
 _FORFEITS = {TIME_OUT: "on time", CRASH: "by crashing"}
 
 
@@ -137,39 +134,3 @@ def match_lines(summary: dict[str, Any]) -> list[str]:
 
 def match_text(summary: dict[str, Any]) -> str:
     return "\n".join(map(wrapped, match_lines(summary)))
-
-
-def crosstable(matches: Sequence[dict[str, Any]]) -> str:
-    scores = {(m["a"], m["b"]): f"{m['wins']}-{m['losses']}-{m['draws']}" for m in matches}
-    scores = {(m["b"], m["a"]): f"{m['losses']}-{m['wins']}-{m['draws']}" for m in matches} | scores
-    names = list(dict.fromkeys(match[key] for key in "ab" for match in matches))
-    rows = (
-        [row, *("" if row == column else scores.get((row, column), "") for column in names)] for row in names
-    )
-    return table(["Wins-losses-draws", *names], rows)
-
-
-def share(part: int, whole: int) -> str:
-    if not whole:
-        return "none decided"
-    found = share_of({(1, 1): part, (0, 1): whole - part}, 1)
-    return f"{part / whole:.0%} ({found.low:.0%} to {found.high:.0%})"
-
-
-def pairing_rows(matches: Sequence[dict[str, Any]]) -> tuple[list[str], list[list[str]]]:
-    """The headings, and a row for each match. PAIRING_NOTE explains them."""
-    by_turn = all("turns" in match for match in matches)
-    rows = (
-        [
-            f"{m['a']}-{m['b']}",
-            "" if m["a"] == m["b"] else share(m["wins"], m["wins"] + m["losses"]),
-            f"{m['draws'] / m['games']:.0%}",
-            f"{m['turns' if by_turn else 'plies']['median']:g}",
-            *([f"{m['flips']['median']:g}"] if by_turn else []),
-            f"{m['red']}-{m['black']}, {share(m['red'], m['red'] + m['black'])}" if m["from_start"] else "",
-            ", ".join(f"{reason} {count}" for reason, count in m["endings"].items()),
-        ]
-        for m in matches
-    )
-    lengths = ["Turns", "Flips"] if by_turn else ["Plies"]
-    return ["Pairing", "A's share of wins", "Drawn", *lengths, "First mover's share", "Endings"], list(rows)
