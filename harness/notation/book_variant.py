@@ -43,4 +43,6 @@ def _line_of_descent(variant: Variant, catalog: Catalog) -> list[str]:
     while built_in in built_in_stanzas():
         names.append(built_in)
         built_in = built_in_stanzas()[built_in].parent
+    if "chess" in names and variant.rules.chess960:  # Chess960 is to atomic960 what chess is to atomic.
+        names.append("fischerandom")
     return names

@@ -80,3 +80,11 @@ def test_opcodes_may_be_in_capitals():
 @pytest.mark.parametrize("fields", ["w CE - 0 1", "w ID -", "w ACD e6", "b ce 1", "b CE"])
 def test_castling_rights_and_hands_are_no_opcodes(fields):
     assert split_epd(f"8/8 {fields}") == (f"8/8 {fields}", {})
+
+
+def test_a_chess960_book_suits_the_chess960_form_of_a_descendant():
+    fen = "bqnrnkrb/pppppppp/8/8/8/8/PPPPPPPP/BQNRNKRB w GDgd - 0 1"
+    path = write("book.pgn", f'[Variant "Chess960"]\n[FEN "{fen}"]\n\n1. O-O *')
+    assert [line.moves for line in read_book(path, load_variant("atomic960"))] == [("f1g1",)]
+    with pytest.raises(InputError, match="the book is for 'chess960'"):
+        read_book(path, load_variant("atomic"))
