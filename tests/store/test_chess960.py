@@ -105,7 +105,7 @@ def test_the_usual_start_is_not_chess960(name):
 @pytest.mark.parametrize("name", ["chess", "atomic", "crazyhouse", "kingofthehill"])
 def test_a_count_is_right_or_names_the_variant_to_use(name):
     fen = f"{BOARD} w GDgd - 0 1"
-    assert "add 960 to the variant's name" in refused("perft", 1, "--variant", name, "--fen", fen)
+    assert refused("perft", 1, "--variant", name, "--fen", fen).count("add 960 to the variant's name") == 1
     board = chess.variant.find_variant(name)(fen, chess960=True)
     assert Game(f"{name}960", fen).legal_moves() == sorted(move.uci() for move in board.legal_moves)
 

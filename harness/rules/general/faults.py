@@ -49,9 +49,9 @@ def orthodox_faults(maker: MoveMaker, endings: Endings, start: Position, state: 
             yield f"{side.title()} must have one king, not {kings}"
         if has_moved and not count(state.board, pieces.army[side]):
             yield f"{side.title()} has no pieces, so it must be {side.title()}'s turn"
-    for right in sorted(set(state.castling) - set(start.castling)):
+    if strays := [right for right in state.castling if right not in start.castling]:
         yield (
-            f"the castling right {right.letter} needs its king and rook where they start. "
+            f"the castling right {strays[0].letter} needs its king and rook where they start. "
             "For Chess960, add 960 to the variant's name"
         )
     if pieces.both([KING]) and not set(pieces.both([KING])).isdisjoint(state.hand):
