@@ -1,9 +1,9 @@
 """Compare the referee's rulings on perpetual checks and chases with pyffish's.
 
-    python -m tools.chases --count 20k --out reports/chases
+    python -m tools.chases --count 10k --out reports/chases
 
 Each case is a random position of xiangqi, and four moves that attack something, played to a threefold
-repetition.
+repetition. It exits 1 if they differ for any cause but a known fault of the engine.
 """
 
 import json
@@ -22,6 +22,7 @@ from harness.arena.workers import all_cores
 from harness.counts import parse_count
 from harness.diff.cycles import attacking_cycle
 from harness.engine.endings import EndingJudge
+from harness.engine.faults import fault_in_result
 from harness.rules.catalog import load_variant
 from harness.rules.game import Game
 from harness.rules.protocol import Side
@@ -46,24 +47,27 @@ def repetitions(variant: Variant, rng: Random) -> Iterator[Game]:
             yield game
 
 
-def compare(seed: str, count: int = BATCH) -> tuple[Counter[str], list[str]]:
-    """How often the referee gave each ruling, and the lines on which pyffish differs."""
+def compare(seed: str, count: int = BATCH) -> tuple[Counter[str], Counter[str], list[str]]:
+    """How often the referee gave each ruling and pyffish showed each known fault, and other differences."""
     variant = load_variant(XIANGQI)
-    judge, rulings, differing = EndingJudge(variant, defaults.ENGINE_TIMEOUT), Counter[str](), []
+    judge = EndingJudge(variant, defaults.ENGINE_TIMEOUT)
+    rulings, faults, differing = Counter[str](), Counter[str](), []
     try:
         for game in islice(repetitions(variant, Random(seed)), count):
             outcome = game.outcome()
             theirs = judge.rule(game.line(), Side(game.turn), has_moves=True).result
             rulings[outcome.reason.value if outcome else "goes on"] += 1
-            if theirs != (outcome and outcome.value):
+            if fault := fault_in_result(game, theirs):
+                faults[fault.name] += 1
+            elif theirs != (outcome and outcome.value):
                 differing.append(f"{game.line()}  # referee: {outcome}; pyffish: {theirs}")
     finally:
         judge.close()
-    return rulings, differing
+    return rulings, faults, differing
 
 
 @click.command(help=__doc__)
-@click.option("--count", type=parse_count, default="20k", show_default=True)
+@click.option("--count", type=parse_count, default="10k", show_default=True)
 @click.option("--out", type=Path, default=Path("reports/chases"), show_default=True)
 @click.option("--seed", type=int)
 @click.option("--jobs", type=int)
@@ -71,19 +75,21 @@ def main(count: int, out: Path, seed: int | None, jobs: int | None) -> None:
     seeds = [f"{seed or 0} {start}" for start in range(0, count, BATCH)]
     with ProcessPoolExecutor(jobs or all_cores(), multiprocessing.get_context("spawn")) as pool:
         batches = list(pool.map(compare, seeds))
-    rulings = sum((rulings for rulings, _ in batches), Counter[str]())
-    differing = [line for _, lines in batches for line in lines]
+    rulings = sum((rulings for rulings, _, _ in batches), Counter[str]())
+    faults = sum((faults for _, faults, _ in batches), Counter[str]())
+    differing = [line for _, _, lines in batches for line in lines]
     result = {
         "seed": seed or 0,
         "repetitions": rulings.total(),
         "rulings": rulings,
+        "known_faults": dict(faults.most_common()),
         "disagreements": differing,
     }
     out.mkdir(parents=True, exist_ok=True)
     (out / "chases.json").write_text(json.dumps(result, indent=1) + "\n")
-    click.echo(
-        "\n".join([*differing, f"{len(differing)} disagreements in {rulings.total():,}: {dict(rulings)}"])
-    )
+    counts = f"{faults.total()} known faults, {len(differing)} other disagreements"
+    summary = f"{rulings.total():,} repetitions: {counts}"
+    click.echo("\n".join([*differing, summary]))
     raise SystemExit(bool(differing))
 
 

@@ -6,10 +6,11 @@ from heapq import nlargest
 from itertools import count, cycle
 from random import Random
 
+from harness.arena.confirming import confirm_moves
 from harness.arena.engines import VettedEngine
 from harness.arena.learned import LearnedPlayer
 from harness.arena.players import EnginePlayer
-from harness.engine.agreement import require_agreement
+from harness.engine.faults import line_for_engine
 from harness.engine.replies import centipawns
 from harness.errors import InputError
 from harness.rules.game import Game
@@ -69,8 +70,8 @@ class BalancedOpening:
         for _ in range(CANDIDATES):
             if (game := quiet_line(variant, rng)).outcome():
                 continue
-            require_agreement(game, engine)
-            search = engine.search(game.line(), self.nodes)
+            confirm_moves(game, engine)
+            search = engine.search(line_for_engine(game), self.nodes)
             unit, _, score = ((search.last_score if self.by_last_score else search.score) or "").partition(
                 " "
             )
@@ -114,7 +115,7 @@ class SoundOpening:
         """The judge's best moves, with their scores."""
         if isinstance(judge := self.judge, EnginePlayer):
             return judge.engine.running(game.variant).candidates(
-                game.line(), judge.limits.nodes, SOUND_CANDIDATES
+                line_for_engine(game), judge.limits.nodes, SOUND_CANDIDATES
             )
         scores = [(move, judge.search_move(game, move).score) for move in game.legal_moves()]
         return dict(nlargest(SOUND_CANDIDATES, scores, key=lambda each: centipawns(each[1])))

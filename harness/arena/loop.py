@@ -18,7 +18,7 @@ from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import ChanceReferee, Side
 from harness.rules.variant import Variant
-from harness.store.older import rests_on_chasing
+from harness.store.older import rests_on_chasing, was_ruled_otherwise
 from harness.store.records import CRASH, TIME_OUT, Evaluation, GameRecord
 
 log = logging.getLogger(__name__)
@@ -66,6 +66,8 @@ def play_game(scheduled: ScheduledGame) -> GameRecord:
         searches=tuple(table.searches),
         name=opening.name,
         chases_judged=rests_on_chasing(scheduled.variant, reason),
+        book_rulings=was_ruled_otherwise(scheduled.variant, reason),
+        engine_faults=tuple(sorted(table.engine_faults)),
         time_controls={side: limits.time_control for side, limits in table.timed.items()},
     )
 
@@ -83,6 +85,7 @@ class _Table:
         self.game = Game(scheduled.variant, opening.fen)
         self.seats = {Side.RED: scheduled.red, Side.BLACK: scheduled.black}
         self.searches: list[Evaluation] = []
+        self.engine_faults: set[str] = set()
         self.timed = {
             side: player.limits
             for side, player in self.seats.items()
@@ -105,7 +108,7 @@ class _Table:
             if game.outcome():
                 break
             for side in self._confirming():
-                self.seats[side].confirm(game)
+                self._confirm(self.seats[side])
             game.push(move)
         try:
             while not (ending := self._ending()):
@@ -113,8 +116,12 @@ class _Table:
         except _Forfeit as forfeit:
             return forfeit.ending
         for side in self._sides:
-            self.seats[side].confirm(game)
+            self._confirm(self.seats[side])
         return ending
+
+    def _confirm(self, player: Player) -> None:
+        if fault := player.confirm(self.game):
+            self.engine_faults.add(fault.name)
 
     def _ending(self) -> Ending | None:
         outcome = self.game.outcome()
@@ -127,7 +134,7 @@ class _Table:
         game, turn = self.game, self.game.turn
         for side in self._confirming():
             with self._liable(side) as player:
-                player.confirm(game)
+                self._confirm(player)
         if turn == "chance":
             game.push(self._dice.choice(cast(ChanceReferee[Any], game.referee).chances(game.state)))
             return

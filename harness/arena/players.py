@@ -6,9 +6,11 @@ from random import Random
 from typing import Protocol
 
 from harness.arena.clocks import Clocks, OutOfTime, TimeControl
+from harness.arena.confirming import confirm_ending, confirm_moves
 from harness.arena.engines import VettedEngine
 from harness.counts import MAX_COUNT, format_count
-from harness.engine.agreement import Disagreement, DisagreementError, require_agreement
+from harness.engine.agreement import Disagreement, DisagreementError
+from harness.engine.faults import KnownFault, fault_in_moves, line_for_engine, may_add_moves
 from harness.engine.other import OtherEngine
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine, Search
@@ -27,8 +29,11 @@ class Player(Protocol):
     def begin(self, game: Game) -> None:
         """Forget the last game."""
 
-    def confirm(self, game: Game) -> None:
-        """Raise DisagreementError unless this player sees the position as the referee does."""
+    def confirm(self, game: Game) -> KnownFault | None:
+        """Raise DisagreementError unless this player sees the position as the referee does.
+
+        A known fault of the engine is returned instead.
+        """
 
     def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation | None]:
         """A legal move, and what its search found if there was one.
@@ -109,11 +114,11 @@ class EnginePlayer:
         else:
             self.process(game).new_game()
 
-    def confirm(self, game: Game) -> None:
+    def confirm(self, game: Game) -> KnownFault | None:
         if isinstance(engine := self.process(game), OtherEngine):
             engine.confirm(game)
-        else:
-            require_agreement(game, engine)
+            return None
+        return confirm_moves(game, engine) or confirm_ending(game, engine)
 
     def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation | None]:
         legal, engine = game.referee.legal_moves(game.state), self.process(game)
@@ -122,12 +127,16 @@ class EnginePlayer:
         words = self.limits.arguments()
         if clocks and self.limits.tc:
             words = f"{clocks.limits(Side(game.turn))} {words}".rstrip()
+        if may_add_moves(game.variant.rules):
+            words = f"{words} searchmoves {' '.join(legal)}"
         if clocks and self.limits.is_timed:
             search = self._search_in_time(game, words, clocks)
         else:
             search = engine.go(
-                game.line(), words, self.limits.patience(engine.spec), keep_hash=self.keep_hash
+                line_for_engine(game), words, self.limits.patience(engine.spec), keep_hash=self.keep_hash
             )
+        if search.move is None and fault_in_moves(game, legal, ()):
+            return legal[0], None  # It sees none of the legal moves.
         if search.move is None or search.move not in legal:
             chosen = (search.move,) if search.move else ()
             detail = f"To `go {words}`, {engine.name} answered {quoted(search.move or '(none)')}."
@@ -142,7 +151,7 @@ class EnginePlayer:
             clocks.allowed(side) if limits.tc else math.inf,
             limits.movetime / 1000 + clocks.margin if limits.movetime else math.inf,
         )
-        search = self.process(game).timed(game.line(), words, allowed)
+        search = self.process(game).timed(line_for_engine(game), words, allowed)
         seconds = search.seconds or 0
         if seconds > allowed:
             raise OutOfTime

@@ -18,6 +18,7 @@ from harness.commands.searchers import Searcher, WithPlayer
 from harness.commands.shared import WithEngine, WithJobs, WithRules
 from harness.counts import format_count
 from harness.engine.agreement import Disagreement, DisagreementError
+from harness.engine.faults import fault_in_moves, line_for_engine
 from harness.engine.replies import Search, centipawns
 from harness.errors import UnsupportedError
 from harness.notation.linefile import parse_line
@@ -174,7 +175,11 @@ def _answer(question: _Question) -> MoveAnalysis:
 def _searched(player: Player, game: Game, move: str) -> Search:
     if isinstance(player, EnginePlayer):
         player.confirm(game)
-        return player.engine.running(game.variant).search(game.line(), player.limits.nodes, only=move)
+        if fault_in_moves(game, [move], ()):
+            return Search(None)  # The engine would call a move that it does not see a mate.
+        return player.engine.running(game.variant).search(
+            line_for_engine(game), player.limits.nodes, only=move
+        )
     assert isinstance(player, LearnedPlayer)
     return player.search_move(game, move, 2 * PLIES_SHOWN)
 

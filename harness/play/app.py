@@ -119,7 +119,7 @@ class _Site:
         """The player's token is in the body, where no log or browser history has it."""
         asked = await self._message(request, AboutGame)
         summary, text = self._rooms.database.finished_game(asked.player, asked.game)
-        return summary, await asyncio.to_thread(read_room, text)
+        return summary, await asyncio.to_thread(read_room, text, summary.value)
 
     async def game_view(self, request: Request) -> Response:
         return JSONResponse(await asyncio.to_thread(finished_view, *await self._finished_game(request)))

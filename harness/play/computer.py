@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 from random import SystemRandom
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from harness.arena.engines import engines_kept
@@ -19,6 +20,13 @@ from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.variant import FLIP_XIANGQI, Variant
 from harness.store.records import LEARNED
+
+
+class Answer(NamedTuple):
+    #: None if the player only had the end of the game to confirm.
+    move: str | None
+    #: The names of the known faults that the engine showed.
+    engine_faults: set[str]
 
 
 class Computer:
@@ -39,8 +47,7 @@ class Computer:
         game = Game(FLIP_XIANGQI, "7k/8/8/K7 w Rr")
         self._bots.submit(self._think, "hard", game.variant, game.line(), 0, True)
 
-    async def consult(self, name: str, room: Room) -> str | None:
-        """The player's move, or None if it only had the end of the game to confirm."""
+    async def consult(self, name: str, room: Room) -> Answer:
         game = room.game
         confirmed = room.confirmed if room.against_engine else len(game.moves)
         task = (name, game.variant, game.line(), confirmed, not room.ending)
@@ -60,7 +67,7 @@ class Computer:
             finally:
                 self._free.put_nowait(lane)
 
-    def _think(self, name: str, variant: Variant, line: Line, confirmed: int, to_move: bool) -> str | None:
+    def _think(self, name: str, variant: Variant, line: Line, confirmed: int, to_move: bool) -> Answer:
         """As in the arena's loop, the player confirms every position before it is asked for a move."""
         spec = PlayerSpec.parse(name)
         if spec.kind == LEARNED:
@@ -68,11 +75,12 @@ class Computer:
         player = spec.player(Setup(variant, self._engine))
         game = Game.from_line(variant, Line(line.fen, line.moves[:confirmed]))
         player.begin(game)
-        player.confirm(game)
-        for move in line.moves[confirmed:]:
-            game.push(move)
-            player.confirm(game)
-        return player.choose(game, SystemRandom())[0] if to_move else None
+        faults = [player.confirm(game)]
+        for played in line.moves[confirmed:]:
+            game.push(played)
+            faults.append(player.confirm(game))
+        move = player.choose(game, SystemRandom())[0] if to_move else None
+        return Answer(move, {fault.name for fault in faults if fault})
 
     def close(self) -> None:
         for lane in self._lanes:

@@ -87,7 +87,7 @@ class Database:
             raise Refusal(
                 "There is no such room. If it has expired, its players' lobbies list its games.", 404
             )
-        return history.read_room(row[0]), row[1]
+        return history.read_room(row[0], history.result_of(self._db, row[0])), row[1]
 
     def busy_rooms(self) -> list[str]:
         """Those where the computer has work to do."""

@@ -6,12 +6,14 @@ Whoever calls a function that writes owns the transaction.
 
 import json
 import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from harness.errors import HarnessError
 from harness.play.limits import Refusal
 from harness.play.room import Room
+from harness.rules.protocol import DRAW, Side, Value
 
 #: The games that are listed at a time.
 PAGE = 10
@@ -33,6 +35,17 @@ class GameSummary:
     result: str | None
     #: The player went back a turn after this loss, so it does not count.
     taken_back: bool
+
+    @property
+    def value(self) -> Value:
+        return _value(self.side, self.result)
+
+
+def _value(side: str, result: str | None) -> Value:
+    """The game's result, from that of the player who had `side`."""
+    if result in ("win", "loss"):
+        return Side(side) if result == "win" else Side(side).other
+    return DRAW if result else None
 
 
 def game_key(room: dict[str, Any]) -> str:
@@ -86,8 +99,17 @@ def _summary(row: tuple[Any, ...]) -> GameSummary:
     return GameSummary(game_id, ended, variant, opponent, side, result, bool(taken_back))
 
 
-def read_room(text: str) -> Room:
+def result_of(db: sqlite3.Connection, text: str) -> Value:
+    """That of a room's present game, if it has one. Whoever reads a damaged room reports it."""
+    with suppress(*DAMAGED):
+        query = "SELECT side, result FROM games WHERE room = ? AND NOT taken_back"
+        if row := db.execute(query, (game_key(json.loads(text)),)).fetchone():
+            return _value(*row)
+    return None
+
+
+def read_room(text: str, result: Value) -> Room:
     try:
-        return Room.from_json(json.loads(text))
+        return Room.from_json(json.loads(text), result)
     except DAMAGED:
         raise Refusal("The stored game is damaged, and cannot be opened.", 410) from None

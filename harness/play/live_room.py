@@ -213,21 +213,23 @@ class LiveRoom:
     async def _think(self) -> None:
         while name := self.room.computer:
             room, asked = self.room, (self.room.game.moves, self.room.ending)
+            answer, trouble = None, ""
             try:
-                move, trouble = await self._computer.consult(name, room), ""
+                answer = await self._computer.consult(name, room)
             except HarnessError as error:
                 log.error("Error: %s", error)
-                move, trouble = None, _trouble(error)
+                trouble = _trouble(error)
             except Exception:
                 log.exception("The player %s failed", name)
-                move, trouble = None, "The computer failed. The server's log says why."
+                trouble = "The computer failed. The server's log says why."
             # The player may have resigned meanwhile.
             if room is self.room and asked == (room.game.moves, room.ending):
                 room.trouble = trouble
-                if not trouble:
+                if answer:
                     room.confirmed = len(room.game.states)
-                if move:
-                    room.push(move)
+                    room.engine_faults = sorted({*room.engine_faults, *answer.engine_faults})
+                    if answer.move:
+                        room.push(answer.move)
                 self._commit_unasked()
         self._thinking = None
 

@@ -17,7 +17,7 @@ from harness.report.games import game_length
 from harness.rules.flip.state import CHOOSING
 from harness.rules.game import Game
 from harness.rules.lines import Line
-from harness.rules.protocol import ChanceReferee, Reason, Side
+from harness.rules.protocol import ChanceReferee, Reason, Side, Value
 from harness.store import older
 from harness.store.header import StoredVariant, variant_to_json
 from harness.store.records import HUMAN, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord
@@ -67,6 +67,10 @@ class Room:
     rematches: int = 0
     #: The host name and port under which it was opened.
     address: str = ""
+    #: The names of the known faults that the engine has shown.
+    engine_faults: list[str] = field(default_factory=list)
+    #: The winner and the reason that an earlier release gave, where today's differ. They stand.
+    former_ending: tuple[Side | None, str] | None = None
 
     @property
     def mode(self) -> Mode:
@@ -85,6 +89,8 @@ class Room:
         """The winner and the reason."""
         if self.forfeit:
             return self.forfeit[0].other, self.forfeit[1]
+        if self.former_ending:
+            return self.former_ending
         outcome = self.game.outcome() if self.chases_judged else older.outcome_without_chasing(self.game)
         return (outcome.winner, outcome.reason) if outcome else None
 
@@ -252,7 +258,16 @@ class Room:
         opening = game.moves[: self.opening]
         marked = self.chases_judged and older.rests_on_chasing(game.variant, ending[1])
         record = GameRecord(1, game.start_fen, players, opening, game.moves, *ending, chases_judged=marked)
-        return replace(record, stand_ins={ply + 1: self.mode.stand_in for ply, _ in self.stood_in})
+        return replace(
+            record,
+            stand_ins={ply + 1: self.mode.stand_in for ply, _ in self.stood_in},
+            book_rulings=self._is_ruled_by_the_book and older.was_ruled_otherwise(game.variant, ending[1]),
+            engine_faults=tuple(self.engine_faults),
+        )
+
+    @property
+    def _is_ruled_by_the_book(self) -> bool:
+        return self.chases_judged and not self.former_ending
 
     def to_json(self) -> dict[str, Any]:
         game, fields = self.game, vars(self).copy()
@@ -262,11 +277,12 @@ class Room:
             "moves": game.moves,
             "chases_judged": fields.pop("chases_judged"),
         }
+        played["book_rulings"] = not fields.pop("former_ending")
         return {**fields, "game": played, "seats": [asdict(seat) for seat in self.seats]}
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Room":
-        """The moves are refereed again."""
+    def from_json(cls, data: dict[str, Any], result: Value = None) -> "Room":
+        """The moves are refereed again. `result` is the one that the database holds for the game, if any."""
         played, forfeit = data["game"], data["forfeit"]
         variant, line = (
             conform(played["variant"], StoredVariant).load(),
@@ -284,4 +300,11 @@ class Room:
         room = cls(**data | rebuilt)
         # An older game that has no result yet goes on under today's rules.
         room.chases_judged = room.chases_judged or not room.settled
+        if result and not (played.get("book_rulings") or is_older or forfeit):
+            room._keep_result(result if isinstance(result, Side) else None)
         return room
+
+    def _keep_result(self, winner: Side | None) -> None:
+        is_todays = self.ending and self.ending[0] is winner
+        if not is_todays and (reasons := older.former_reasons(self.game, winner)):
+            self.former_ending = winner, reasons[0]

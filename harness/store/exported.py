@@ -25,8 +25,9 @@ from harness.store.records import (
     UNFINISHED,
     Evaluation,
     GameRecord,
+    caveat,
 )
-from harness.store.tags import REASON_TAG, rule_tags
+from harness.store.tags import FAULTS_TAG, REASON_TAG, RULINGS_TAG, rule_tags
 from harness.textfile import printable
 
 Played = Iterable[tuple[GameRecord, Game]]
@@ -143,6 +144,10 @@ def _details(record: GameRecord, game: Game) -> dict[str, str]:
         tags["Opening"] = record.name
     if record.opening:
         tags["OpeningPlies"] = str(len(record.opening))
+    if record.book_rulings:
+        tags[RULINGS_TAG] = "book"
+    if record.engine_faults:
+        tags[FAULTS_TAG] = " ".join(record.engine_faults)
     given = dict(record.tags).get("Termination")
     standard = _TERMINATIONS.get(record.reason, "normal")
     return tags | {"Termination": given or standard, REASON_TAG: record.reason}
@@ -166,6 +171,7 @@ class GameRow(TypedDict):
     fen: str
     refereed_by: str
     redefined: bool
+    caveat: str | None
     #: The run or file that holds it.
     source: NotRequired[str]
 
@@ -187,6 +193,7 @@ def game_row(record: GameRecord, game: Game) -> GameRow:
         fen=game.fen(),
         refereed_by=game.variant.refereeing_json()["refereed_by"],
         redefined=game.variant.is_redefined,
+        caveat=caveat(record, game) or None,
     )
 
 

@@ -21,12 +21,14 @@ from harness.rules.variant import Variant
 from harness.rules.xiangqi import RANKS as BOARD_RANKS
 from harness.rules.xiangqi import XIANGQI
 from harness.store.faults import Fault
+from harness.store.older import former_reasons
 from harness.store.records import (
     ADJUDICATED_DRAW,
     ADJUDICATED_WIN,
     ADJUDICATION,
     AGREEMENT,
     CRASH,
+    FAULT_NAME,
     PERPETUALS,
     RESIGNATION,
     TIME_OUT,
@@ -35,7 +37,7 @@ from harness.store.records import (
     binding_outcome,
     plays_on,
 )
-from harness.store.tags import CHESS, REASON_TAG, tagged_variant, with_stall
+from harness.store.tags import CHESS, FAULTS_TAG, REASON_TAG, RULINGS_TAG, tagged_variant, with_stall
 from harness.textfile import plain_suffix
 
 log = logging.getLogger(__name__)
@@ -207,6 +209,10 @@ def _record(number: int, text: pgn.PgnGame, fit: Fit, file: Path) -> GameRecord:
         source=(file, text.line),
         tags=tuple((name, tags[name.lower()]) for name in KEPT_TAGS if tags.get(name.lower())),
         caveats=tuple(filter(None, [fit.caveat, _odd_result(text)])),
+        book_rulings=RULINGS_TAG.lower() in tags,
+        engine_faults=tuple(
+            name for name in tags.get(FAULTS_TAG.lower(), "").split() if re.match(FAULT_NAME, name)
+        ),
     )
 
 
@@ -224,6 +230,8 @@ def _ending(text: pgn.PgnGame, game: Game) -> tuple[Side | None, str]:
     if re.search(r"time[- ]?(out|forfeit)|on time|超[时時]", text.tags.get("termination", "").lower()):
         return _WINNERS[result], TIME_OUT
     reason = text.tags.get(REASON_TAG.lower())
+    if reason and RULINGS_TAG.lower() not in text.tags and reason in former_reasons(game, _WINNERS[result]):
+        return _WINNERS[result], reason
     if not perpetual and reason in (ADJUDICATED_WIN, ADJUDICATED_DRAW, CRASH):
         return _WINNERS[result], reason
     if perpetual or reason == ADJUDICATION:

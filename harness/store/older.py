@@ -6,17 +6,19 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
+from harness.engine.faults import BLAST_CHECK, fault_in_result
 from harness.errors import IllegalMoveError
 from harness.rules.game import Game
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.lines import Line
-from harness.rules.protocol import Outcome, Reason, Side
+from harness.rules.protocol import DRAW, Outcome, Reason, Side
 from harness.rules.variant import FEWER_PIECES, Variant
 from harness.rules.xiangqi import XIANGQI
 
 CAVEAT = (
     "the chasing rule, which the referee did not yet apply when it judged the game, could change the result"
 )
+_CHASE_RULINGS = (Reason.REPETITION, Reason.PERPETUAL_CHASE)
 
 
 def rests_on_chasing(variant: Variant, reason: str) -> bool:
@@ -34,6 +36,33 @@ def outcome_without_chasing(game: Game) -> Outcome | None:
 def _referee(variant: Variant) -> GeneralReferee:
     rules = replace(variant.rules, chasing_rule=None)
     return GeneralReferee(rules, fewer_pieces=variant.stall == FEWER_PIECES)
+
+
+def was_ruled_otherwise(variant: Variant, reason: str) -> bool:
+    """Whether earlier releases followed the engine in such endings, and not the rule book.
+
+    A newer record of one has the mark `book_rulings`.
+    """
+    if variant.family.has_chance or variant.missing_keys:
+        return False
+    rules = variant.rules
+    if reason in _CHASE_RULINGS:
+        return bool(rules.chasing_rule)
+    has_blast_checks = bool(variant.stanza) and rules.extinction_pseudo_royal and rules.blast_on_capture
+    return has_blast_checks and reason in (Reason.CHECKMATE, Reason.STALEMATE)
+
+
+def former_reasons(game: Game, winner: Side | None) -> list[Reason]:
+    """The reasons for which a release that followed the engine could have given the game to `winner`."""
+    outcome, value = game.outcome(), winner or DRAW
+    if outcome and outcome.reason in _CHASE_RULINGS and was_ruled_otherwise(game.variant, outcome.reason):
+        unchased = outcome_without_chasing(game)
+        reasons = [Reason.PERPETUAL_CHASE] if winner else []
+        return [*reasons, Reason.REPETITION] if unchased and unchased.value == value else reasons
+    if fault_in_result(game, value) is not BLAST_CHECK:
+        return []
+    is_mate = winner is game.variant.rules.checkmate_value.winner(Side(game.turn))
+    return [Reason.CHECKMATE if is_mate else Reason.STALEMATE]
 
 
 def replayed(variant: Variant, line: Line) -> Game:

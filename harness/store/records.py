@@ -32,6 +32,7 @@ PERPETUALS = (Reason.PERPETUAL_CHECK, Reason.PERPETUAL_CHASE)
 HUMAN = "human"
 #: How the name of the learned player begins.
 LEARNED = "learned"
+FAULT_NAME = r"\A[a-z0-9-]{1,40}\Z"
 
 
 class WrongResultError(HarnessError):
@@ -69,6 +70,8 @@ class _StoredGame(Struct):
     searches: tuple[Evaluation, ...] | None = None
     name: str | None = None
     chases_judged: bool | None = None
+    book_rulings: bool | None = None
+    engine_faults: tuple[Annotated[str, Meta(pattern=FAULT_NAME)], ...] | None = None
     time_controls: dict[Side, str] | None = None
     stand_ins: dict[Annotated[str, Meta(pattern=r"^[0-9]{1,9}$")], str] | None = None
 
@@ -98,6 +101,10 @@ class GameRecord:
     time_controls: dict[Side, str] = field(default_factory=dict)
     #: By ply, counted from 1: the player that moved for a person whose turn had run out.
     stand_ins: dict[int, str] = field(default_factory=dict)
+    #: Set where `older.was_ruled_otherwise`, for the same purpose as `chases_judged`.
+    book_rulings: bool = False
+    #: The names of the faults that a playing engine showed. The referee's ruling stood.
+    engine_faults: tuple[str, ...] = ()
 
     @property
     def imported(self) -> bool:
@@ -113,7 +120,7 @@ class GameRecord:
 
     def to_json(self) -> dict[str, Any]:
         stored = {key: value for key, value in vars(self).items() if key not in ("source", "tags", "caveats")}
-        for key in ("chases_judged", "time_controls", "stand_ins"):
+        for key in ("chases_judged", "time_controls", "stand_ins", "book_rulings", "engine_faults"):
             if not stored[key]:
                 del stored[key]
         return {**stored, "searches": [search.to_json() for search in self.searches]}
@@ -132,6 +139,8 @@ class GameRecord:
             stored.searches or (),
             stored.name or "",
             chases_judged=bool(stored.chases_judged),
+            book_rulings=bool(stored.book_rulings),
+            engine_faults=stored.engine_faults or (),
             time_controls=stored.time_controls or {},
             stand_ins={int(ply): name for ply, name in (stored.stand_ins or {}).items()},
         )
@@ -180,13 +189,29 @@ def _is_older(record: GameRecord, variant: Variant) -> bool:
     return older.rests_on_chasing(variant, record.reason) and not (record.imported or record.chases_judged)
 
 
+def _may_be_former(record: GameRecord, variant: Variant) -> bool:
+    return not record.book_rulings and older.was_ruled_otherwise(variant, record.reason)
+
+
+def has_former_ruling(record: GameRecord, game: Game) -> bool:
+    """Whether the result is one that an earlier release took from the engine, and not today's."""
+    outcome = game.outcome()
+    if outcome and (outcome.winner, outcome.reason) == (record.winner, record.reason):
+        return False
+    return _may_be_former(record, game.variant) and record.reason in older.former_reasons(game, record.winner)
+
+
 def has_caveat(record: GameRecord, variant: Variant) -> bool:
-    return bool(record.caveats) or record.reason == ADJUDICATION or _is_older(record, variant)
+    """False only if `caveat` has nothing to say, which spares a replay."""
+    is_marked = bool(record.caveats or record.engine_faults) or record.reason == ADJUDICATION
+    return is_marked or _is_older(record, variant) or _may_be_former(record, variant)
 
 
 def caveat(record: GameRecord, game: Game) -> str:
     """What a reader must know before relying on the recorded game, if anything."""
-    return "; ".join(filter(None, [*record.caveats, _other_result(record, game)]))
+    faults = ", ".join(record.engine_faults)
+    overruled = faults and f"the engine departed from the rules ({faults}), and the referee's ruling stands"
+    return "; ".join(filter(None, [*record.caveats, overruled, _other_result(record, game)]))
 
 
 def _other_result(record: GameRecord, game: Game) -> str:
@@ -194,7 +219,12 @@ def _other_result(record: GameRecord, game: Game) -> str:
     if record.reason == ADJUDICATION and (outcome := game.outcome()) and outcome.winner:
         winner = outcome.winner.title()
         return f"the file's result stands, but the rules give the game to {winner} ({outcome.reason})"
-    return older.CAVEAT if _is_older(record, game.variant) else ""
+    if _is_older(record, game.variant):
+        return older.CAVEAT
+    if has_former_ruling(record, game):
+        today = game.outcome() or "the game goes on"
+        return f"the result of an earlier release stands, but today's ruling is: {today}"
+    return ""
 
 
 def replay(record: GameRecord, variant: Variant) -> Game:
@@ -210,6 +240,7 @@ def replay(record: GameRecord, variant: Variant) -> Game:
     outcome = older.outcome_without_chasing(game) if _is_older(record, variant) else game.outcome()
     found = (outcome.winner, outcome.reason) if outcome else (None, UNFINISHED)
     stands = _players_ended(record, game) and not binding_outcome(game, play_on)
+    stands |= has_former_ruling(record, game) and not _is_older(record, variant)
     if not record.imported:
         stands |= older.is_a_former_result(game, record.winner, record.reason)
         stands |= _players_ended(record, game) and older.went_on(game)

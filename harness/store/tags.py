@@ -13,6 +13,8 @@ from harness.rules.xiangqi import XIANGQI
 
 #: Why a game ended, in our words. The standard allows `Termination` only a few values.
 REASON_TAG = "TerminationReason"
+#: A record's `book_rulings` and `engine_faults`.
+RULINGS_TAG, FAULTS_TAG = "Rulings", "EngineFaults"
 CHESS, CHESS960 = "chess", "fischerandom"
 
 

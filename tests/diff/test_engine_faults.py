@@ -1,20 +1,39 @@
 """The manual's cases of faults in the engine are real, and nothing excuses them."""
 
 import re
+from contextlib import closing
 
 import pytest
 
-from harness.rules.catalog import Catalog
+from harness import Game
+from harness.engine.agreement import compare
+from harness.engine.endings import EndingJudge
+from harness.engine.faults import FAULTS, fault_in_moves, fault_in_result
+from harness.engine.spec import EngineSpec
+from harness.engine.uci import Engine
+from harness.notation.linefile import parse_line
+from harness.rules.catalog import Catalog, load_variant
+from harness.rules.lines import Line
+from harness.rules.protocol import Side
 from harness.rules.stanza.ini import parse_ini
 from tests.cli import ROOT, run_json
 
 pytestmark = pytest.mark.usefixtures("shared_engines")
 
 INI = ROOT / "examples/engine_faults.ini"
+MANUAL = (ROOT / "docs/engine-faults.md").read_text()
 RARE, COMMON = (
     re.findall(r"^\| `([\w-]+)` \| `(.+?)` \|", section, re.MULTILINE)
-    for section in (ROOT / "docs/engine-faults.md").read_text().split("## Common in play")
+    for section in MANUAL.split("## Common in play")
 )
+NAMED = re.findall(
+    r"^\| `([\w-]+)` \| `(.+?)` \|.*\| `([\w-]+)` \|$", MANUAL.split("## Rare in play")[0], re.MULTILINE
+)
+
+
+def game_of(name, case):
+    variant = load_variant(name, INI)
+    return Game.from_line(variant, parse_line(case, variant))
 
 
 @pytest.mark.parametrize(("name", "case"), RARE + COMMON, ids=lambda text: text.split()[0])
@@ -27,3 +46,48 @@ def test_the_common_ones_are_those_that_the_engine_referees():
     catalog = Catalog(parse_ini(INI.read_text().replace("referee = harness", ""), "faults"))
     assert [name for name, _ in RARE if catalog.load(name).missing_keys] == []
     assert [name for name, _ in COMMON if not catalog.load(name).missing_keys] == []
+
+
+def test_the_manual_has_a_case_of_each_named_fault():
+    assert {fault for _, _, fault in NAMED} == set(FAULTS)
+
+
+@pytest.mark.parametrize(("name", "case", "fault"), NAMED, ids=[fault for _, _, fault in NAMED])
+def test_a_named_fault_is_recognised_by_the_engines_answer_alone(name, case, fault):
+    game = game_of(name, case)
+    with closing(EndingJudge(game.variant, 30)) as judge:
+        ours, theirs = set(game.legal_moves()), set(judge.legal_moves(game.line()))
+        value = judge.rule(game.line(), game.turn).result
+    if missed := ours - theirs:
+        assert fault_in_moves(game, missed, theirs - ours) is FAULTS[fault]
+        assert fault_in_moves(game, missed, ["a1a1"]) is None
+        for move in ours - missed:
+            assert fault_in_moves(game, {move, *missed}, ()) is None
+    else:
+        assert fault_in_result(game, value) is FAULTS[fault]
+        assert not any(fault_in_result(game, other) for other in {*Side, "draw", None} - {value})
+
+
+@pytest.mark.parametrize(
+    ("name", "case"),
+    [
+        ("xiangqi", "4k4/9/9/9/2c6/5R3/9/9/9/3K5 w moves" + " f5f6 c6c5 f6f5 c5c6" * 2),
+        ("xiangqi", "4k4/9/4b4/9/2c6/5R3/9/9/9/3K5 w moves" + " f5f6 c6c5 f6f5 c5c6" * 2),
+        ("chess", "startpos moves" + " g1f3 g8f6 f3g1 f6g8" * 2),
+        ("atomic", "k7/1Q6/8/8/8/8/8/K7 b"),
+        ("atomic", "r3k2r/8/8/3p4/4N3/8/8/R3K2R w KQkq"),
+    ],
+)
+def test_no_fault_is_named_without_its_cause(name, case):
+    game = game_of(name, case)
+    assert not any(fault_in_result(game, value) for value in (*Side, "draw", None))
+    assert not any(fault_in_moves(game, [move], ()) for move in game.legal_moves())
+
+
+def test_in_shouse_the_engine_reads_its_own_fen_as_another_position():
+    game = game_of("shouse", "4k3/7b~/8/8/8/8/8/R3K2R[] w QHe - 0 1 moves a1a7 h7g6 a7a1 g6h7")
+    with Engine(EngineSpec(), game.variant) as engine:
+        assert compare(game, engine) is None
+        played = engine.view(game.line())
+        reread = engine.view(Line(played.fen))
+    assert reread.moves - played.moves == {"e1g1"}

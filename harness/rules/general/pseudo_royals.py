@@ -1,118 +1,141 @@
-"""Pseudo-royal pieces: those that the extinction rule lets a side neither lose nor leave in check.
+"""Pseudo-royal pieces: those that a side cannot spare, such as the king of atomic chess.
 
-Which pieces they are is settled before a move, and goes with each piece as it moves.
+1. A piece is pseudo-royal if its loss would leave its side with too few of its kind.
+2. No move may destroy one of the mover's own, by a blast or by turning it to stone.
+3. So one is in check only if the enemy could capture it without breaking rule 2.
+4. No move may leave one in check, unless it blows up one of the enemy's, which ends the game.
+5. One may not castle out of check, or through it.
+6. Under `dupleCheck`, it is also a check if every piece of the counted kinds could be captured.
+
+Where these leave a matter open, docs/engine-faults.md lists the reading that is followed.
 """
 
+import re
 from collections.abc import Collection
 
-from harness.rules.general.geometry import EMPTY, WALL, put
+from harness.rules.general.geometry import EMPTY, put
 from harness.rules.general.making import MoveMaker
-from harness.rules.general.pieces import count, squares_of
+from harness.rules.general.pieces import squares_of
 from harness.rules.general.position import Action, Move, Position, Right
 from harness.rules.protocol import Side
+from harness.rules.stanza.pieces import ANY
 
 
 class PseudoRoyals:
     def __init__(self, maker: MoveMaker) -> None:
-        self._maker, self._movement, self._rules = maker, (movement := maker.movement), (rules := maker.rules)
-        kinds, pieces = rules.extinction_piece_types, movement.pieces
-        self._groups = {side: [pieces.of(side, [kind]) for kind in kinds] for side in Side}
-        self._candidates = {side: pieces.of(side, kinds) for side in Side}
-        #: A capture would petrify them, which they may not allow, so they threaten nothing.
-        self._harmless = pieces.both(kinds & rules.petrify_on_capture_types)
+        self._maker, self._movement, self._rules = maker, maker.movement, maker.rules
+        kinds, pieces = maker.rules.extinction_piece_types, maker.movement.pieces
+        self._kinds = {
+            side: [re.compile(f"[{codes}]") for kind in kinds if (codes := pieces.of(side, [kind]))]
+            for side in Side
+        }
+        self._counted = {side: pieces.of(side, kinds) for side in Side}
+        self._petrifying = pieces.both(kinds & maker.rules.petrify_on_capture_types - {ANY})
 
-    def squares(self, board: str, side: Side) -> list[int]:
-        most = self._rules.extinction_piece_count + 1
-        return squares_of(
-            board, "".join(codes for codes in self._groups[side] if count(board, codes) <= most)
-        )
+    def squares(self, board: str, side: Side) -> set[int]:
+        """Where the side's pseudo-royal pieces stand."""
+        groups = [_find_all(kind, board) for kind in self._kinds[side]]
+        last = self._rules.extinction_piece_count + 1
+        return {square for group in groups if len(group) <= last for square in group}
 
     def in_check(self, board: str, side: Side) -> bool:
-        ours, theirs = self.squares(board, side), self.squares(board, side.other)
-        return self._threatened(board, side, ours, theirs, squares_of(board, self._candidates[side]))
+        own, theirs = self.squares(board, side), self.squares(board, side.other)
+        return self._threatened(board, side, own, theirs, self._duple(board, side))
 
     def allow(self, state: Position, moves: list[str]) -> list[str]:
-        """The legal ones among the moves."""
-        board, side, decode = state.board, state.turn, self._maker.decode
-        ours, theirs = self.squares(board, side), self.squares(board, side.other)
-        watched = squares_of(board, self._candidates[side]) if self._rules.duple_check else ours
+        """The moves that these rules allow. Which pieces are pseudo-royal is settled before the move."""
+        own, theirs = self.squares(state.board, state.turn), self.squares(state.board, state.turn.other)
+        delicate = self._delicate_squares(state, own, theirs)
+        board, spellings = state.board, self._movement.spellings
+
+        def is_allowed(text: str) -> bool:
+            origin, target, action, letter, _, wall = spellings[text]
+            is_quiet = action is Action.STEP and board[target] == EMPTY and not letter and wall is None
+            if is_quiet and origin not in delicate and target not in delicate:
+                return True
+            return self._is_safe(state, self._maker.decode(state, text), own, theirs)
+
+        return list(filter(is_allowed, moves))
+
+    def _delicate_squares(self, state: Position, own: set[int], theirs: set[int]) -> Collection[int]:
+        """A quiet move that touches none of these squares cannot expose a piece, and need not be tried."""
+        board, side, duple = state.board, state.turn, self._duple(state.board, state.turn)
+        if self._rules.flip_enclosed_pieces or self._threatened(board, side, own, theirs, duple):
+            return self._movement.geometry.all
+        guarded = duple or own
         enemies = self._movement.army(board, side.other)
-        aimed = [path for enemy in enemies for square in watched for path in enemy.attacks.get(square, ())]
-        pin_squares = {*watched, *(square for path in aimed for square in path.between)}
-        if self._rules.walling_rule == "duck" and board.find(WALL) in pin_squares:
-            pin_squares = set(self._movement.geometry.all)
-        calm = not self._threatened(board, side, ours, theirs, watched)
+        paths = [path for enemy in enemies for square in guarded for path in enemy.attacks.get(square, ())]
+        # Castling and en passant look like quiet moves, and are not.
+        special = [*state.en_passant, *(right.king for right in state.castling)]
+        return {*guarded, *special, *(square for path in paths for square in path.between)}
 
-        def is_safe_unseen(move: Move) -> bool:
-            plain = move.action is Action.STEP or (move.action is Action.DROP and not self._is_counted(move))
-            quiet = plain and not move.gated and board[move.target] == EMPTY
-            return calm and quiet and pin_squares.isdisjoint((move.origin, move.target, move.wall))
-
-        return [
-            text
-            for text in moves
-            if is_safe_unseen(move := decode(state, text)) or self._allows(state, move, ours, theirs)
-        ]
-
-    def _is_counted(self, move: Move) -> bool:
-        """Whether the piece that is dropped, or that a pawn becomes, is of a kind that extinction counts."""
-        return self._rules.scope.kind(move.letter[-1]) in self._rules.extinction_piece_types
-
-    def _allows(self, state: Position, move: Move, ours: list[int], theirs: list[int]) -> bool:
-        side, after = state.turn, self._maker.board_after(state, move)[0]
+    def _is_safe(self, state: Position, move: Move, own: set[int], theirs: set[int]) -> bool:
+        """Make the move, and look."""
+        side = state.turn
         if (
             move.action is Action.CASTLING
-            and move.origin in ours
-            and self._castles_through_check(state, move, theirs)
+            and move.origin in own
+            and self._passes_a_check(state, move, theirs)
         ):
             return False
-        ours = self._followed(state, move, after, ours)
-        if any(after[square] in (EMPTY, WALL) for square in ours):
+        own = self._after_moving(state, move, own)
+        board, destroyed = self._maker.board_after(state, move)
+        if not own.isdisjoint(destroyed):
             return False
-        if self._rules.blast_on_capture and any(after[square] in (EMPTY, WALL) for square in theirs):
+        if self._rules.blast_on_capture and not theirs.isdisjoint(destroyed):
             return True
-        every = squares_of(after, self._candidates[side]) if self._rules.duple_check else []
-        newcomer = move.target if move.action is Action.DROP else move.gated and move.gated[1]
-        return not self._threatened(after, side, ours, theirs, [at for at in every if at != newcomer])
+        duple = self._duple(state.board if move.action is Action.DROP else board, side)
+        return not self._threatened(board, side, own, theirs - {move.target}, duple)
 
-    def _castles_through_check(self, state: Position, move: Move, theirs: list[int]) -> bool:
-        """Or out of it. The move's wall already shields the way."""
-        path = self._maker.castling.king_path(Right(state.turn, move.origin, move.target))
-        lifted = put(state.board, move.origin, EMPTY)
-        lifted = lifted if move.wall is None else self._maker.walls.board_after(lifted, move.wall)
-        return any(self.is_attacked(lifted, state.turn, square, theirs) for square in path[:-1] or path)
-
-    def _followed(self, state: Position, move: Move, after: str, ours: list[int]) -> list[int]:
-        """Where the mover's pseudo-royal pieces stand after the move, or stood until it blew them up."""
-        side, pieces, origin, target = state.turn, self._movement.pieces, move.origin, move.target
+    def _after_moving(self, state: Position, move: Move, own: set[int]) -> set[int]:
+        """Where the mover's pseudo-royal pieces stand once the piece has moved, before any blast."""
+        side, landings = state.turn, {move.origin: move.target}
         if move.action is Action.CASTLING:
-            return self.squares(after, side)
-        ours = [target if square == origin else square for square in ours]
-        if move.action not in (Action.DROP, Action.PROMOTION) or not self._is_counted(move):
-            return ours
-        like = pieces.of(side, [self._rules.scope.kind(move.letter[-1])])
-        if move.action is Action.PROMOTION and count(state.board, like) > self._rules.extinction_piece_count:
-            return [square for square in ours if state.board[square] not in like]
-        return [*ours, target]
+            right = Right(side, move.origin, move.target)
+            landings = dict(zip((right.king, right.rook), self._maker.castling.landings(right), strict=True))
+        own = {landings.get(square, square) for square in own}
+        if move.action is Action.DROP and self._maker.landing_piece(state, move) in self._counted[side]:
+            return own | {move.target}
+        if move.action is Action.PROMOTION:
+            # The piece has joined another kind, which is counted again.
+            moved = self._maker.moved(state, move)
+            groups = (_find_all(kind, moved) for kind in self._kinds[side])
+            kin = {square for group in groups if move.target in group for square in group}
+            return (own - kin) | (kin & self.squares(moved, side))
+        return own
 
-    def _threatened(
-        self, board: str, side: Side, ours: list[int], theirs: list[int], every: list[int]
-    ) -> bool:
-        """`every` has the squares of all the counted pieces, for a duple check."""
-        if any(self.is_attacked(board, side, square, theirs) for square in ours):
-            return True
-        return (
-            self._rules.duple_check
-            and bool(every)
-            and all(self.is_attacked(board, side, square, theirs) for square in every)
-        )
-
-    def is_attacked(self, board: str, side: Side, square: int, theirs: Collection[int]) -> bool:
-        """No capture threatens where its blast would take one of the capturer's own pseudo-royal pieces."""
-        if self._rules.blast_on_capture and any(
-            at in theirs for at in self._movement.geometry.neighbours[square]
-        ):
-            return False
+    def _passes_a_check(self, state: Position, move: Move, theirs: set[int]) -> bool:
+        king, board = state.board[move.origin], put(state.board, move.origin, EMPTY)
+        if move.wall is not None:
+            board = self._maker.walls.board_after(board, move.wall)
         return any(
-            board[at] not in self._harmless for at in self._movement.attackers(board, side.other, square)
+            self.can_be_taken(put(board, square, king), square, state.turn.other, theirs)
+            for square in self._maker.castling.king_path(Right(state.turn, move.origin, move.target))[:-1]
         )
+
+    def _duple(self, board: str, side: Side) -> list[int]:
+        """The pieces that may not all be attacked at once."""
+        return squares_of(board, self._counted[side]) if self._rules.duple_check else []
+
+    def _threatened(self, board: str, side: Side, own: set[int], theirs: set[int], duple: list[int]) -> bool:
+        if any(self.can_be_taken(board, square, side.other, theirs) for square in own):
+            return True
+        if not (self._rules.duple_check and duple):
+            return False
+        return all(self.can_be_taken(board, square, side.other, theirs) for square in duple)
+
+    def can_be_taken(self, board: str, square: int, enemy: Side, royals: set[int]) -> bool:
+        """Whether the enemy has a capture on the square that spares its own `royals`."""
+        blast = self._maker.blast
+        for origin in self._movement.attackers(board, enemy, square):
+            attacker = board[origin]
+            after = put(put(board, origin, EMPTY), square, attacker)
+            destroyed = blast.destroyed(after, square, attacker) if blast else []
+            spared = all((square if royal == origin else royal) not in destroyed for royal in royals)
+            if spared and attacker not in self._petrifying:
+                return True
+        return False
+
+
+def _find_all(kind: re.Pattern[str], board: str) -> list[int]:
+    return [found.start() for found in kind.finditer(board)]

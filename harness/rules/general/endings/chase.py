@@ -1,162 +1,146 @@
-"""The chase of xiangqi's Asian rules (WXF/AXF), as the engine applies them.
+"""Perpetual chase, by the Asian rules of xiangqi. Every threat is judged by playing the capture out.
 
-A move chases a piece if it newly threatens to win it: by a new attack, by pinning its protector, or by
-setting up a capture with discovered check. docs/chasing.md has examples, and the places where the engine, and
-so this file, departs from the rule book. Those are marked "As in the engine".
+1. A threat is a capture that would be legal if the chaser could move again, and that wins a piece.
+2. It wins a piece if there is no legal recapture, or if the piece is dearer than the one that takes it.
+3. To attack a like piece that could capture first is to offer an exchange, and no threat.
+4. Generals and soldiers may threaten as they please. A soldier that has not crossed the river is fair game.
+5. A move chases a piece if it makes a threat: by a new attack, or by pinning a defender against an old one.
+6. A chase is perpetual if every move of the repetition chases one and the same piece.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
-from harness.rules.general.geometry import DIAGONAL, EMPTY, WALL, put
+from harness.rules.general.geometry import WALL, put
+from harness.rules.general.legality import Legality
 from harness.rules.general.making import MoveMaker
-from harness.rules.general.movement import Movement
-from harness.rules.general.pieces import squares_of
-from harness.rules.general.position import Action, Move, Position
+from harness.rules.general.position import Position
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import CANNON, ELEPHANT, FERS, HORSE, KING, ROOK, SOLDIER
 
-#: Attacking one of these is a chase even if it is protected, since the exchange would gain.
-_DEARER = {HORSE: {ROOK}, CANNON: {ROOK}, ELEPHANT: {ROOK, CANNON, HORSE}, FERS: {ROOK, CANNON, HORSE}}
-#: These may attack as often as they like.
-_FREE_TO_CHASE = {KING, SOLDIER}
-#: These can be uncovered by another piece's move.
-_UNCOVERED = {ROOK, CANNON, HORSE, ELEPHANT}
+#: For each attacker, the pieces that it may not chase even if they are protected.
+DEARER = {HORSE: {ROOK}, CANNON: {ROOK}, FERS: {ROOK, HORSE, CANNON}, ELEPHANT: {ROOK, HORSE, CANNON}}
+
+
+class Capture(NamedTuple):
+    attacker: int
+    victim: int
 
 
 class Chase:
-    def __init__(self, maker: MoveMaker) -> None:
-        self.movement, self.kings = maker.movement, maker.kings
-        #: As in the engine, what is uncovered or left unprotected is judged as if no region held any piece.
-        self.unfenced = Movement(replace(maker.rules, regions={}, soldier_promotion_rank=1))
+    def __init__(self, maker: MoveMaker, legality: Legality) -> None:
+        self._maker, self._legality, self._movement = maker, legality, maker.movement
 
-    def is_perpetual(self, turns: list[Position]) -> bool:
-        """Whether one piece was chased at each of a side's turns, which come latest first."""
-        hunted = self.chased(turns[0])
-        for later, earlier in pairwise(turns):
-            if (
-                hunted
-                and later.earlier
-                and (flight := later.earlier.move)
-                and flight.action is not Action.DROP
-            ):
-                hunted = {flight.origin if square == flight.target else square for square in hunted}
-            if hunted and earlier.move:
-                hunted &= self.chased(earlier)
+    def is_perpetual(self, cycle: list[Position], side: Side) -> bool:
+        """Whether one of `side`'s pieces is chased all through the cycle."""
+        hunted = always_among(cycle, side, self.chased)
         return bool(hunted)
 
-    def chased(self, state: Position) -> set[int]:
-        """The squares of the mover's pieces that the last move chases."""
-        if not (state.earlier and state.move):
-            return set()
-        return set(_Threats(self, state.earlier.board, state.board, state.turn).of(state.move))
+    def chased(self, after: Position) -> set[int]:
+        """The squares of the pieces that the last move chases."""
+        return {threat.victim for threat in self.new_threats(after)}
 
-    def shields(self, board: str, side: Side) -> set[int]:
-        """The pieces, of either side, that would uncover a new attack on `side`'s king by leaving."""
-        king = board.find(self.kings.codes[side])
-        paths = [
-            path for enemy in self.unfenced.army(board, side.other) for path in enemy.attacks.get(king, ())
-        ]
-        return {
-            square
-            for path in paths
-            for square in path.between
-            if board[square] != EMPTY and path.is_open(put(board, square, EMPTY))
-        }
+    def new_threats(self, after: Position) -> set[Capture]:
+        """Those that the last move made, by a new attack or by pinning a defender against an old one."""
+        assert after.earlier
+        before, threats = after.earlier, set()
+        old = self.captures(before, before.turn)
+        for capture in self.captures(after, before.turn):
+            if self.is_restricted(after, capture) and self.wins(after, capture):
+                earlier = self.as_before(after, capture)
+                if earlier not in old or (
+                    not self.wins(before, earlier) and self._has_pinned(after, capture)
+                ):
+                    threats.add(capture)
+        return threats
 
-
-class _Threats:
-    """One move's threats against `victim`, who is to move on `board`."""
-
-    def __init__(self, chase: Chase, before: str, board: str, victim: Side) -> None:
-        self._chase, self._before, self._board, self._victim = chase, before, board, victim
-        self._movement, self._unfenced, self._geometry = (
-            chase.movement,
-            chase.unfenced,
-            chase.movement.geometry,
+    def as_before(self, after: Position, capture: Capture) -> Capture:
+        """The attack as it was a move ago. To close in along the line of an attack makes no new one."""
+        assert after.move
+        origin, target, *_ = after.move
+        closed_in = capture.attacker == target and target in self._movement.geometry.between(
+            origin, capture.victim
         )
-        pieces, rules = chase.movement.pieces, chase.movement.rules
-        self._kinds = {square: pieces[code].kind for square, code in enumerate(board) if code in pieces}
-        self._own = set(squares_of(board, pieces.army[victim]))
-        self._king, self._rival = (board.find(chase.kings.codes[side]) for side in (victim, victim.other))
-        #: An attack on the king is a check, and a soldier may be chased until it has crossed the river.
-        self._quarry = {
-            square
-            for square in self._own - {self._king}
-            if self._kinds[square] != SOLDIER
-            or self._geometry.rank(victim, square) >= rules.soldier_promotion_rank
-        }
-        self._shields = chase.shields(board, victim)
-        self._pinned = self._shields | self._between_the_generals()
+        return Capture(origin, capture.victim) if closed_in else capture
 
-    def _between_the_generals(self) -> set[int]:
-        """The victim's one other piece on the generals' file. As in the engine, the chaser's are ignored."""
-        files = self._geometry.files
-        on_the_file = {square for square in self._own if square % files == self._rival % files}
-        faced = self._movement.rules.flying_general and self._rival >= 0 and self._king in on_the_file
-        return on_the_file - {self._king} if faced and len(on_the_file) <= 2 else set()
+    def _has_pinned(self, after: Position, capture: Capture) -> bool:
+        """Whether a defender that was free a move ago still reaches its square, but may not go there."""
+        assert after.earlier
+        earlier = self.as_before(after, capture)
+        if self.offers_exchange(after.earlier, earlier):
+            return capture.victim in self._movement.attackers(after.board, after.turn, capture.attacker)
+        reaching = self._movement.attackers(self.played(after, capture).board, after.turn, capture.victim)
+        return not self.protectors(after.earlier, earlier).isdisjoint(reaching)
 
-    def of(self, move: Move) -> Iterator[int]:
-        for attacker, targets in self._new_attacks(move):
-            yield from (target for target in targets & self._quarry if self._would_win(attacker, target))
-        for square in self._shields - self._chase.shields(self._before, self._victim):
-            if square in self._kinds:
-                yield from (
-                    self._left_unprotected(square) if square in self._own else self._taken_with_check(square)
-                )
-
-    def _new_attacks(self, move: Move) -> Iterator[tuple[int, set[int]]]:
-        board, kind = self._board, self._kinds.get(move.target)
-        if kind and kind not in _FREE_TO_CHASE:
-            targets = self._movement.attacked(board, board[move.target], move.target)
-            if kind in (ROOK, CANNON) and move.origin != move.target:  # It attacked along this line before.
-                in_line = self._geometry.in_line
-                targets = {
-                    at for at in targets if not (in_line(at, move.origin) and in_line(at, move.target))
-                }
-            yield move.target, targets
-        for square, kind in self._kinds.items():
-            if kind in _UNCOVERED and square not in self._own:
-                now, before = (
-                    self._unfenced.attacked(each, board[square], square) for each in (board, self._before)
-                )
-                yield square, now - before
-
-    def _would_win(self, attacker: int, target: int) -> bool:
-        kind, prey = self._kinds[attacker], self._kinds[target]
-        if prey in _DEARER.get(kind, ()):
-            return True
-        if kind == prey and self._offers_an_exchange(attacker, target):
+    def wins(self, state: Position, capture: Capture) -> bool:
+        if self.offers_exchange(state, capture):
             return False
-        lifted = put(self._board, attacker, EMPTY)
-        protectors = set(self._movement.attackers(lifted, self._victim, target)) - self._pinned
-        if protectors == {self._king} and self._movement.rules.flying_general:
-            # As in the engine, the square that the general would leave still counts as occupied.
-            return self._chase.kings.facing(put(put(lifted, self._king, WALL), target, lifted[self._king]))
-        return not protectors
+        return self.takes_dearer(state, capture) or not self.protectors(state, capture)
 
-    def _offers_an_exchange(self, attacker: int, target: int) -> bool:
-        """Whether a piece that is attacked by its like could capture first."""
-        board = self._board
-        hobbling = any(board[at] != EMPTY for at in self._geometry.steps(attacker, DIAGONAL))
-        if self._kinds[attacker] == HORSE and hobbling:  # As in the engine, a pin is then overlooked.
-            return attacker in self._unfenced.attacked(board, board[target], target)
-        return target not in self._pinned
+    def is_restricted(self, state: Position, capture: Capture) -> bool:
+        """Whether the rule concerns these two pieces at all."""
+        attacker, victim = (self._movement.pieces[state.board[square]] for square in capture)
+        at_home = capture.victim in self._movement.geometry.own_half(victim.side)
+        is_fair_game = victim.kind == KING or (victim.kind == SOLDIER and at_home)
+        return attacker.kind not in (KING, SOLDIER) and not is_fair_game
 
-    def _left_unprotected(self, pinned: int) -> Iterator[int]:
-        """Attacked pieces that a newly pinned one protected. As in the engine, no other protector counts."""
-        board, chaser = self._board, self._victim.other
-        tied = self._chase.shields(board, chaser)
-        for square in self._unfenced.attacked(board, board[pinned], pinned) & self._quarry:
-            if set(self._movement.attackers(board, chaser, square)) - tied:
-                yield square
+    def offers_exchange(self, state: Position, capture: Capture) -> bool:
+        attacker, victim = (self._movement.pieces[state.board[square]] for square in capture)
+        reply = Capture(capture.victim, capture.attacker)
+        return attacker.kind == victim.kind and reply in self.captures(state, victim.side)
 
-    def _taken_with_check(self, origin: int) -> Iterator[int]:
-        """What a piece could take as it uncovers a check, unless the king could safely take back."""
-        board, movement = self._board, self._movement
-        guarded = movement.attacked(board, board[self._king], self._king)
-        lifted = put(put(board, origin, EMPTY), self._king, EMPTY)
-        for square in movement.attacked(board, board[origin], origin) & self._own:
-            if square not in guarded or movement.attackers(lifted, self._victim.other, square):
-                yield square
+    def takes_dearer(self, state: Position, capture: Capture) -> bool:
+        attacker, victim = (self._movement.pieces[state.board[square]] for square in capture)
+        return victim.kind in DEARER.get(attacker.kind, ())
+
+    def protectors(self, state: Position, capture: Capture) -> set[int]:
+        """The squares of the pieces that could legally take back."""
+        defender = self._movement.pieces[state.board[capture.victim]].side
+        standing = set(self._maker.kings.checkers(state.board, defender)) - {capture.attacker}
+        replies = self._captures_despite(self.played(state, capture), standing)
+        return {reply.attacker for reply in replies if reply.victim == capture.victim}
+
+    def played(self, state: Position, capture: Capture) -> Position:
+        text = "".join(self._movement.geometry.names[square] for square in capture)
+        return self._maker.play(
+            _with_turn(state, self._movement.pieces[state.board[capture.attacker]].side), text
+        )
+
+    def captures(self, state: Position, side: Side) -> set[Capture]:
+        """Those that `side` could make if it were to move."""
+        return self._captures_despite(_with_turn(state, side), self._maker.kings.checkers(state.board, side))
+
+    def _captures_despite(self, state: Position, checkers: Collection[int]) -> set[Capture]:
+        """A check that is already on the board is a matter of its own, and disarms no other piece."""
+        captures, board = self._legal_captures(state), state.board
+        if checkers:
+            general = board.find(self._maker.kings.codes[state.turn])
+            for square in checkers:
+                board = put(board, square, WALL)
+            unchecked = self._legal_captures(replace(state, board=board))
+            captures |= {capture for capture in unchecked if capture.attacker != general}
+        return captures
+
+    def _legal_captures(self, state: Position) -> set[Capture]:
+        moves = map(self._movement.spellings.__getitem__, self._legality.moves(state))
+        enemy = self._movement.pieces.army[state.turn.other]
+        return {Capture(move.origin, move.target) for move in moves if state.board[move.target] in enemy}
+
+
+def always_among(cycle: list[Position], side: Side, marked: Callable[[Position], set[int]]) -> set[int]:
+    """Follow `side`'s pieces through the cycle, and keep those that are `marked` after every enemy move."""
+    hunted = set(range(len(cycle[0].board)))
+    for before, after in pairwise(cycle):
+        assert after.move
+        if before.turn is side:
+            origin, target, *_ = after.move
+            hunted = {target if square == origin else square for square in hunted}
+        elif not (hunted := hunted & marked(after)):
+            break
+    return hunted
+
+
+def _with_turn(state: Position, side: Side) -> Position:
+    return state if state.turn is side else replace(state, turn=side, en_passant=())

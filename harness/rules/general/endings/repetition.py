@@ -1,6 +1,5 @@
-"""Repetition, and who is to blame for it."""
+"""Repetition: when two positions are the same, and who is to blame when one keeps coming back."""
 
-from functools import cached_property
 from itertools import islice, pairwise
 
 from harness.rules.general.endings.chase import Chase
@@ -10,81 +9,89 @@ from harness.rules.general.position import Action, Position
 from harness.rules.protocol import Reason, Side
 from harness.rules.stanza.pieces import KING
 
-#: No position can come again sooner, unless both sides pass.
-_SHORTEST_CYCLE = 4
-#: In modern janggi, a piece may not make so many moves running between two squares.
-_SHUTTLE = 4
+#: In modern janggi, the moves that bring a piece to one point three times: there, back, there, back, there.
+SHUTTLE_MOVES = 5
 
 
 class Repetition:
     def __init__(self, maker: MoveMaker, legality: Legality) -> None:
         self._maker, self._legality, self._rules = maker, legality, maker.rules
-
-    @cached_property
-    def chase(self) -> Chase:
-        return Chase(self._maker)
+        self.chase = Chase(maker, legality)
 
     def span(self, state: Position) -> int:
-        """How many plies back the position could have occurred. Drops can undo any progress."""
+        """How many plies back the same position could lie. Progress is for good, unless pieces come back."""
         return state.ply if self._rules.captures_to_hand else min(state.clock, state.ply)
 
-    def same(self, one: Position, other: Position) -> bool:
-        """For two positions with one side to move. As in the engine, gates and the count do not matter."""
+    def is_same(self, one: Position, other: Position) -> bool:
+        """As in FIDE's article 9.2: the same side to move, pieces on the same squares, and the same rights.
+
+        A right to capture en passant counts only if the capture is legal. Shogi adds the pieces in hand.
+        """
         return (
             one.board == other.board
-            and (one.hand, one.castling, one.checks) == (other.hand, other.castling, other.checks)
-            and self._captures_en_passant(one) == self._captures_en_passant(other)
+            and one.turn is other.turn
+            and sorted(one.hand) == sorted(other.hand)
+            and one.castling == other.castling
+            and one.checks == other.checks
+            and self._legality.captures_en_passant(one) == self._legality.captures_en_passant(other)
         )
 
-    def _captures_en_passant(self, state: Position) -> list[str]:
-        return self._legality.captures_en_passant(state) if state.en_passant else []
-
     def cycle(self, state: Position) -> list[Position]:
-        """If this occurrence of the position ends the game: every position back to the first that counts."""
-        due, board = self._rules.n_fold_rule - 1, state.board
-        at = state
-        for plies in range(2, self.span(state) + 1, 2):
-            at = at.earlier.earlier  # type: ignore[union-attr, assignment]  # The span lies within the history.
-            if at.board == board and plies >= _SHORTEST_CYCLE and self.same(at, state):
-                due -= 1
-                if not due:
-                    return list(islice(state.history(), plies + 1))
+        """The positions from the first occurrence that counts to this one, if this one ends the game."""
+        board, occurrences = state.board, 1
+        for earlier in islice(state.history(), 2, self.span(state) + 1, 2):
+            if earlier.board == board and self.is_same(earlier, state):
+                occurrences += 1
+                if occurrences >= self._rules.n_fold_rule:
+                    return list(islice(state.history(), state.ply - earlier.ply + 1))[::-1]
         return []
 
     def victims(self, cycle: list[Position]) -> tuple[Reason, list[Side]]:
-        """The sides that were checked all through a cycle, or failing that, chased."""
-        turns = {cycle[0].turn: cycle[::2], cycle[1].turn: cycle[1::2]}
-        if self._rules.perpetual_check_illegal:
-            checked = [side for side in turns if all(map(self._maker.kings.in_check, turns[side]))]
-            if checked:
-                return Reason.PERPETUAL_CHECK, checked
-        chased = [side for side in turns if self._rules.chasing_rule and self.chase.is_perpetual(turns[side])]
+        """The sides that were checked all through the cycle, or failing that, those that were chased."""
+        checked = [side for side in Side if self._is_always_checked(cycle, side)]
+        if checked:
+            return Reason.PERPETUAL_CHECK, checked
+        chased = [side for side in Side if self._rules.chasing_rule and self.chase.is_perpetual(cycle, side)]
         return Reason.PERPETUAL_CHASE, chased
 
-    def has_shuttled(self, state: Position) -> bool:
-        """Whether the last mover brought a piece to a square, and has since only moved it to and fro.
+    def _is_always_checked(self, cycle: list[Position], side: Side) -> bool:
+        turns = (position for position in cycle if position.turn is side)
+        return self._rules.perpetual_check_illegal and all(map(self._maker.kings.in_check, turns))
 
-        One pass just before the last move changes nothing. Moves out of check are free, and so are those of
-        pieces that cannot reach the enemy king's region.
+    def has_shuttled(self, state: Position) -> bool:
+        """Modern janggi: whether the last move took a piece, going to and fro, to one point a third time."""
+        turns = self.shuttle(state)
+        return len(turns) == SHUTTLE_MOVES and turns[-1].move is not None
+
+    def shuttle(self, state: Position) -> list[Position]:
+        """The positions, latest first, after each move with which the last mover has kept a piece going.
+
+        The pieces of the palace are exempt. A capture or an answer to a check starts the count afresh, and so
+        does a pass, unless it comes just before the last move.
         """
-        movement, kings = self._maker.movement, self._maker.kings
-        turns = [at for at in islice(state.history(), 0, self.span(state) + 1, 2) if at.move][: _SHUTTLE + 2]
-        made_in_check = [bool(at.earlier and kings.in_check(at.earlier)) for at in turns]
-        skipped = len(turns) > 1 and turns[1].came_by(Action.PASS)
-        length = _SHUTTLE + 1 + skipped
-        if len(turns) < length or not state.came_by(Action.STEP) or turns[length - 1].captured:
-            return False
-        # A check before the first of these moves counts only if it lies within the span too.
-        if any(made_in_check[: length - (2 * (length - 1) == self.span(state))]):
-            return False
-        *shuttle, arrival = [
-            at.move for index, at in enumerate(turns[:length]) if at.move and not (skipped and index == 1)
-        ]
-        palace = (
-            movement.region(kings.codes[state.turn]) if KING in self._rules.letters else movement.geometry.all
-        )
-        return (
-            not movement.region(state.board[shuttle[0].target]).isdisjoint(palace)
-            and all(early[:3] == (late.target, late.origin, Action.STEP) for late, early in pairwise(shuttle))
-            and arrival.target == shuttle[-1].origin
-        )
+        if not (state.move and state.came_by(Action.STEP)) or self._keeps_to_palace(state, state.move.target):
+            return []
+        turns = list(islice(state.history(), 0, min(self.span(state), 2 * SHUTTLE_MOVES) + 1, 2))
+        if any(turn.came_by(Action.PASS) and not self._answered_a_check(turn) for turn in turns[1:2]):
+            del turns[1]
+        ends, found = {state.move.origin, state.move.target}, [state]
+        if self._answered_a_check(state):
+            return []
+        for later, turn in pairwise(turns[:SHUTTLE_MOVES]):
+            if turn.captured or self._answered_a_check(turn):
+                break
+            if not (later.move and {later.move.origin, later.move.target} == ends):
+                break
+            if turn.move and turn.move.target != later.move.origin:
+                break
+            found.append(turn)
+        return found
+
+    def _answered_a_check(self, after: Position) -> bool:
+        return bool(after.earlier and self._maker.kings.in_check(after.earlier))
+
+    def _keeps_to_palace(self, state: Position, square: int) -> bool:
+        """Whether the piece can never reach the enemy's palace."""
+        movement = self._maker.movement
+        general = movement.pieces.code(state.turn, KING)
+        return bool(general) and movement.region(state.board[square]).isdisjoint(movement.region(general))
