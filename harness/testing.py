@@ -1,5 +1,6 @@
 """The differential test as a function, for a test suite of your own."""
 
+import re
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
@@ -11,6 +12,9 @@ from harness.engine.agreement import Disagreement
 from harness.errors import InputError
 from harness.rules.catalog import DEFAULT_VARIANT
 from harness.rules.variant import Variant
+
+#: Rules in Python, or a program.
+Subject = Rules | type[Rules] | str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -25,9 +29,10 @@ class DiffReport:
 
 
 def check_rules(
-    rules: Rules | type[Rules],
+    rules: Subject,
     variant: Variant | str = DEFAULT_VARIANT,
     *,
+    ini: str | PathLike[str] | None = None,
     positions: str | PathLike[str] | None = None,
     fuzz: int = 0,
     depth: int = 1,
@@ -38,13 +43,17 @@ def check_rules(
     ranks: str | None = None,
     endings: str = "all",
 ) -> DiffReport:
-    """Compare `rules` with the engine as `harness diff` does, in this process, and write nothing."""
+    """Compare `rules` with the engine as `harness diff` does, in this process, and write nothing.
+
+    A path or a command line stands for a program, which is compared with the referee as by `--against`.
+    """
     if rules is None:
         raise InputError("there are no rules to check: give an object with a method legal_moves(fen)")
     if fuzz < 0 or limit < 1:
         raise InputError("fuzz must be at least 0, and limit at least 1")
     given = {
         "variant": variant,
+        "ini": ini,
         "positions": positions,
         "fuzz": fuzz,
         "depth": depth,
@@ -54,13 +63,19 @@ def check_rules(
         "ranks": ranks,
         "endings": endings,
     }
-    result = Diff.of({**given, "referee": rules, "engine": engine or "", "jobs": 1}).compare()
+    # As on the command line, `module:Name` is the address of rules in Python.
+    is_program = isinstance(rules, PathLike) or (
+        isinstance(rules, str) and not re.fullmatch(r".+:\w+", rules)
+    )
+    command = Diff.of(
+        {**given, "against" if is_program else "referee": rules, "engine": engine or "", "jobs": 1}
+    )
+    with command.reading():
+        result = command.compare()
     return DiffReport(result.positions, result.shrunk, str(result), result.declined)
 
 
-def assert_agrees(
-    rules: Rules | type[Rules], variant: Variant | str = DEFAULT_VARIANT, **options: Any
-) -> None:
+def assert_agrees(rules: Subject, variant: Variant | str = DEFAULT_VARIANT, **options: Any) -> None:
     """`check_rules`, raising AssertionError with the smallest cases drawn if there is a disagreement."""
     __tracebackhide__ = True  # pytest shows the caller's line, and not this one.
     report = check_rules(rules, variant, **options)

@@ -36,7 +36,7 @@ class VettedEngine:
         engine = (
             OtherEngine(self.spec, variant, self.dialect)
             if self.dialect
-            else _start(self.spec, variant, self.identity)
+            else start_engine(self.spec, variant, self.identity)
         )
         try:
             engine.configure(self.settings)
@@ -80,10 +80,10 @@ def kept_running(key: Hashable, start: Callable[[], Running]) -> Running:
 
 def running_engine(spec: EngineSpec, variant: Variant, identity: EngineIdentity | None = None) -> Engine:
     """This thread's engine for the variant. It must search as `identity` does."""
-    return kept_running((spec, variant, identity), lambda: _start(spec, variant, identity))
+    return kept_running((spec, variant, identity), lambda: start_engine(spec, variant, identity))
 
 
-def _start(spec: EngineSpec, variant: Variant, identity: EngineIdentity | None) -> Engine:
+def start_engine(spec: EngineSpec, variant: Variant, identity: EngineIdentity | None) -> Engine:
     engine = Engine(replace(spec, path=stand_ins.get(spec.path, spec.path)), variant)
     try:
         if identity and identify(engine).fingerprint != identity.fingerprint:

@@ -1,43 +1,53 @@
-"""Compare the referee's moves and results with the engine's."""
+"""Hold an engine, or your own rules code, to the referee: moves, FENs, endings, hash keys and searches.
+
+--variant also takes names with commas between, or `all`: the built-in variants, or with --ini its stanzas.
+"""
 
 import hashlib
+import os
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from harness import defaults
-from harness.arena.workers import LocalWorkers
+from harness.arena.progress import progress
+from harness.arena.workers import LocalWorkers, in_order
 from harness.commands import estimates
 from harness.commands.base import Result, aside, omissible
 from harness.commands.openings import given_position
-from harness.commands.options import POSITION, PROGRAM, Type, choice, count, flag, option, source
+from harness.commands.options import POSITION, PROGRAM, Type, choice, count, flag, option, source, target
 from harness.commands.shared import Playing
 from harness.counts import MAX_DEPTH, plural
-from harness.diff.batches import ENDING_SAMPLE, Finding
-from harness.diff.compare import Comparison, Scope, run_diff
-from harness.diff.examiner import Parties
-from harness.diff.fuzz import FROM_A_PLACEMENT, FROM_THE_START
-from harness.diff.positions import standard_positions
-from harness.diff.situations import situations_for
-from harness.diff.summary import convention_rows, diff_json, regression_text, situation_counts
+from harness.diff.batches import appoint_referee
+from harness.diff.compare import Comparison, Scope, grouped, run_diff
+from harness.diff.junit import junit_xml
+from harness.diff.known_faults import known_fault
+from harness.diff.parties import Parties
+from harness.diff.positions import SET_SIZE, added_positions, positions_in_play, standard_positions
+from harness.diff.summary import diff_json, regression_text
 from harness.engine.agreement import Disagreement, DisagreementError
-from harness.errors import OptionError, UnsupportedError
+from harness.engine.spec import EngineSpec
+from harness.errors import HarnessError, InputError, OptionError, UnsupportedError
 from harness.notation.linefile import MAX_FILE_BYTES, format_lines, read_lines
 from harness.report.diffs import RESULT_FILE
-from harness.report.text.games import wrapped
-from harness.report.text.table import paragraphs, table
+from harness.report.text.diff import diff_text, diffs_headline, diffs_text
 from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.stanza.ini import read_ini
+from harness.rules.stanza.resolve import built_in_stanzas
 from harness.rules.variant import Variant, refuse_chance
 from harness.store.disk import write_json, write_whole
-from harness.store.folders import claimed
+from harness.store.folders import Destination, claimed, require_ours
 from harness.store.header import RunHeader
+from harness.store.protection import require_expendable
 from harness.textfile import decode, extended, read_bytes
 
 REGRESSION_FILE = "disagreements.txt"
-GROUPS_DRAWN = 5
 FIRST_RANKS = {"1-10": 1, "0-9": 0}
+ALL = "all"
+#: A listed position gets every check, which takes as long as so many fuzzed ones.
+LISTED_COST = 40
 
 
 class DiffResult(Result):
@@ -46,11 +56,13 @@ class DiffResult(Result):
     referee: str
     engine: str
     positions: int
+    added: int
     declined: int
     reachable: bool
     complete: bool
     depth: int
     seed: int
+    checks: list[dict[str, Any]]
     endings: dict[str, Any]
     sources: dict[str, int]
     situations: dict[str, int]
@@ -58,12 +70,26 @@ class DiffResult(Result):
     conventions: list[dict[str, Any]]
     groups: list[dict[str, Any]]
     disagreements: list[dict[str, Any]]
+    known: list[dict[str, Any]]
+    mended: list[dict[str, Any]]
+    baseline: dict[str, Any] | None
     positions_file: Path | None = omissible()
     #: Each disagreement, cut down to its fewest pieces.
     shrunk: list[Disagreement] = aside()
+    comparison: Comparison = aside()
 
 
-class Diff(Playing[DiffResult]):
+class DiffsResult(Result):
+    """For several variants."""
+
+    variants: list[DiffResult]
+    positions: int
+    disagreements: list[dict[str, Any]]
+    #: The variants that could not be tested, each with its `variant` and `error`.
+    errors: list[dict[str, str]]
+
+
+class Diff(Playing[DiffResult | DiffsResult]):
     positions: Path | None = option(source("FILE"), "Your own positions.  [default: 209 for the variant]")
     fen: str | None = option(POSITION, "Just this position.")
     fuzz: int = option(count(0), "This many seeded positions, steered toward rare situations.", "0")
@@ -83,8 +109,83 @@ class Diff(Playing[DiffResult]):
     engine_ini: Path | None = option(source("FILE"), "Give the engine its stanza from this file.")
     shrink: bool = flag("Cut each case down to its fewest pieces.  [default: shrink]", default=True)
     limit: int = option(count(1, 100_000), "Stop at this many disagreements.", str(defaults.DIFF_LIMIT))
+    baseline: str | None = option(PROGRAM, "An earlier build. A disagreement that it has too is no failure.")
+    junit: Path | None = option(target("FILE"), "Write a test case for each variant and check, as JUnit XML.")
+    #: Before games are played: only what games meet matters, and the games cope with the known engine faults.
+    is_a_gate: bool = False
+    is_one_of_several: bool = False
 
-    def run(self) -> DiffResult:
+    def run(self) -> DiffResult | DiffsResult:
+        if self.junit:
+            require_expendable(self.junit, "--junit", [self.ini, self.positions, self.engine_ini])
+        if names := self._several():
+            return self._run_several(names)
+        result = self.run_one()
+        if self.junit:
+            write_whole(self.junit, junit_xml([result.comparison], {}))
+        return result
+
+    def _several(self) -> list[str]:
+        if not isinstance(self.variant, str):
+            return []
+        if self.variant.lower() == ALL:
+            if not (names := list(read_ini(self.ini) if self.ini else built_in_stanzas())):
+                raise InputError(f"{self.ini} has no stanza")
+            return names
+        names = list(dict.fromkeys(filter(None, map(str.strip, self.variant.split(",")))))
+        return names if "," in self.variant else []
+
+    def _run_several(self, names: list[str]) -> DiffsResult:
+        """Each variant is one task. One that cannot be tested does not stop the others."""
+        if self.fen is not None or self.positions or self.engine_ini:
+            raise OptionError("{fen}, {positions} and {engine_ini} are for one variant")
+        self._require_fitting_parties()
+        for spec in filter(None, (self.engine_spec, self._baseline)):
+            spec.command()
+        if self.out:
+            require_ours(self.out, ())
+        destination = Destination(parent=self.out, digest=False) if self.out else self.destination
+        one = replace(
+            self,
+            junit=None,
+            out=None,
+            destination=destination,
+            jobs=1,
+            scheduler=None,
+            is_one_of_several=True,
+        )
+        workers = self.local_workers if self._is_portable else LocalWorkers(1)
+        results: dict[str, DiffResult | HarnessError] = {}
+        with (
+            progress("diff", "variant", len(names)) as advance,
+            closing(in_order(workers, _tested, (replace(one, variant=name) for name in names))) as tested,
+        ):
+            for name, result in zip(names, tested, strict=True):
+                results[name] = result
+                advance(1)
+        return self._several_result(results)
+
+    def _several_result(self, results: dict[str, DiffResult | HarnessError]) -> DiffsResult:
+        tested = [each for each in results.values() if isinstance(each, DiffResult)]
+        failures = {name: each for name, each in results.items() if isinstance(each, HarnessError)}
+        diffs, errors = (
+            [each.comparison for each in tested],
+            {name: str(each) for name, each in failures.items()},
+        )
+        if self.junit:
+            write_whole(self.junit, junit_xml(diffs, errors))
+        untested = (error.within(name) for name, error in failures.items())
+        return DiffsResult(
+            variants=tested,
+            positions=sum(each.positions for each in tested),
+            disagreements=[case for each in tested for case in each.disagreements],
+            errors=[{"variant": name, "error": error} for name, error in errors.items()],
+            text=diffs_text(diffs, errors),
+            headline=diffs_headline(diffs, errors),
+            error=next(filter(None, [*(each.error for each in tested), *untested]), None),
+        )
+
+    def run_one(self) -> DiffResult:
         parties, scope = self._prepared()
         header = self._header(parties, scope)
         folder = self.setup.destination.folder(header, "fuzz" if self.fuzz else "")
@@ -96,7 +197,7 @@ class Diff(Playing[DiffResult]):
             diff = diff or self._compared(parties, scope)
             result = replace(self._result(diff), folder=folder).saved()
             write_json(folder / RESULT_FILE, replace(result, folder=None).to_json())
-            if not result.error:
+            if not diff.evidence.findings:
                 return result
             path = folder / REGRESSION_FILE
             kept = read_bytes(path, MAX_FILE_BYTES) if path.exists() else b""
@@ -108,40 +209,64 @@ class Diff(Playing[DiffResult]):
         """The same, writing nothing."""
         return self._result(self._compared(*self._prepared()))
 
-    def _compared(self, parties: Parties, scope: Scope) -> Comparison:
+    @property
+    def _is_portable(self) -> bool:
         """Rules that have no address cannot be sent to a worker."""
-        portable = self.referee is None or isinstance(self.referee, str)
-        return run_diff(parties, scope, self.setup.workers if portable else LocalWorkers(1))
+        return self.referee is None or isinstance(self.referee, str)
 
-    def _lines(self, variant: Variant) -> list[Line]:
-        if self.fen is not None and self.positions:
-            raise OptionError("give either {fen} or {positions}, not both")
-        if self.fen is not None:
-            return [given_position(self.fen, variant, play_on=True)]
-        if self.positions:
-            return read_lines(self.positions, variant, play_on=True)
-        return [] if self.fuzz else standard_positions(variant, self.setup.seed)
+    @property
+    def _baseline(self) -> EngineSpec | None:
+        return replace(self.engine_spec, path=self.baseline) if self.baseline else None
 
-    def _prepared(self) -> tuple[Parties, Scope]:
+    def _compared(self, parties: Parties, scope: Scope) -> Comparison:
+        return run_diff(parties, scope, self.setup.workers if self._is_portable else LocalWorkers(1))
+
+    def _require_fitting_parties(self) -> None:
+        has_own = self.referee is not None or self.against is not None
+        if self.against and self.engine and self.engine != os.environ.get("HARNESS_ENGINE"):
+            raise OptionError("{against} takes the engine's place, so leave out {engine}")
+        if self.baseline and has_own:
+            raise OptionError("{baseline} is for a build of the engine, so leave out {referee} and {against}")
+        if not has_own and (self.ranks or self.endings != "all"):
+            raise OptionError("{ranks} and {endings} describe your own code, so give {referee} or {against}")
+
+    def _parties(self) -> Parties:
         refuse_chance(self.rules, "Fairy-Stockfish")
-        if self.rules.missing_keys and self.referee is None and self.against is None:
-            raise UnsupportedError(
-                f"the diff would compare the engine with itself, since {self.rules.name} is refereed "
-                f"by the engine, because of: {'; '.join(self.rules.missing_keys)}",
-                "Bring the other party with --referee or --against.",
-            )
-        # Neither the engine nor pyffish knows the other stall rule, so there is nothing to compare it with.
+        self._require_fitting_parties()
+        # No engine knows the other stall rule, so there is nothing to compare it with.
         variant = engine_variant = self.rules.as_the_engine_knows_it
         if self.engine_ini:
             engine_variant = Catalog(read_ini(self.engine_ini)).load_for_engine(variant.name)
         parties = Parties(variant, self.engine_spec, engine_variant, self.referee, self.against)
-        parties = replace(parties, first_rank=FIRST_RANKS.get(self.ranks or ""), endings=self.endings)
-        if not parties.has_own and (self.ranks or self.endings != "all"):
-            raise OptionError("{ranks} and {endings} describe your own code, so give {referee} or {against}")
-        reachable = parties.has_own and not self.any_position
-        return parties, Scope(
-            self._lines(variant), self.fuzz, self.setup.seed, self.depth, self.shrink, self.limit, reachable
+        is_a_test_of_a_build = (self.engine or self.baseline or self.is_one_of_several) and not self.is_a_gate
+        if variant.missing_keys and not (parties.has_own or is_a_test_of_a_build):
+            raise UnsupportedError(
+                f"the diff would compare the engine with itself, since {variant.name} is refereed "
+                f"by the engine, because of: {'; '.join(variant.missing_keys)}",
+                "Bring the other party with --referee, --against or --baseline.",
+            )
+        first_rank = FIRST_RANKS.get(self.ranks or "")
+        return replace(parties, first_rank=first_rank, endings=self.endings, baseline=self._baseline)
+
+    def _given_lines(self, variant: Variant) -> list[Line]:
+        if self.fen is not None and self.positions:
+            raise OptionError("give either {fen} or {positions}, not both")
+        if self.fen is not None:
+            return [given_position(self.fen, variant, play_on=True)]
+        return read_lines(self.positions, variant, play_on=True) if self.positions else []
+
+    def _prepared(self) -> tuple[Parties, Scope]:
+        appoint_referee(parties := self._parties())
+        variant, seed, reachable = parties.variant, self.seed or 0, parties.has_own and not self.any_position
+        scope = Scope(
+            self._given_lines(variant), self.fuzz, seed, self.depth, self.shrink, self.limit, reachable
         )
+        if scope.size:
+            return parties, scope
+        if self.is_a_gate:
+            return parties, replace(scope, lines=positions_in_play(variant, seed))
+        added = [] if parties.has_own else added_positions(variant, seed)
+        return parties, replace(scope, lines=standard_positions(variant, seed), added=added)
 
     def _header(self, parties: Parties, scope: Scope) -> RunHeader:
         settings: dict[str, Any] = {
@@ -163,6 +288,7 @@ class Diff(Playing[DiffResult]):
             "reachable": scope.reachable and bool(scope.fuzz),
             "ranks": self.ranks,
             "endings": self.endings,
+            "baseline": self.baseline and Path(self.baseline).name,
         }
         settings |= {key: value for key, value in more.items() if value and value != "all"}
         return RunHeader("diff", parties.variant, settings)
@@ -173,103 +299,30 @@ class Diff(Playing[DiffResult]):
         others |= {"--ranks": self.ranks, "--endings": self.endings != "all" and self.endings}
         parties = tuple(word for name, value in others.items() if value for word in (name, str(value)))
         size = plural(diff.evidence.positions, "position")
+        failures = [group[0] for group in grouped(diff.evidence.findings).values()]
+        if self.is_a_gate:
+            failures = [each for each in diff.evidence.findings if not known_fault(each.found)]
         return DiffResult(
             **diff_json(diff),
             shrunk=shrunk,
-            text=_text(diff),
+            comparison=diff,
+            text=diff_text(diff),
             headline=f"{plural(len(shrunk), 'disagreement')} with the engine in {size}.",
-            error=next(
-                (DisagreementError(group[0].shrunk, parties) for group in diff.groups().values()), None
-            ),
+            error=DisagreementError(failures[0].shrunk, parties) if failures else None,
         )
 
     def check(self) -> None:
-        self._prepared()
+        self._given_lines(self._parties().variant)
 
     def outline(self, jobs: int) -> tuple[str, float]:
-        size = self._prepared()[1].size
-        work = size * 30 ** max(self.depth - 2, 0) / estimates.FUZZED_POSITIONS_PER_SECOND
-        return plural(size, "position"), work / jobs
+        listed = len(self._given_lines(self._parties().variant)) or (0 if self.fuzz else SET_SIZE)
+        work = (LISTED_COST * listed + self.fuzz) * 30 ** max(self.depth - 2, 0)
+        return plural(listed + self.fuzz, "position"), work / estimates.FUZZED_POSITIONS_PER_SECOND / jobs
 
 
-def _text(diff: Comparison) -> str:
-    groups = list(diff.groups().items())
-    undrawn = [[len(group), words, group[0].shrunk.line] for words, group in groups[GROUPS_DRAWN:]]
-    return paragraphs(
-        _coverage(diff),
-        *(
-            wrapped(f"Known convention {row['name']}, {plural(row['count'], 'time')}. {row['description']}")
-            for row in convention_rows(diff)
-        ),
-        *(_group(words, group) for words, group in groups[:GROUPS_DRAWN]),
-        table(["Cases", "Further groups", "Smallest case"], undrawn) if undrawn else "",
-        _verdict(diff),
-    )
-
-
-def _group(words: str, group: list[Finding]) -> str:
-    shrunk, found = group[0].shrunk, group[0].found
-    origin = f"\n{'Cut down from:':<18}{found.fen}" if found.fen != shrunk.fen else ""
-    return f"-- {plural(len(group), 'case')}. {words}\n\n{shrunk.describe()}{origin}"
-
-
-def _coverage(diff: Comparison) -> str:
-    if not diff.scope.fuzz:
-        return ""
-    counts, meanings = situation_counts(diff), situations_for(diff.parties.variant).possible
-    rows = ([name, count, meanings.get(name, "")] for name, count in counts.items())
-    never = ", ".join(name for name, count in counts.items() if not count) or "none"
-    sources = diff.evidence.sources
-    others = f", and {sources[FROM_A_PLACEMENT]:,} from random placements and play after them."
-    return paragraphs(
-        wrapped(
-            f"Seed {diff.scope.seed} gave {plural(sources[FROM_THE_START], 'position')} from random games"
-            + (". --any-position adds placements that no game reaches." if diff.scope.reachable else others)
-        ),
-        table(["Situation", "Positions", ""], rows),
-        wrapped(f"Never reached: {never}."),
-    )
-
-
-def _verdict(diff: Comparison) -> str:
-    evidence, scope, parties = diff.evidence, diff.scope, diff.parties
-    depth = f" to depth {scope.depth}" if scope.depth > 1 else ""
-    one, other = (name.removeprefix("the ").capitalize() for name in parties.names)
-    lines = [f"{one}: {diff.referee_name}. {other}: {diff.engine_name}."]
-    if parties.engine_variant != parties.variant:
-        lines[0] += " The engine has a stanza of its own."
-    if diff.judge:
-        which = f" (ended, nearly drawn, and 1 in {ENDING_SAMPLE} of the rest)" if scope.fuzz else ""
-        other = ", not by the engine under test" if parties.engine.path or parties.program else ""
-        what = "Mates and stalemates" if parties.endings == "mates" else "Game ends"
-        how = f"judged by pyffish{other}," if diff.judge == "pyffish" else "compared"
-        lines.append(f"{what} were {how} in {plural(evidence.endings, 'position')}{which}.")
-    else:
-        lines.append(
-            "Game ends were not compared"
-            + ", since yours has no `outcome`" * (parties.endings != "none")
-            + "."
-        )
-    if (
-        parties.has_own
-        and parties.endings == "all"
-        and any(each.found.kind == "result" for each in evidence.findings)
-    ):
-        lines.append("If yours judges only mates and stalemates, add --endings mates.")
-    if evidence.declined_endings:
-        lines.append(
-            f"Yours declined to give the outcome in {plural(evidence.declined_endings, 'position')}."
-        )
-    if evidence.declined:
-        lines.append(
-            f"Yours declined {plural(evidence.declined, 'position')}, such as {evidence.first_declined}"
-        )
-    if len(evidence.findings) >= scope.limit:
-        lines.append(
-            f"The test stopped at the limit of {plural(scope.limit, 'disagreement')}, which --limit raises."
-        )
-    lines.append(
-        f"{parties.variant}: {plural(evidence.positions, 'position')} compared{depth}, "
-        f"{plural(len(evidence.findings), 'disagreement')}."
-    )
-    return "\n".join(map(wrapped, lines))
+def _tested(diff: Diff) -> DiffResult | HarnessError:
+    try:
+        with diff.reading():
+            return diff.run_one()
+    except HarnessError as error:
+        return error

@@ -89,7 +89,9 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
             parent=folder, digest=self.destination.digest and not self.out, fresh=self.fresh
         )
         for variant in self._rule_sets:
-            gate = Diff(**self.shared(variant=variant, out=None, destination=destination, stall=None))
+            gate = Diff(
+                **self.shared(variant=variant, out=None, destination=destination, stall=None), is_a_gate=True
+            )
             if not variant.missing_keys and (error := gate.run().error):
                 raise error
         runs = [run.folder for variant in self._rule_sets for run in self._play(variant, destination)]

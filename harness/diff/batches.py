@@ -1,25 +1,36 @@
 """A batch of positions, which is what a worker is given."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from harness.diff.conventions import Convention
-from harness.diff.descent import descend
-from harness.diff.examiner import Examiner, Parties, Question
+from harness.diff.baseline import Rivalry
+from harness.diff.build import Build
+from harness.diff.checks.check import Check, Coverage
+from harness.diff.checks.moves import Moves
+from harness.diff.examiner import Examiner
 from harness.diff.fuzz import Fuzzer
+from harness.diff.parties import Parties
+from harness.diff.probe import Case, Probe
 from harness.diff.shrink import likeness, shrink
+from harness.diff.situations import situations_for
 from harness.engine.agreement import Disagreement
+from harness.engine.binary_judge import appoint
+from harness.engine.process import EngineFailure
 from harness.errors import Declined
 from harness.rules.game import Game
 from harness.rules.lines import Line
 
-#: Of the fuzzed positions that are neither ended nor nearly drawn, one in so many has its ending compared.
-ENDING_SAMPLE = 100
+#: Of the fuzzed positions, one in so many gets every check, as a listed one does.
+FULL_SAMPLE = 100
 #: Positions sent to the engine at once.
 CHUNK = 100
+#: A slow check is not made again in a batch once it has found this many new disagreements.
+SLOW_FINDINGS = 5
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,8 @@ class Batch:
     #: Stop at this many disagreements.
     limit: int
     lines: tuple[Line, ...] = ()
+    #: Whether the lines are an addition to the listed positions, and not among them.
+    added: bool = False
     seed: str = ""
     size: int = 0
     reachable: bool = False
@@ -41,6 +54,7 @@ class Batch:
 class Finding:
     """A disagreement cut down, the same as it was found, and the words that group it with its like."""
 
+    check: str
     shrunk: Disagreement
     found: Disagreement
     likeness: str
@@ -49,102 +63,183 @@ class Finding:
 @dataclass
 class Evidence:
     positions: int = 0
-    endings: int = 0
+    added: int = 0
     #: Positions that a user's code would not answer for, and the first of them.
     declined: int = 0
     first_declined: str = ""
-    declined_endings: int = 0
     findings: list[Finding] = field(default_factory=list)
+    #: With a baseline: the disagreements that it has too, and those that only it has.
+    known: list[Finding] = field(default_factory=list)
+    mended: list[Finding] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Coverage)
+    rivalry: Rivalry = field(default_factory=Rivalry)
     situations: Counter[str] = field(default_factory=Counter)
     sources: Counter[str] = field(default_factory=Counter)
-    conventions: Counter[str] = field(default_factory=Counter)
-    #: The first position that showed each convention.
-    examples: dict[str, Line] = field(default_factory=dict)
 
     def add(self, later: "Evidence") -> None:
         self.positions += later.positions
-        self.endings += later.endings
+        self.added += later.added
         self.declined += later.declined
-        self.declined_endings += later.declined_endings
         self.first_declined = self.first_declined or later.first_declined
         self.findings += later.findings
+        self.known += later.known
+        self.mended += later.mended
+        self.coverage.add(later.coverage)
+        self.rivalry.add(later.rivalry)
         self.situations += later.situations
         self.sources += later.sources
-        self.conventions += later.conventions
-        self.examples = later.examples | self.examples
+
+    @property
+    def has_crashed(self) -> bool:
+        return any(finding.found.kind == "crash" for finding in self.findings)
 
 
-class _Case(NamedTuple):
-    line: Line
-    question: Question
-    ending_due: bool
+class _Job(NamedTuple):
+    case: Case
+    #: The checks that it is due, by name, or None for all.
+    checks: tuple[str, ...] | None
+
+
+def appoint_referee(parties: Parties) -> None:
+    """Only the build under test may know a stanza's new keys."""
+    if parties.variant.foreign_keys and parties.engine.path:
+        appoint(parties.variant, parties.engine)
 
 
 def examine(batch: Batch) -> Evidence:
-    examiner, evidence = Examiner(batch.parties), Evidence()
-    cases: Iterator[_Case] = (
-        _Case(line, examiner.question(examiner.game(line)), True) for line in batch.lines
-    )
-    if batch.size:
+    appoint_referee(batch.parties)
+    return _Examination(batch).run()
+
+
+class _Examination:
+    def __init__(self, batch: Batch) -> None:
+        self._batch, parties, self._evidence = batch, batch.parties, Evidence()
+        self._examiner = Examiner(parties, batch.depth)
+        self._baseline = parties.baseline and Examiner(replace(parties, engine=parties.baseline), batch.depth)
+
+    def run(self) -> Evidence:
+        batch, evidence = self._batch, self._evidence
+        for job in self._fuzzed() if batch.size else self._listed():
+            try:
+                self._examine(job)
+            except Declined:
+                self._decline(job.case.probe)
+                continue
+            evidence.added += batch.added
+            evidence.positions += not batch.added
+            if len(evidence.findings) >= batch.limit or evidence.has_crashed:
+                break
+        return evidence
+
+    def _decline(self, probe: Probe) -> None:
+        self._evidence.add(Evidence(declined=1, first_declined=probe.fen))
+
+    def _listed(self) -> Iterator[_Job]:
+        variant = self._batch.parties.variant
+        for line in self._batch.lines:
+            game = Game.from_line(variant, line, play_on=True)
+            if not variant.missing_keys:
+                self._evidence.situations.update(situations_for(variant).shown(game))
+            yield _Job(Case(replace(Probe.of(game), line=line), wide=True), None)
+
+    def _fuzzed(self) -> Iterator[_Job]:
+        """Most positions only have their moves compared, many at a time."""
+        batch, evidence = self._batch, self._evidence
         fuzzer = Fuzzer(batch.parties.variant, batch.seed, reachable=batch.reachable)
         evidence.situations, evidence.sources = fuzzer.situations, fuzzer.sources
-        cases = _fuzzed(examiner, islice(fuzzer.positions(), batch.size))
-    for case, agreed in _screened(examiner, cases):
-        if agreed is None:
-            evidence.add(Evidence(declined=1, first_declined=case.question.fen))
-            continue
-        evidence.positions += 1
-        ending_due = case.ending_due and examiner.judges_endings
-        if agreed and not ending_due and batch.depth == 1:
-            continue
-        game = examiner.game(case.line)
-        found: Disagreement | None
-        if not agreed:
-            # A FEN may leave out a right that was lost earlier, and then this is another question.
-            same = examiner.question(game) == case.question
-            found = examiner.moves(game) or (
-                Disagreement.at(game, "perft", "Asked again, they agree.") if same else None
-            )
-        else:
-            found = _compare_ending(examiner, game, evidence) if ending_due else None
-        try:
-            found = found or descend(examiner, game, batch.depth)
-        except Declined:
-            evidence.positions -= 1
-            evidence.add(Evidence(declined=1, first_declined=case.question.fen))
-        if found:
-            shrunk = shrink(examiner, found) if batch.shrinking else found
-            shrunk, found = (
-                replace(each.named(case.line.name), names=batch.parties.names) for each in (shrunk, found)
-            )
-            evidence.findings.append(Finding(shrunk, found, likeness(examiner, shrunk)))
-            if len(evidence.findings) >= batch.limit:
-                break
-    return evidence
+        probes = enumerate(map(Probe.of, islice(fuzzer.positions(), batch.size)), 1)
+        examiners = list(filter(None, [self._examiner, self._baseline]))
+        while chunk := list(islice(probes, CHUNK)):
+            screens = [examiner.screen([probe for _, probe in chunk]) for examiner in examiners]
+            for (number, probe), *agreed in zip(chunk, *screens, strict=True):
+                referee, is_full = probe.referee, number % FULL_SAMPLE == 0
+                if agreed[0] is None:
+                    self._decline(probe)
+                elif is_full or not all(agreed) or batch.depth > 1:
+                    checks = None if is_full else ("moves", "state", "ending")
+                    yield _Job(Case(replace(probe, line=probe.history), wide=is_full), checks)
+                else:
+                    evidence.coverage.compared[Moves.name] += self._examiner.moves in self._examiner.checks
+                    is_due = referee.outcome(probe.state) or referee.nearly_drawn(probe.state)
+                    yield _Job(Case(probe, wide=False), ("ending",) if is_due else ())
+
+    def _due(self, examiner: Examiner, job: _Job) -> list[Check]:
+        found = Counter(finding.check for finding in self._evidence.findings)
+        return [
+            check
+            for check in examiner.checks
+            if (job.checks is None or check.name in job.checks)
+            and not (check.is_slow and found[check.name] >= SLOW_FINDINGS)
+        ]
+
+    def _examine(self, job: _Job) -> None:
+        if job.checks == ():
+            return
+        examiner, baseline, evidence = self._examiner, self._baseline, self._evidence
+        new = examiner.examine(job.case, self._due(examiner, job), evidence.coverage)
+        old = baseline and baseline.examine(job.case, self._due(baseline, job), Coverage())
+        if baseline and job.case.wide and not (new or old):
+            with suppress(EngineFailure):  # Where a build fails by itself, its own checks say so.
+                new, old = self._rivalry(job.case, baseline)
+        name = job.case.probe.line.name
+        if new and old and _is_the_same(new[1], old[1]):
+            self._note(evidence.known, examiner, *new, name)
+        elif new:
+            check, found = new
+            shrunk = self._shrunk(examiner, check, found, partial(self._is_new, check))
+            evidence.findings.append(_finding(examiner, check, found, shrunk, name))
+        elif baseline and old and not examiner.obstacles[old[0].name]:
+            self._note(evidence.mended, baseline, *old, name)
+
+    def _rivalry(self, case: Case, baseline: Examiner) -> Sequence[tuple[Check, Disagreement] | None]:
+        """Where the builds count differently, the referee says which is wrong."""
+        examiners, rivalry, base = (self._examiner, baseline), self._evidence.rivalry, case.base
+        builds = [cast(Build, each.second) for each in examiners]
+        rivalry.compare_searches(case, builds)
+        if not (depth := rivalry.perft_differs(base, builds)):
+            return None, None
+        if base.variant.missing_keys:
+            rule = "Where the engine referees, the moves must be the baseline's."
+            found = base.disagreement("perft", rule, f"Perft {depth} differs.")
+            return (self._examiner.moves, replace(found, names=("the baseline", "the engine"))), None
+        deeper = (Moves(each.parties, each.first, each.second, depth) for each in examiners)
+        narrow = Case(base, wide=False)
+        return [
+            each.examine(narrow, [check], Coverage()) for each, check in zip(examiners, deeper, strict=True)
+        ]
+
+    def _note(
+        self, like: list[Finding], examiner: Examiner, check: Check, found: Disagreement, name: str
+    ) -> None:
+        """Of those that are no failure, only the first for each rule is shrunk."""
+        is_first = all(each.found.rule != found.rule for each in like)
+        shrunk = self._shrunk(examiner, check, found, bool) if is_first else found
+        like.append(_finding(examiner, check, found, shrunk, name))
+
+    def _shrunk(
+        self, examiner: Examiner, check: Check, found: Disagreement, is_new: Callable[[Disagreement], bool]
+    ) -> Disagreement:
+        can_shrink = self._batch.shrinking and check.name in (each.name for each in examiner.checks)
+        return shrink(examiner, check, found, is_new) if can_shrink else found
+
+    def _is_new(self, check: Check, found: Disagreement) -> bool:
+        """Shrinking must not slide from a new fault to one that the baseline has too."""
+        if not self._baseline:
+            return True
+        checks = [each for each in self._baseline.checks if each.name == check.name]
+        old = self._baseline.examine(
+            Case(Probe.at(found.variant, found.line), wide=False), checks, Coverage()
+        )
+        return not (old and _is_the_same(found, old[1]))
 
 
-def _fuzzed(examiner: Examiner, games: Iterator[Game]) -> Iterator[_Case]:
-    for number, game in enumerate(games, 1):
-        due = number % ENDING_SAMPLE == 0 or game.outcome() is not None or examiner.nearly_drawn(game)
-        question = examiner.question(game)
-        line = game.line(max(examiner.history_needed(game), examiner.short_memory)) if due else question.line
-        yield _Case(line, question, due)
+def _finding(
+    examiner: Examiner, check: Check, found: Disagreement, shrunk: Disagreement, name: str
+) -> Finding:
+    return Finding(check.name, shrunk.named(name), found.named(name), likeness(examiner, check, shrunk))
 
 
-def _screened(examiner: Examiner, cases: Iterator[_Case]) -> Iterator[tuple[_Case, bool | None]]:
-    while chunk := list(islice(cases, CHUNK)):
-        yield from zip(chunk, examiner.screen([case.question for case in chunk]), strict=True)
-
-
-def _compare_ending(examiner: Examiner, game: Game, evidence: Evidence) -> Disagreement | None:
-    try:
-        found = examiner.ending(game)
-    except Declined:
-        evidence.declined_endings += 1
-        return None
-    evidence.endings += 1
-    if not isinstance(found, Convention):
-        return found
-    evidence.conventions[found.name] += 1
-    evidence.examples.setdefault(found.name, game.line(examiner.history_needed(game)))
-    return None
+def _is_the_same(new: Disagreement, old: Disagreement) -> bool:
+    """Two builds may have other hash keys, and search differently, and still have the same fault."""
+    exact = new.kind in ("moves", "board", "result", "perft")
+    return new == old if exact else (new.kind, new.line, new.rule) == (old.kind, old.line, old.rule)

@@ -1,20 +1,28 @@
-"""A whole differential test: given positions, fuzzed ones, and the engine's goal."""
+"""A whole differential test of one variant: its listed positions, and fuzzed ones."""
 
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import islice
+from random import Random
 
 from harness import defaults
 from harness.arena.engines import engines_kept
 from harness.arena.progress import progress
 from harness.arena.workers import LocalWorkers, Workers, in_order, is_remote
+from harness.diff.baseline import SPEED_POSITIONS, Speed, speed_of, timed_ratios
 from harness.diff.batches import Batch, Evidence, Finding, examine
-from harness.diff.examiner import Examiner, Parties
+from harness.diff.build import Build
+from harness.diff.building import from_games
+from harness.diff.checks.search import Search
+from harness.diff.examiner import Examiner
+from harness.diff.parties import Parties
+from harness.diff.probe import Probe
 from harness.engine.agreement import Disagreement, DisagreementError
 from harness.engine.uci import Engine
 from harness.engine.vetting import check_goal, identify
-from harness.errors import InputError
+from harness.errors import EngineError, InputError
 from harness.rules.lines import Line
 
 log = logging.getLogger(__name__)
@@ -36,6 +44,8 @@ class Scope:
     limit: int = defaults.DIFF_LIMIT
     #: Fuzz only positions that games reach.
     reachable: bool = False
+    #: Built for the situations that a shipped file may lack, and checked after it.
+    added: Sequence[Line] = ()
 
     @property
     def size(self) -> int:
@@ -48,16 +58,21 @@ class Comparison:
     scope: Scope
     referee_name: str
     engine_name: str
-    #: Who gave the second opinion on game ends, if they were compared.
-    judge: str
+    #: For each check, why it was not made, or nothing.
+    obstacles: dict[str, str]
     evidence: Evidence
+    baseline_name: str = ""
+    #: Why the baseline could not be compared, if it could not.
+    baseline_obstacle: str = ""
+    speed: Speed | None = None
 
-    def groups(self) -> dict[str, list[Finding]]:
-        """Like with like, the largest group first, and in each group the smallest case first."""
-        groups: dict[str, list[Finding]] = {}
-        for finding in sorted(self.evidence.findings, key=lambda finding: size(finding.shrunk)):
-            groups.setdefault(finding.likeness, []).append(finding)
-        return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+
+def grouped(findings: Sequence[Finding]) -> dict[str, list[Finding]]:
+    """Like with like, the largest group first, and in each group the smallest case first."""
+    groups: dict[str, list[Finding]] = {}
+    for finding in sorted(findings, key=lambda finding: size(finding.shrunk)):
+        groups.setdefault(finding.likeness, []).append(finding)
+    return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
 
 def size(case: Disagreement) -> tuple[int, int]:
@@ -66,37 +81,80 @@ def size(case: Disagreement) -> tuple[int, int]:
 
 def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Comparison:
     """Batches are read in order, so the result does not depend on the workers."""
-    examiner, evidence = Examiner(parties), Evidence()
-    # Starting workers takes longer than a little work does.
-    small = scope.size <= LINES_BATCH and scope.depth == 1
     with engines_kept():
-        engine, sent = examiner.engine, parties
-        if small:
-            workers = LocalWorkers(1)
-        elif is_remote(workers):
-            if isinstance(engine, Engine) and not examiner.own:
-                sent = replace(parties, identity=identify(engine))
-            else:
-                log.info("Your own code is not sent to the cluster, so this diff runs here.")
-                workers = workers.local()
-        with (
-            progress("diff", "position", scope.size, done=scope.size * small) as advance,
-            closing(in_order(workers, examine, _batches(sent, scope))) as results,
-        ):
-            for result in results:
-                evidence.add(result)
-                advance(result.positions + result.declined)
-                if len(evidence.findings) >= scope.limit:
-                    break
-        del evidence.findings[scope.limit :]
-        judge = (parties.names[1] if examiner.judging_program else "pyffish") * examiner.judges_endings
-        if isinstance(engine, Engine) and not examiner.own and not evidence.findings:
-            evidence.findings += _goal_findings(engine, parties)
-    if evidence.declined and not evidence.positions:
-        raise InputError(f"your code declined every position, such as {evidence.first_declined}")
-    ours = "the engine inside pyffish" if parties.variant.missing_keys else "the built-in referee"
-    referee_name = examiner.own.name if examiner.own else ours
-    return Comparison(parties, scope, referee_name, engine.name, judge, evidence)
+        examiner = Examiner(parties)
+        baseline, obstacle = _baseline(parties)
+        parties = parties if baseline else replace(parties, baseline=None)
+        evidence = _evidence(parties, scope, workers)
+        if evidence.declined > evidence.positions and not evidence.findings:
+            share = (
+                "every position"
+                if not evidence.positions
+                else f"{evidence.declined:,} of {scope.size:,} positions"
+            )
+            raise InputError(
+                f"your code declined {share}, such as {evidence.first_declined}. A pass needs most of them."
+            )
+        build, speed = examiner.second, None
+        if isinstance(build, Build) and not parties.has_own and not evidence.findings:
+            if examiner.obstacles["ending"]:
+                evidence.findings += _goal_findings(build, parties)
+            if baseline:
+                probes = [Probe.at(parties.variant, line) for line in _full_boards(parties, scope)]
+                speed = speed_of(list(timed_ratios(probes, build, baseline)))
+        ours = "the engine itself" if parties.variant.missing_keys else examiner.first.title
+        referee_name = ours if parties.rules is None else examiner.first.title
+        names = referee_name, build.title
+        return Comparison(
+            parties,
+            scope,
+            *names,
+            examiner.obstacles,
+            evidence,
+            baseline.title if baseline else "",
+            obstacle,
+            speed,
+        )
+
+
+def _baseline(parties: Parties) -> tuple[Build | None, str]:
+    """An earlier build need not know a new variant or key. Every disagreement is then new."""
+    if not parties.baseline:
+        return None, ""
+    parties.baseline.command()  # A path that leads nowhere is a slip, and an error.
+    try:
+        build = Examiner(replace(parties, engine=parties.baseline)).second
+    except (InputError, EngineError) as error:
+        if "does not know" not in str(error):
+            raise
+        return None, str(error)
+    assert isinstance(build, Build)
+    return build, ""
+
+
+def _evidence(parties: Parties, scope: Scope, workers: Workers) -> Evidence:
+    evidence = Evidence()
+    # Starting workers takes longer than a little work does.
+    is_small = scope.size <= LINES_BATCH and scope.depth == 1
+    if is_small:
+        workers = LocalWorkers(1)
+    elif is_remote(workers) and (parties.has_own or parties.baseline):
+        log.info("Your own code, or a baseline, is not sent to the cluster, so this diff runs here.")
+        workers = workers.local()
+    elif is_remote(workers):
+        with Engine(parties.engine, parties.engine_variant) as engine:
+            parties = replace(parties, identity=identify(engine))
+    with (
+        progress("diff", "position", scope.size, done=scope.size if is_small else 0) as advance,
+        closing(in_order(workers, examine, _batches(parties, scope))) as results,
+    ):
+        for result in results:
+            evidence.add(result)
+            advance(result.positions + result.declined)
+            if len(evidence.findings) >= scope.limit or evidence.has_crashed:
+                break
+    del evidence.findings[scope.limit :]
+    return evidence
 
 
 def _batches(parties: Parties, scope: Scope) -> Iterator[Batch]:
@@ -104,15 +162,23 @@ def _batches(parties: Parties, scope: Scope) -> Iterator[Batch]:
     step = LINES_BATCH if scope.depth == 1 else DEEP_BATCH
     for start in range(0, len(scope.lines), step):
         yield replace(empty, lines=tuple(scope.lines[start : start + step]))
+    if scope.added:
+        yield replace(empty, lines=tuple(scope.added), added=True, depth=1)
     step = FUZZ_BATCH if scope.depth == 1 else FUZZ_BATCH // 10
     for start in range(0, scope.fuzz, step):
         yield replace(empty, seed=f"{scope.seed} {start}", size=min(step, scope.fuzz - start))
 
 
-def _goal_findings(engine: Engine, parties: Parties) -> list[Finding]:
-    """pyffish has judged the endings, but only a search shows what this very engine plays for."""
+def _full_boards(parties: Parties, scope: Scope) -> list[Line]:
+    """Positions from games, which take a search long enough to time."""
+    return list(islice(from_games(parties.variant, Random(scope.seed)), 2 * SPEED_POSITIONS))
+
+
+def _goal_findings(build: Build, parties: Parties) -> list[Finding]:
+    """A build that will not say how a game ends still shows in a search what it plays for."""
     try:
-        check_goal(engine, parties.variant)
+        check_goal(build.engine, parties.variant)
     except DisagreementError as error:
-        return [Finding(error.disagreement, error.disagreement, "The engine plays for another goal.")]
+        found = replace(error.disagreement, rule="The engine plays for another goal.")
+        return [Finding(Search.name, found, found, found.rule)]
     return []

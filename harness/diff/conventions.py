@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
-from harness.engine.endings import Ruling
-from harness.rules.game import Game
+from harness.diff.probe import Probe
+from harness.rules.general.endings.material import favoured
 from harness.rules.general.endings.stalls import ENDLESS_PLIES
-from harness.rules.lines import Line
-from harness.rules.protocol import Reason, Value
+from harness.rules.general.position import Position
+from harness.rules.protocol import DRAW, Reason, Value
 from harness.rules.stanza.pieces import PAWN
 from harness.rules.variant import Variant, general_referee
 
@@ -17,10 +17,11 @@ from harness.rules.variant import Variant, general_referee
 class Convention:
     name: str
     description: str
-    #: Asked only where the referee's result and pyffish's differ, or pyffish gives two.
-    explains: Callable[[Game, Ruling], bool]
+    #: Asked only where the referee's result is not this one.
+    explains: Callable[[Probe, Value], bool]
 
 
+@lru_cache(maxsize=64)
 def conventions_for(variant: Variant) -> list[Convention]:
     rules, referee = variant.rules, general_referee(variant)
     fairy_pawns = referee.maker.en_passant.long_steppers != referee.pieces.both([PAWN]) or any(
@@ -37,57 +38,59 @@ def conventions_for(variant: Variant) -> list[Convention]:
     return [convention for convention, wanted in applies if wanted]
 
 
-def _result(game: Game) -> Value:
-    outcome = game.outcome()
+def _result(probe: Probe, state: Position) -> Value:
+    outcome = probe.referee.outcome(state)
     return outcome.value if outcome else None
 
 
-def _ends_as_the_clock_runs_out(game: Game, ruling: Ruling) -> bool:
-    return not game.legal_moves() and ruling.on_the_board == _result(game) and ruling.by_claim is not None
+def _ends_by(probe: Probe, reason: Reason) -> bool:
+    outcome = probe.referee.outcome(probe.state)
+    return bool(outcome and outcome.reason is reason)
 
 
-def _insufficient_material(game: Game, ruling: Ruling) -> bool:
-    outcome = game.outcome()
-    return bool(outcome and outcome.reason is Reason.INSUFFICIENT_MATERIAL) and ruling.result is None
-
-
-def _en_passant_square(game: Game, ruling: Ruling, *, attacked: bool) -> bool:
-    """Whether the ruling is the referee's without the first occurrence, which has a square of no use."""
-    outcome, referee = game.outcome(), general_referee(game.variant)
-    if not (outcome and game.legal_moves()):
+def _ends_as_the_clock_runs_out(probe: Probe, result: Value) -> bool:
+    """The engine lets a mate of a true king come first, and a variant's own goal."""
+    referee, state = probe.referee, probe.state
+    if probe.moves or referee.endings.at_once(state) or referee.maker.kings.in_check(state):
         return False
-    for ply, state in enumerate(game.states[:-1]):
+    is_counted_out = state.count and state.count.plies > state.count.limit
+    is_late = 0 < 2 * referee.rules.n_move_rule <= state.clock
+    return bool(is_late or is_counted_out) and result == (favoured(referee.movement, state) or DRAW)
+
+
+def _plays_on(reason: Reason, probe: Probe, result: Value) -> bool:
+    return result is None and _ends_by(probe, reason)
+
+
+def _en_passant_square(probe: Probe, result: Value, *, attacked: bool) -> bool:
+    """Whether the result is the referee's without the first occurrence, which has a square of no use."""
+    referee = probe.referee
+    for plies, state in enumerate(probe.state.history()):
         if (
-            state.en_passant
-            and state.board == game.state.board
+            plies
+            and probe.moves
+            and state.en_passant
+            and state.board == probe.state.board
             and bool(referee.maker.en_passant.moves(state)) == attacked
             and not referee.legality.captures_en_passant(state)
         ):
-            rest = Line(game.referee.fen(game.states[ply + 1]), game.moves[ply + 1 :])
-            return ruling == Ruling(None, _result(Game.from_line(game.variant, rest, play_on=True)))
+            return result == _result(probe, Probe.at(probe.variant, probe.last(plies - 1)).state)
     return False
 
 
-def _promoted_lookalike(game: Game, ruling: Ruling) -> bool:
-    """Whether the ruling is the referee's once no piece is marked as promoted."""
-    referee = general_referee(game.variant)
-    plain = {ord(code): referee.pieces.plain(code) for code in referee.pieces if not code.isascii()}
-    unmarked = None
-    for state in game.states:
+def _promoted_lookalike(probe: Probe, result: Value) -> bool:
+    """Whether the result is the referee's once no piece is marked as promoted."""
+    pieces, unmarked = probe.referee.pieces, None
+    plain = {ord(code): pieces.plain(code) for code in pieces if not code.isascii()}
+    for state in reversed(list(probe.state.history())):
         unmarked = replace(state, board=state.board.translate(plain), earlier=unmarked)
-    outcome = unmarked and referee.outcome(unmarked)
-    return not game.outcome() and outcome is not None and ruling == Ruling(None, outcome.value)
-
-
-def _turn_limit(game: Game, ruling: Ruling) -> bool:
-    outcome = game.outcome()
-    return bool(outcome and outcome.reason is Reason.TURN_LIMIT) and ruling.result is None
+    return unmarked is not None and _result(probe, probe.state) is None and result == _result(probe, unmarked)
 
 
 STALEMATE_ON_THE_CLOCK = Convention(
     "stalemate-on-the-clock",
-    "An ending on the board once the clock has run out. The referee and pyffish's game_result judge the "
-    "board first; the engine's search calls it a draw.",
+    "The side to move has no move just as the clock runs out. The referee judges the board first, "
+    "and the engine the clock.",
     _ends_as_the_clock_runs_out,
 )
 IDLE_EN_PASSANT = Convention(
@@ -104,7 +107,7 @@ UNUSABLE_EN_PASSANT = Convention(
 INSUFFICIENT_MATERIAL = Convention(
     "insufficient-material",
     "The referee draws a game that neither side can win, and the engine plays on.",
-    _insufficient_material,
+    partial(_plays_on, Reason.INSUFFICIENT_MATERIAL),
 )
 PROMOTED_LOOKALIKE = Convention(
     "promoted-lookalike",
@@ -114,5 +117,5 @@ PROMOTED_LOOKALIKE = Convention(
 TURN_LIMIT = Convention(
     "turn-limit",
     f"The rules set no limit to a game, so the harness draws it after {ENDLESS_PLIES:,} plies.",
-    _turn_limit,
+    partial(_plays_on, Reason.TURN_LIMIT),
 )

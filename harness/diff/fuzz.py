@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from random import Random
 
+from harness.diff.building import MAX_MOVES
 from harness.diff.cycles import attacking_cycle
 from harness.diff.situations import situations_for
 from harness.rules.game import Game
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
+from harness.rules.protocol import Side
 from harness.rules.sampling import random_placement
 from harness.rules.variant import Variant, general_referee
 
@@ -19,11 +21,11 @@ FROM_THE_START, FROM_A_PLACEMENT = "games", "placements"
 GAME_SHARE = 0.35
 #: Of this many random placements, the one with the rarest situation is used.
 CANDIDATES = 3
+#: The share of placements that are built for a rare situation, and the attempts at one.
+BUILT_SHARE, ATTEMPTS = 0.2, 3
 MAX_GAME_PLIES = 300
 #: With only reachable positions: the length of the first game, and the most plies between two samples.
 OPENING_PLIES, STRIDE = 40, 16
-#: The engine has room for 8,192 moves, some of them illegal, and crashes on more. Only walls come near it.
-MAX_MOVES = 7000
 
 Style = Callable[[Game, Random], str]
 _SQUARES = re.compile(r"([a-l]\d+)([a-l]\d+).*")
@@ -111,6 +113,7 @@ class Fuzzer:
             else:
                 style, plies = self._continuation()
                 source, game = FROM_A_PLACEMENT, self._placement()
+            first = len(game.moves)
             while True:
                 # A variant may have very few positions, so after a barren round they may come again.
                 if len(game.referee.legal_moves(game.state)) > MAX_MOVES:
@@ -118,9 +121,9 @@ class Fuzzer:
                 if (fen := game.fen()) not in seen or stale:
                     seen.add(fen)
                     self.sources[source] += 1
-                    self.situations.update(self._situations(game))
+                    self.situations.update(self._known.shown(game))
                     yield game
-                if game.outcome() or len(game.states) > plies:
+                if game.outcome() or len(game.states) > first + plies:
                     break
                 game.push(style(game, rng))
             stale = len(seen) == known
@@ -142,13 +145,20 @@ class Fuzzer:
 
     def _placement(self) -> Game:
         def rarity(game: Game) -> float:
-            return min((self.situations[name] for name in self._situations(game)), default=float("inf"))
+            return min((self.situations[name] for name in self._known.shown(game)), default=float("inf"))
 
+        if self._rng.random() < BUILT_SHARE and (built := self._built()):
+            return built
         # One round in two is left unsteered, so that plain positions get their share.
         count = self._rng.choice((1, CANDIDATES))
         games = [random_placement(self._variant, self._rng) for _ in range(count)]
         return min(games, key=rarity) if count > 1 else games[0]
 
-    def _situations(self, game: Game) -> list[str]:
-        outcome = game.outcome()
-        return [*self._known.shown(game), *([outcome.reason.value] if outcome else [])]
+    def _built(self) -> Game | None:
+        """A game for the rarer of a few situations, in any of its forms."""
+        rng, known = self._rng, self._known
+        if self._variant.missing_keys or not known.all:
+            return None
+        situation = min(rng.choices(known.all, k=CANDIDATES), key=lambda each: self.situations[each.name])
+        forms = situation.forms(side := rng.choice(list(Side)))
+        return known.build(situation, side, rng.choice(forms), rng, ATTEMPTS) if forms else None

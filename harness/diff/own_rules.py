@@ -5,6 +5,7 @@ import importlib
 import inspect
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
@@ -19,6 +20,7 @@ from harness.errors import Declined, EngineError, InputError, quoted, suggestion
 from harness.rules.protocol import VALUE_WORDS, Outcome, Value
 
 MAX_MOVES = 10_000
+_OPTIONAL = ("outcome", "make_move", "fen", "san")
 
 
 class Rules(Protocol):
@@ -27,7 +29,10 @@ class Rules(Protocol):
     An object may also have `outcome(fen)`, or `outcome(fen, history)` to be given the earlier FENs, oldest
     first. It returns "red", "black", "draw", or None while the game goes on.
 
-    Either method may return `NotImplemented`, to decline a position.
+    It may also have `make_move(fen, move)`, which returns the FEN after a move; `fen(fen)`, which returns a
+    FEN as it writes it; and `san(fen, move)`.
+
+    Any method may return `NotImplemented`, to decline a position.
     """
 
     def legal_moves(self, fen: str) -> Iterable[str]:
@@ -37,45 +42,61 @@ class Rules(Protocol):
 class OwnRules:
     """Calls the user's code. Whatever goes wrong in there is reported with its name and the position."""
 
-    def __init__(self, source: Any, name: str) -> None:
-        self.name = name
+    goes_deep = False
+
+    def __init__(self, source: Any, name: str, seconds: float) -> None:
+        self.name, self._seconds = name, seconds
         with _guarded(self.name, "as it was created"):
             rules: Any = source() if inspect.isclass(source) else source
-        self._moves: Callable[[str], Any] = getattr(rules, "legal_moves", rules)
-        if not callable(self._moves):
+        self._methods: dict[str, Callable[..., Any]] = {
+            name: method for name in _OPTIONAL if callable(method := getattr(rules, name, None))
+        }
+        self.offers = frozenset(self._methods)
+        self.knows_history = "outcome" in self.offers and _takes_history(self._methods["outcome"])
+        self._methods["legal_moves"] = getattr(rules, "legal_moves", rules)
+        if not callable(self._methods["legal_moves"]):
             raise InputError(f"your code {name} needs a method legal_moves(fen), or must be such a function")
-        self._outcome: Callable[..., Any] | None = getattr(rules, "outcome", None)
-        self.judges_endings = callable(self._outcome)
-        self.knows_history = callable(self._outcome) and _takes_history(self._outcome)
 
-    def legal_moves(self, fen: str, seconds: float) -> list[str]:
-        with _guarded(self.name, f"in legal_moves, at {fen}"), deadline(seconds):
-            answer = self._moves(fen)
-            is_list = isinstance(answer, Iterable) and not isinstance(answer, str | bytes)
-            moves = [str(move) for move in islice(answer, MAX_MOVES + 1)] if is_list else None
+    def _call(self, method: str, fen: str, *arguments: str, **more: object) -> Any:
+        """A generator is read at once, since its code runs only then."""
+        with _guarded(self.name, f"in {method}, at {fen}"), deadline(self._seconds):
+            answer = self._methods[method](fen, *arguments, **more)
+            if isinstance(answer, Iterable) and not isinstance(answer, str | bytes):
+                answer = [str(each) for each in islice(answer, MAX_MOVES + 1)]
         if answer is NotImplemented:
             raise Declined
-        if moves is None or len(moves) > MAX_MOVES:
-            raise InputError(
-                f"your code {self.name} gave {quoted(answer)} as the moves at {fen}. "
-                "Return a list of UCI moves."
-            )
-        return moves
+        return answer
 
-    def outcome(self, fen: str, history: list[str], seconds: float) -> Value:
-        with _guarded(self.name, f"in outcome, at {fen}"), deadline(seconds):
-            extra = {"history": history} if self.knows_history else {}
-            answer = self._outcome(fen, **extra) if self._outcome else None
-        if answer is NotImplemented:
-            raise Declined
+    def _unfit(self, answer: object, what: str, fen: str, remedy: str) -> InputError:
+        return InputError(f"your code {self.name} gave {quoted(answer)} as the {what} at {fen}. {remedy}")
+
+    def perft(self, fen: str, depth: int = 1) -> Counter[str]:
+        moves = self._call("legal_moves", fen)
+        if not isinstance(moves, list) or len(moves) > MAX_MOVES:
+            raise self._unfit(moves, "moves", fen, "Return a list of UCI moves.")
+        return Counter(moves)
+
+    def outcome(self, fen: str, history: list[str]) -> Value:
+        answer = self._call("outcome", fen, **({"history": history} if self.knows_history else {}))
         if isinstance(answer, Outcome):
             return answer.value
         if answer is not None and str(answer).lower() not in VALUE_WORDS:
-            raise InputError(
-                f"your code {self.name} gave {quoted(answer)} as the outcome at {fen}. "
-                'Return "red", "black", "draw" or None.'
-            )
+            raise self._unfit(answer, "outcome", fen, 'Return "red", "black", "draw" or None.')
         return None if answer is None else VALUE_WORDS[str(answer).lower()]
+
+    def make_move(self, fen: str, move: str) -> str:
+        return self._text("make_move", fen, move)
+
+    def fen(self, fen: str) -> str:
+        return self._text("fen", fen)
+
+    def san(self, fen: str, move: str) -> str:
+        return self._text("san", fen, move)
+
+    def _text(self, method: str, fen: str, *move: str) -> str:
+        if not isinstance(answer := self._call(method, fen, *move), str):
+            raise self._unfit(answer, f"answer to {method}", fen, "Return a string.")
+        return answer
 
 
 def _takes_history(outcome: Callable[..., Any]) -> bool:
@@ -109,11 +130,11 @@ def _is_theirs(filename: str) -> bool:
     )
 
 
-def own_rules(source: object) -> OwnRules:
+def own_rules(source: object, seconds: float) -> OwnRules:
     """`source` is the rules themselves, or their address as `package.module:Name` or `file.py:Name`."""
     if isinstance(source, str):
-        return _load(source, Path.cwd())
-    return OwnRules(source, getattr(source, "__qualname__", type(source).__qualname__))
+        return _load(source, Path.cwd(), seconds)
+    return OwnRules(source, getattr(source, "__qualname__", type(source).__qualname__), seconds)
 
 
 def _import_file(file: Path) -> ModuleType:
@@ -128,7 +149,7 @@ def _import_file(file: Path) -> ModuleType:
 
 
 @cache
-def _load(address: str, folder: Path) -> OwnRules:
+def _load(address: str, folder: Path, seconds: float) -> OwnRules:
     home, _, name = address.rpartition(":")
     if not home or not name:
         raise InputError(f"write --referee as package.module:Name or file.py:Name, not {quoted(address)}")
@@ -145,4 +166,4 @@ def _load(address: str, folder: Path) -> OwnRules:
         raise InputError(
             f"{getattr(module, '__file__', home)} has no {quoted(name)}. {suggestion(name, names)}"
         )
-    return OwnRules(getattr(module, name), address)
+    return OwnRules(getattr(module, name), address, seconds)

@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 from harness import shipped
+from harness.diff.building import built_positions, situation_lines
 from harness.errors import InputError
 from harness.notation.linefile import MAX_FILE_BYTES, format_lines, is_pgn_book, parse_lines
 from harness.rules.catalog import Catalog
@@ -18,8 +19,8 @@ SAMPLES_PER_GAME = 4
 SAMPLES_HEADING = "# Sampled from random play by `harness positions`"
 
 
-def standard_positions(variant: Variant, seed: int) -> list[Line]:
-    """The shipped file if it was written for these very rules, and otherwise positions from the seed."""
+def shipped_positions(variant: Variant) -> list[Line]:
+    """Those of the shipped file, if there is one that was written for these very rules."""
     path, catalog = shipped.POSITIONS / f"{variant.name}.txt", Catalog({})
     if (
         variant.name in catalog.names()
@@ -27,7 +28,22 @@ def standard_positions(variant: Variant, seed: int) -> list[Line]:
         and path.exists()
     ):
         return parse_lines(f'[Ranks "1-10"]{path.read_text(encoding="utf-8")}', path, variant)
-    return sample_positions(variant, seed, SET_SIZE)
+    return []
+
+
+def standard_positions(variant: Variant, seed: int) -> list[Line]:
+    return shipped_positions(variant) or built_positions(variant, seed, SET_SIZE)
+
+
+def positions_in_play(variant: Variant, seed: int) -> list[Line]:
+    """The like of what a run's games will meet."""
+    return shipped_positions(variant) or sample_positions(variant, seed, SET_SIZE)
+
+
+def added_positions(variant: Variant, seed: int) -> list[Line]:
+    """What a shipped file is checked with besides: each situation, built once in each of its forms."""
+    is_shipped = (shipped.POSITIONS / f"{variant.name}.txt").exists() and not variant.is_redefined
+    return list(situation_lines(variant, Random(f"{seed} situations"), laps=1)) if is_shipped else []
 
 
 def sample_positions(variant: Variant, seed: int, count: int, known: Sequence[Line] = ()) -> list[Line]:

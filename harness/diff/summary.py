@@ -1,64 +1,117 @@
 """A differential test's result as JSON, and as a position file."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
-from harness.diff.batches import ENDING_SAMPLE
-from harness.diff.compare import Comparison
+from harness.diff.batches import FULL_SAMPLE, Finding
+from harness.diff.checks import CHECKS
+from harness.diff.compare import Comparison, grouped
 from harness.diff.conventions import conventions_for
+from harness.diff.known_faults import known_fault
 from harness.diff.situations import situations_for
 from harness.notation.linefile import format_lines
 from harness.rules.lines import Line
 
 
 def situation_counts(diff: Comparison) -> dict[str, int]:
-    """Every situation that the variant allows, with how often fuzzing reached it."""
-    possible = situations_for(diff.parties.variant).possible if diff.scope.fuzz else {}
+    """Every situation that the variant's rules allow for, with the positions that showed it."""
+    variant = diff.parties.variant
+    possible = {} if variant.missing_keys else situations_for(variant).possible
     return dict.fromkeys(possible, 0) | diff.evidence.situations
 
 
 def convention_rows(diff: Comparison) -> list[dict[str, Any]]:
-    evidence = diff.evidence
+    coverage = diff.evidence.coverage
     return [
         {
             "name": convention.name,
-            "count": evidence.conventions[convention.name],
+            "count": coverage.conventions[convention.name],
             "description": convention.description,
-            "example": str(evidence.examples[convention.name]),
+            "example": str(coverage.examples[convention.name]),
         }
         for convention in conventions_for(diff.parties.variant)
-        if convention.name in evidence.conventions
+        if convention.name in coverage.conventions
     ]
 
 
+def check_rows(diff: Comparison) -> list[dict[str, Any]]:
+    evidence = diff.evidence
+    return [
+        {
+            "name": check.name,
+            "count": evidence.coverage.compared[check.name],
+            "declined": evidence.coverage.declined[check.name],
+            "disagreements": sum(finding.check == check.name for finding in evidence.findings),
+            "not_made": diff.obstacles[check.name] or None,
+        }
+        for check in CHECKS
+    ]
+
+
+def _finding_rows(findings: Sequence[Finding]) -> list[dict[str, Any]]:
+    return [
+        {
+            **finding.shrunk.to_json(),
+            "group": finding.likeness,
+            "engine_fault": (fault := known_fault(finding.found)) and fault.name,
+            "found": finding.found.to_json(),
+        }
+        for finding in findings
+    ]
+
+
+def _baseline_json(diff: Comparison) -> dict[str, Any] | None:
+    if not (diff.baseline_name or diff.baseline_obstacle):
+        return None
+    rivalry = diff.evidence.rivalry
+    return {
+        "engine": diff.baseline_name or None,
+        "not_compared": diff.baseline_obstacle or None,
+        "perft": {"compared": rivalry.perfts, "differing": rivalry.perfts_differing},
+        "searches": {
+            "compared": rivalry.searches,
+            "differing": rivalry.searches_differing,
+            "identical": not rivalry.searches_differing if rivalry.searches else None,
+            "example": rivalry.example and str(rivalry.example),
+        },
+        "speed": diff.speed and asdict(diff.speed),
+    }
+
+
 def diff_json(diff: Comparison) -> dict[str, Any]:
-    evidence, situations = diff.evidence, situation_counts(diff)
+    evidence, situations, coverage = diff.evidence, situation_counts(diff), diff.evidence.coverage
+    is_whole = evidence.positions + evidence.declined == diff.scope.size
     return {
         "variant": diff.parties.variant.name,
         "redefined": diff.parties.variant.is_redefined,
         "referee": diff.referee_name,
         "engine": diff.engine_name,
         "positions": evidence.positions,
+        "added": evidence.added,
         "declined": evidence.declined,
         "reachable": diff.scope.reachable,
-        "complete": evidence.positions + evidence.declined == diff.scope.size
-        and len(evidence.findings) < diff.scope.limit,
+        "complete": is_whole and len(evidence.findings) < diff.scope.limit,
         "depth": diff.scope.depth,
         "seed": diff.scope.seed,
+        "checks": check_rows(diff),
         "endings": {
-            "judge": diff.judge or "pyffish",
-            "compared": evidence.endings,
-            "declined": evidence.declined_endings,
-            "sample": ENDING_SAMPLE,
+            "judge": diff.parties.names[1],
+            "compared": coverage.compared["ending"],
+            "declined": coverage.declined["ending"],
+            "sample": FULL_SAMPLE,
         },
         "sources": dict(evidence.sources),
         "situations": situations,
         "never_reached": [name for name, count in situations.items() if not count],
         "conventions": convention_rows(diff),
-        "groups": [{"group": words, "count": len(group)} for words, group in diff.groups().items()],
-        "disagreements": [
-            {**finding.shrunk.to_json(), "group": finding.likeness, "found": finding.found.to_json()}
-            for finding in evidence.findings
+        "groups": [
+            {"group": words, "count": len(group)} for words, group in grouped(evidence.findings).items()
         ],
+        "disagreements": _finding_rows(evidence.findings),
+        "known": _finding_rows(evidence.known),
+        "mended": _finding_rows(evidence.mended),
+        "baseline": _baseline_json(diff),
     }
 
 
@@ -67,7 +120,7 @@ def regression_text(diff: Comparison, existing: str) -> str:
     held = {row.rpartition(": ")[2] for row in existing.splitlines()}
     heading = f"# Disagreements in {diff.parties.variant}. Check them again with --positions.\n"
     parts = [] if existing else [heading]
-    for words, group in diff.groups().items():
+    for words, group in grouped(diff.evidence.findings).items():
         lines: dict[Line, None] = dict.fromkeys(finding.shrunk.line for finding in group)
         if fresh := [line for line in lines if str(line) not in held]:
             parts.append(f"\n# {' '.join(words.split())}\n{format_lines(fresh)}")

@@ -11,7 +11,9 @@ from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.variant import Variant, general_referee
 
-Kind = Literal["moves", "result", "board", "illegal-move", "perft"]
+Kind = Literal[
+    "moves", "result", "board", "illegal-move", "perft", "notation", "consistency", "search", "crash"
+]
 
 USUAL_NAMES = "the referee", "the engine"
 
@@ -19,8 +21,12 @@ _HEADLINES: dict[Kind, str] = {
     "moves": "disagree on the legal moves",
     "result": "disagree on who wins, or on whether the game is over",
     "perft": "count different numbers of lines",
-    "board": "have different boards",
+    "board": "have different positions",
     "illegal-move": "disagree on the move that the engine chose",
+    "notation": "write a move differently",
+    "consistency": "disagree on whether it matters how a position was reached",
+    "search": "disagree on what the engine's search says",
+    "crash": "could not be compared",
 }
 
 
@@ -44,6 +50,8 @@ class Disagreement:
     detail: str = ""
     #: What the two parties are called.
     names: tuple[str, str] = USUAL_NAMES
+    #: The rule that is broken, in a sentence.
+    rule: str = ""
 
     @classmethod
     def at(
@@ -73,6 +81,7 @@ class Disagreement:
             "start": self.line.fen,
             "moves": list(self.line.moves),
             "detail": self.detail,
+            "rule": self.rule,
         }
 
     def describe(self) -> str:
@@ -88,7 +97,7 @@ class Disagreement:
         headline = f"In {self.variant.name}, {' and '.join(self.names)} {_HEADLINES[self.kind]}."
         return "\n\n".join(
             [
-                f"{headline} {self.detail}".rstrip(),
+                " ".join(filter(None, [headline, self.rule, self.detail])),
                 Game(self.variant, self.fen).diagram(),
                 "\n".join(f"{label + ':':<18}{text or '(none)'}" for label, text in facts),
             ]

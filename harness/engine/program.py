@@ -5,7 +5,7 @@ import re
 import shlex
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice, takewhile
 from pathlib import Path
@@ -38,6 +38,8 @@ def program_command(text: str) -> list[str]:
 
 
 class PerftProgram:
+    goes_deep = True
+
     def __init__(self, text: str, timeout: float, variant: Variant) -> None:
         self.name = text
         self._spec = EngineSpec(text, timeout)
@@ -54,8 +56,10 @@ class PerftProgram:
         options = "\n".join(
             islice(takewhile("uciok".__ne__, self._lines(self._spec.timeout, "`uciok`")), 1000)
         )
-        offer = re.search(r"^outcome( history)?$", options, re.MULTILINE)
-        self.judges_endings, self.knows_history = bool(offer), bool(offer and offer[1])
+        self.offers = frozenset(
+            re.findall(r"^(outcome|make_move|fen|san)(?: history)?$", options, re.MULTILINE)
+        )
+        self.knows_history = "outcome history" in options.splitlines()
         known = re.findall(r" var (\S+)", options)
         name = variant.name
         with TemporaryDirectory(prefix="harness-") as folder:
@@ -88,18 +92,32 @@ class PerftProgram:
 
     def outcome(self, fen: str, history: list[str]) -> Value:
         """Only for a program that has offered it. `history` has the earlier FENs, oldest first."""
-        with self._asking(f"at {fen}"):
-            earlier = [f"history {each}" for each in history]
-            self._process.send("isready", f"position fen {fen}", *earlier, "outcome")
-            read_ready(lines := self._lines(self._spec.timeout, "outcome"))
-            word = (line := next(lines)).lower().removeprefix("outcome ")
-            if word == DECLINED:
-                raise Declined
-            if word not in (*VALUE_WORDS, "none"):
+        line = self._answer(fen, "outcome", before=[f"history {each}" for each in history])
+        if line.lower() not in (*VALUE_WORDS, "none"):
+            with self._asking(f"at {fen}"):
                 raise EngineFailure(
                     f"printed {quoted(line)} where `outcome red`, black, draw or none was due."
                 )
-        return VALUE_WORDS.get(word)
+        return VALUE_WORDS.get(line.lower())
+
+    def make_move(self, fen: str, move: str) -> str:
+        return self._answer(fen, "make_move", move)
+
+    def fen(self, fen: str) -> str:
+        return self._answer(fen, "fen")
+
+    def san(self, fen: str, move: str) -> str:
+        return self._answer(fen, "san", move)
+
+    def _answer(self, fen: str, question: str, move: str = "", before: Sequence[str] = ()) -> str:
+        """One line, which may repeat the question's first word."""
+        with self._asking(f"at {fen}"):
+            self._process.send("isready", f"position fen {fen}", *before, f"{question} {move}".rstrip())
+            read_ready(lines := self._lines(self._spec.timeout, question))
+            answer = re.sub(f"^{question} ", "", next(lines), flags=re.IGNORECASE)
+        if answer.lower() == DECLINED:
+            raise Declined
+        return answer
 
     def _lines(self, seconds: float, awaited: str) -> Iterator[str]:
         return (

@@ -54,7 +54,7 @@ class XBoardEngine(Engine):
         process.send("setoption name Hash value 1", "xboard", "protover 2", "isready")
         replies = process.lines(self.spec.timeout, "reply to `xboard`")
         self.answers = next(each for each in replies if each in ("feature done=1", "readyok")) != "readyok"
-        # Only the releases that had this option may be too old to claim a draw. In a later one, that is a fault.
+        # Only releases with this option may be too old to claim a draw. In a later one, that is a fault.
         if self.answers and "protocol" in greeting.options:
             self.answers = (
                 self._result(process, ["variant chess", "force", f"setboard {_OVERDUE}"]) is not None

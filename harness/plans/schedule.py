@@ -34,7 +34,7 @@ class Schedule:
             step, rules = planned.step, planned.variant.as_the_engine_knows_it
             gated = any(diff.variant.as_the_engine_knows_it == rules for diff in diffs)
             if isinstance(step, Playing) and step.needs_gate and not gated and not planned.skipped:
-                gate = Diff(**step.shared(variant=rules, out=None))
+                gate = Diff(**step.shared(variant=rules, out=None), is_a_gate=True)
                 diffs.append(replace(planned, step=gate, variant=rules))
         self.steps = diffs + [planned for planned in steps if not isinstance(planned.step, Diff)]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 
 class Side(StrEnum):
@@ -134,16 +134,3 @@ class ChanceReferee(Referee[State], Protocol[State]):
 
     def chances(self, state: State) -> Sequence[str]:
         """Chance's legal moves, each as often as it is likely."""
-
-
-class Diffable(Protocol):
-    """What the diff asks of a referee besides."""
-
-    def reasons(self) -> list[Reason]:
-        """The ways in which a game can end."""
-
-    def history_needed(self, state: Any) -> int:
-        """How many plies back a position could lie and still bear on the result."""
-
-    def nearly_drawn(self, state: Any) -> bool:
-        """Whether a clock is within two plies of its limit or past it, or the position is a repetition."""

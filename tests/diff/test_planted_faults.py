@@ -51,7 +51,7 @@ FAULTS = {
     "black-gets-no-points-for-going-second": (
         "janggi",
         "endings.material.favoured",
-        "black + _JANGGI_KOMI",
+        "black + JANGGI_KOMI",
         "black - 9",
     ),
     "a-king-in-check-may-pass": ("janggi", "legality.Legality._passes", "else guard([move])", "else [move]"),

@@ -1,40 +1,72 @@
-"""The rule situations of a variant, by which a fuzz run shows what it has tested and steers toward the rest.
+"""The situations in which a variant's rules decide something: how to tell each, and how to build it.
 
-A situation counts only where it shows in the move list: a blocked leg is not tested while a compulsory
-capture elsewhere forbids the horse's quiet moves anyway.
+Each mechanism has a file. A situation counts only where it shows in the move list or the result: a blocked
+leg is not tested while a compulsory capture elsewhere forbids the horse's quiet moves anyway.
 """
 
+from contextlib import suppress
 from functools import lru_cache
-from typing import cast
+from random import Random
+from typing import Any
 
-from harness.diff.situations.mechanisms import situations_of
-from harness.diff.situations.pieces import PieceSituations
+from harness.diff.situations import (
+    captures,
+    castling,
+    clocks,
+    drops,
+    en_passant,
+    goals,
+    kings,
+    mates,
+    pieces,
+    promotion,
+    repetitions,
+)
+from harness.diff.situations.kit import Kit
 from harness.diff.situations.scene import Scene
-from harness.rules.game import Game
-from harness.rules.protocol import Diffable
-from harness.rules.variant import Variant, general_referee, referee_for
+from harness.diff.situations.situation import Situation
+from harness.diff.situations.sketch import Sketch, Unbuilt
+from harness.rules.game import Game, general_states
+from harness.rules.protocol import Side
+from harness.rules.variant import Variant
+
+_MECHANISMS = (
+    pieces,
+    captures,
+    kings,
+    castling,
+    en_passant,
+    promotion,
+    drops,
+    mates,
+    goals,
+    clocks,
+    repetitions,
+)
 
 
 class Situations:
     def __init__(self, variant: Variant) -> None:
-        self._referee = general_referee(variant)
-        self._pieces, self._mechanisms = PieceSituations(self._referee), situations_of(self._referee)
-        #: Those that can arise in this variant, endings included, each with a few words on it.
-        self.possible = {
-            **self._pieces.possible,
-            **{situation.name: situation.words for situation in self._mechanisms},
-            **{reason.value: "ending" for reason in cast(Diffable, referee_for(variant)).reasons()},
-        }
+        self._kit = Kit(variant)
+        self.all = [each for mechanism in _MECHANISMS for each in mechanism.situations(self._kit)]
+        self._when_over = [each for each in self.all if each.when_over]
+        #: Those that the variant's rules allow for, each with a few words on it.
+        self.possible = {each.name: each.words for each in self.all}
 
     def shown(self, game: Game) -> list[str]:
-        """Those that the game's position shows, apart from its ending."""
-        referee = self._referee
-        state = game.state if game.referee is referee else referee.fens.parse(game.fen())[0]
-        if not referee.legal_moves(state):
-            return []
-        scene = Scene(referee, state)
-        of_pieces = self._pieces.shown(state, compelled=scene.compelled)
-        return [*sorted(of_pieces), *(each.name for each in self._mechanisms if each.shows(scene))]
+        """Those that the game's position shows."""
+        scene = Scene(self._kit.referee, general_states(game)[-1])
+        return [each.name for each in (self.all if scene.legal else self._when_over) if each.shows(scene)]
+
+    def build(self, situation: Situation, side: Side, form: Any, rng: Random, attempts: int) -> Game | None:
+        """A game that shows the situation, if one of the attempts comes off."""
+        for _ in range(attempts):
+            with suppress(Unbuilt):
+                game = situation.build(Sketch(self._kit, side, rng), form)
+                scene = Scene(self._kit.referee, game.state)
+                if (scene.legal or situation.when_over) and situation.shows(scene):
+                    return game
+        return None
 
 
 situations_for = lru_cache(maxsize=64)(Situations)

@@ -1,15 +1,23 @@
 """The situations of one piece: a blocked leg, a screen, the edge of its region."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 
+from harness.diff.situations.kit import Kit
+from harness.diff.situations.scene import Scene
+from harness.diff.situations.situation import Situation, each_of
+from harness.diff.situations.sketch import Sketch, require
+from harness.rules.game import Game
 from harness.rules.general.geometry import EMPTY
 from harness.rules.general.movement import Movement
 from harness.rules.general.paths import Path
-from harness.rules.general.placement import Placer
-from harness.rules.general.position import Position
-from harness.rules.general.referee import GeneralReferee
+from harness.rules.protocol import Side
 from harness.rules.stanza.betza import Gait
-from harness.rules.stanza.pieces import ELEPHANT, FERS, KING, PAWN, SOLDIER, WAZIR
+from harness.rules.stanza.pieces import ELEPHANT, FERS, JANGGI_CANNON, KING, PAWN, SOLDIER, WAZIR
+
+#: For each piece, the squares on which it can show a situation.
+Places = dict[str, list[int]]
 
 _SCREENS = ("no-screen", "one-screen", "two-screens")
 _WORDS = {
@@ -46,20 +54,84 @@ class _Probes:
         return [*self.standing, *(name for _, _, name in self.paths), *_SCREENS * bool(self.sights)]
 
 
-class PieceSituations:
-    def __init__(self, referee: GeneralReferee) -> None:
-        self._referee, self._rules, placer = referee, referee.rules, Placer(referee)
+def situations(kit: Kit) -> Iterator[Situation]:
+    probes = PieceProbes(kit)
+    for name, words in _WORDS.items():
+        if places := probes.places.get(name):
+
+            def forms(side: Side, places: Places = places) -> list[str]:
+                return [code for code in places if code in kit.stock[side]]
+
+            yield Situation(name, words, partial(_shows, probes, name), partial(_build, probes, name), forms)
+    if JANGGI_CANNON in kit.rules.letters:
+        words = "a cannon may neither hop nor take another"
+        yield Situation(
+            "cannon-meets-cannon", words, _meets_a_cannon, _two_cannons, each_of("screen", "target")
+        )
+
+
+def _shows(probes: "PieceProbes", name: str, scene: Scene) -> bool:
+    return name in probes.shown(scene)
+
+
+def _build(probes: "PieceProbes", name: str, sketch: Sketch, code: str) -> Game:
+    origin = sketch.put(code, probes.places[name][code])
+    here, enemies = probes.at[origin][code], sketch.kit.commoners(sketch.them)
+    paths = [(path, due_open) for path, due_open, its in here.paths if its == name]
+    for path, due_open in sketch.rng.sample(paths, min(len(paths), 2)):
+        if not due_open and all(map(sketch.is_free, path.between)):
+            sketch.put(sketch.anyone(), path.between)
+        sketch.perhaps(partial(sketch.put, enemies, [path.target]), 0.3)
+        sketch.clear.update((*path.between, path.target))
+    if name in _SCREENS:
+        sight = sketch.choose(line for line in here.sights if len(line) > _SCREENS.index(name))
+        *screens, target = sorted(sketch.rng.sample(range(len(sight)), _SCREENS.index(name) + 1))
+        for place in screens:
+            sketch.put(sketch.anyone(), [sight[place]])
+        sketch.put(enemies, [sight[target]])
+        sketch.clear.update(sight[:target])
+    game = sketch.game(extras=2)
+    require(not sketch.referee.in_check(game.state))
+    return game
+
+
+def _two_cannons(sketch: Sketch, form: str) -> Game:
+    ours, theirs = (sketch.kit.pieces.code(side, JANGGI_CANNON) for side in (sketch.us, sketch.them))
+    route = sketch.lay(sketch.kit.routes[ours], screened=form == "target")
+    sketch.clear.clear()
+    sketch.put(*((theirs, [route.target]) if form == "target" else (ours + theirs, route.path.between)))
+    sketch.clear.update(route.path.between)
+    return sketch.game(extras=1)
+
+
+def _meets_a_cannon(scene: Scene) -> bool:
+    board = scene.board
+    return any(
+        board[square] in path.barred
+        for reach in scene.referee.movement.army(board, scene.turn)
+        for path in reach.paths
+        if path.barred
+        for square in (*path.between, path.target)
+    )
+
+
+class PieceProbes:
+    def __init__(self, kit: Kit) -> None:
+        self._referee, self._rules = (referee := kit.referee), kit.rules
         self._unfenced = (
             Movement(replace(self._rules, regions={})) if self._rules.regions else referee.movement
         )
-        self._probes: list[dict[str, _Probes]] = [{} for _ in referee.geometry.all]
-        names = set()
-        for code in (code for stock in placer.stock.values() for code in stock):
-            for square in placer.home(code):
-                if (probes := self._probed(code, square)).names():
-                    self._probes[square][code] = probes
-                    names.update(probes.names())
-        self.possible = {name: words for name, words in _WORDS.items() if name in names}
+        #: By square and piece.
+        self.at: list[dict[str, _Probes]] = [{} for _ in referee.geometry.all]
+        #: By situation.
+        self.places: dict[str, Places] = {}
+        for code, home in kit.homes.items():
+            for square in home:
+                for name in dict.fromkeys((probes := self._probed(code, square)).names()):
+                    self.at[square][code] = probes
+                    self.places.setdefault(name, {}).setdefault(code, []).append(square)
+        #: Each situation asks about the same scene in turn.
+        self.shown = lru_cache(maxsize=1)(self._shown)
 
     def _probed(self, code: str, origin: int) -> _Probes:
         rules, geometry, piece = self._rules, self._referee.geometry, self._referee.pieces[code]
@@ -89,12 +161,13 @@ class PieceSituations:
             probes.standing.append("palace-line")
         return probes
 
-    def shown(self, state: Position, *, compelled: bool) -> set[str]:
+    def _shown(self, scene: Scene) -> set[str]:
+        state, compelled = scene.state, scene.compelled
         board, army, found = state.board, self._referee.pieces.army, set[str]()
         own, enemy = army[state.turn], army[state.turn.other]
         reachable = enemy if compelled else enemy + EMPTY
         for probes in [
-            at[code] for at, code in zip(self._probes, board, strict=True) if code in own and code in at
+            at[code] for at, code in zip(self.at, board, strict=True) if code in own and code in at
         ]:
             found.update(() if compelled else probes.standing)
             for path, due_open, name in probes.paths:

@@ -1,12 +1,16 @@
-"""A position with at least one legal move, and what the tests for situations need to know of it."""
+"""A position, and what the tests for situations need to know of it."""
 
 from functools import cached_property
+from itertools import islice
 
 from harness.rules.general.pieces import squares_of
 from harness.rules.general.position import Action, Move, Position
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import KING
+
+#: The plies in which a board is looked for again.
+_MEMORY = 48
 
 
 class Scene:
@@ -20,7 +24,12 @@ class Scene:
         self.legal = (
             list(dict.fromkeys(m.partition(",")[0] for m in legal)) if self.rules.walling_rule else legal
         )
-        self.compelled = self.rules.must_capture and referee.is_capture(state, legal[0])
+        self.compelled = self.rules.must_capture and bool(legal) and referee.is_capture(state, legal[0])
+        outcome = referee.outcome(state)
+        #: Why the game is over, if it is.
+        self.reason = outcome.reason if outcome else None
+        #: The position before the last move. Without a history it is this one.
+        self.before = state.earlier or state
 
     @cached_property
     def possible(self) -> tuple[list[str], list[str]]:
@@ -58,6 +67,17 @@ class Scene:
         return squares_of(
             self.board, self.referee.pieces.code(side, KING) or ("K" if side is Side.RED else "k")
         )
+
+    @cached_property
+    def checkers(self) -> list[int]:
+        attackers, other = self.referee.movement.attackers, self.turn.other
+        kings = self.leaders(self.turn) if self.in_check else []
+        return [square for king in kings for square in attackers(self.board, other, king)]
+
+    @cached_property
+    def occurrences(self) -> int:
+        """How often this board has stood in the game, whoever was to move."""
+        return sum(at.board == self.board for at in islice(self.state.history(), _MEMORY))
 
     def count(self, action: Action) -> int:
         """How many of the legal moves are of a sort that only the position tells."""

@@ -6,9 +6,9 @@ from harness.rules.general.position import Position
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import HORSE, JANGGI_CANNON, JANGGI_ELEPHANT, ROOK, SOLDIER, WAZIR
 
-_JANGGI_POINTS = {ROOK: 13, JANGGI_CANNON: 7, HORSE: 5, JANGGI_ELEPHANT: 3, WAZIR: 3, SOLDIER: 2}
+JANGGI_POINTS = {ROOK: 13, JANGGI_CANNON: 7, HORSE: 5, JANGGI_ELEPHANT: 3, WAZIR: 3, SOLDIER: 2}
 #: What Black is given for moving second.
-_JANGGI_KOMI = 1.5
+JANGGI_KOMI = 1.5
 
 
 def larger_army(movement: Movement, state: Position) -> Side | None:
@@ -28,11 +28,11 @@ def favoured(movement: Movement, state: Position) -> Side | None:
             red, black = (
                 sum(
                     points * count(state.board, movement.pieces.of(side, [kind]))
-                    for kind, points in _JANGGI_POINTS.items()
+                    for kind, points in JANGGI_POINTS.items()
                 )
                 for side in Side
             )
-            return Side.RED if red > black + _JANGGI_KOMI else Side.BLACK
+            return Side.RED if red > black + JANGGI_KOMI else Side.BLACK
         case "unweighted":
             return larger_army(movement, state)
         case "whitedrawodds":

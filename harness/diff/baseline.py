@@ -1,0 +1,89 @@
+"""A build beside an earlier one: their counts of lines, their searches and their speed."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean, stdev
+
+from harness.diff.build import Build
+from harness.diff.checks.search import is_searchable
+from harness.diff.probe import Case, Probe
+from harness.rules.lines import Line
+
+PERFT_DEPTH = 3
+#: With more moves than this, a position's perft goes one ply less deep.
+_WIDE = 60
+SPEED_POSITIONS, SPEED_NODES = 16, 10_000
+
+
+@dataclass
+class Rivalry:
+    """In how many positions the two builds were compared, and differed."""
+
+    perfts: int = 0
+    perfts_differing: int = 0
+    searches: int = 0
+    searches_differing: int = 0
+    #: The first position in which they search differently.
+    example: Line | None = None
+
+    def add(self, later: "Rivalry") -> None:
+        self.perfts += later.perfts
+        self.perfts_differing += later.perfts_differing
+        self.searches += later.searches
+        self.searches_differing += later.searches_differing
+        self.example = self.example or later.example
+
+    def perft_differs(self, probe: Probe, builds: Sequence[Build]) -> int | None:
+        """The depth at which the builds count differently, if they do."""
+        width = len(probe.moves)
+        depth = PERFT_DEPTH if width <= _WIDE else 2 if width <= _WIDE**1.5 else 1
+        new, old = (build.perft(probe, depth) for build in builds)
+        self.perfts += 1
+        self.perfts_differing += new != old
+        return depth if new != old else None
+
+    def compare_searches(self, case: Case, builds: Sequence[Build]) -> None:
+        """They are identical if every line of every iteration has the same score and the same moves."""
+        if is_searchable(case.base):
+            new, old = (build.thoughts(case.base.history) for build in builds)
+            self.searches += 1
+            self.searches_differing += new != old
+            self.example = self.example or (replace(case.base.history, name="") if new != old else None)
+
+
+@dataclass(frozen=True)
+class Speed:
+    """The build's nodes a second, as a multiple of the baseline's, with a 95% interval."""
+
+    ratio: float
+    low: float
+    high: float
+
+
+def speed_of(ratios: Sequence[float]) -> Speed | None:
+    """Student's interval for the mean of the logarithms."""
+    from scipy.special import stdtrit  # It is slow to import.
+
+    if len(logs := list(map(math.log, ratios))) < 2:
+        return None
+    margin = float(stdtrit(len(logs) - 1, 0.975)) * stdev(logs) / math.sqrt(len(logs))
+    return Speed(*(math.exp(fmean(logs) + offset) for offset in (0, -margin, margin)))
+
+
+def timed_ratios(probes: Sequence[Probe], new: Build, old: Build) -> Iterator[float]:
+    """Each position is searched by one build, twice by the other, and by the first again, to cancel drift."""
+    for number, probe in enumerate(filter(is_searchable, probes)):
+        if number == SPEED_POSITIONS:
+            return
+        seconds = {new: 0.0, old: 0.0}
+        for build in (new, old, old, new) if number % 2 else (old, new, new, old):
+            build.engine.get_ready(fresh_process=False)
+            started = time.perf_counter()
+            search = build.engine.search(probe.last(0), SPEED_NODES, keep_hash=True)
+            seconds[build] += time.perf_counter() - started
+            if not (search.score or "").startswith("cp"):  # It may have stopped before using its nodes.
+                break
+        else:
+            yield seconds[old] / seconds[new]

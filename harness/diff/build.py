@@ -1,0 +1,68 @@
+"""A build of Fairy-Stockfish as a party. It answers over UCI, and in XBoard mode for what UCI cannot ask."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from functools import cached_property, lru_cache
+
+from harness.arena.engines import start_engine
+from harness.diff.parties import Party
+from harness.diff.probe import Probe
+from harness.engine.replies import Snapshot, Thoughts, View
+from harness.engine.spec import EngineSpec
+from harness.engine.vetting import EngineIdentity
+from harness.engine.xboard import XBoardEngine
+from harness.rules.lines import Line
+from harness.rules.protocol import Value
+from harness.rules.variant import Variant
+
+#: A short search.
+SEARCH_NODES = 2000
+
+
+class Build(Party):
+    """If the engine dies or hangs on a question, that is EngineFailure, and the next question restarts it."""
+
+    def __init__(self, spec: EngineSpec, variant: Variant, identity: EngineIdentity | None = None) -> None:
+        self._running = ExitStack()
+        self.engine = self._running.enter_context(start_engine(spec, variant, identity))
+        self.title = self.engine.name
+        # The table is emptied before each search, which takes longer than the search if it is large.
+        self.engine.configure((("Hash", "1"),))
+        self._running.enter_context(self.engine.without_restarts())
+        # Several checks ask about the same positions in turn.
+        self._snapshots = lru_cache(maxsize=2)(self.engine.snapshots)
+        self.thoughts = lru_cache(maxsize=2)(self._thoughts)
+
+    @cached_property
+    def xboard(self) -> XBoardEngine:
+        engine = self._running.enter_context(XBoardEngine(self.engine.spec, self.engine.variant))
+        self._running.enter_context(engine.without_restarts())
+        return engine
+
+    def close(self) -> None:
+        self._running.close()
+
+    def lacks(self, check: str) -> str:
+        if check == "notation":
+            return "the engine writes no SAN"
+        if check in ("ending", "take-back") and not self.xboard.answers:
+            return "this build does not say in XBoard mode how a game ends"
+        return ""
+
+    def views(self, probes: Sequence[Probe]) -> Sequence[View]:
+        return self.engine.views([probe.recent for probe in probes])
+
+    def perft(self, probe: Probe, depth: int, children: Sequence[Probe] = ()) -> Mapping[str, int]:
+        return self.engine.perft(probe.recent, depth)
+
+    def snapshots(self, probes: Sequence[Probe]) -> list[Snapshot]:
+        return self._snapshots(tuple(probe.recent for probe in probes))
+
+    def fens(self, probes: Sequence[Probe]) -> Sequence[str]:
+        return [snapshot.fen for snapshot in self.snapshots(probes)]
+
+    def result(self, probe: Probe) -> Value:
+        return self.xboard.result(probe.history)
+
+    def _thoughts(self, line: Line) -> Thoughts:
+        return self.engine.thoughts(line, SEARCH_NODES)

@@ -1,0 +1,90 @@
+"""That a short search gives legal variations, and that a mate which it claims is one."""
+
+from collections.abc import Iterator, Sequence
+
+from harness.diff.build import SEARCH_NODES
+from harness.diff.checks.check import ENGINE_REFEREES, BuildCheck, Coverage
+from harness.diff.explanations import why_illegal
+from harness.diff.forced_wins import is_refuted
+from harness.diff.probe import Case, Probe
+from harness.engine.agreement import Disagreement
+from harness.engine.info import Info
+from harness.engine.replies import centipawns
+from harness.rules.protocol import Side
+
+#: The longest mate that is checked against every defence. A longer one is checked from that far before its end.
+_CHECKED_PLIES = 4
+
+
+class Search(BuildCheck):
+    name, counts, kinds = "search", f"searches of {SEARCH_NODES:,} nodes, refereed", ("search",)
+    is_slow = True
+
+    def obstacle(self) -> str:
+        return super().obstacle() or (ENGINE_REFEREES if self.parties.variant.missing_keys else "")
+
+    def run(self, case: Case, coverage: Coverage) -> Iterator[Disagreement]:
+        probe = case.probe
+        if not probe.moves and probe.before:
+            yield from self._goal(probe, probe.before)
+        if not is_searchable(base := case.base):
+            return
+        coverage.compared[self.name] += 1
+        thoughts = self.build.thoughts(base.history)
+        for line in dict.fromkeys([thoughts.moves, *(info.pv for info in thoughts.infos)]):
+            yield from _legality(base, line)
+        exact = [info for info in thoughts.infos if not info.is_bound]
+        # With two boards, the search counts on a partner for pieces.
+        if exact and exact[-1].score.startswith("mate") and not base.referee.rules.two_boards:
+            yield from _mate(base, exact[-1])
+
+    def _goal(self, probe: Probe, before: Probe) -> Iterator[Disagreement]:
+        """The search has rules of its own for a game's end, so it must see this one too."""
+        outcome, referee, move = probe.referee.outcome(probe.state), probe.referee, probe.line.moves[-1]
+        if (
+            not outcome
+            or referee.rules.two_boards
+            or referee.nearly_drawn(probe.state)
+            or not is_searchable(before)
+        ):
+            return
+        score = self.build.engine.search(before.history, SEARCH_NODES, only=move).score or "nothing"
+        if _winner(score, before.state.turn) != outcome.winner:
+            rule = f"The search must score a finished game as the rules do: {outcome}."
+            yield probe.disagreement("search", rule, f"It scores the last move, {move}, as {score}.")
+
+
+def is_searchable(probe: Probe) -> bool:
+    return not probe.referee.outcome(probe.state)
+
+
+def _winner(score: str, mover: Side) -> Side | None:
+    if not score.startswith("mate"):
+        return None
+    return mover if centipawns(score) > 0 else mover.other
+
+
+def _legality(probe: Probe, line: Sequence[str]) -> Iterator[Disagreement]:
+    at = probe
+    for move in line:
+        if move not in at.moves:
+            rule = f"Each move of a variation must be legal. {why_illegal(at, move)}"
+            yield probe.disagreement("search", rule, f"In {' '.join(line[:30])}, {move[:20]} is not.")
+            return
+        at = at.after(move)
+
+
+def _mate(probe: Probe, info: Info) -> Iterator[Disagreement]:
+    """Some games are won on the loser's move, so a mate in N may take one ply more than it does in chess."""
+    moves, winner = int(info.score.split()[1]), _winner(info.score, probe.state.turn)
+    plies, at = 2 * abs(moves) + (moves <= 0), probe
+    skipped = max(plies - _CHECKED_PLIES, 0)
+    for move in info.pv[:skipped]:
+        at = at.after(move)
+    if (
+        winner
+        and len(info.pv) >= skipped
+        and is_refuted(at.referee, at.state, winner, plies - skipped, info.pv[skipped:])
+    ):
+        rule = "A mate that the search claims must be forced."
+        yield probe.disagreement("search", rule, f"It claims {info.score}, by {' '.join(info.pv[:30])}.")

@@ -1,0 +1,111 @@
+"""A position as the checks put it to the parties, and the positions around it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from random import Random
+from typing import Self, cast
+
+from harness.engine.agreement import Disagreement, Kind
+from harness.rules.game import Game
+from harness.rules.general.position import Action, Position
+from harness.rules.general.referee import GeneralReferee
+from harness.rules.lines import Line
+from harness.rules.variant import Variant
+
+#: The most moves of one position whose replies are listed too.
+NEAR = 40
+#: The moves that are followed where the engine referees, which is slow.
+FEW = 3
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The end of a line. Unlike a game it never changes, and it goes on past a draw."""
+
+    variant: Variant
+    referee: GeneralReferee
+    line: Line
+    state: Position
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        return cls(game.variant, cast(GeneralReferee, game.referee), game.line(), game.state)
+
+    @classmethod
+    def at(cls, variant: Variant, line: Line) -> Self:
+        return cls.of(Game.from_line(variant, line, play_on=True))
+
+    @cached_property
+    def fen(self) -> str:
+        return self.referee.fen(self.state)
+
+    @property
+    def moves(self) -> Sequence[str]:
+        return self.referee.legal_moves(self.state)
+
+    def after(self, move: str) -> "Probe":
+        line = Line(self.line.fen, (*self.line.moves, move))
+        return Probe(self.variant, self.referee, line, self.referee.play(self.state, move))
+
+    @cached_property
+    def before(self) -> "Probe | None":
+        """The position one ply earlier, if the line has one."""
+        earlier = self.line.moves and self.state.earlier
+        line = Line(self.line.fen, self.line.moves[:-1])
+        return Probe(self.variant, self.referee, line, earlier) if earlier else None
+
+    def last(self, plies: int) -> Line:
+        """Just the end of the line."""
+        if plies >= len(self.line.moves):
+            return self.line
+        [start] = islice(self.state.history(), plies, plies + 1)
+        return Line(self.referee.fen(start), self.line.moves[len(self.line.moves) - plies :])
+
+    @cached_property
+    def recent(self) -> Line:
+        """The plies that the legal moves can depend on. Two passes end a game."""
+        return self.last(2 if self.referee.rules.has_passes else 1)
+
+    @property
+    def history(self) -> Line:
+        """The plies that the result can depend on."""
+        return self.last(max(self.referee.history_needed(self.state), len(self.recent.moves)))
+
+    def disagreement(self, kind: Kind, rule: str, detail: str = "") -> Disagreement:
+        return Disagreement(kind, self.variant, self.line, self.fen, detail=detail, rule=rule)
+
+
+class Case:
+    """A position to check. If it is `wide`, so is every position that one move leads to."""
+
+    def __init__(self, probe: Probe, *, wide: bool) -> None:
+        self.probe, self.wide = probe, wide
+
+    @cached_property
+    def base(self) -> Probe:
+        """Where the game has just ended, the moves that would not have ended it are as telling."""
+        return self.probe if self.probe.moves or not self.wide else self.probe.before or self.probe
+
+    @cached_property
+    def children(self) -> list[Probe]:
+        """After each legal move. Of a move's many walls, one is taken."""
+        if not self.wide:
+            return []
+        rng, base = Random(self.base.fen), self.base
+        moves = list(
+            {move.partition(",")[0]: move for move in rng.sample(base.moves, len(base.moves))}.values()
+        )
+        return [base.after(move) for move in (moves[:FEW] if base.variant.missing_keys else moves)]
+
+    @cached_property
+    def near(self) -> list[Probe]:
+        """The most eventful of the children."""
+        return self.children if len(self.children) <= NEAR else sorted(self.children, key=_is_plain)[:NEAR]
+
+
+def _is_plain(child: Probe) -> bool:
+    state = child.state
+    is_simple = state.move and state.move.action in (Action.STEP, Action.DROP) and not state.move.gated
+    return bool(is_simple) and not (state.captured or child.referee.in_check(state))

@@ -1,0 +1,164 @@
+"""Promotion in all its forms, and the edges of its region."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import Any
+
+from harness.diff.situations.kit import Kit, Route
+from harness.diff.situations.play import play
+from harness.diff.situations.scene import Scene
+from harness.diff.situations.situation import Situation, each_of
+from harness.diff.situations.sketch import Sketch, require
+from harness.rules.game import Game
+from harness.rules.general.pieces import count
+from harness.rules.general.position import Action, Move, Position
+from harness.rules.protocol import Side
+
+_PROMOTIONS = (Action.PROMOTION, Action.TURN_OVER)
+
+
+def situations(kit: Kit) -> Iterator[Situation]:
+    rules, promotion = kit.rules, kit.maker.promotion
+
+    def forms(codes: str, *ways: str) -> Any:
+        return lambda side: [(code, way) for way, code in product(ways, kit.stocked(side, codes))]
+
+    pawns = promotion.like_pawns if any(rules.promotion_piece_types.values()) else ""
+    turning = "".join(kit.pieces.promoted)
+    if _in_stock(kit, pawns):
+        ways = (
+            ("within", "last pawn", "within")
+            if rules.sittuyin_promotion
+            else ("into", "capturing", "deepest")
+        )
+        shows = _offers(Action.PROMOTION)
+        yield Situation("promotion", "a pawn can promote", shows, _promoting, forms(pawns, *ways))
+    if _in_stock(kit, turning):
+        words, shows = "a piece can promote as in shogi", _offers(Action.TURN_OVER)
+        each = forms(turning, "into", "out of", "deepest", "capturing")
+        yield Situation("piece-promotion", words, shows, _promoting, each)
+    if _in_stock(kit, turning) and rules.piece_demotion:
+        turned = "".join(kit.pieces.promoted.values())
+        shows = _offers(Action.TURN_BACK)
+        yield Situation(
+            "demotion", "a piece can turn back", shows, _promoting, forms(turned, "within", "capturing")
+        )
+    if not _in_stock(kit, pawns + turning):
+        return
+    if any(len(zone) < len(kit.geometry.all) for zone in promotion.zones.values()):
+        words = "a piece can move up to the promotion region, and not into it"
+        yield Situation(
+            "short-of-promotion", words, _stops_short, _promoting, forms(pawns + turning, "up to")
+        )
+    if any(kit.royals.values()) and rules.checking and not rules.sittuyin_promotion:
+        words = "a piece has promoted with check"
+        yield Situation(
+            "promotion-with-check", words, _has_checked, _checking, forms(pawns + turning[:2], "into")
+        )
+    if rules.promotion_limit:
+        limited = each_of(*product(sorted(rules.promotion_limit.keys() & rules.letters.keys()), (0, 1)))
+        yield Situation(
+            "promotion-limit", "a side is at its limit, or one short", _is_limited, _limited, limited
+        )
+
+
+def _in_stock(kit: Kit, codes: str) -> bool:
+    return any(kit.stocked(side, codes) for side in Side)
+
+
+def _route(sketch: Sketch, code: str, way: str) -> Route:
+    kit, us = sketch.kit, sketch.us
+    zone, neighbours = kit.maker.promotion.zones[us], kit.geometry.neighbours
+    last = max((kit.geometry.rank(us, at) for at in zone), default=0)
+
+    def fits(route: Route) -> bool:
+        leaves, lands = route.origin in zone, route.target in zone
+        match way:
+            case "into":
+                return lands and not (leaves and len(zone) < len(kit.geometry.all))
+            case "out of":
+                return leaves and not lands
+            case "within":
+                return leaves
+            case "deepest":
+                return lands and kit.geometry.rank(us, route.target) == last
+            case "up to":
+                return not (leaves or lands or zone.isdisjoint(neighbours[route.target]))
+            case "capturing":
+                return lands and route.path.stride.captures
+        return True
+
+    route = sketch.lay(each for each in kit.routes[code] if fits(each))
+    if way == "capturing" or not route.path.stride.moves:
+        sketch.put(kit.commoners(sketch.them), [route.target])
+    sketch.clear.add(route.target)
+    return route
+
+
+def _promoting(sketch: Sketch, form: tuple[str, str]) -> Game:
+    _route(sketch, *form)
+    if sketch.rules.sittuyin_promotion and form[1] != "last pawn":
+        sketch.put(form[0])
+    game = sketch.game()
+    require(not sketch.referee.in_check(game.state))
+    return game
+
+
+def _checking(sketch: Sketch, form: tuple[str, str]) -> Game:
+    route = _route(sketch, *form)
+    sketch.king(sketch.them, _around(sketch, route.target))
+    game, referee = sketch.game(extras=1), sketch.referee
+
+    def gives_check(move: Move) -> bool:
+        board = referee.maker.moved(game.state, move)
+        return move.action in _PROMOTIONS and referee.in_check(Position(board, sketch.them))
+
+    return play(game, sketch.rng, gives_check)
+
+
+def _around(sketch: Sketch, square: int) -> set[int]:
+    neighbours = sketch.kit.geometry.neighbours
+    return {far for near in neighbours[square] for far in neighbours[near]}
+
+
+def _limited(sketch: Sketch, form: tuple[str, int]) -> Game:
+    kit, us = sketch.kit, sketch.us
+    _route(
+        sketch,
+        sketch.choose(kit.stocked(us, kit.maker.promotion.promoters)),
+        sketch.choose(("into", "deepest")),
+    )
+    for _ in range(sketch.rules.promotion_limit[form[0]] - form[1]):
+        sketch.put(kit.stocked(us, kit.pieces.of(us, [form[0]])))
+    return sketch.game(extras=0)
+
+
+def _offers(action: Action) -> Callable[[Scene], bool]:
+    return lambda scene: action in scene.actions
+
+
+def _stops_short(scene: Scene) -> bool:
+    promotion, neighbours = scene.maker.promotion, scene.referee.geometry.neighbours
+    zone = promotion.zones[scene.turn]
+    return any(
+        scene.board[move.origin] in promotion.promoters
+        and zone.isdisjoint(move[:2])
+        and not zone.isdisjoint(neighbours[move.target])
+        for move in scene.moves
+    )
+
+
+def _has_checked(scene: Scene) -> bool:
+    return any(map(scene.state.came_by, _PROMOTIONS)) and scene.in_check
+
+
+def _is_limited(scene: Scene) -> bool:
+    promotion, pieces = scene.maker.promotion, scene.referee.pieces
+    moves = [*scene.moves, *scene.forbidden]
+    return any(
+        scene.board[move.origin] in promotion.promoters and move.target in promotion.zones[scene.turn]
+        for move in moves
+    ) and any(
+        count(scene.board, pieces.of(scene.turn, [kind])) >= limit - 1
+        for kind, limit in scene.rules.promotion_limit.items()
+    )

@@ -1,0 +1,202 @@
+"""The result of a diff, for a terminal."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from harness.counts import plural
+from harness.diff.batches import FULL_SAMPLE, Finding
+from harness.diff.checks import CHECKS
+from harness.diff.compare import Comparison, grouped
+from harness.diff.fuzz import FROM_A_PLACEMENT, FROM_THE_START
+from harness.diff.known_faults import known_fault
+from harness.diff.situations import situations_for
+from harness.diff.summary import check_rows, convention_rows, situation_counts
+from harness.report.text.games import wrapped
+from harness.report.text.table import paragraphs, table
+
+GROUPS_DRAWN = 5
+
+
+def diff_text(diff: Comparison) -> str:
+    conventions = (
+        wrapped(f"Known convention {row['name']}, {plural(row['count'], 'time')}. {row['description']}")
+        for row in convention_rows(diff)
+    )
+    return paragraphs(
+        _fuzzing(diff),
+        *conventions,
+        _findings(diff),
+        _beside_the_baseline(diff),
+        _checks(diff),
+        _verdict(diff),
+    )
+
+
+def _findings(diff: Comparison, drawn: int = GROUPS_DRAWN) -> str:
+    groups = list(grouped(diff.evidence.findings).items())
+    undrawn = [[len(group), words, group[0].shrunk.line] for words, group in groups[drawn:]]
+    return paragraphs(
+        *(_group(words, group) for words, group in groups[:drawn]),
+        table(["Cases", "Further groups", "Smallest case"], undrawn) if undrawn else "",
+    )
+
+
+def _group(words: str, group: list[Finding]) -> str:
+    shrunk, found = group[0].shrunk, group[0].found
+    lines = [f"-- {plural(len(group), 'case')}. {words}", "", shrunk.describe()]
+    if found.fen != shrunk.fen:
+        lines.append(f"{'Cut down from:':<18}{found.fen}")
+    if fault := known_fault(found):
+        lines.append(f"This is the known engine fault {fault.name}. {fault.words}")
+    return "\n".join(lines)
+
+
+def _fuzzing(diff: Comparison) -> str:
+    if not diff.scope.fuzz:
+        return ""
+    meanings, sources = situations_for(diff.parties.variant).possible, diff.evidence.sources
+    rows = ([name, count, meanings.get(name, "")] for name, count in situation_counts(diff).items())
+    ending = f", and {sources[FROM_A_PLACEMENT]:,} from built or random placements and play after them."
+    if diff.scope.reachable:
+        ending = ". --any-position adds placements that no game reaches."
+    return paragraphs(
+        wrapped(
+            f"Seed {diff.scope.seed} gave {plural(sources[FROM_THE_START], 'position')} from random games{ending} "
+            f"One in {FULL_SAMPLE} got every check."
+        ),
+        table(["Situation", "Positions", ""], rows),
+    )
+
+
+def _listed(title: str, findings: Sequence[Finding]) -> str:
+    rows = [[len(group), words, group[0].shrunk.line] for words, group in grouped(findings).items()]
+    return table(["Cases", title, "Smallest case"], rows) if rows else ""
+
+
+def _beside_the_baseline(diff: Comparison) -> str:
+    if diff.baseline_obstacle:
+        return wrapped(f"The baseline was not compared. {diff.baseline_obstacle}")
+    if not diff.baseline_name:
+        return ""
+    evidence, rivalry = diff.evidence, diff.evidence.rivalry
+    searches = f"Their searches are identical in all {plural(rivalry.searches, 'position')}."
+    if rivalry.searches_differing:
+        searches = f"Their searches differ in {rivalry.searches_differing:,} of {rivalry.searches:,}, such as {rivalry.example}"
+    lines = [
+        f"Baseline: {diff.baseline_name}. {len(evidence.known):,} known, {len(evidence.mended):,} mended.",
+        f"The two builds' perft differs in {rivalry.perfts_differing:,} of {plural(rivalry.perfts, 'position')}.",
+        searches,
+        f"Speed against the baseline: {_speed(diff)}." if diff.speed else "",
+    ]
+    return paragraphs(
+        _listed("Known: the baseline has these too", evidence.known),
+        _listed("Mended: only the baseline has these", evidence.mended),
+        "\n".join(filter(None, lines)),
+    )
+
+
+def _speed(diff: Comparison) -> str:
+    speed = diff.speed
+    return f"{speed.ratio:.2f} times (95% interval {speed.low:.2f} to {speed.high:.2f})" if speed else ""
+
+
+def _checks(diff: Comparison) -> str:
+    counts = {check.name: check.counts for check in CHECKS}
+    rows = []
+    for row in check_rows(diff):
+        declined = f"; yours declined {row['declined']:,}" if row["declined"] else ""
+        words = f"not made: {row['not_made']}" if row["not_made"] else counts[row["name"]] + declined
+        rows.append([row["name"], "" if row["not_made"] else f"{row['count']:,}", words])
+    return table(["Check", "Count", ""], rows)
+
+
+def _reach(diff: Comparison) -> str:
+    """One position of a user's is not expected to show every situation."""
+    counts = situation_counts(diff)
+    if diff.scope.size == 1 or not counts:
+        return ""
+    never = [name for name, count in counts.items() if not count]
+    reached = f"{len(counts) - len(never)} of the rules' {len(counts)} situations were reached."
+    return f"{reached} Never reached: {', '.join(never) or 'none'}."
+
+
+def _verdict(diff: Comparison) -> str:
+    evidence, scope, parties = diff.evidence, diff.scope, diff.parties
+    one, other = (name.removeprefix("the ").capitalize() for name in parties.names)
+    lines = [_reach(diff), f"{one}: {diff.referee_name}. {other}: {diff.engine_name}."]
+    if parties.engine_variant != parties.variant:
+        lines[-1] += " The engine has a stanza of its own."
+    if evidence.added:
+        lines.append(f"Besides the shipped file, {plural(evidence.added, 'built position')} got every check.")
+    if parties.endings == "mates":
+        lines.append("Of the endings, only mates and stalemates were held against yours.")
+    elif parties.has_own and any(each.found.kind == "result" for each in evidence.findings):
+        lines.append("If yours judges only mates and stalemates, add --endings mates.")
+    if evidence.declined:
+        lines.append(
+            f"Yours declined {plural(evidence.declined, 'position')}, such as {evidence.first_declined}"
+        )
+    if evidence.has_crashed:
+        lines.append("The test stopped where the engine died or hung.")
+    elif len(evidence.findings) >= scope.limit:
+        lines.append(
+            f"The test stopped at the limit of {plural(scope.limit, 'disagreement')}, which --limit raises."
+        )
+    depth = f" to depth {scope.depth}" if scope.depth > 1 else ""
+    lines.append(
+        f"{parties.variant}: {plural(evidence.positions, 'position')} compared{depth}, "
+        f"{plural(len(evidence.findings), 'disagreement')}."
+    )
+    return "\n".join(map(wrapped, filter(None, lines)))
+
+
+def diffs_text(diffs: Sequence[Comparison], errors: Mapping[str, str]) -> str:
+    """For several variants: the smallest case of each that fails, a row for each, and the totals."""
+    failed = [diff for diff in diffs if diff.evidence.findings]
+    return paragraphs(
+        *(_findings(diff, drawn=1) for diff in failed),
+        _variant_table(diffs),
+        "\n".join(wrapped(f"{name} could not be tested: {error}") for name, error in errors.items()),
+        _totals(diffs),
+        wrapped(diffs_headline(diffs, errors)),
+    )
+
+
+def _variant_table(diffs: Sequence[Comparison]) -> str:
+    head = ["Variant", "Positions", "Disagreements"]
+    has_baseline = any(diff.baseline_name for diff in diffs)
+    head += ["Known", "Mended", "Perft", "Searches", "Speed"] if has_baseline else []
+    rows = []
+    for diff in diffs:
+        evidence, rivalry = diff.evidence, diff.evidence.rivalry
+        row: list[object] = [diff.parties.variant.name, evidence.positions, len(evidence.findings)]
+        if diff.baseline_name:
+            alike = [
+                "differs" if rivalry.perfts_differing else "same",
+                "differ" if rivalry.searches_differing else "identical",
+            ]
+            row += [len(evidence.known), len(evidence.mended), *alike, _speed(diff)]
+        elif has_baseline:
+            row += ["", "", "", "", "the baseline cannot play it"]
+        rows.append([*row, ", ".join(name for name, count in situation_counts(diff).items() if not count)])
+    return table([*head, "Never reached"], rows)
+
+
+def _totals(diffs: Sequence[Comparison]) -> str:
+    rows = []
+    for check in CHECKS:
+        count = sum(diff.evidence.coverage.compared[check.name] for diff in diffs)
+        obstacles = Counter(filter(None, (diff.obstacles[check.name] for diff in diffs)))
+        words = [check.counts] if count else []
+        words += [f"not made in {plural(times, 'variant')}: {why}" for why, times in obstacles.items()]
+        rows.append([check.name, f"{count:,}", "; ".join(words)])
+    return table(["Check", "Count", ""], rows)
+
+
+def diffs_headline(diffs: Sequence[Comparison], errors: Mapping[str, str]) -> str:
+    failed = [diff.parties.variant.name for diff in diffs if diff.evidence.findings]
+    positions = sum(diff.evidence.positions for diff in diffs)
+    found = sum(len(diff.evidence.findings) for diff in diffs)
+    text = f"{plural(len(diffs), 'variant')}: {plural(positions, 'position')} compared, {plural(found, 'disagreement')}"
+    text += f", in {', '.join(failed)}." if failed else "."
+    return f"{text} {len(errors):,} could not be tested." if errors else text
