@@ -115,7 +115,8 @@ class _Examination:
     def __init__(self, batch: Batch) -> None:
         self._batch, parties, self._evidence = batch, batch.parties, Evidence()
         self._examiner = Examiner(parties, batch.depth)
-        self._baseline = parties.baseline and Examiner(replace(parties, engine=parties.baseline), batch.depth)
+        earlier = parties.baseline
+        self._baseline = Examiner(replace(parties, engine=earlier), batch.depth) if earlier else None
 
     def run(self) -> Evidence:
         batch, evidence = self._batch, self._evidence
@@ -148,7 +149,7 @@ class _Examination:
         fuzzer = Fuzzer(batch.parties.variant, batch.seed, reachable=batch.reachable)
         evidence.situations, evidence.sources = fuzzer.situations, fuzzer.sources
         probes = enumerate(map(Probe.of, islice(fuzzer.positions(), batch.size)), 1)
-        examiners = list(filter(None, [self._examiner, self._baseline]))
+        examiners = [each for each in (self._examiner, self._baseline) if each]
         while chunk := list(islice(probes, CHUNK)):
             screens = [examiner.screen([probe for _, probe in chunk]) for examiner in examiners]
             for (number, probe), *agreed in zip(chunk, *screens, strict=True):

@@ -68,7 +68,7 @@ class Examiner:
         return None
 
     def first_found(self, check: Check, case: Case, coverage: Coverage) -> Disagreement | None:
-        """An engine that fails twice on a case, and not in the start position, has a fault that shows there."""
+        """An engine that fails twice on a case, and not in the start position, has a fault there."""
         for is_last_try in (False, True):
             try:
                 found = next(check.run(case, coverage), None)

@@ -1,4 +1,4 @@
-"""A diff's result as JUnit XML, which CI systems show: a suite for each variant, and a case for each check."""
+"""A diff's result as JUnit XML for CI systems: a suite for each variant, and a case for each check."""
 
 from collections.abc import Mapping, Sequence
 from xml.etree import ElementTree

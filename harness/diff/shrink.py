@@ -95,7 +95,7 @@ def _turns_on_the_past(examiner: Examiner, check: Check, found: Disagreement) ->
 
 
 def likeness(examiner: Examiner, check: Check, found: Disagreement) -> str:
-    """A label that is true of this disagreement, and the same for others of its cause, as far as can be told."""
+    """A label that is true of this disagreement, and as far as can be told of others with its cause."""
     if found.kind == "result":
         needs_past = examiner.parties.has_own and _turns_on_the_past(examiner, check, found)
         return f"{found.detail} It turns on the clock or the history." if needs_past else found.detail

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from textwrap import fill
 from typing import Any, Literal, Self
 
 from harness.engine.uci import Engine, View
 from harness.errors import HarnessError, InputError
 from harness.rules.game import Game
 from harness.rules.lines import Line
+from harness.rules.protocol import Value
 from harness.rules.variant import Variant, general_referee
 
 Kind = Literal[
@@ -52,6 +54,8 @@ class Disagreement:
     names: tuple[str, str] = USUAL_NAMES
     #: The rule that is broken, in a sentence.
     rule: str = ""
+    #: What the second party says, where they disagree on the result.
+    engine_result: Value = None
 
     @classmethod
     def at(
@@ -97,7 +101,7 @@ class Disagreement:
         headline = f"In {self.variant.name}, {' and '.join(self.names)} {_HEADLINES[self.kind]}."
         return "\n\n".join(
             [
-                " ".join(filter(None, [headline, self.rule, self.detail])),
+                "\n".join(filter(None, [headline, fill(self.rule, 100), self.detail])),
                 Game(self.variant, self.fen).diagram(),
                 "\n".join(f"{label + ':':<18}{text or '(none)'}" for label, text in facts),
             ]

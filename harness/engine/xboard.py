@@ -56,15 +56,13 @@ class XBoardEngine(Engine):
         self.answers = next(each for each in replies if each in ("feature done=1", "readyok")) != "readyok"
         # Only releases with this option may be too old to claim a draw. In a later one, that is a fault.
         if self.answers and "protocol" in greeting.options:
-            self.answers = (
-                self._result(process, ["variant chess", "force", f"setboard {_OVERDUE}"]) is not None
-            )
+            self.answers = self._go(process, ["variant chess", "force", f"setboard {_OVERDUE}"]) is not None
         process.send(f"variant {self._name}")
         self._may_pass = not is_refereed(self.variant) or self.variant.rules.has_passes
         return greeting
 
     def result(self, line: Line) -> Value:
-        return self._ask(lambda process: self._result(process, self._set_up(line)))
+        return self._ask(lambda process: self._go(process, self._set_up(line)))
 
     def after_taking_back(self, line: Line, moves: Sequence[str]) -> tuple[Snapshot, Snapshot]:
         """The position at the end of `line`, before and after each of the moves is made and taken back."""
@@ -81,9 +79,10 @@ class XBoardEngine(Engine):
         # Where a side may pass, the engine may take a new board for a pass, and keep the old history.
         fresh = [f"variant {self._name}"] if self._may_pass else []
         moves = [f"usermove {self._spelt(move)}" for move in line.moves]
-        return [*fresh, "force", f"setboard {line.fen}", *moves]
+        # A `usermove` takes up the states of the last search, even after a new board. A perft is a search.
+        return [*fresh, "force", f"setboard {line.fen}", "perft 1", *moves]
 
-    def _result(self, process: Process, set_up: list[str]) -> Value:
+    def _go(self, process: Process, set_up: list[str]) -> Value:
         process.send(*set_up, "ping 1", "sd 1", "go")
         replies = process.lines(self.spec.timeout, "move or result in XBoard mode")
         for reply in takewhile("pong 1".__ne__, replies):

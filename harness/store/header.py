@@ -100,7 +100,7 @@ def rule_differences(there: Variant, here: Variant) -> list[str]:
     found = _differences(*(_rule_options(variant) | stanza_values(variant) for variant in (there, here)))
     # The same keys make other rules under another parent.
     if not found and there.stanza != here.stanza and there.rules != here.rules:
-        return [_difference("the stanza", there.stanza, here.stanza)]
+        return ["its stanza has another parent"]
     return found
 
 

@@ -107,7 +107,10 @@ _UNSIGNED_PAGE = re.compile(
     rb"""initial-scale=1">\s*<meta http-equiv="Content-Security-Policy" content="default-src 'none'; """
     rb"""img-src data:; style-src 'unsafe-inline'; script-src 'sha256-"""
 )
-_UNSIGNED_SUMMARY = re.compile(rb"\A(Round robin|Gauntlet) in |games:\s+evidence,\s+and\s+no\s+proof\.")
+_UNSIGNED_SUMMARY = re.compile(
+    rb"\A(Round robin|Gauntlet) in .*\n\nPlayer +Points +Games +Elo against the others"
+    rb"|games:\s+evidence,\s+and\s+no\s+proof\."
+)
 _UNSIGNED_MARKDOWN = re.compile(rb"^\| Run \| Rules \| Holds \| Engine \|", re.MULTILINE)
 
 

@@ -171,7 +171,7 @@ def binding_outcome(game: Game, play_on: bool) -> Outcome | None:
 def _players_ended(record: GameRecord, game: Game) -> bool:
     """Whether the result is one that these players could have reached in a position that goes on."""
     if record.reason in (ADJUDICATED_WIN, ADJUDICATED_DRAW):
-        has_scores = record.imported or len(record.searches) > 1
+        has_scores = record.imported or bool(record.searches)
         return has_scores and bool(record.winner) == (record.reason == ADJUDICATED_WIN)
     if record.reason == CRASH:
         return bool(record.winner and (record.imported or record.time_controls))

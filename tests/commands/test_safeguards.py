@@ -140,7 +140,8 @@ def test_no_output_replaces_part_of_a_run(target):
 
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 @pytest.mark.parametrize(
-    "arguments", [["--help"], ["endpoints", "--json"], ["export", CASES / "latin-1.pgn"]]
+    "arguments",
+    [["--help"], ["endpoints", "--json"], ["export", CASES / "latin-1.pgn", "--encoding", "latin-1"]],
 )
 def test_a_full_disk_and_a_closed_pipe(arguments, unbuffered):
     def ended(stdout):

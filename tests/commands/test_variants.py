@@ -24,7 +24,7 @@ def test_every_variant_is_described_and_none_has_a_warning():
     assert all(each["rules"] and not each["warnings"] and not each["error"] for each in listed)
     words = {each["name"]: tuple(each["rules"]) for each in listed}
     alike = [name for name in words if list(words.values()).count(words[name]) > 1]
-    assert alike == ["minishogi", "mini"]
+    assert alike == ["chess", "normal", "minishogi", "mini"]
 
 
 def test_one_variant_is_shown_with_its_stanza():

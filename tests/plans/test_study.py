@@ -113,8 +113,8 @@ def test_a_shipped_plan_is_found_by_name_and_reads(path):
             "line 4: the flip rule and the turn limit are for",
         ),
         (
-            "variant: chess\nsteps:\n- diff:\n    stall: fewer-pieces",
-            "line 4: `stall` fewer-pieces is not for chess",
+            "variant: flipxiangqi\nsteps:\n- diff:\n    stall: fewer-pieces",
+            "line 4: `stall` fewer-pieces is not for flipxiangqi",
         ),
         ("steps:\n- sweep:\n    nodes: 1\n    only: [999]", "line 4: `only`: there is no opening 999"),
         ("steps:\n- sweep:\n    nodes: 1\n    open_only: true", "line 4: `open_only` needs an earlier prove"),

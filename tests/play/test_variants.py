@@ -91,7 +91,7 @@ def test_an_unusable_stanza_is_left_out_and_a_stall_rule_goes_where_it_can(caplo
     menu = Menu(RuleChoice(ini=ini, stall="fewer-pieces"))
     assert menu.first == "good"
     assert "bad is left out" in caplog.text
-    assert [menu.variant(name).stall for name in ("good", "chess")] == ["fewer-pieces", "draw"]
+    assert [menu.variant(name).stall for name in ("good", "flipxiangqi")] == ["fewer-pieces", "draw"]
 
 
 def test_a_net_of_your_own_plays_its_variant_or_is_refused(serve):

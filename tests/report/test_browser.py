@@ -271,7 +271,7 @@ def test_hostile_names_stay_text(visit):
     expect(page.locator("dialog header p")).to_contain_text(HOSTILE)
     expect(page.locator("dialog header p")).to_contain_text(name)
     expect(page.locator("img")).to_have_count(0)
-    markdown = Path("study/report.md").read_text()
+    markdown = Path("study/report.md").read_text().rpartition("<!-- Written by fairy-harness")[0]
     assert r"\<img src=x onerror=alert(1)\>" in markdown
     assert not re.search(r"(?<!\\)(<|\[a\]|\*c)", markdown)
 

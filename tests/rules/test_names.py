@@ -34,7 +34,8 @@ def test_a_stanza_under_another_name_of_a_known_variant_redefines_it(name, meant
 def test_any_variant_that_castles_has_a_chess960_form(name):
     variant = load_variant(f"{name}960", STANZAS)
     assert variant == with_chess960(load_variant(name, STANZAS)) == with_chess960(variant)
-    assert "f1g1" in Game(variant, "4k3/p7/8/8/8/8/8/5KR1 w G - 0 1").legal_moves()
+    checks = "3+3 " if variant.rules.check_counting else ""
+    assert "f1g1" in Game(variant, f"4k3/p7/8/8/8/8/8/5KR1 w G - {checks}0 1").legal_moves()
 
 
 def test_a_variant_without_castling_has_none():

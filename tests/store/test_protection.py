@@ -68,7 +68,7 @@ def test_a_journal_may_be_longer_than_any_other_json_file(monkeypatch):
     assert "a line past the limit" in refused("replay", "run")
 
 
-@pytest.mark.parametrize("code", [errno.ENOLCK, errno.EOPNOTSUPP])
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP])
 def test_a_file_system_without_locks_is_named(monkeypatch, code):
     def flock(*_):
         raise OSError(code, os.strerror(code))

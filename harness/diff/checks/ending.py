@@ -64,10 +64,11 @@ class Ending(Check):
         one, other = self.parties.names
         reason = f" ({outcome.reason})" if outcome and self.parties.rules is None else ""
         detail = f"For {one}, {_in_words(ours)}{reason}. For {other}, {_in_words(theirs)}."
-        yield replace(probe.disagreement("result", ending_rule(probe), detail), line=probe.history)
+        found = probe.disagreement("result", ending_rule(probe), detail)
+        yield replace(found, line=probe.history, engine_result=theirs)
 
     def _is_let_off(self, probe: Probe, ours: Value, theirs: Value) -> bool:
-        """Code that judges only mates may miss or add any other ending, but may not name a winner too soon."""
+        """Code that judges only mates may miss or add other endings, but may not name a winner too soon."""
         yours, reference = (theirs, ours) if self.parties.rules is None else (ours, theirs)
         return (
             self.parties.endings == "mates" and bool(probe.moves) and bool(reference or yours in (None, DRAW))

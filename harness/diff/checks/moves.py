@@ -22,7 +22,9 @@ class Moves(Check):
     def screen(self, probes: Sequence[Probe]) -> list[bool | None]:
         """For each position, whether the parties agree, or None if one declines. It is quick for many."""
         return [
-            ours and theirs and not ours.doubled and agrees(probe.variant, probe.fen, [*ours.moves], theirs)
+            agrees(probe.variant, probe.fen, [*ours.moves, *ours.doubled], theirs)
+            if ours and theirs
+            else None
             for probe, ours, theirs in zip(probes, *self._views(probes), strict=True)
         ]
 
@@ -74,7 +76,8 @@ class Moves(Check):
                     yield from self._descend(child, [child.after(each) for each in child.moves], depth - 1)
                 if not self._differs_in_state(child):
                     one, other = self.parties.names
-                    detail = f"After {move}, perft {depth - 1} is {due} for {one} and {theirs.get(move)} for {other}."
+                    counts = f"{due} for {one} and {theirs.get(move)} for {other}"
+                    detail = f"After {move}, perft {depth - 1} is {counts}."
                     yield probe.disagreement("perft", _LEAVES_A_TRACE, detail)
 
     def _differs_in_state(self, child: Probe) -> bool:

@@ -12,7 +12,7 @@ from harness.engine.info import Info
 from harness.engine.replies import centipawns
 from harness.rules.protocol import Side
 
-#: The longest mate that is checked against every defence. A longer one is checked from that far before its end.
+#: The longest mate that is checked against every defence. Of a longer one, so many last plies are.
 _CHECKED_PLIES = 4
 
 

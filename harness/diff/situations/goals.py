@@ -43,8 +43,8 @@ def situations(kit: Kit) -> Iterator[Situation]:
         elif reason is Reason.CASTLING:
             yield ending(reason, _castled, each_of(*castling.WINGS))
         elif reason in (Reason.BIKJANG, Reason.DOUBLE_PASS):
-            forms = [*product([reason], JANGGI_POINTS if rules.material_counting == "janggi" else [None])]
-            yield ending(reason, _passed, each_of(*forms))
+            points = JANGGI_POINTS if rules.material_counting == "janggi" else [None]
+            yield ending(reason, _passed, each_of(*product([reason], points)))
         elif reason is Reason.FULL_BOARD:
             yield ending(reason, _played_out)
         elif reason is Reason.INSUFFICIENT_MATERIAL:

@@ -59,11 +59,9 @@ def _fuzzing(diff: Comparison) -> str:
     ending = f", and {sources[FROM_A_PLACEMENT]:,} from built or random placements and play after them."
     if diff.scope.reachable:
         ending = ". --any-position adds placements that no game reaches."
+    from_games = f"{plural(sources[FROM_THE_START], 'position')} from random games"
     return paragraphs(
-        wrapped(
-            f"Seed {diff.scope.seed} gave {plural(sources[FROM_THE_START], 'position')} from random games{ending} "
-            f"One in {FULL_SAMPLE} got every check."
-        ),
+        wrapped(f"Seed {diff.scope.seed} gave {from_games}{ending} One in {FULL_SAMPLE} got every check."),
         table(["Situation", "Positions", ""], rows),
     )
 
@@ -81,10 +79,12 @@ def _beside_the_baseline(diff: Comparison) -> str:
     evidence, rivalry = diff.evidence, diff.evidence.rivalry
     searches = f"Their searches are identical in all {plural(rivalry.searches, 'position')}."
     if rivalry.searches_differing:
-        searches = f"Their searches differ in {rivalry.searches_differing:,} of {rivalry.searches:,}, such as {rivalry.example}"
+        share = f"{rivalry.searches_differing:,} of {rivalry.searches:,}"
+        searches = f"Their searches differ in {share}, such as {rivalry.example}"
+    perfts = f"{rivalry.perfts_differing:,} of {plural(rivalry.perfts, 'position')}"
     lines = [
         f"Baseline: {diff.baseline_name}. {len(evidence.known):,} known, {len(evidence.mended):,} mended.",
-        f"The two builds' perft differs in {rivalry.perfts_differing:,} of {plural(rivalry.perfts, 'position')}.",
+        f"The two builds' perft differs in {perfts}.",
         searches,
         f"Speed against the baseline: {_speed(diff)}." if diff.speed else "",
     ]
@@ -197,6 +197,7 @@ def diffs_headline(diffs: Sequence[Comparison], errors: Mapping[str, str]) -> st
     failed = [diff.parties.variant.name for diff in diffs if diff.evidence.findings]
     positions = sum(diff.evidence.positions for diff in diffs)
     found = sum(len(diff.evidence.findings) for diff in diffs)
-    text = f"{plural(len(diffs), 'variant')}: {plural(positions, 'position')} compared, {plural(found, 'disagreement')}"
+    text = f"{plural(len(diffs), 'variant')}: {plural(positions, 'position')} compared, "
+    text += plural(found, "disagreement")
     text += f", in {', '.join(failed)}." if failed else "."
     return f"{text} {len(errors):,} could not be tested." if errors else text
