@@ -22,7 +22,6 @@ from harness.counts import MAX_DEPTH, plural
 from harness.diff.batches import appoint_referee
 from harness.diff.compare import Comparison, Scope, grouped, run_diff
 from harness.diff.junit import junit_xml
-from harness.diff.known_faults import known_fault
 from harness.diff.parties import Parties
 from harness.diff.positions import SET_SIZE, added_positions, positions_in_play, standard_positions
 from harness.diff.summary import diff_json, regression_text
@@ -111,7 +110,7 @@ class Diff(Playing[DiffResult | DiffsResult]):
     limit: int = option(count(1, 100_000), "Stop at this many disagreements.", str(defaults.DIFF_LIMIT))
     baseline: str | None = option(PROGRAM, "An earlier build. A disagreement that it has too is no failure.")
     junit: Path | None = option(target("FILE"), "Write a test case for each variant and check, as JUnit XML.")
-    #: Before games are played: only what games meet matters, and the games cope with the known engine faults.
+    #: Before games are played: only what games meet matters, and games cope with the known engine faults.
     is_a_gate: bool = False
     is_one_of_several: bool = False
 
@@ -262,7 +261,7 @@ class Diff(Playing[DiffResult | DiffsResult]):
             self._given_lines(variant), self.fuzz, seed, self.depth, self.shrink, self.limit, reachable
         )
         if scope.size:
-            return parties, scope
+            return parties, replace(scope, named=not self.is_a_gate)
         if self.is_a_gate:
             return parties, replace(scope, lines=positions_in_play(variant, seed))
         added = [] if parties.has_own else added_positions(variant, seed)
@@ -300,8 +299,6 @@ class Diff(Playing[DiffResult | DiffsResult]):
         parties = tuple(word for name, value in others.items() if value for word in (name, str(value)))
         size = plural(diff.evidence.positions, "position")
         failures = [group[0] for group in grouped(diff.evidence.findings).values()]
-        if self.is_a_gate:
-            failures = [each for each in diff.evidence.findings if not known_fault(each.found)]
         return DiffResult(
             **diff_json(diff),
             shrunk=shrunk,

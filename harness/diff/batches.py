@@ -1,7 +1,7 @@
 """A batch of positions, which is what a worker is given."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -14,6 +14,7 @@ from harness.diff.checks.check import Check, Coverage
 from harness.diff.checks.moves import Moves
 from harness.diff.examiner import Examiner
 from harness.diff.fuzz import Fuzzer
+from harness.diff.known_faults import HARMLESS
 from harness.diff.parties import Parties
 from harness.diff.probe import Case, Probe
 from harness.diff.shrink import likeness, shrink
@@ -32,6 +33,8 @@ CHUNK = 100
 #: A slow check is not made again in a batch once it has found this many new disagreements.
 SLOW_FINDINGS = 5
 
+Found = tuple[Check, Disagreement]
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -45,6 +48,8 @@ class Batch:
     lines: tuple[Line, ...] = ()
     #: Whether the lines are an addition to the listed positions, and not among them.
     added: bool = False
+    #: Whether a user has named the lines.
+    named: bool = False
     seed: str = ""
     size: int = 0
     reachable: bool = False
@@ -68,8 +73,9 @@ class Evidence:
     declined: int = 0
     first_declined: str = ""
     findings: list[Finding] = field(default_factory=list)
-    #: With a baseline: the disagreements that it has too, and those that only it has.
+    #: The engine's documented faults, or the disagreements that a baseline has too.
     known: list[Finding] = field(default_factory=list)
+    #: Those that only the baseline has.
     mended: list[Finding] = field(default_factory=list)
     coverage: Coverage = field(default_factory=Coverage)
     rivalry: Rivalry = field(default_factory=Rivalry)
@@ -174,48 +180,55 @@ class _Examination:
         ]
 
     def _examine(self, job: _Job) -> None:
+        """A position gives one finding at most."""
         if job.checks == ():
             return
-        examiner, baseline, evidence = self._examiner, self._baseline, self._evidence
-        new = examiner.examine(job.case, self._due(examiner, job), evidence.coverage)
-        old = baseline and baseline.examine(job.case, self._due(baseline, job), Coverage())
-        if baseline and job.case.wide and not (new or old):
+        examiner, baseline, evidence, case = self._examiner, self._baseline, self._evidence, job.case
+        olds = list(baseline.examine(case, self._due(baseline, job), Coverage())) if baseline else []
+        news = list(examiner.examine(case, self._due(examiner, job), evidence.coverage))
+        if baseline and case.wide and all(found.fault in HARMLESS for _, found in news + olds):
             with suppress(EngineFailure):  # Where a build fails by itself, its own checks say so.
-                new, old = self._rivalry(job.case, baseline)
-        name = job.case.probe.line.name
-        if new and old and _is_the_same(new[1], old[1]):
-            self._note(evidence.known, examiner, *new, name)
-        elif new:
+                deep_news, deep_olds = self._rivalry(case, baseline)
+                news, olds = news + deep_news, olds + deep_olds
+        known = [each for each in news if _is_among(each, olds) or self._is_let_off(*each)]
+        self._note(evidence.known, examiner, known, case)
+        if new := next((each for each in news if each not in known), None):
             check, found = new
             shrunk = self._shrunk(examiner, check, found, partial(self._is_new, check))
-            evidence.findings.append(_finding(examiner, check, found, shrunk, name))
-        elif baseline and old and not examiner.obstacles[old[0].name]:
-            self._note(evidence.mended, baseline, *old, name)
+            evidence.findings.append(_finding(examiner, check, found, shrunk, case))
+        elif baseline:
+            gone = [old for old in olds if not (_is_among(old, news) or examiner.obstacles[old[0].name])]
+            self._note(evidence.mended, baseline, gone, case)
 
-    def _rivalry(self, case: Case, baseline: Examiner) -> Sequence[tuple[Check, Disagreement] | None]:
+    def _is_let_off(self, check: Check, found: Disagreement) -> bool:
+        """A documented fault is no failure, unless it was asked for or a baseline is free of it."""
+        if self._baseline and not self._baseline.obstacles[check.name]:
+            return False
+        return found.fault in HARMLESS or bool(found.fault and not self._batch.named)
+
+    def _rivalry(self, case: Case, baseline: Examiner) -> Sequence[list[Found]]:
         """Where the builds count differently, the referee says which is wrong."""
         examiners, rivalry, base = (self._examiner, baseline), self._evidence.rivalry, case.base
         builds = [cast(Build, each.second) for each in examiners]
         rivalry.compare_searches(case, builds)
         if not (depth := rivalry.perft_differs(base, builds)):
-            return None, None
+            return [], []
         if base.variant.missing_keys:
             rule = "Where the engine referees, the moves must be the baseline's."
             found = base.disagreement("perft", rule, f"Perft {depth} differs.")
-            return (self._examiner.moves, replace(found, names=("the baseline", "the engine"))), None
-        deeper = (Moves(each.parties, each.first, each.second, depth) for each in examiners)
+            return [(self._examiner.moves, replace(found, names=("the baseline", "the engine")))], []
         narrow = Case(base, wide=False)
         return [
-            each.examine(narrow, [check], Coverage()) for each, check in zip(examiners, deeper, strict=True)
+            list(each.examine(narrow, [Moves(each.parties, each.first, each.second, depth)], Coverage()))
+            for each in examiners
         ]
 
-    def _note(
-        self, like: list[Finding], examiner: Examiner, check: Check, found: Disagreement, name: str
-    ) -> None:
-        """Of those that are no failure, only the first for each rule is shrunk."""
-        is_first = all(each.found.rule != found.rule for each in like)
-        shrunk = self._shrunk(examiner, check, found, bool) if is_first else found
-        like.append(_finding(examiner, check, found, shrunk, name))
+    def _note(self, like: list[Finding], examiner: Examiner, founds: list[Found], case: Case) -> None:
+        """Of those that are no failure, a position gives one of each sort, and only the first is shrunk."""
+        for sort, (check, found) in {_sort(each[1]): each for each in founds}.items():
+            is_first = all(_sort(each.found) != sort for each in like)
+            shrunk = self._shrunk(examiner, check, found, bool) if is_first else found
+            like.append(_finding(examiner, check, found, shrunk, case))
 
     def _shrunk(
         self, examiner: Examiner, check: Check, found: Disagreement, is_new: Callable[[Disagreement], bool]
@@ -228,16 +241,23 @@ class _Examination:
         if not self._baseline:
             return True
         checks = [each for each in self._baseline.checks if each.name == check.name]
-        old = self._baseline.examine(
-            Case(Probe.at(found.variant, found.line), wide=False), checks, Coverage()
-        )
-        return not (old and _is_the_same(found, old[1]))
+        case = Case(Probe.at(found.variant, found.line), wide=False)
+        return not _is_among((check, found), self._baseline.examine(case, checks, Coverage()))
 
 
 def _finding(
-    examiner: Examiner, check: Check, found: Disagreement, shrunk: Disagreement, name: str
+    examiner: Examiner, check: Check, found: Disagreement, shrunk: Disagreement, case: Case
 ) -> Finding:
+    name = case.probe.line.name
     return Finding(check.name, shrunk.named(name), found.named(name), likeness(examiner, check, shrunk))
+
+
+def _sort(found: Disagreement) -> object:
+    return found.fault or found.rule
+
+
+def _is_among(found: Found, others: Iterable[Found]) -> bool:
+    return any(_is_the_same(found[1], other) for _, other in others)
 
 
 def _is_the_same(new: Disagreement, old: Disagreement) -> bool:

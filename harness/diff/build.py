@@ -56,7 +56,7 @@ class Build(Party):
         return self.engine.perft(probe.recent, depth)
 
     def snapshots(self, probes: Sequence[Probe]) -> list[Snapshot]:
-        return self._snapshots(tuple(probe.recent for probe in probes))
+        return self._snapshots(tuple(probe.last(1) for probe in probes))
 
     def fens(self, probes: Sequence[Probe]) -> Sequence[str]:
         return [snapshot.fen for snapshot in self.snapshots(probes)]

@@ -46,6 +46,8 @@ class Scope:
     reachable: bool = False
     #: Built for the situations that a shipped file may lack, and checked after it.
     added: Sequence[Line] = ()
+    #: Whether a user has named the lines, and so wants to hear of a known engine fault in them.
+    named: bool = False
 
     @property
     def size(self) -> int:
@@ -161,7 +163,7 @@ def _batches(parties: Parties, scope: Scope) -> Iterator[Batch]:
     empty = Batch(parties, scope.depth, scope.shrinking, scope.limit, reachable=scope.reachable)
     step = LINES_BATCH if scope.depth == 1 else DEEP_BATCH
     for start in range(0, len(scope.lines), step):
-        yield replace(empty, lines=tuple(scope.lines[start : start + step]))
+        yield replace(empty, lines=tuple(scope.lines[start : start + step]), named=scope.named)
     if scope.added:
         yield replace(empty, lines=tuple(scope.added), added=True, depth=1)
     step = FUZZ_BATCH if scope.depth == 1 else FUZZ_BATCH // 10

@@ -11,6 +11,7 @@ from harness.diff.build import Build
 from harness.diff.checks import CHECKS
 from harness.diff.checks.check import Check, Coverage
 from harness.diff.checks.moves import Moves
+from harness.diff.known_faults import HARMLESS
 from harness.diff.outsiders import Outsider
 from harness.diff.own_rules import own_rules
 from harness.diff.parties import Parties, Party
@@ -60,29 +61,43 @@ class Examiner:
 
     def examine(
         self, case: Case, checks: Iterable[Check], coverage: Coverage
-    ) -> tuple[Check, Disagreement] | None:
-        """The first disagreement, and the check that found it. Raises Declined."""
-        for check in checks:
-            if found := self.first_found(check, case, coverage):
-                return check, found
-        return None
+    ) -> Iterator[tuple[Check, Disagreement]]:
+        """Each disagreement with the check that found it, up to one that would spoil the rest.
 
-    def first_found(self, check: Check, case: Case, coverage: Coverage) -> Disagreement | None:
+        Raises Declined.
+        """
+        for check in checks:
+            for found in self.found_by(check, case, coverage):
+                yield check, found
+                if _spoils_the_rest(found):
+                    return
+
+    def found_by(self, check: Check, case: Case, coverage: Coverage) -> list[Disagreement]:
         """An engine that fails twice on a case, and not in the start position, has a fault there."""
-        for is_last_try in (False, True):
-            try:
-                found = next(check.run(case, coverage), None)
+        with suppress(EngineFailure):
+            return self._run(check, case, coverage)
+        try:
+            return self._run(check, case, coverage)
+        except EngineFailure as failure:
+            self._require_working(check)
+            found = case.probe.disagreement("crash", CRASH, f"In the {check.name} check, it {failure}")
+            return [replace(found, names=self.parties.names)]
+
+    def _run(self, check: Check, case: Case, coverage: Coverage) -> list[Disagreement]:
+        found = []
+        for each in check.run(case, coverage):
+            found.append(replace(each, names=self.parties.names))
+            if _spoils_the_rest(each):
                 break
-            except EngineFailure as failure:
-                if is_last_try:
-                    self._require_working(check)
-                    found = case.probe.disagreement(
-                        "crash", CRASH, f"In the {check.name} check, it {failure}"
-                    )
-        return found and replace(found, names=self.parties.names)
+        return found
 
     def _require_working(self, check: Check) -> None:
         try:
             next(check.run(Case(Probe.of(Game(self.parties.variant)), wide=False), Coverage()), None)
         except EngineFailure as failure:
             raise EngineError(f"Giving up on {self.parties.engine} after a restart: it {failure}") from None
+
+
+def _spoils_the_rest(found: Disagreement) -> bool:
+    """After a wrong move, board or result, other checks would only show the same again."""
+    return found.kind != "consistency" and found.fault not in HARMLESS

@@ -44,4 +44,4 @@ def _add_check(case: ElementTree.Element, diff: Comparison, name: str, count: in
         failure = ElementTree.SubElement(case, "failure", message=printable_lines(smallest[0].rule))
         failure.text = printable_lines("\n\n".join(each.describe() for each in smallest))
     known = sum(finding.check == name for finding in diff.evidence.known)
-    ElementTree.SubElement(case, "system-out").text = f"{count} compared, {known} known from the baseline"
+    ElementTree.SubElement(case, "system-out").text = f"{count} compared, {known} known"

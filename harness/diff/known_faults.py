@@ -1,14 +1,56 @@
-"""Telling whether a disagreement is one of the engine's documented faults."""
+"""The engine's known faults in hash keys and FENs. Those in moves and results are in engine/faults.py.
 
-from harness.engine.agreement import USUAL_NAMES, Disagreement
-from harness.engine.faults import KnownFault, fault_in_moves, fault_in_result
-from harness.rules.game import Game
+docs/engine-faults.md has a case of each.
+"""
+
+from collections import Counter
+from dataclasses import replace
+
+from harness.diff.build import Build
+from harness.diff.probe import Probe
+from harness.engine.faults import KnownFault
+from harness.rules.general.position import Action
+from harness.rules.lines import Line
+
+GATING_KEY = KnownFault("gating-key", "The engine's hash key keeps a gated piece in hand.")
+DROPPED_RIGHT_KEY = KnownFault(
+    "dropped-right-key", "The engine's hash key lacks a castling right that a drop has given."
+)
+FREE_DROP_KEY = KnownFault("free-drop-key", "The engine's hash key takes a free drop out of an empty hand.")
+SIDESTEP_KEY = KnownFault(
+    "sidestep-key", "Two en passant squares on one file cancel in the engine's hash key."
+)
+EMPTY_RIGHTS = KnownFault(
+    "empty-rights", "The engine writes no castling field where gates are left and nothing to gate."
+)
+#: A position that shows one of these can still get every other check.
+HARMLESS = (GATING_KEY, DROPPED_RIGHT_KEY, FREE_DROP_KEY, SIDESTEP_KEY, EMPTY_RIGHTS)
 
 
-def known_fault(found: Disagreement) -> KnownFault | None:
-    if found.names != USUAL_NAMES or found.kind not in ("moves", "result"):
+def fault_in_key(probe: Probe, key: str, build: Build) -> KnownFault | None:
+    """`key` is the one that the last move led to, which is not that of the position's FEN."""
+    state, before = probe.state, probe.state.earlier
+    if not (state.move and before):
         return None
-    game = Game.from_line(found.variant, found.line, play_on=True)
-    if found.kind == "moves":
-        return fault_in_moves(game, found.only_referee, found.only_engine)
-    return fault_in_result(game, found.engine_result)
+    if state.move.gated:
+        fault, twin = GATING_KEY, replace(state, hand=before.hand)
+    elif state.move.action is not Action.DROP:
+        return None
+    elif probe.referee.rules.free_drops:
+        return FREE_DROP_KEY
+    else:
+        fault, twin = DROPPED_RIGHT_KEY, replace(state, castling=before.castling)
+    [set_up] = build.engine.snapshots([Line(probe.referee.fen(twin))])
+    return fault if set_up.key == key else None
+
+
+def fault_in_omission(probe: Probe, part: str) -> KnownFault | None:
+    """The position has the same key without that part."""
+    files = Counter(square % probe.referee.geometry.files for square in probe.state.en_passant)
+    return SIDESTEP_KEY if part == "en passant square" and not any(n % 2 for n in files.values()) else None
+
+
+def fault_in_fen(probe: Probe, fen: str) -> KnownFault | None:
+    placement, side, rights, rest = probe.fen.split(" ", 3)
+    is_left_out = probe.referee.rules.gating and rights == "-" and fen == f"{placement} {side}  {rest}"
+    return EMPTY_RIGHTS if is_left_out else None

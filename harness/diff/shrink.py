@@ -63,7 +63,8 @@ def _asked_again(examiner: Examiner, check: Check, line: Line, found: Disagreeme
         with suppress(Declined):
             if found.kind == "result" and examiner.screen([case.probe]) != [True]:
                 return None
-            return examiner.first_found(check, case, Coverage())
+            again = examiner.found_by(check, case, Coverage())
+            return next((each for each in again if each.fault == found.fault), None)
     return None
 
 
@@ -96,6 +97,8 @@ def _turns_on_the_past(examiner: Examiner, check: Check, found: Disagreement) ->
 
 def likeness(examiner: Examiner, check: Check, found: Disagreement) -> str:
     """A label that is true of this disagreement, and as far as can be told of others with its cause."""
+    if found.fault:
+        return f"The known engine fault {found.fault.name}. {found.fault.words}"
     if found.kind == "result":
         needs_past = examiner.parties.has_own and _turns_on_the_past(examiner, check, found)
         return f"{found.detail} It turns on the clock or the history." if needs_past else found.detail

@@ -8,7 +8,6 @@ from harness.diff.batches import FULL_SAMPLE, Finding
 from harness.diff.checks import CHECKS
 from harness.diff.compare import Comparison, grouped
 from harness.diff.conventions import conventions_for
-from harness.diff.known_faults import known_fault
 from harness.diff.situations import situations_for
 from harness.notation.linefile import format_lines
 from harness.rules.lines import Line
@@ -54,7 +53,6 @@ def _finding_rows(findings: Sequence[Finding]) -> list[dict[str, Any]]:
         {
             **finding.shrunk.to_json(),
             "group": finding.likeness,
-            "engine_fault": (fault := known_fault(finding.found)) and fault.name,
             "found": finding.found.to_json(),
         }
         for finding in findings

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from textwrap import fill
 from typing import Any, Literal, Self
 
+from harness.engine.faults import KnownFault
 from harness.engine.uci import Engine, View
 from harness.errors import HarnessError, InputError
 from harness.rules.game import Game
 from harness.rules.lines import Line
-from harness.rules.protocol import Value
 from harness.rules.variant import Variant, general_referee
 
 Kind = Literal[
@@ -54,8 +54,8 @@ class Disagreement:
     names: tuple[str, str] = USUAL_NAMES
     #: The rule that is broken, in a sentence.
     rule: str = ""
-    #: What the second party says, where they disagree on the result.
-    engine_result: Value = None
+    #: The documented fault of the engine that accounts for it.
+    fault: KnownFault | None = None
 
     @classmethod
     def at(
@@ -86,6 +86,7 @@ class Disagreement:
             "moves": list(self.line.moves),
             "detail": self.detail,
             "rule": self.rule,
+            "engine_fault": self.fault and self.fault.name,
         }
 
     def describe(self) -> str:

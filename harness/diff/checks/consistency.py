@@ -5,9 +5,13 @@ from dataclasses import replace
 
 from harness.diff.checks.check import BuildCheck, Coverage
 from harness.diff.explanations import last_move_in_words
+from harness.diff.known_faults import fault_in_fen, fault_in_key, fault_in_omission
 from harness.diff.probe import Case, Probe
 from harness.engine.agreement import Disagreement
 from harness.rules.lines import Line
+
+#: From here on, the engine mixes the clock into the key.
+_KEYED_CLOCK = 14
 
 
 class Consistency(BuildCheck):
@@ -23,14 +27,20 @@ class Consistency(BuildCheck):
             coverage.compared[self.name] += 1
             if by_moves.fen != by_fen.fen:
                 rule = "The engine must read a FEN of its own as the position that it wrote it for."
-                yield probe.disagreement("consistency", rule, f"It reads {by_moves.fen} as {by_fen.fen}")
-            elif by_moves.key != by_fen.key:
+                detail = f"It reads {by_moves.fen} as {by_fen.fen}"
+                found = probe.disagreement("consistency", rule, detail)
+                yield replace(found, fault=fault_in_fen(probe, by_moves.fen))
+            elif by_moves.key != by_fen.key and not _hides_a_keyed_clock(probe):
                 rule = f"A position has one hash key. {last_move_in_words(probe)}, it is not that of the FEN."
-                yield probe.disagreement("consistency", rule, f"It is {by_moves.key}, and not {by_fen.key}.")
+                found = probe.disagreement(
+                    "consistency", rule, f"It is {by_moves.key}, and not {by_fen.key}."
+                )
+                yield replace(found, fault=fault_in_key(probe, by_moves.key, self.build))
         for part, twin in zip(twins, set_up[len(probes) :], strict=True):
             if twin.fen == twins[part] and twin.key == set_up[0].key:
                 rule = f"Different positions have different hash keys, but the key leaves out the {part}."
-                yield case.probe.disagreement("consistency", rule, f"It is also that of {twin.fen}")
+                found = case.probe.disagreement("consistency", rule, f"It is also that of {twin.fen}")
+                yield replace(found, fault=fault_in_omission(case.probe, part))
         yield from self._moves(case.probe, played[0].fen)
 
     def _moves(self, probe: Probe, fen: str) -> Iterator[Disagreement]:
@@ -43,6 +53,11 @@ class Consistency(BuildCheck):
             yield probe.disagreement(
                 "consistency", rule, f"From its FEN, these differ: {' '.join(differing[:20])}"
             )
+
+
+def _hides_a_keyed_clock(probe: Probe) -> bool:
+    """A count takes the clock's place in a FEN."""
+    return bool(probe.state.count) and probe.state.clock >= _KEYED_CLOCK
 
 
 def _twins(probe: Probe) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,9 @@ from harness.diff.conventions import conventions_for
 from harness.diff.explanations import ending_rule
 from harness.diff.probe import Case, Probe
 from harness.engine.agreement import Disagreement
+from harness.engine.faults import fault_in_result
 from harness.errors import Declined
+from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Value
 
@@ -65,7 +67,9 @@ class Ending(Check):
         reason = f" ({outcome.reason})" if outcome and self.parties.rules is None else ""
         detail = f"For {one}, {_in_words(ours)}{reason}. For {other}, {_in_words(theirs)}."
         found = probe.disagreement("result", ending_rule(probe), detail)
-        yield replace(found, line=probe.history, engine_result=theirs)
+        game = Game.from_line(probe.variant, probe.line, play_on=True)
+        fault = None if self.parties.has_own else fault_in_result(game, theirs)
+        yield replace(found, line=probe.history, fault=fault)
 
     def _is_let_off(self, probe: Probe, ours: Value, theirs: Value) -> bool:
         """Code that judges only mates may miss or add other endings, but may not name a winner too soon."""

@@ -7,6 +7,7 @@ from harness.diff.checks.check import Check, Coverage
 from harness.diff.explanations import broken_rule
 from harness.diff.probe import FEW, Case, Probe
 from harness.engine.agreement import Disagreement, agrees, difference
+from harness.engine.faults import fault_in_moves
 from harness.engine.replies import View
 from harness.errors import Declined
 from harness.rules.game import Game
@@ -62,7 +63,9 @@ class Moves(Check):
         game = Game.from_line(probe.variant, probe.line, play_on=True)
         found = difference(game, listed, theirs, self.parties.names)
         if found and found.kind == "moves":
-            yield replace(found, rule=broken_rule(probe, found))
+            is_the_engines = not self.parties.has_own
+            fault = fault_in_moves(game, found.only_referee, found.only_engine) if is_the_engines else None
+            yield replace(found, rule=broken_rule(probe, found), fault=fault)
         elif probe.before:  # The engine may have refused the last move. If not, the state check will tell.
             yield from self._compare(probe.before)
 

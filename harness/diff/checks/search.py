@@ -34,7 +34,6 @@ class Search(BuildCheck):
         for line in dict.fromkeys([thoughts.moves, *(info.pv for info in thoughts.infos)]):
             yield from _legality(base, line)
         exact = [info for info in thoughts.infos if not info.is_bound]
-        # With two boards, the search counts on a partner for pieces.
         if exact and exact[-1].score.startswith("mate") and not base.referee.rules.two_boards:
             yield from _mate(base, exact[-1])
 
@@ -68,6 +67,8 @@ def _legality(probe: Probe, line: Sequence[str]) -> Iterator[Disagreement]:
     at = probe
     for move in line:
         if move not in at.moves:
+            if at is not probe and "@" in move and probe.referee.rules.two_boards:
+                return  # The search counts on a partner for pieces.
             rule = f"Each move of a variation must be legal. {why_illegal(at, move)}"
             yield probe.disagreement("search", rule, f"In {' '.join(line[:30])}, {move[:20]} is not.")
             return

@@ -1,10 +1,12 @@
 """Every field of the FEN, after each move."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from harness.diff.build import Build
 from harness.diff.checks.check import Check, Coverage
 from harness.diff.explanations import last_move_in_words
+from harness.diff.known_faults import fault_in_fen
 from harness.diff.probe import Case, Probe
 from harness.engine.agreement import Disagreement
 from harness.errors import InputError
@@ -43,7 +45,8 @@ class State(Check):
                 coverage.compared[self.name] += 1
                 if fen != probe.fen and (part := wrong_part(probe, fen, isinstance(party, Build))):
                     rule = f"{_RULES[part]} {last_move_in_words(probe)}, {who} has the wrong {part}."
-                    yield probe.disagreement("board", rule, f"It has {fen[:300]}")
+                    found = probe.disagreement("board", rule, f"It has {fen[:300]}")
+                    yield replace(found, fault=fault_in_fen(probe, fen) if party is self.second else None)
 
 
 def wrong_part(probe: Probe, fen: str, is_exact: bool) -> str | None:
@@ -61,14 +64,12 @@ def wrong_part(probe: Probe, fen: str, is_exact: bool) -> str | None:
     if not is_exact:
         return "FEN" if doubts else None
     # What the reader passes over in silence still shows in the text.
-    (_, _, our_rights, our_square, *_), (_, _, rights, square, *_) = (
-        probe.fen.split(),
-        [*fen.split(), "", "", ""],
-    )
+    _, _, our_rights, our_square, *_ = probe.fen.split(" ")
+    _, _, rights, square, *_ = [*fen.split(" "), "", "", ""]
+    if not rights or len(rights.strip("-")) != len(our_rights.strip("-")):
+        return "gates" if referee.rules.gating else "castling rights"
     if square != our_square:
         return "en passant square"
-    if len(rights.strip("-")) != len(our_rights.strip("-")):
-        return "gates" if referee.rules.gating else "castling rights"
     return "FEN" if doubts or fen.split()[0] != probe.fen.split()[0] else None
 
 

@@ -91,7 +91,12 @@ def _extinction(sketch: Sketch, form: tuple[str, int]) -> Game:
     if sketch.rules.blast_on_capture and sketch.rng.random() < 0.7:
         victim = sketch.put(kit.commoners(them), kit.geometry.neighbours[victim])
     route = sketch.attack(sketch.us, victim)
-    return step(sketch.game(extras=0 if kind == ANY else 2), sketch.rng, route.origin, victim)
+    sketch.perhaps(lambda: sketch.put(kit.commoners(sketch.us)))
+    game = step(sketch.game(extras=0 if kind == ANY else 2), sketch.rng, route.origin, victim)
+    has_a_last_move = sketch.rules.extinction_claim and not (spare or game.outcome())
+    return (
+        play(game, sketch.rng, lambda move: True) if has_a_last_move and sketch.rng.random() < 0.7 else game
+    )
 
 
 def _flags(kit: Kit, side: Side) -> list[int]:

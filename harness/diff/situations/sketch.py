@@ -182,7 +182,9 @@ class Sketch:
         groups += [(kit.pieces.of(side, [kind]), self.rules.extinction_piece_count + 1) for kind in kinds]
         for codes, least in [*groups, (kit.stock[side], 1)]:
             stocked = "".join(code for code in kit.stocked(side, codes) if code.isascii())
-            for _ in range(least - sum(code in codes for code in self.board) if stocked else 0):
+            # A count beyond the whole army only makes each of the pieces pseudo-royal.
+            due = least if least <= kit.supply.total() else 1
+            for _ in range(due - sum(code in codes for code in self.board) if stocked else 0):
                 self.put(stocked, self._unattacked(side))
 
     def _unattacked(self, side: Side) -> set[int]:

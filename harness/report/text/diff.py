@@ -8,9 +8,9 @@ from harness.diff.batches import FULL_SAMPLE, Finding
 from harness.diff.checks import CHECKS
 from harness.diff.compare import Comparison, grouped
 from harness.diff.fuzz import FROM_A_PLACEMENT, FROM_THE_START
-from harness.diff.known_faults import known_fault
 from harness.diff.situations import situations_for
 from harness.diff.summary import check_rows, convention_rows, situation_counts
+from harness.engine.faults import KnownFault
 from harness.report.text.games import wrapped
 from harness.report.text.table import paragraphs, table
 
@@ -25,6 +25,7 @@ def diff_text(diff: Comparison) -> str:
     return paragraphs(
         _fuzzing(diff),
         *conventions,
+        _known(diff),
         _findings(diff),
         _beside_the_baseline(diff),
         _checks(diff),
@@ -46,8 +47,6 @@ def _group(words: str, group: list[Finding]) -> str:
     lines = [f"-- {plural(len(group), 'case')}. {words}", "", shrunk.describe()]
     if found.fen != shrunk.fen:
         lines.append(f"{'Cut down from:':<18}{found.fen}")
-    if fault := known_fault(found):
-        lines.append(f"This is the known engine fault {fault.name}. {fault.words}")
     return "\n".join(lines)
 
 
@@ -66,9 +65,16 @@ def _fuzzing(diff: Comparison) -> str:
     )
 
 
-def _listed(title: str, findings: Sequence[Finding]) -> str:
-    rows = [[len(group), words, group[0].shrunk.line] for words, group in grouped(findings).items()]
-    return table(["Cases", title, "Smallest case"], rows) if rows else ""
+def _known(diff: Comparison) -> str:
+    """Those that are no failure."""
+    known = "The baseline has this too" if diff.baseline_name else "No failure"
+    return paragraphs(
+        *(
+            wrapped(f"{title}, in {plural(len(group), 'position')}. {words}") + f"\n  {group[0].shrunk.line}"
+            for title, findings in ((known, diff.evidence.known), ("Mended", diff.evidence.mended))
+            for words, group in grouped(findings).items()
+        )
+    )
 
 
 def _beside_the_baseline(diff: Comparison) -> str:
@@ -88,11 +94,7 @@ def _beside_the_baseline(diff: Comparison) -> str:
         searches,
         f"Speed against the baseline: {_speed(diff)}." if diff.speed else "",
     ]
-    return paragraphs(
-        _listed("Known: the baseline has these too", evidence.known),
-        _listed("Mended: only the baseline has these", evidence.mended),
-        "\n".join(filter(None, lines)),
-    )
+    return "\n".join(filter(None, lines))
 
 
 def _speed(diff: Comparison) -> str:
@@ -143,9 +145,10 @@ def _verdict(diff: Comparison) -> str:
             f"The test stopped at the limit of {plural(scope.limit, 'disagreement')}, which --limit raises."
         )
     depth = f" to depth {scope.depth}" if scope.depth > 1 else ""
+    known = f", besides {len(evidence.known):,} known" if evidence.known else ""
     lines.append(
         f"{parties.variant}: {plural(evidence.positions, 'position')} compared{depth}, "
-        f"{plural(len(evidence.findings), 'disagreement')}."
+        f"{plural(len(evidence.findings), 'disagreement')}{known}."
     )
     return "\n".join(map(wrapped, filter(None, lines)))
 
@@ -156,6 +159,7 @@ def diffs_text(diffs: Sequence[Comparison], errors: Mapping[str, str]) -> str:
     return paragraphs(
         *(_findings(diff, drawn=1) for diff in failed),
         _variant_table(diffs),
+        _known_faults(diffs),
         "\n".join(wrapped(f"{name} could not be tested: {error}") for name, error in errors.items()),
         _totals(diffs),
         wrapped(diffs_headline(diffs, errors)),
@@ -163,23 +167,35 @@ def diffs_text(diffs: Sequence[Comparison], errors: Mapping[str, str]) -> str:
 
 
 def _variant_table(diffs: Sequence[Comparison]) -> str:
-    head = ["Variant", "Positions", "Disagreements"]
+    head = ["Variant", "Positions", "Disagreements", "Known"]
     has_baseline = any(diff.baseline_name for diff in diffs)
-    head += ["Known", "Mended", "Perft", "Searches", "Speed"] if has_baseline else []
+    head += ["Mended", "Perft", "Searches", "Speed"] if has_baseline else []
     rows = []
     for diff in diffs:
         evidence, rivalry = diff.evidence, diff.evidence.rivalry
         row: list[object] = [diff.parties.variant.name, evidence.positions, len(evidence.findings)]
+        row.append(len(evidence.known))
         if diff.baseline_name:
             alike = [
                 "differs" if rivalry.perfts_differing else "same",
                 "differ" if rivalry.searches_differing else "identical",
             ]
-            row += [len(evidence.known), len(evidence.mended), *alike, _speed(diff)]
+            row += [len(evidence.mended), *alike, _speed(diff)]
         elif has_baseline:
-            row += ["", "", "", "", "the baseline cannot play it"]
+            row += ["", "", "", "the baseline cannot play it"]
         rows.append([*row, ", ".join(name for name, count in situation_counts(diff).items() if not count)])
     return table([*head, "Never reached"], rows)
+
+
+def _known_faults(diffs: Sequence[Comparison]) -> str:
+    variants: dict[KnownFault, dict[str, None]] = {}
+    for diff in diffs:
+        for fault in filter(None, (finding.found.fault for finding in diff.evidence.known)):
+            variants.setdefault(fault, {})[diff.parties.variant.name] = None
+    return "\n".join(
+        wrapped(f"The known engine fault {fault.name}, in {', '.join(names)}. {fault.words}")
+        for fault, names in variants.items()
+    )
 
 
 def _totals(diffs: Sequence[Comparison]) -> str:
