@@ -38,17 +38,9 @@ class Verdict:
 
 
 def diff(variant: str, engine: Path) -> Verdict:
-    command = [
-        sys.executable,
-        "-m",
-        "harness",
-        "diff",
-        "--variant",
-        variant,
-        "--engine",
-        str(engine),
-        "--json",
-    ]
+    """The default diff, stopped at its first disagreement."""
+    options = ["--variant", variant, "--engine", str(engine), "--limit", "1", "--json"]
+    command = [sys.executable, "-m", "harness", "diff", *options]
     with TemporaryDirectory() as folder:
         run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     disagreements = json.loads(run.stdout or "{}").get("disagreements")
