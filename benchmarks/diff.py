@@ -1,6 +1,6 @@
 """The differential test's speed, scaling and memory, on Linux.
 
-python -m benchmarks.diff [speed | memory [FOLDER_FOR_THE_LONG_RUN]]
+python -m benchmarks.diff [speed | memory [FOLDER_FOR_THE_LONG_RUN] | gate CHECKOUT]
 """
 
 import os
@@ -10,21 +10,26 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pyffish
 
 from benchmarks.common import best_time, harness, report, timed
 from harness.arena.engines import engines_kept
-from harness.diff.examiner import Examiner, Parties
+from harness.diff.examiner import Examiner
 from harness.diff.fuzz import Fuzzer
+from harness.diff.parties import Parties
+from harness.diff.probe import Probe
 from harness.engine.spec import EngineSpec
 from harness.rules.catalog import load_variant
 from harness.rules.game import Game
 
 POSITIONS = 2000
 SCALING_POSITIONS = 200_000
+GATE_VARIANTS = ("antixiangqi", "chess", "crazyhouse", "shogi", "xiangqi", "janggi", "makruk", "seirawan")
 
 
 @contextmanager
@@ -45,7 +50,7 @@ def against_pyffish(name: str) -> bool:
     fens = [game.fen() for game in islice(Fuzzer(variant, "0").positions(), POSITIONS)]
     examiner = Examiner(Parties(variant, EngineSpec(), variant))
     with on_cores(1), engines_kept():
-        ours = best_time(lambda: examiner.screen([examiner.question(Game(variant, fen)) for fen in fens]))
+        ours = best_time(lambda: examiner.screen([Probe.of(Game(variant, fen)) for fen in fens]))
         theirs = best_time(lambda: [pyffish.legal_moves(name, fen, []) for fen in fens], repeats=1)
     print(f"{name}: {POSITIONS / ours:.0f} positions a second, pyffish {POSITIONS / theirs:.0f}")
     return report("  times as many", theirs / ours, at_least=4)
@@ -67,6 +72,25 @@ def scaling() -> bool:
             rates.append(fuzz(SCALING_POSITIONS, jobs=cores))
     print(f"harness diff --fuzz: {rates[0]:.0f} positions a second on one core, {rates[1]:.0f} on two")
     return report("  times as many", rates[1] / rates[0], at_least=1.7)
+
+
+def default_diff(checkout: str, variant: str) -> float:
+    """The seconds that it takes with the harness in that folder."""
+    command = [sys.executable, "-m", "harness", "diff", "--variant", variant]
+    environment = os.environ | {"PYTHONPATH": str(Path(checkout).resolve())}
+    with TemporaryDirectory() as folder:
+        run = partial(subprocess.run, command, cwd=folder, env=environment, check=True, capture_output=True)
+        return best_time(run, repeats=2)
+
+
+def gate(earlier: str) -> bool:
+    """The default diff, against that of an earlier checkout."""
+    met = []
+    for variant in GATE_VARIANTS:
+        then, now = default_diff(earlier, variant), default_diff(".", variant)
+        met.append(report(f"{variant}, {now:.1f} s against {then:.1f} s", now / then, at_most=3))
+    _, seconds = timed(lambda: harness("diff", "--variant", "all", "--jobs", 2))
+    return report("minutes for --variant all", seconds / 60, at_most=10) and all(met)
 
 
 def resident_megabytes() -> float:
@@ -105,4 +129,6 @@ if __name__ == "__main__":
         met += [*map(against_pyffish, ("antixiangqi", "losersxiangqi", "plainxiangqi")), scaling()]
     if "memory" in parts:
         met.append(memory(sys.argv[2] if sys.argv[2:] else None))
+    if "gate" in parts:
+        met.append(gate(sys.argv[2]))
     sys.exit(not all(met))

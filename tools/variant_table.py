@@ -8,6 +8,7 @@ Rows are kept in results.jsonl as they come, so the same command resumes. Delete
 import json
 import logging
 import multiprocessing
+from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
@@ -62,6 +63,7 @@ def examine(name: str, ini: Path | None, fuzz: int, seed: int) -> Row:
         "conventions": {each["name"]: each["count"] for each in found["conventions"]},
         "never_reached": found["never_reached"],
         "disagreements": len(found["disagreements"]),
+        "known": dict(Counter(case["engine_fault"] for case in found["known"])),
         "cases": cases,
     }
 
@@ -80,7 +82,8 @@ def markdown(rows: list[Row], fuzz: int, seed: int) -> str:
         clean = sum(row.get("disagreements") == 0 for row in group)
         lines += ["", f"## {source}: no disagreement in {clean} of {len(group)}", ""]
         lines += _table(
-            ["Variant", "Positions", "Endings", "Disagreements", "Conventions", "Match"], map(_cells, group)
+            ["Variant", "Positions", "Endings", "Disagreements", "Conventions and known faults", "Match"],
+            map(_cells, group),
         )
         if cases := [
             [row["variant"], words, f"`{case}`"]
@@ -94,7 +97,7 @@ def markdown(rows: list[Row], fuzz: int, seed: int) -> str:
 def _cells(row: Row) -> list[object]:
     if "not_compared" in row:
         return [row["variant"], 0, 0, f"Not compared. {row['not_compared']}", "", row["match"]]
-    conventions = ", ".join(f"{name} {count}" for name, count in row["conventions"].items())
+    conventions = ", ".join(f"{name} {n}" for name, n in (row["conventions"] | row.get("known", {})).items())
     return [
         row["variant"],
         f"{row['positions']:,}",

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,11 @@ log = logging.getLogger(__name__)
 
 #: Seconds between two lines, and between two changes of a bar's status.
 LOG_INTERVAL, STATUS_INTERVAL = 30, 0.5
+
+
+class _Bar(tqdm):  # type: ignore[type-arg]
+    #: tqdm's own lock is a semaphore, which a worker that is stopped would leave behind.
+    _lock = threading.RLock()
 
 
 @contextmanager
@@ -36,7 +42,7 @@ def progress(
                 log.info("%s", f"{label}: {done:,} of {plural(total, unit)}; {status()}".removesuffix("; "))
         bar.update(amount)
 
-    with tqdm(
+    with _Bar(
         desc=label,
         unit=unit,
         total=total,

@@ -63,6 +63,8 @@ class Comparison:
     #: For each check, why it was not made, or nothing.
     obstacles: dict[str, str]
     evidence: Evidence
+    #: Whether the results that were compared took earlier positions into account.
+    with_history: bool
     baseline_name: str = ""
     #: Why the baseline could not be compared, if it could not.
     baseline_obstacle: str = ""
@@ -113,6 +115,7 @@ def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Comparison:
             *names,
             examiner.obstacles,
             evidence,
+            examiner.first.knows_history and build.knows_history,
             baseline.title if baseline else "",
             obstacle,
             speed,

@@ -20,7 +20,8 @@ from harness.errors import Declined, EngineError, InputError, quoted, suggestion
 from harness.rules.protocol import VALUE_WORDS, Outcome, Value
 
 MAX_MOVES = 10_000
-_OPTIONAL = ("outcome", "make_move", "fen", "san")
+#: The optional methods, with how many arguments each is given.
+_OPTIONAL = {"outcome": 1, "make_move": 2, "fen": 1, "san": 2}
 
 
 class Rules(Protocol):
@@ -49,7 +50,9 @@ class OwnRules:
         with _guarded(self.name, "as it was created"):
             rules: Any = source() if inspect.isclass(source) else source
         self._methods: dict[str, Callable[..., Any]] = {
-            name: method for name in _OPTIONAL if callable(method := getattr(rules, name, None))
+            name: method
+            for name, count in _OPTIONAL.items()
+            if callable(method := getattr(rules, name, None)) and (name == "outcome" or _takes(method, count))
         }
         self.offers = frozenset(self._methods)
         self.knows_history = "outcome" in self.offers and _takes_history(self._methods["outcome"])
@@ -97,6 +100,15 @@ class OwnRules:
         if not isinstance(answer := self._call(method, fen, *move), str):
             raise self._unfit(answer, f"answer to {method}", fen, "Return a string.")
         return answer
+
+
+def _takes(method: Callable[..., Any], count: int) -> bool:
+    """A board class may well have a `fen()` or a `make_move(move)` for its own use."""
+    try:
+        inspect.signature(method).bind(*[""] * count)
+    except (TypeError, ValueError) as error:
+        return isinstance(error, ValueError)
+    return True
 
 
 def _takes_history(outcome: Callable[..., Any]) -> bool:

@@ -184,9 +184,9 @@ def test_depth_descends_to_the_first_position_that_differs(parties):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("stalemateValue = loss", "(stalemate). For pyffish"),
-        ("nMoveRule = 31", "it is a draw (progress-clock). For pyffish, the game goes on."),
-        ("nFoldRule = 2", "the game goes on. For pyffish, it is a draw."),
+        ("stalemateValue = loss", "(stalemate). For the engine"),
+        ("nMoveRule = 31", "it is a draw (progress-clock). For the engine, the game goes on."),
+        ("nFoldRule = 2", "the game goes on. For the engine, it is a draw."),
     ],
 )
 def test_another_stanza_for_the_engine_shows_in_the_results(line, words):
@@ -211,18 +211,11 @@ def test_a_known_convention_is_listed_and_is_no_disagreement():
 
 def test_a_users_outcome_is_compared_if_there_is_one():
     assert (
-        "Game ends were not compared"
+        "not made: yours has no `outcome`"
         in run("diff", "--fen", "startpos", "--referee", "theirs.rules:Right").stdout
     )
     cases = run_json("diff", "--referee", "theirs.rules:NoClock", code=1)["disagreements"]
     assert {(case["kind"], case["fen"].split()[4]) for case in cases} == {("result", "60")}
-
-
-def test_with_another_binary_the_judge_is_named():
-    assert (
-        "judged by pyffish, not by the engine under test"
-        in run("diff", "--fen", "startpos", "--engine", old_engine()).stdout
-    )
 
 
 def test_a_crash_in_pyffish_is_an_error_and_the_next_question_is_answered():

@@ -1,6 +1,7 @@
 """The diff as the author of a rules library uses it."""
 
 import os
+import re
 import shutil
 from collections import Counter
 from itertools import count
@@ -136,7 +137,7 @@ class Judge(Strict):
 
 def test_declined_outcomes_are_counted_and_not_compared():
     text = harness.check_rules(Judge(lambda fen: NotImplemented), "xiangqi").text
-    assert "in 0 positions" in text and "declined to give the outcome in 209 positions" in text
+    assert re.search(r"ending +0 .*yours declined 209", text)
 
 
 def test_a_fault_of_the_clock_is_not_shrunk_into_one_of_material():

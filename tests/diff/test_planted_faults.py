@@ -314,7 +314,9 @@ def test_every_mechanism_has_a_fault():
     others = (
         "__init__ endings.__init__ endings.reasons geometry pieces position uci fen castling_field faults"
     )
-    others += " diagram symmetry placement referee check movement"
+    others += " diagram symmetry placement referee check movement sfen move_order"
+    # The engine knows nothing of these, or cannot play the rules that need them.
+    others += " orthodox endings.insufficient placing"
     planted = {file for file in files for _, address, *_ in FAULTS.values() if address.startswith(f"{file}.")}
     assert files - planted == set(others.split())
 
@@ -324,4 +326,5 @@ def test_a_planted_fault_is_caught(plant, fault):
     name, *change = FAULTS[fault]
     rules = Catalog(parse_ini(STANZAS, "the stanzas")).load(name)
     plant(*change)
-    assert Diff(variant=rules, fuzz=POSITIONS, limit=1, shrink=False, jobs=1).compare().disagreements
+    diffs = (Diff(variant=rules, fuzz=fuzz, limit=1, shrink=False, jobs=1) for fuzz in (0, POSITIONS))
+    assert any(diff.compare().disagreements for diff in diffs)

@@ -1,14 +1,17 @@
 """The orthodox games, with python-chess for a second opinion."""
 
+from contextlib import closing
 from random import Random
 
 import chess.variant
 import pytest
 
+from harness.diff.build import Build
 from harness.diff.conventions import conventions_for
 from harness.diff.editing import describe_move, removable, without
+from harness.diff.probe import Probe
 from harness.diff.situations import situations_for
-from harness.engine.endings import EndingJudge, Ruling
+from harness.engine.spec import EngineSpec
 from harness.errors import IllegalMoveError, InputError, MalformedMoveError
 from harness.notation.linefile import parse_line
 from harness.notation.moves import movetext
@@ -213,27 +216,24 @@ def test_aliases(alias, name):
     ],
 )
 def test_each_known_difference_is_real_and_has_one_name(name, entry, convention):
-    game = play(name, entry)
-    judge = EndingJudge(game.variant, timeout=60)
-    try:
-        ruling = judge.rule(game.line(), game.turn)
-    finally:
-        judge.close()
+    probe = Probe.of(game := play(name, entry))
+    with closing(Build(EngineSpec(), game.variant)) as build:
+        result = build.result(probe)
     conventions = conventions_for(game.variant)
-    assert [each.name for each in conventions if each.explains(game, ruling)] == [convention]
-    assert not any(each.explains(game, Ruling(game.turn, None)) for each in conventions)
+    assert [each.name for each in conventions if each.explains(probe, result)] == [convention]
+    assert not any(each.explains(probe, game.turn) for each in conventions)
 
 
 @pytest.mark.parametrize(
-    ("name", "entry", "ruling"),
+    ("name", "entry", "result"),
     [
-        ("chess", SHUFFLE * 2, Ruling(None, None)),
-        ("crazyhouse", "4k3/8/8/8/8/8/8/R3K3[N] w - - 99 80 moves N@c3", Ruling(None, "draw")),
+        ("chess", SHUFFLE * 2, None),
+        ("crazyhouse", "4k3/8/8/8/8/8/8/R3K3[N] w - - 99 80 moves N@c3", "draw"),
     ],
 )
-def test_conventions_do_not_excuse_a_real_fault(name, entry, ruling):
+def test_conventions_do_not_excuse_a_real_fault(name, entry, result):
     game = play(name, entry)
-    assert not any(each.explains(game, ruling) for each in conventions_for(game.variant))
+    assert not any(each.explains(Probe.of(game), result) for each in conventions_for(game.variant))
 
 
 @pytest.mark.parametrize("name", ORTHODOX_GAMES)

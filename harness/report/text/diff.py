@@ -134,6 +134,8 @@ def _verdict(diff: Comparison) -> str:
         lines.append("Of the endings, only mates and stalemates were held against yours.")
     elif parties.has_own and any(each.found.kind == "result" for each in evidence.findings):
         lines.append("If yours judges only mates and stalemates, add --endings mates.")
+    if not (diff.with_history or diff.obstacles["ending"]):
+        lines.append("Your `outcome` takes no history, so repetition was not tested.")
     if evidence.declined:
         lines.append(
             f"Yours declined {plural(evidence.declined, 'position')}, such as {evidence.first_declined}"
