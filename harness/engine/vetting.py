@@ -3,7 +3,8 @@
 import hashlib
 from dataclasses import dataclass, replace
 
-from harness.engine.agreement import Disagreement, DisagreementError, require_agreement
+from harness.engine.agreement import Disagreement, DisagreementError, compare, require_agreement
+from harness.engine.faults import fault_in_moves, line_for_engine
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine, Search
 from harness.rules.game import Game
@@ -51,6 +52,8 @@ def check_goal(engine: Engine, variant: Variant) -> None:
     # An engine that referees its own games has no other goal to be held to.
     for line in [] if variant.missing_keys else closing_lines(variant):
         game = Game.from_line(variant, replace(line, moves=line.moves[:-1]))
+        if _meets_a_known_fault(game, engine) or _meets_a_known_fault(Game.from_line(variant, line), engine):
+            continue
         require_agreement(game, engine)
         mover, move = game.turn, line.moves[-1]
         score = engine.search(game.line(), GOAL_NODES, only=move).score
@@ -65,6 +68,14 @@ def check_goal(engine: Engine, variant: Variant) -> None:
                 f"The engine scores the last move, {move}, as {score or 'nothing'} for {mover.title()}."
             )
             raise DisagreementError(Disagreement.at(game, "result", detail))
+
+
+def _meets_a_known_fault(game: Game, engine: Engine) -> bool:
+    """Such a position says nothing of the engine's goal."""
+    if line_for_engine(game) != game.line():
+        return True
+    found = compare(game, engine)
+    return bool(found and fault_in_moves(game, found.only_referee, found.only_engine))
 
 
 def identify(engine: Engine) -> EngineIdentity:
