@@ -7,8 +7,8 @@ from collections import Counter
 from dataclasses import replace
 
 from harness.diff.build import Build
-from harness.diff.probe import Probe
-from harness.engine.faults import KnownFault
+from harness.diff.probe import Probe, is_misread
+from harness.engine.known_fault import KnownFault
 from harness.rules.general.position import Action
 from harness.rules.lines import Line
 
@@ -23,8 +23,12 @@ SIDESTEP_KEY = KnownFault(
 EMPTY_RIGHTS = KnownFault(
     "empty-rights", "The engine writes no castling field where gates are left and nothing to gate."
 )
+GATES_FOR_A_RIGHT = KnownFault(
+    "gates-for-a-right",
+    "The engine writes the gates of a king and a rook, and reads them as a right to castle.",
+)
 #: A position that shows one of these can still get every other check.
-HARMLESS = (GATING_KEY, DROPPED_RIGHT_KEY, FREE_DROP_KEY, SIDESTEP_KEY, EMPTY_RIGHTS)
+HARMLESS = (GATING_KEY, DROPPED_RIGHT_KEY, FREE_DROP_KEY, SIDESTEP_KEY, EMPTY_RIGHTS, GATES_FOR_A_RIGHT)
 
 
 def fault_in_key(probe: Probe, key: str, build: Build) -> KnownFault | None:
@@ -54,3 +58,10 @@ def fault_in_fen(probe: Probe, fen: str) -> KnownFault | None:
     placement, side, rights, rest = probe.fen.split(" ", 3)
     is_left_out = probe.referee.rules.gating and rights == "-" and fen == f"{placement} {side}  {rest}"
     return EMPTY_RIGHTS if is_left_out else None
+
+
+def fault_in_reading(probe: Probe, fen: str) -> KnownFault | None:
+    """The engine has written the FEN for this position, and reads it as another."""
+    if fen == probe.fen and is_misread(probe.referee, probe.state):
+        return GATES_FOR_A_RIGHT
+    return fault_in_fen(probe, fen)

@@ -57,11 +57,12 @@ class Probe:
         return Probe(self.variant, self.referee, line, earlier) if earlier else None
 
     def last(self, plies: int) -> Line:
-        """Just the end of the line."""
-        if plies >= len(self.line.moves):
-            return self.line
-        [start] = islice(self.state.history(), plies, plies + 1)
-        return Line(self.referee.fen(start), self.line.moves[len(self.line.moves) - plies :])
+        """Just the end of the line, or more of it where the FEN would be read as another position."""
+        moves = self.line.moves
+        for back, start in islice(enumerate(self.state.history()), plies, len(moves)):
+            if not is_misread(self.referee, start):
+                return Line(self.referee.fen(start), moves[len(moves) - back :])
+        return self.line
 
     @cached_property
     def recent(self) -> Line:
@@ -103,6 +104,11 @@ class Case:
     def near(self) -> list[Probe]:
         """The most eventful of the children."""
         return self.children if len(self.children) <= NEAR else sorted(self.children, key=_is_plain)[:NEAR]
+
+
+def is_misread(referee: GeneralReferee, state: Position) -> bool:
+    """A FEN cannot tell a king and a rook that both have gates from a right to castle."""
+    return bool(state.gates) and referee.fens.parse(referee.fen(state))[0].castling != state.castling
 
 
 def _is_plain(child: Probe) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from textwrap import fill
 from typing import Any, Literal, Self
 
-from harness.engine.faults import KnownFault
+from harness.engine.known_fault import KnownFault
 from harness.engine.uci import Engine, View
 from harness.errors import HarnessError, InputError
 from harness.rules.game import Game

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from harness import Game
+from harness.diff.known_faults import HARMLESS
 from harness.engine.agreement import compare
 from harness.engine.endings import EndingJudge
 from harness.engine.faults import FAULTS, fault_in_moves, fault_in_result
@@ -29,6 +30,7 @@ RARE, COMMON = (
 NAMED = re.findall(
     r"^\| `([\w-]+)` \| `(.+?)` \|.*\| `([\w-]+)` \|$", MANUAL.split("## Rare in play")[0], re.MULTILINE
 )
+IN_KEYS = re.findall(r"^\| (\w+) \| `(.+?)` \|.*\| `([\w-]+)` \|$", MANUAL, re.MULTILINE)
 
 
 def game_of(name, case):
@@ -82,6 +84,23 @@ def test_no_fault_is_named_without_its_cause(name, case):
     game = game_of(name, case)
     assert not any(fault_in_result(game, value) for value in (*Side, "draw", None))
     assert not any(fault_in_moves(game, [move], ()) for move in game.legal_moves())
+
+
+def test_the_manual_has_a_case_of_each_fault_in_keys_and_fens():
+    assert {fault for _, _, fault in IN_KEYS} == {fault.name for fault in HARMLESS}
+
+
+@pytest.mark.parametrize(("name", "case", "fault"), IN_KEYS, ids=[fault for _, _, fault in IN_KEYS])
+def test_a_fault_in_a_key_or_a_fen_is_listed_and_hides_no_other_check(name, case, fault):
+    result = run_json("diff", "--variant", name, "--fen", case)
+    assert fault in [case["engine_fault"] for case in result["known"]]
+    assert result["checks"][-1]["count"] == 1
+
+
+@pytest.mark.parametrize(("name", "case", "fault"), NAMED, ids=[fault for _, _, fault in NAMED])
+def test_the_diff_fails_on_a_named_fault_that_it_is_given(name, case, fault):
+    result = run_json("diff", "--ini", INI, "--variant", name, "--fen", case, "--no-shrink", code=1)
+    assert [case["engine_fault"] for case in result["disagreements"]] == [fault]
 
 
 def test_in_shouse_the_engine_reads_its_own_fen_as_another_position():

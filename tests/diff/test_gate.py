@@ -127,22 +127,6 @@ def test_an_engine_is_not_silently_left_out():
     assert "leave out --engine" in refused(*CHESS, "--against", "x.py", "--engine", build("none"))
 
 
-@pytest.mark.parametrize(
-    ("name", "fen", "fault"),
-    [
-        ("seirawan", "8/8/8/2k5/8/8/8/4K2R[H] w K - 0 1", "gating-key"),
-        ("seirawan", "r3k3/8/8/8/8/8/8/R3K3[H] w Qq - 0 1", "empty-rights"),
-        ("placement", "8/8/8/8/6k1/8/8/7R[K] w - - 0 1", "dropped-right-key"),
-        ("ataxx", "p6/7/7/7/7/2P4/7 w - - 0 1", "free-drop-key"),
-        ("pawnsideways", "K7/8/8/4Pp2/8/8/8/k7 w - f5f6 0 1", "sidestep-key"),
-    ],
-)
-def test_a_known_fault_in_a_key_is_listed_and_hides_no_other_check(name, fen, fault):
-    result = run_json("diff", "--variant", name, "--fen", fen)
-    assert fault in [case["engine_fault"] for case in result["known"]]
-    assert rows(result)["search"]["count"] == 1
-
-
 def test_a_known_fault_in_the_rules_fails_only_where_it_is_asked_for():
     command = ("diff", "--variant", "petrified")
     [case, *_] = [case for case in run_json(*command)["known"] if case["engine_fault"] == "stone-check"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from harness.diff.checks.check import BuildCheck, Coverage
 from harness.diff.explanations import last_move_in_words
-from harness.diff.known_faults import fault_in_fen, fault_in_key, fault_in_omission
+from harness.diff.known_faults import fault_in_key, fault_in_omission, fault_in_reading
 from harness.diff.probe import Case, Probe
 from harness.engine.agreement import Disagreement
 from harness.rules.lines import Line
@@ -29,7 +29,7 @@ class Consistency(BuildCheck):
                 rule = "The engine must read a FEN of its own as the position that it wrote it for."
                 detail = f"It reads {by_moves.fen} as {by_fen.fen}"
                 found = probe.disagreement("consistency", rule, detail)
-                yield replace(found, fault=fault_in_fen(probe, by_moves.fen))
+                yield replace(found, fault=fault_in_reading(probe, by_moves.fen))
             elif by_moves.key != by_fen.key and not _hides_a_keyed_clock(probe):
                 rule = f"A position has one hash key. {last_move_in_words(probe)}, it is not that of the FEN."
                 found = probe.disagreement(
@@ -50,9 +50,10 @@ class Consistency(BuildCheck):
         by_moves, by_fen = self.build.engine.views([probe.line, Line(fen)])
         if differing := sorted(by_moves.moves ^ by_fen.moves):
             rule = "A position has the same moves however it was reached."
-            yield probe.disagreement(
-                "consistency", rule, f"From its FEN, these differ: {' '.join(differing[:20])}"
+            found = probe.disagreement(
+                "consistency", rule, f"From its FEN, {' '.join(differing[:20])} differ."
             )
+            yield replace(found, fault=fault_in_reading(probe, fen))
 
 
 def _hides_a_keyed_clock(probe: Probe) -> bool:
