@@ -83,8 +83,12 @@ def running_engine(spec: EngineSpec, variant: Variant, identity: EngineIdentity 
     return kept_running((spec, variant, identity), lambda: start_engine(spec, variant, identity))
 
 
+def on_this_worker(spec: EngineSpec) -> EngineSpec:
+    return replace(spec, path=stand_ins.get(spec.path, spec.path))
+
+
 def start_engine(spec: EngineSpec, variant: Variant, identity: EngineIdentity | None) -> Engine:
-    engine = Engine(replace(spec, path=stand_ins.get(spec.path, spec.path)), variant)
+    engine = Engine(on_this_worker(spec), variant)
     try:
         if identity and identify(engine).fingerprint != identity.fingerprint:
             raise EngineError(

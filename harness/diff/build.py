@@ -1,10 +1,11 @@
 """A build of Fairy-Stockfish as a party. It answers over UCI, and in XBoard mode for what UCI cannot ask."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-from harness.arena.engines import start_engine
+from harness.arena.engines import on_this_worker, start_engine
 from harness.diff.parties import Party
 from harness.diff.probe import Probe
 from harness.engine.replies import Snapshot, Thoughts, View
@@ -23,21 +24,20 @@ class Build(Party):
     """If the engine dies or hangs on a question, that is EngineFailure, and the next question restarts it."""
 
     def __init__(self, spec: EngineSpec, variant: Variant, identity: EngineIdentity | None = None) -> None:
-        self._running = ExitStack()
-        self.engine = self._running.enter_context(start_engine(spec, variant, identity))
+        # An engine is slow to start, so the two do that side by side.
+        with ExitStack() as running, ThreadPoolExecutor(1) as pool:
+            xboard = pool.submit(lambda: running.enter_context(XBoardEngine(on_this_worker(spec), variant)))
+            self.engine = running.enter_context(start_engine(spec, variant, identity))
+            self.xboard = xboard.result()
+            # The table is emptied before each search, which takes longer than the search if it is large.
+            self.engine.configure((("Hash", "1"),))
+            for engine in (self.engine, self.xboard):
+                running.enter_context(engine.without_restarts())
+            self._running = running.pop_all()
         self.title = self.engine.name
-        # The table is emptied before each search, which takes longer than the search if it is large.
-        self.engine.configure((("Hash", "1"),))
-        self._running.enter_context(self.engine.without_restarts())
         # Several checks ask about the same positions in turn.
         self._snapshots = lru_cache(maxsize=2)(self.engine.snapshots)
         self.thoughts = lru_cache(maxsize=2)(self._thoughts)
-
-    @cached_property
-    def xboard(self) -> XBoardEngine:
-        engine = self._running.enter_context(XBoardEngine(self.engine.spec, self.engine.variant))
-        self._running.enter_context(engine.without_restarts())
-        return engine
 
     def close(self) -> None:
         self._running.close()

@@ -111,7 +111,7 @@ class Process:
                     return
                 raise self._failure(f"{self._fate()} before its {awaited}")
             *whole, partial = (self._partial_line + chunk.translate(_PRINTABLE).decode()).split("\n")
-            self._lines.extend(line[:MAX_LINE].strip() for line in whole)
+            self._lines.extend([line[:MAX_LINE].strip() for line in whole])
             self._partial_line = partial[:MAX_LINE]
 
     def close(self) -> None:

@@ -12,7 +12,7 @@ NEEDED = {
     "chess": "en-passant-barred castling-rook-taken mate-on-the-clock false-repetition",
     "crazyhouse": "drop-blocks-check repetition",
     "shogi": "pawn-drop-mate pawn-push-mate perpetual-check",
-    "xiangqi": "perpetual-check perpetual-chase",
+    "manchu": "perpetual-check",
     "janggi": "bikjang double-pass",
     "shatranj": "extinction nearly-extinct",
     "coregal": "checkmate castling-barred",

@@ -41,7 +41,7 @@ class Moves(Check):
         if self.depth > 1:
             children = [case.probe.after(move) for move in case.probe.moves]
             yield from self._descend(case.probe, children, self.depth)
-        if self.parties.has_own or not case.wide:
+        if self.parties.has_own or not case.wide or self._differs_in_state(case.probe):
             return
         if case.base is not case.probe:
             yield from self._compare(case.base)
@@ -83,13 +83,11 @@ class Moves(Check):
                     detail = f"After {move}, perft {depth - 1} is {counts}."
                     yield probe.disagreement("perft", _LEAVES_A_TRACE, detail)
 
-    def _differs_in_state(self, child: Probe) -> bool:
+    def _differs_in_state(self, probe: Probe) -> bool:
         """The state check tells more of such a fault."""
-        [theirs] = self.second.views([child])
-        return (
-            self.depth == 1
-            and theirs is not None
-            and not agrees(child.variant, child.fen, [*theirs.moves], theirs)
+        [theirs] = self.second.views([probe])
+        return bool(
+            self.depth == 1 and theirs and not agrees(probe.variant, probe.fen, [*theirs.moves], theirs)
         )
 
 

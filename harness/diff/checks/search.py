@@ -7,6 +7,7 @@ from harness.diff.checks.check import ENGINE_REFEREES, BuildCheck, Coverage
 from harness.diff.explanations import why_illegal
 from harness.diff.forced_wins import is_refuted
 from harness.diff.probe import Case, Probe
+from harness.diff.situations.mates import FEW_ANSWERS
 from harness.engine.agreement import Disagreement
 from harness.engine.info import Info
 from harness.engine.replies import centipawns
@@ -14,6 +15,7 @@ from harness.rules.protocol import Side
 
 #: The longest mate that is checked against every defence. Of a longer one, so many last plies are.
 _CHECKED_PLIES = 4
+_FORCED = "A mate that the search claims must be forced."
 
 
 class Search(BuildCheck):
@@ -25,8 +27,8 @@ class Search(BuildCheck):
 
     def run(self, case: Case, coverage: Coverage) -> Iterator[Disagreement]:
         probe = case.probe
-        if not probe.moves and probe.before:
-            yield from self._goal(probe, probe.before)
+        if probe.before and not probe.referee.rules.two_boards and is_searchable(probe.before):
+            yield from (self._escape if probe.moves else self._goal)(probe, probe.before)
         if not is_searchable(base := case.base):
             return
         coverage.compared[self.name] += 1
@@ -40,17 +42,21 @@ class Search(BuildCheck):
     def _goal(self, probe: Probe, before: Probe) -> Iterator[Disagreement]:
         """The search has rules of its own for a game's end, so it must see this one too."""
         outcome, referee, move = probe.referee.outcome(probe.state), probe.referee, probe.line.moves[-1]
-        if (
-            not outcome
-            or referee.rules.two_boards
-            or referee.nearly_drawn(probe.state)
-            or not is_searchable(before)
-        ):
+        if not outcome or referee.nearly_drawn(probe.state):
             return
         score = self.build.engine.search(before.history, SEARCH_NODES, only=move).score or "nothing"
         if _winner(score, before.state.turn) != outcome.winner:
             rule = f"The search must score a finished game as the rules do: {outcome}."
             yield probe.disagreement("search", rule, f"It scores the last move, {move}, as {score}.")
+
+    def _escape(self, probe: Probe, before: Probe) -> Iterator[Disagreement]:
+        """Below the root, the search finds the answers to a check in a way of its own."""
+        if len(probe.moves) > FEW_ANSWERS or not probe.referee.in_check(probe.state):
+            return
+        move = probe.line.moves[-1]
+        score = self.build.engine.search(before.history, SEARCH_NODES // 10, only=move).score
+        if score == "mate 1" and is_refuted(probe.referee, probe.state, before.state.turn, 1, ()):
+            yield probe.disagreement("search", _FORCED, f"It scores the last move, {move}, as {score}.")
 
 
 def is_searchable(probe: Probe) -> bool:
@@ -87,5 +93,4 @@ def _mate(probe: Probe, info: Info) -> Iterator[Disagreement]:
         and len(info.pv) >= skipped
         and is_refuted(at.referee, at.state, winner, plies - skipped, info.pv[skipped:])
     ):
-        rule = "A mate that the search claims must be forced."
-        yield probe.disagreement("search", rule, f"It claims {info.score}, by {' '.join(info.pv[:30])}.")
+        yield probe.disagreement("search", _FORCED, f"It claims {info.score}, by {' '.join(info.pv[:30])}.")

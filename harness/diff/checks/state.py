@@ -7,11 +7,13 @@ from harness.diff.build import Build
 from harness.diff.checks.check import Check, Coverage
 from harness.diff.explanations import last_move_in_words
 from harness.diff.known_faults import fault_in_fen
-from harness.diff.probe import Case, Probe
+from harness.diff.parties import Party
+from harness.diff.probe import Case, Probe, is_misread
 from harness.engine.agreement import Disagreement
 from harness.errors import InputError
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
+from harness.rules.lines import Line
 
 #: The parts of a position, each with the rule that it follows.
 _RULES = {
@@ -43,10 +45,27 @@ class State(Check):
                     coverage.declined[self.name] += 1
                     continue
                 coverage.compared[self.name] += 1
-                if fen != probe.fen and (part := wrong_part(probe, fen, isinstance(party, Build))):
-                    rule = f"{_RULES[part]} {last_move_in_words(probe)}, {who} has the wrong {part}."
-                    found = probe.disagreement("board", rule, f"It has {fen[:300]}")
-                    yield replace(found, fault=fault_in_fen(probe, fen) if party is self.second else None)
+                if found := _difference(who, party, probe, fen):
+                    yield _misread(who, party, probe) or found
+
+
+def _difference(who: str, party: Party, probe: Probe, fen: str) -> Disagreement | None:
+    is_a_build = isinstance(party, Build)
+    if fen == probe.fen or not (part := wrong_part(probe, fen, is_a_build)):
+        return None
+    rule = f"{_RULES[part]} {last_move_in_words(probe)}, {who} has the wrong {part}."
+    found = probe.disagreement("board", rule, f"It has {fen[:300]}")
+    return replace(found, fault=fault_in_fen(probe, fen) if is_a_build else None)
+
+
+def _misread(who: str, party: Party, probe: Probe) -> Disagreement | None:
+    """The fault may lie in reading the FEN that the move was made from."""
+    if not probe.before or is_misread(probe.referee, probe.before.state):
+        return None
+    start = Probe.at(probe.variant, Line(probe.before.fen))
+    [fen] = party.fens([start])
+    found = _difference(who, party, start, fen) if fen else None
+    return found if found and not found.fault else None
 
 
 def wrong_part(probe: Probe, fen: str, is_exact: bool) -> str | None:

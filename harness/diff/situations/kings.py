@@ -9,6 +9,7 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
 from harness.diff.situations.sketch import Sketch, require
 from harness.rules.game import Game
+from harness.rules.general.pieces import squares_of
 from harness.rules.protocol import Side
 
 
@@ -43,6 +44,8 @@ def situations(kit: Kit) -> Iterator[Situation]:
     if any(route.path.screens for routes in kit.routes.values() for route in routes):
         words = f"a piece would give a hopper its screen against the {king}"
         yield Situation("screen-barred", words, _bars_a_screen, _screen, each_of("ours", "theirs"))
+        words = f"a piece between a hopper and the {king} can be captured"
+        yield Situation("screen-taken", words, _attacks_a_screen, _screen_taken, enemies)
     has_kings = all(code in kit.stock[side] for side, code in kit.maker.kings.codes.items())
     if has_kings and rules.flying_general:
         words = f"a move would leave the {king}s facing"
@@ -122,6 +125,18 @@ def _screen(sketch: Sketch, whose: str) -> Game:
     return with_last_move(sketch, game) if whose == "theirs" else game
 
 
+def _screen_taken(sketch: Sketch, code: str) -> Game:
+    """Their piece is in their hopper's line to our king, perhaps with a second screen."""
+    routes = sketch.kit.onto.get((sketch.them, sketch.king(sketch.us)), ())
+    between = sketch.lay((way for way in routes if way.path.screens), screened=False).path.between
+    sketch.clear.difference_update(between)
+    screen = sketch.put(code, between)
+    sketch.perhaps(lambda: sketch.put(sketch.anyone(), between), 0.3)
+    sketch.clear.update(between)
+    sketch.attack(sketch.us, screen)
+    return sketch.game(extras=1)
+
+
 def _on_one_file(sketch: Sketch, offset: int = 0) -> list[int]:
     """Both kings, and the squares between them."""
     geometry, theirs = sketch.kit.geometry, sketch.king(sketch.them)
@@ -192,6 +207,16 @@ def _shows_a_pin(scene: Scene) -> bool:
 def _bars_a_screen(scene: Scene) -> bool:
     between, kings = scene.referee.geometry.between, scene.leaders(scene.turn)
     return any(target in between(attacker, king) for target, attacker in _exposures(scene) for king in kings)
+
+
+def _attacks_a_screen(scene: Scene) -> bool:
+    movement, kings = scene.referee.movement, scene.leaders(scene.turn)
+    targets = {movement.spellings[text].target for text in scene.possible[0]}
+    return bool(targets) and any(
+        path.screens and path.target in kings and not targets.isdisjoint(path.between)
+        for at in squares_of(scene.board, scene.referee.pieces.army[scene.turn.other])
+        for path in movement.reaches[at][scene.board[at]].paths
+    )
 
 
 def _bars_facing(scene: Scene) -> bool:

@@ -16,6 +16,8 @@ from harness.rules.stanza.pieces import BERS, KNIGHT, ROOK, SHOGI_PAWN
 
 #: The most replies that are taken away in one attempt.
 _STEPS = 9
+#: A check with no more answers than this is nearly mate.
+FEW_ANSWERS = 6
 
 
 def situations(kit: Kit) -> Iterator[Situation]:
@@ -32,6 +34,8 @@ def situations(kit: Kit) -> Iterator[Situation]:
 
     if Reason.CHECKMATE in reasons:
         yield ending(Reason.CHECKMATE, mate, checkers)
+        defences = each_of("capture", "block", *["drop"] * rules.piece_drops)
+        yield Situation("nearly-mate", "a check has hardly an answer", _is_nearly_mate, _parried, defences)
     if not any(rules.pass_on_stalemate.values()) and not any(rules.passing.values()):
         armies = each_of(-1, 0, 1) if rules.stalemate_piece_count else each_of(None)
         yield ending(Reason.STALEMATE, stalemate, armies)
@@ -81,6 +85,28 @@ def mate(sketch: Sketch, form: tuple[str, bool] = ("", False)) -> Game:
     codes, dropped = form
     route = sketch.attack(sketch.them, _cornered(sketch, sketch.kit.royals[sketch.us][:1]), codes)
     return with_last_move(sketch, _smothered(sketch), route.origin, dropped=dropped)
+
+
+def _parried(sketch: Sketch, defence: str) -> Game:
+    """A mate, but for one defence."""
+    kit, us = sketch.kit, sketch.us
+    codes = "" if defence == "capture" else kit.capturers(sketch.them, from_afar=True)
+    route = sketch.attack(sketch.them, _cornered(sketch, kit.royals[us][:1]), codes)
+    _smothered(sketch)
+    if defence == "capture":
+        sketch.attack(us, route.origin)
+    elif defence == "block":
+        sketch.reach(us, sketch.choose(route.path.between))
+    else:
+        sketch.hold(kit.holdable(us))
+    return with_last_move(sketch, sketch.as_it_stands(us), route.origin)
+
+
+def _is_nearly_mate(scene: Scene) -> bool:
+    kings = scene.leaders(scene.turn)
+    return (
+        scene.in_check and len(scene.legal) <= FEW_ANSWERS and all(m.origin not in kings for m in scene.moves)
+    )
 
 
 def stalemate(sketch: Sketch, lead: int | None = None) -> Game:
