@@ -20,6 +20,8 @@ _RESULTS: dict[str, Value] = {"1-0": Side.RED, "0-1": Side.BLACK, "1/2-1/2": DRA
 _SUFFIX_BEFORE_WALL = re.compile(r"([a-z+-])(,.*)")
 #: A game of chess that has long been drawn by the clock.
 _OVERDUE = "4k3/8/8/8/8/8/8/R3K3 w - - 200 150"
+#: A move takes up the states of the last search, even after a new board. A perft is the least search.
+_KEEP_STATES = "perft 1"
 
 
 class XBoardJudge:
@@ -57,7 +59,7 @@ class XBoardEngine(Engine):
         # Only releases with this option may be too old to claim a draw. In a later one, that is a fault.
         if self.answers and "protocol" in greeting.options:
             self.answers = self._go(process, ["variant chess", "force", f"setboard {_OVERDUE}"]) is not None
-        process.send(f"variant {self._name}")
+        process.send(f"variant {self._name}", _KEEP_STATES)
         self._may_pass = not is_refereed(self.variant) or self.variant.rules.has_passes
         return greeting
 
@@ -76,11 +78,12 @@ class XBoardEngine(Engine):
         return self._ask(request)
 
     def _set_up(self, line: Line) -> list[str]:
-        # Where a side may pass, the engine may take a new board for a pass, and keep the old history.
-        fresh = [f"variant {self._name}"] if self._may_pass else []
+        commands = ["force"]
+        if self._may_pass:  # The engine would keep its history, if a pass could lead to the new board.
+            is_home = line.fen.split()[0] == self.start_fen.split()[0]
+            commands += [f"variant {self._name}" if is_home else f"setboard {self.start_fen}", _KEEP_STATES]
         moves = [f"usermove {self._spelt(move)}" for move in line.moves]
-        # A `usermove` takes up the states of the last search, even after a new board. A perft is a search.
-        return [*fresh, "force", f"setboard {line.fen}", "perft 1", *moves]
+        return [*commands, f"setboard {line.fen}", _KEEP_STATES, *moves]
 
     def _go(self, process: Process, set_up: list[str]) -> Value:
         process.send(*set_up, "ping 1", "sd 1", "go")

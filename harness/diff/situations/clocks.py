@@ -95,8 +95,8 @@ def _many_checks(sketch: Sketch, checks: int) -> Game:
 
     def is_a_new_check(move: Move) -> bool:
         board = referee.maker.moved(game.state, move)
-        is_new = all(board != state.board for state in game.states)
-        return is_new and is_idle(game, move) and referee.in_check(Position(board, sketch.them))
+        is_a_check = referee.in_check(Position(board, sketch.them))
+        return is_a_check and is_idle(game, move) and all(board != state.board for state in game.states)
 
     for _ in range(4 * checks):
         try:

@@ -24,6 +24,11 @@ def situations(kit: Kit) -> Iterator[Situation]:
     def riders(side: Side) -> str:
         return kit.capturers(side.other, from_afar=True)
 
+    def screens(side: Side) -> str:
+        """A hopper has rules of its own for a screen of its own kind."""
+        hoppers = (code for code in enemies(side) if any(way.path.screens for way in kit.routes[code]))
+        return "".join(hoppers) * 3 + enemies(side)[:2]
+
     has_riders = any(map(riders, Side))
     if rules.checking:
         yield Situation("check", f"the {king} is in check", lambda s: s.in_check, check, enemies)
@@ -45,7 +50,7 @@ def situations(kit: Kit) -> Iterator[Situation]:
         words = f"a piece would give a hopper its screen against the {king}"
         yield Situation("screen-barred", words, _bars_a_screen, _screen, each_of("ours", "theirs"))
         words = f"a piece between a hopper and the {king} can be captured"
-        yield Situation("screen-taken", words, _attacks_a_screen, _screen_taken, enemies)
+        yield Situation("screen-taken", words, _attacks_a_screen, _screen_taken, screens)
     has_kings = all(code in kit.stock[side] for side, code in kit.maker.kings.codes.items())
     if has_kings and rules.flying_general:
         words = f"a move would leave the {king}s facing"

@@ -164,6 +164,8 @@ class Sketch:
             self._fill(side, self.rng.randint(0, min(extras, 1) if self.rules.must_capture else extras))
         game = self.as_it_stands(turn or self.us)
         require(not game.outcome())
+        # Kings that face each other would leave few of the moves that the position is built for.
+        require(not (self.rules.bikjang_rule and self.kit.maker.kings.facing(game.state.board)))
         return game
 
     def _fill(self, side: Side, extras: int) -> None:
