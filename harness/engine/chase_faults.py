@@ -267,6 +267,8 @@ def fault_in_chase(referee: GeneralReferee, state: Position, engine_value: Value
         victims = [side for side in Side if always_among(judged, side, chased)]
         return victims[0] if len(victims) == 1 else DRAW
 
+    if ruling(()) == engine_value:  # No fault of the engine is needed to come to that.
+        return None
     present = [fault for fault in found if any(found[fault].values())] + [LEAD_IN]
     groups = (group for size in range(MOST_AT_ONCE) for group in combinations(present, size + 1))
     return next((group[0] for group in groups if ruling(group) == engine_value), None)

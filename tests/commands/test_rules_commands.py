@@ -8,7 +8,8 @@ from collections import Counter
 import pytest
 
 from harness import load_variant, shipped
-from harness.diff.positions import sample_positions, standard_positions
+from harness.diff.building import built_positions
+from harness.diff.positions import standard_positions
 from tests.cli import refused, run, run_json, write
 from tests.rules.oracle import SHIPPED
 from tests.scripting import old_engine, scripted_engine
@@ -52,7 +53,7 @@ def test_a_stanza_saved_on_windows_gets_generated_positions():
 def test_a_replaced_stanza_does_not_use_the_shipped_positions():
     ini = write("my.ini", "[antixiangqi:plainxiangqi]\n")
     variant = load_variant(ini=ini)
-    assert standard_positions(variant, 0) == sample_positions(variant, 0, 209)
+    assert standard_positions(variant, 0) == built_positions(variant, 0, 209)
 
 
 def test_a_disagreement_is_shown_with_a_command_that_reproduces_it(tmp_path):

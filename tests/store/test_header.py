@@ -8,4 +8,4 @@ def test_a_run_does_not_resume_under_a_stanza_with_another_parent():
     write("my.ini", "[mine:gardner]\nmustCapture = true\n")
     run(*command, "--out", "run")
     write("my.ini", "[mine:losalamos]\nmustCapture = true\n")
-    assert "[mine:gardner]" in refused(*command, "--out", "run")
+    assert "another parent" in refused(*command, "--out", "run")
