@@ -113,13 +113,21 @@ class Diff(Playing[DiffResult | DiffsResult]):
     #: Before games are played: only what games meet matters, and games cope with the known engine faults.
     is_a_gate: bool = False
     is_one_of_several: bool = False
+    #: Even after a clean pass, as each variant does below the --out of several.
+    keeps_a_folder: bool = False
 
     def run(self) -> DiffResult | DiffsResult:
         if self.junit:
             require_expendable(self.junit, "--junit", [self.ini, self.positions, self.engine_ini])
         if names := self._several():
             return self._run_several(names)
-        result = self.run_one()
+        try:
+            result = self.run_one()
+        except HarnessError as error:
+            if self.junit:  # Or an earlier run's file would stand for this one.
+                name = self.variant if isinstance(self.variant, str) else self.rules.name
+                write_whole(self.junit, junit_xml([], {name: str(error)}))
+            raise
         if self.junit:
             write_whole(self.junit, junit_xml([result.comparison], {}))
         return result
@@ -141,9 +149,10 @@ class Diff(Playing[DiffResult | DiffsResult]):
         self._require_fitting_parties()
         for spec in filter(None, (self.engine_spec, self._baseline)):
             spec.command()
+        destination = self.destination
         if self.out:
             require_ours(self.out, ())
-        destination = Destination(parent=self.out, digest=False) if self.out else self.destination
+            destination = Destination(parent=self.out, digest=False)
         one = replace(
             self,
             junit=None,
@@ -152,6 +161,7 @@ class Diff(Playing[DiffResult | DiffsResult]):
             jobs=1,
             scheduler=None,
             is_one_of_several=True,
+            keeps_a_folder=bool(self.out),
         )
         workers = self.local_workers if self._is_portable else LocalWorkers(1)
         results: dict[str, DiffResult | HarnessError] = {}
@@ -190,7 +200,9 @@ class Diff(Playing[DiffResult | DiffsResult]):
         folder = self.setup.destination.folder(header, "fuzz" if self.fuzz else "")
         # A clean pass over a list of positions is quick to repeat, and leaves no folder unless asked to.
         diff = None if self.fuzz or self.out else self._compared(parties, scope)
-        if diff and not diff.evidence.findings:
+        # An earlier result of the same run must not outlive the fault that it shows.
+        is_kept = self.keeps_a_folder or self.setup.destination.stored(header)
+        if diff and not (diff.evidence.findings or is_kept):
             return self._result(diff)
         with claimed(folder, header):
             diff = diff or self._compared(parties, scope)
@@ -296,6 +308,7 @@ class Diff(Playing[DiffResult | DiffsResult]):
         shrunk = [finding.shrunk for finding in diff.evidence.findings]
         others = {"--referee": self.referee, "--against": self.against, "--engine-ini": self.engine_ini}
         others |= {"--ranks": self.ranks, "--endings": self.endings != "all" and self.endings}
+        others |= {"--baseline": self.baseline}
         parties = tuple(word for name, value in others.items() if value for word in (name, str(value)))
         size = plural(diff.evidence.positions, "position")
         failures = [group[0] for group in grouped(diff.evidence.findings).values()]

@@ -26,7 +26,7 @@ from harness.errors import Declined
 from harness.rules.game import Game
 from harness.rules.lines import Line
 
-#: Of the fuzzed positions, one in so many gets every check, as a listed one does.
+#: Of the fuzzed positions, one in so many gets every check, as a listed one does. So does the last.
 FULL_SAMPLE = 100
 #: Positions sent to the engine at once.
 CHUNK = 100
@@ -159,7 +159,7 @@ class _Examination:
         while chunk := list(islice(probes, CHUNK)):
             screens = [examiner.screen([probe for _, probe in chunk]) for examiner in examiners]
             for (number, probe), *agreed in zip(chunk, *screens, strict=True):
-                referee, is_full = probe.referee, number % FULL_SAMPLE == 0
+                referee, is_full = probe.referee, number % FULL_SAMPLE == 0 or number == batch.size
                 if agreed[0] is None:
                     self._decline(probe)
                 elif is_full or not all(agreed) or batch.depth > 1:
@@ -186,9 +186,10 @@ class _Examination:
         examiner, baseline, evidence, case = self._examiner, self._baseline, self._evidence, job.case
         olds = list(baseline.examine(case, self._due(baseline, job), Coverage())) if baseline else []
         news = list(examiner.examine(case, self._due(examiner, job), evidence.coverage))
-        if baseline and case.wide and all(found.fault in HARMLESS for _, found in news + olds):
+        if baseline and case.wide and all(found.kind != "crash" for _, found in news + olds):
+            is_explained = any(found.fault not in HARMLESS for _, found in news + olds)
             with suppress(EngineFailure):  # Where a build fails by itself, its own checks say so.
-                deep_news, deep_olds = self._rivalry(case, baseline)
+                deep_news, deep_olds = self._rivalry(case, baseline, is_explained)
                 news, olds = news + deep_news, olds + deep_olds
         known = [each for each in news if _is_among(each, olds) or self._is_let_off(*each)]
         self._note(evidence.known, examiner, known, case)
@@ -206,12 +207,12 @@ class _Examination:
             return False
         return found.fault in HARMLESS or bool(found.fault and not self._batch.named)
 
-    def _rivalry(self, case: Case, baseline: Examiner) -> Sequence[list[Found]]:
-        """Where the builds count differently, the referee says which is wrong."""
+    def _rivalry(self, case: Case, baseline: Examiner, is_explained: bool) -> Sequence[list[Found]]:
+        """Where the builds count differently, the referee says which is wrong, unless a check has done so."""
         examiners, rivalry, base = (self._examiner, baseline), self._evidence.rivalry, case.base
         builds = [cast(Build, each.second) for each in examiners]
         rivalry.compare_searches(case, builds)
-        if not (depth := rivalry.perft_differs(base, builds)):
+        if not (depth := rivalry.perft_differs(base, builds)) or is_explained:
             return [], []
         if base.variant.missing_keys:
             rule = "Where the engine referees, the moves must be the baseline's."

@@ -45,8 +45,10 @@ class Build(Party):
     def lacks(self, check: str) -> str:
         if check == "notation":
             return "the engine writes no SAN"
-        if check in ("ending", "take-back") and not self.xboard.answers:
+        if check == "ending" and not self.xboard.answers:
             return "this build does not say in XBoard mode how a game ends"
+        if check == "take-back" and not self.xboard.answers:
+            return "this build does not answer in XBoard mode, where moves are taken back"
         return ""
 
     def views(self, probes: Sequence[Probe]) -> Sequence[View]:

@@ -36,10 +36,12 @@ def _case(suite: ElementTree.Element, name: str) -> ElementTree.Element:
 
 
 def _add_check(case: ElementTree.Element, diff: Comparison, name: str, count: int) -> None:
-    if obstacle := diff.obstacles[name]:
+    groups = grouped([finding for finding in diff.evidence.findings if finding.check == name])
+    # A check that the referee cannot make may still fail against a baseline.
+    if (obstacle := diff.obstacles[name]) and not groups:
         ElementTree.SubElement(case, "skipped", message=obstacle)
         return
-    if groups := grouped([finding for finding in diff.evidence.findings if finding.check == name]):
+    if groups:
         smallest = [group[0].shrunk for group in groups.values()]
         failure = ElementTree.SubElement(case, "failure", message=printable_lines(smallest[0].rule))
         failure.text = printable_lines("\n\n".join(each.describe() for each in smallest))

@@ -72,6 +72,8 @@ class _StoredDiff(Struct):
     conventions: tuple[_Convention, ...] = ()
     never_reached: tuple[str, ...] = ()
     declined: int = 0
+    known: tuple[_Case, ...] = ()
+    mended: tuple[_Case, ...] = ()
 
 
 def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
@@ -86,11 +88,13 @@ def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
             groups.setdefault(case.group, []).append(case)
         notes = [
             *(f"Known convention {each.name}: {each.count:,}." for each in stored.conventions),
-            f"Never reached: {', '.join(stored.never_reached)}." * bool(stored.never_reached),
-            f"Yours declined {stored.declined:,}." * bool(stored.declined),
+            f"Known disagreements, which are no failure: {len(stored.known):,}." if stored.known else "",
+            f"Mended since the baseline: {len(stored.mended):,}." if stored.mended else "",
+            f"Never reached: {', '.join(stored.never_reached)}." if stored.never_reached else "",
+            f"Yours declined {stored.declined:,}." if stored.declined else "",
             variant.refereeing_note,
-            "The engine had a stanza of its own." * bool(settings.get("engine_stanza")),
-            "Stopped early." * (not stored.complete),
+            "The engine had a stanza of its own." if settings.get("engine_stanza") else "",
+            "" if stored.complete else "Stopped early.",
         ]
         return DiffRun(
             key,

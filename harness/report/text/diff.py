@@ -68,10 +68,13 @@ def _fuzzing(diff: Comparison) -> str:
 def _known(diff: Comparison) -> str:
     """Those that are no failure."""
     known = "The baseline has this too" if diff.baseline_name else "No failure"
+    return paragraphs(_listed(known, diff.evidence.known), _listed("Mended", diff.evidence.mended))
+
+
+def _listed(title: str, findings: Sequence[Finding]) -> str:
     return paragraphs(
         *(
             wrapped(f"{title}, in {plural(len(group), 'position')}. {words}") + f"\n  {group[0].shrunk.line}"
-            for title, findings in ((known, diff.evidence.known), ("Mended", diff.evidence.mended))
             for words, group in grouped(findings).items()
         )
     )
@@ -84,7 +87,9 @@ def _beside_the_baseline(diff: Comparison) -> str:
         return ""
     evidence, rivalry = diff.evidence, diff.evidence.rivalry
     searches = f"Their searches are identical in all {plural(rivalry.searches, 'position')}."
-    if rivalry.searches_differing:
+    if not rivalry.searches:
+        searches = "Their searches were not compared, since no position could be searched."
+    elif rivalry.searches_differing:
         share = f"{rivalry.searches_differing:,} of {rivalry.searches:,}"
         searches = f"Their searches differ in {share}, such as {rivalry.example}"
     perfts = f"{rivalry.perfts_differing:,} of {plural(rivalry.perfts, 'position')}"
@@ -160,11 +165,21 @@ def diffs_text(diffs: Sequence[Comparison], errors: Mapping[str, str]) -> str:
     failed = [diff for diff in diffs if diff.evidence.findings]
     return paragraphs(
         *(_findings(diff, drawn=1) for diff in failed),
-        _variant_table(diffs),
+        *(_changes(diff) for diff in diffs),
+        _variant_table(diffs) if diffs else "",
         _known_faults(diffs),
         "\n".join(wrapped(f"{name} could not be tested: {error}") for name, error in errors.items()),
-        _totals(diffs),
+        _totals(diffs) if diffs else "",
         wrapped(diffs_headline(diffs, errors)),
+    )
+
+
+def _changes(diff: Comparison) -> str:
+    """What was mended, and what the baseline has too that is no documented fault."""
+    evidence, name = diff.evidence, diff.parties.variant.name
+    shared = [finding for finding in evidence.known if not finding.found.fault]
+    return paragraphs(
+        _listed(f"The baseline has this too in {name}", shared), _listed(f"Mended in {name}", evidence.mended)
     )
 
 
@@ -178,10 +193,9 @@ def _variant_table(diffs: Sequence[Comparison]) -> str:
         row: list[object] = [diff.parties.variant.name, evidence.positions, len(evidence.findings)]
         row.append(len(evidence.known))
         if diff.baseline_name:
-            alike = [
-                "differs" if rivalry.perfts_differing else "same",
-                "differ" if rivalry.searches_differing else "identical",
-            ]
+            perft = "differs" if rivalry.perfts_differing else "same"
+            searches = "differ" if rivalry.searches_differing else "identical"
+            alike = [perft if rivalry.perfts else "", searches if rivalry.searches else ""]
             row += [len(evidence.mended), *alike, _speed(diff)]
         elif has_baseline:
             row += ["", "", "", "the baseline cannot play it"]
