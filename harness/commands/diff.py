@@ -23,7 +23,13 @@ from harness.diff.batches import appoint_referee
 from harness.diff.compare import Comparison, Scope, grouped, run_diff
 from harness.diff.junit import junit_xml
 from harness.diff.parties import Parties
-from harness.diff.positions import SET_SIZE, added_positions, positions_in_play, standard_positions
+from harness.diff.positions import (
+    SET_SIZE,
+    added_positions,
+    further_positions,
+    positions_in_play,
+    standard_positions,
+)
 from harness.diff.summary import diff_json, regression_text
 from harness.engine.agreement import Disagreement, DisagreementError
 from harness.engine.spec import EngineSpec
@@ -276,8 +282,11 @@ class Diff(Playing[DiffResult | DiffsResult]):
             return parties, replace(scope, named=not self.is_a_gate)
         if self.is_a_gate:
             return parties, replace(scope, lines=positions_in_play(variant, seed))
-        added = [] if parties.has_own else added_positions(variant, seed)
-        return parties, replace(scope, lines=standard_positions(variant, seed), added=added)
+        scope = replace(scope, lines=standard_positions(variant, seed))
+        if parties.has_own:
+            return parties, scope
+        added, further = added_positions(variant, seed), further_positions(variant, seed)
+        return parties, replace(scope, added=added, further=further)
 
     def _header(self, parties: Parties, scope: Scope) -> RunHeader:
         settings: dict[str, Any] = {

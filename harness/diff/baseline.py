@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, stdev
 
-from harness.diff.build import Build
+from harness.diff.build import SEARCH_NODES, Build
 from harness.diff.checks.search import is_searchable
 from harness.diff.probe import Case, Probe
+from harness.engine.agreement import Disagreement
 from harness.rules.lines import Line
 
 PERFT_DEPTH = 3
@@ -47,10 +48,27 @@ class Rivalry:
     def compare_searches(self, case: Case, builds: Sequence[Build]) -> None:
         """They are identical if every line of every iteration has the same score and the same moves."""
         if is_searchable(case.base):
-            new, old = (build.thoughts(case.base.history) for build in builds)
+            new, old = (build.thoughts(case.base.history, SEARCH_NODES) for build in builds)
             self.searches += 1
             self.searches_differing += new != old
             self.example = self.example or (replace(case.base.history, name="") if new != old else None)
+
+
+def where_they_part(probe: Probe, builds: Sequence[Build], depth: int) -> Disagreement:
+    """Follow a difference in perft down to the position in which the builds have different moves."""
+    new, old = (build.perft(probe, depth) for build in builds)
+    move = next((move for move in probe.moves if new.get(move) != old.get(move)), None)
+    if move and new.keys() == old.keys() and depth > 1:
+        child = probe.after(move)
+        if builds[0].perft(child, depth - 1) != builds[1].perft(child, depth - 1):
+            return where_they_part(child, builds, depth - 1)
+    rule = "Where the engine referees, the moves must be the baseline's."
+    return replace(
+        probe.disagreement("perft", rule, f"Perft {depth} differs."),
+        names=("the baseline", "the engine"),
+        only_referee=tuple(sorted(old.keys() - new.keys())),
+        only_engine=tuple(sorted(new.keys() - old.keys())),
+    )
 
 
 @dataclass(frozen=True)

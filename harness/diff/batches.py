@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple, cast
 
-from harness.diff.baseline import Rivalry
+from harness.diff.baseline import Rivalry, where_they_part
 from harness.diff.build import Build
 from harness.diff.checks.check import Check, Coverage
 from harness.diff.checks.moves import Moves
@@ -28,6 +29,8 @@ from harness.rules.lines import Line
 
 #: Of the fuzzed positions, one in so many gets every check, as a listed one does. So does the last.
 FULL_SAMPLE = 100
+#: One listed position in so many gets a longer search, and so does such a share with the most moves.
+DEEP_SAMPLE, RICH_SAMPLE = 32, 20
 #: Positions sent to the engine at once.
 CHUNK = 100
 #: A slow check is not made again in a batch once it has found this many new disagreements.
@@ -48,6 +51,8 @@ class Batch:
     lines: tuple[Line, ...] = ()
     #: Whether the lines are an addition to the listed positions, and not among them.
     added: bool = False
+    #: The checks that the lines are due, by name, or None for all.
+    checks: tuple[str, ...] | None = None
     #: Whether a user has named the lines.
     named: bool = False
     seed: str = ""
@@ -142,12 +147,14 @@ class _Examination:
         self._evidence.add(Evidence(declined=1, first_declined=probe.fen))
 
     def _listed(self) -> Iterator[_Job]:
-        variant = self._batch.parties.variant
-        for line in self._batch.lines:
-            game = Game.from_line(variant, line, play_on=True)
+        batch, variant = self._batch, self._batch.parties.variant
+        games = [Game.from_line(variant, line, play_on=True) for line in batch.lines]
+        richest = nlargest(len(games) // RICH_SAMPLE, games, key=lambda game: len(game.legal_moves()))
+        deep = [] if batch.added else [*games[::DEEP_SAMPLE], *richest]
+        for line, game in zip(batch.lines, games, strict=True):
             if not variant.missing_keys:
                 self._evidence.situations.update(situations_for(variant).shown(game))
-            yield _Job(Case(replace(Probe.of(game), line=line), wide=True), None)
+            yield _Job(Case(replace(Probe.of(game), line=line), wide=True, deep=game in deep), batch.checks)
 
     def _fuzzed(self) -> Iterator[_Job]:
         """Most positions only have their moves compared, many at a time."""
@@ -186,7 +193,7 @@ class _Examination:
         examiner, baseline, evidence, case = self._examiner, self._baseline, self._evidence, job.case
         olds = list(baseline.examine(case, self._due(baseline, job), Coverage())) if baseline else []
         news = list(examiner.examine(case, self._due(examiner, job), evidence.coverage))
-        if baseline and case.wide and all(found.kind != "crash" for _, found in news + olds):
+        if baseline and job.checks is None and all(found.kind != "crash" for _, found in news + olds):
             is_explained = any(found.fault not in HARMLESS for _, found in news + olds)
             with suppress(EngineFailure):  # Where a build fails by itself, its own checks say so.
                 deep_news, deep_olds = self._rivalry(case, baseline, is_explained)
@@ -215,9 +222,7 @@ class _Examination:
         if not (depth := rivalry.perft_differs(base, builds)) or is_explained:
             return [], []
         if base.variant.missing_keys:
-            rule = "Where the engine referees, the moves must be the baseline's."
-            found = base.disagreement("perft", rule, f"Perft {depth} differs.")
-            return [(self._examiner.moves, replace(found, names=("the baseline", "the engine")))], []
+            return [(self._examiner.moves, where_they_part(base, builds, depth))], []
         narrow = Case(base, wide=False)
         return [
             list(each.examine(narrow, [Moves(each.parties, each.first, each.second, depth)], Coverage()))

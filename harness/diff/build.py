@@ -8,16 +8,15 @@ from functools import lru_cache
 from harness.arena.engines import on_this_worker, start_engine
 from harness.diff.parties import Party
 from harness.diff.probe import Probe
-from harness.engine.replies import Snapshot, Thoughts, View
+from harness.engine.replies import Snapshot, View
 from harness.engine.spec import EngineSpec
 from harness.engine.vetting import EngineIdentity
 from harness.engine.xboard import XBoardEngine
-from harness.rules.lines import Line
 from harness.rules.protocol import Value
 from harness.rules.variant import Variant
 
-#: A short search.
-SEARCH_NODES = 2000
+#: A short search, and a longer one.
+SEARCH_NODES, DEEP_NODES = 1200, 16_000
 
 
 class Build(Party):
@@ -37,7 +36,7 @@ class Build(Party):
         self.title = self.engine.name
         # Several checks ask about the same positions in turn.
         self._snapshots = lru_cache(maxsize=2)(self.engine.snapshots)
-        self.thoughts = lru_cache(maxsize=2)(self._thoughts)
+        self.thoughts = lru_cache(maxsize=2)(self.engine.thoughts)
 
     def close(self) -> None:
         self._running.close()
@@ -65,6 +64,3 @@ class Build(Party):
 
     def result(self, probe: Probe) -> Value:
         return self.xboard.result(probe.history)
-
-    def _thoughts(self, line: Line) -> Thoughts:
-        return self.engine.thoughts(line, SEARCH_NODES)

@@ -15,6 +15,7 @@ from harness.diff.baseline import SPEED_POSITIONS, Speed, speed_of, timed_ratios
 from harness.diff.batches import Batch, Evidence, Finding, examine
 from harness.diff.build import Build
 from harness.diff.building import from_games
+from harness.diff.checks.moves import Moves
 from harness.diff.checks.search import Search
 from harness.diff.examiner import Examiner
 from harness.diff.parties import Parties
@@ -46,6 +47,8 @@ class Scope:
     reachable: bool = False
     #: Built for the situations that a shipped file may lack, and checked after it.
     added: Sequence[Line] = ()
+    #: More built positions, in which only the moves are compared.
+    further: Sequence[Line] = ()
     #: Whether a user has named the lines, and so wants to hear of a known engine fault in them.
     named: bool = False
 
@@ -90,7 +93,7 @@ def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Comparison:
         baseline, obstacle = _baseline(parties)
         parties = parties if baseline else replace(parties, baseline=None)
         evidence = _evidence(parties, scope, workers)
-        if evidence.declined > evidence.positions and not evidence.findings:
+        if evidence.declined >= max(evidence.positions, 1) and not evidence.findings:
             share = (
                 "every position"
                 if not evidence.positions
@@ -101,7 +104,7 @@ def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Comparison:
             )
         build, speed = examiner.second, None
         if isinstance(build, Build) and not parties.has_own and not evidence.findings:
-            if examiner.obstacles["ending"]:
+            if examiner.obstacles["ending"] or scope.named:
                 evidence.findings += _goal_findings(build, parties)
             if baseline:
                 probes = [Probe.at(parties.variant, line) for line in _full_boards(parties, scope)]
@@ -169,6 +172,8 @@ def _batches(parties: Parties, scope: Scope) -> Iterator[Batch]:
         yield replace(empty, lines=tuple(scope.lines[start : start + step]), named=scope.named)
     if scope.added:
         yield replace(empty, lines=tuple(scope.added), added=True, depth=1)
+    if scope.further:
+        yield replace(empty, lines=tuple(scope.further), added=True, depth=1, checks=(Moves.name,))
     step = FUZZ_BATCH if scope.depth == 1 else FUZZ_BATCH // 10
     for start in range(0, scope.fuzz, step):
         yield replace(empty, seed=f"{scope.seed} {start}", size=min(step, scope.fuzz - start))
@@ -180,7 +185,7 @@ def _full_boards(parties: Parties, scope: Scope) -> list[Line]:
 
 
 def _goal_findings(build: Build, parties: Parties) -> list[Finding]:
-    """A build that will not say how a game ends still shows in a search what it plays for."""
+    """Where no ending can be asked for, or none may be listed, a search still shows what it plays for."""
     try:
         check_goal(build.engine, parties.variant)
     except DisagreementError as error:

@@ -159,6 +159,6 @@ class Fuzzer:
         rng, known = self._rng, self._known
         if self._variant.missing_keys or not known.all:
             return None
-        situation = min(rng.choices(known.all, k=CANDIDATES), key=lambda each: self.situations[each.name])
+        situation = min(rng.choices(known.all, k=2 * CANDIDATES), key=lambda each: self.situations[each.name])
         forms = situation.forms(side := rng.choice(list(Side)))
         return known.build(situation, side, rng.choice(forms), rng, ATTEMPTS) if forms else None

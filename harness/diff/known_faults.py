@@ -33,11 +33,12 @@ HARMLESS = (GATING_KEY, DROPPED_RIGHT_KEY, FREE_DROP_KEY, SIDESTEP_KEY, EMPTY_RI
 
 def fault_in_key(probe: Probe, key: str, build: Build) -> KnownFault | None:
     """`key` is the one that the last move led to, which is not that of the position's FEN."""
-    state, before = probe.state, probe.state.earlier
+    state, before, pieces = probe.state, probe.state.earlier, probe.referee.pieces
     if not (state.move and before):
         return None
     if state.move.gated:
-        fault, twin = GATING_KEY, replace(state, hand=before.hand)
+        held = pieces.in_order(state.hand + state.board[state.move.gated[1]])
+        fault, twin = GATING_KEY, replace(state, hand=held)
     elif state.move.action is not Action.DROP:
         return None
     elif probe.referee.rules.free_drops:

@@ -1,6 +1,7 @@
 """The standard set of positions for a variant."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -14,7 +15,7 @@ from harness.rules.sampling import random_game
 from harness.rules.variant import Variant
 from harness.textfile import decode, extended, read_bytes
 
-SET_SIZE = 209
+SET_SIZE, FURTHER = 209, 200
 SAMPLES_PER_GAME = 4
 SAMPLES_HEADING = "# Sampled from random play by `harness positions`"
 
@@ -42,8 +43,19 @@ def positions_in_play(variant: Variant, seed: int) -> list[Line]:
 
 def added_positions(variant: Variant, seed: int) -> list[Line]:
     """What a shipped file is checked with besides: each situation, built once in each of its forms."""
-    is_shipped = (shipped.POSITIONS / f"{variant.name}.txt").exists() and not variant.is_redefined
-    return list(situation_lines(variant, Random(f"{seed} situations"), laps=1)) if is_shipped else []
+    return (
+        list(situation_lines(variant, Random(f"{seed} situations"), laps=1)) if _is_shipped(variant) else []
+    )
+
+
+def further_positions(variant: Variant, seed: int) -> list[Line]:
+    """The same situations with other pieces around them, since a rare move needs many tries."""
+    lines = situation_lines(variant, Random(f"{seed} further"))
+    return [] if _is_shipped(variant) else list(islice(lines, FURTHER))
+
+
+def _is_shipped(variant: Variant) -> bool:
+    return (shipped.POSITIONS / f"{variant.name}.txt").exists() and not variant.is_redefined
 
 
 def sample_positions(variant: Variant, seed: int, count: int, known: Sequence[Line] = ()) -> list[Line]:

@@ -81,8 +81,10 @@ class Probe:
 class Case:
     """A position to check. If it is `wide`, so is every position that one move leads to."""
 
-    def __init__(self, probe: Probe, *, wide: bool) -> None:
+    def __init__(self, probe: Probe, *, wide: bool, deep: bool = False) -> None:
         self.probe, self.wide = probe, wide
+        #: Whether it gets a longer search too. A narrow case must show again whatever a wide one has.
+        self.deep = deep or not wide
 
     @cached_property
     def base(self) -> Probe:

@@ -326,5 +326,4 @@ def test_a_planted_fault_is_caught(plant, fault):
     name, *change = FAULTS[fault]
     rules = Catalog(parse_ini(STANZAS, "the stanzas")).load(name)
     plant(*change)
-    diffs = (Diff(variant=rules, fuzz=fuzz, limit=1, shrink=False, jobs=1) for fuzz in (0, POSITIONS))
-    assert any(diff.compare().disagreements for diff in diffs)
+    assert Diff(variant=rules, fuzz=POSITIONS, limit=1, shrink=False, jobs=1).compare().disagreements

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from harness.diff.build import SEARCH_NODES
+from harness.diff.build import DEEP_NODES, SEARCH_NODES
 from harness.diff.checks.check import ENGINE_REFEREES, BuildCheck, Coverage
 from harness.diff.explanations import why_illegal
 from harness.diff.forced_wins import is_refuted
@@ -10,7 +10,7 @@ from harness.diff.probe import Case, Probe
 from harness.diff.situations.mates import FEW_ANSWERS
 from harness.engine.agreement import Disagreement
 from harness.engine.info import Info
-from harness.engine.replies import centipawns
+from harness.engine.replies import Thoughts, centipawns
 from harness.rules.protocol import Side
 
 #: The longest mate that is checked against every defence. Of a longer one, so many last plies are.
@@ -19,7 +19,11 @@ _FORCED = "A mate that the search claims must be forced."
 
 
 class Search(BuildCheck):
-    name, counts, kinds = "search", f"searches of {SEARCH_NODES:,} nodes, refereed", ("search",)
+    name, counts, kinds = (
+        "search",
+        f"searches of {SEARCH_NODES:,} or {DEEP_NODES:,} nodes, refereed",
+        ("search",),
+    )
     is_slow = True
 
     def obstacle(self) -> str:
@@ -31,13 +35,9 @@ class Search(BuildCheck):
             yield from (self._escape if probe.moves else self._goal)(probe, probe.before)
         if not is_searchable(base := case.base):
             return
-        coverage.compared[self.name] += 1
-        thoughts = self.build.thoughts(base.history)
-        for line in dict.fromkeys([thoughts.moves, *(info.pv for info in thoughts.infos)]):
-            yield from _legality(base, line)
-        exact = [info for info in thoughts.infos if not info.is_bound]
-        if exact and exact[-1].score.startswith("mate") and not base.referee.rules.two_boards:
-            yield from _mate(base, exact[-1])
+        for nodes in (SEARCH_NODES, DEEP_NODES) if case.deep else (SEARCH_NODES,):
+            coverage.compared[self.name] += 1
+            yield from _refereed(base, self.build.thoughts(base.history, nodes))
 
     def _goal(self, probe: Probe, before: Probe) -> Iterator[Disagreement]:
         """The search has rules of its own for a game's end, so it must see this one too."""
@@ -67,6 +67,17 @@ def _winner(score: str, mover: Side) -> Side | None:
     if not score.startswith("mate"):
         return None
     return mover if centipawns(score) > 0 else mover.other
+
+
+def _refereed(probe: Probe, thoughts: Thoughts) -> Iterator[Disagreement]:
+    for line in dict.fromkeys([thoughts.moves, *(info.pv for info in thoughts.infos)]):
+        yield from _legality(probe, line)
+    # The last variation for each distance that was claimed.
+    mates = {
+        info.score: info for info in thoughts.infos if info.score.startswith("mate") and not info.is_bound
+    }
+    for info in () if probe.referee.rules.two_boards else mates.values():
+        yield from _mate(probe, info)
 
 
 def _legality(probe: Probe, line: Sequence[str]) -> Iterator[Disagreement]:

@@ -32,7 +32,8 @@ def situations(kit: Kit) -> Iterator[Situation]:
     has_riders = any(map(riders, Side))
     if rules.checking:
         yield Situation("check", f"the {king} is in check", lambda s: s.in_check, check, enemies)
-        yield Situation("double-check", "two pieces give check", lambda s: len(s.checkers) > 1, _double_check)
+        words, forms = "two pieces give check", each_of("afar", "beside")
+        yield Situation("double-check", words, _is_doubly_checked, _double_check, forms, when_over=True)
     else:
         yield Situation(
             "check-barred", "a move is illegal because it gives check", _bars_check, _near, enemies
@@ -84,10 +85,20 @@ def check(sketch: Sketch, code: str) -> Game:
     return with_last_move(sketch, sketch.game(), origin, dropped=dropped)
 
 
-def _double_check(sketch: Sketch, _: Any) -> Game:
+def _double_check(sketch: Sketch, form: str) -> Game:
+    """The king may be able to take one of the two."""
+    king = sketch.king(sketch.us)
+    routes = sketch.kit.onto.get((sketch.them, king), ())
+    beside, enemies = sketch.kit.geometry.neighbours[king], sketch.kit.commoners(sketch.them)
+    sketch.lay(way for way in routes if way.code in enemies and (way.origin in beside) == (form == "beside"))
     checked(sketch)
-    checked(sketch)
-    return sketch.game()
+    for side in Side:
+        sketch.add_vital_pieces(side)
+    return sketch.as_it_stands(sketch.us)
+
+
+def _is_doubly_checked(scene: Scene) -> bool:
+    return len(scene.checkers) > 1
 
 
 def _near(sketch: Sketch, code: str) -> Game:

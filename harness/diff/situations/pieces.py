@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from itertools import product
 
 from harness.diff.situations.kit import Kit
 from harness.diff.situations.scene import Scene
@@ -65,9 +66,8 @@ def situations(kit: Kit) -> Iterator[Situation]:
             yield Situation(name, words, partial(_shows, probes, name), partial(_build, probes, name), forms)
     if JANGGI_CANNON in kit.rules.letters:
         words = "a cannon may neither hop nor take another"
-        yield Situation(
-            "cannon-meets-cannon", words, _meets_a_cannon, _two_cannons, each_of("screen", "target")
-        )
+        meetings = each_of(*product(("screen", "target"), (False, True)))
+        yield Situation("cannon-meets-cannon", words, _meets_a_cannon, _two_cannons, meetings)
 
 
 def _shows(probes: "PieceProbes", name: str, scene: Scene) -> bool:
@@ -83,6 +83,11 @@ def _build(probes: "PieceProbes", name: str, sketch: Sketch, code: str) -> Game:
             sketch.put(sketch.anyone(), path.between)
         sketch.perhaps(partial(sketch.put, enemies, [path.target]), 0.3)
         sketch.clear.update((*path.between, path.target))
+    if name == "palace-line":
+        lines = sketch.kit.geometry.area(sketch.rules.diagonal_lines)
+        along = [path.target for path in sketch.referee.movement.reaches[origin][code].paths]
+        for _ in range(2):
+            sketch.perhaps(partial(sketch.put, sketch.anyone(), set(lines).intersection(along)))
     if name in _SCREENS:
         sight = sketch.choose(line for line in here.sights if len(line) > _SCREENS.index(name))
         *screens, target = sorted(sketch.rng.sample(range(len(sight)), _SCREENS.index(name) + 1))
@@ -95,9 +100,11 @@ def _build(probes: "PieceProbes", name: str, sketch: Sketch, code: str) -> Game:
     return game
 
 
-def _two_cannons(sketch: Sketch, form: str) -> Game:
+def _two_cannons(sketch: Sketch, meeting: tuple[str, bool]) -> Game:
+    form, is_diagonal = meeting
     ours, theirs = (sketch.kit.pieces.code(side, JANGGI_CANNON) for side in (sketch.us, sketch.them))
-    route = sketch.lay(sketch.kit.routes[ours], screened=form == "target")
+    routes = (way for way in sketch.kit.routes[ours] if all(way.path.stride.step) == is_diagonal)
+    route = sketch.lay(routes, screened=form == "target")
     sketch.clear.clear()
     sketch.put(*((theirs, [route.target]) if form == "target" else (ours + theirs, route.path.between)))
     sketch.clear.update(route.path.between)

@@ -10,6 +10,7 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
 from harness.diff.situations.sketch import Sketch, require
 from harness.rules.game import Game
+from harness.rules.general.geometry import EMPTY, put
 from harness.rules.general.pieces import count
 from harness.rules.general.position import Action, Move, Position
 from harness.rules.protocol import Side
@@ -55,6 +56,10 @@ def situations(kit: Kit) -> Iterator[Situation]:
         yield Situation(
             "promotion-with-check", words, _has_checked, _checking, forms(pawns + turning[:2], "into")
         )
+    if any(kit.royals.values()):
+        words = "a piece that could promote shields a king, stands near one, or must answer a check"
+        each = forms(pawns + turning[:1], "pinned", "discovering", "in check", "near")
+        yield Situation("promotion-near-check", words, _bears_on_a_king, _near_check, each)
     if rules.promotion_limit:
         limited = each_of(*product(sorted(rules.promotion_limit.keys() & rules.letters.keys()), (0, 1)))
         yield Situation(
@@ -114,6 +119,34 @@ def _checking(sketch: Sketch, form: tuple[str, str]) -> Game:
         return move.action in _PROMOTIONS and referee.in_check(Position(board, sketch.them))
 
     return play(game, sketch.rng, gives_check)
+
+
+def _near_check(sketch: Sketch, form: tuple[str, str]) -> Game:
+    (code, way), us, them = form, sketch.us, sketch.them
+    route = _route(sketch, code, "within" if sketch.rules.sittuyin_promotion else "into")
+    if way == "in check":
+        sketch.attack(them, sketch.king(us, _around(sketch, route.target)))
+    elif way == "near":
+        sketch.king(them, _around(sketch, route.origin))
+    else:
+        sketch.pin(them if way == "pinned" else us, [route.origin])
+    return sketch.game(extras=1)
+
+
+def _bears_on_a_king(scene: Scene) -> bool:
+    promotion, referee = scene.maker.promotion, scene.referee
+    zone, neighbours = promotion.zones[scene.turn], referee.geometry.neighbours
+    origins = {
+        move.origin
+        for move in (*scene.moves, *scene.forbidden)
+        if scene.board[move.origin] in promotion.promoters and not zone.isdisjoint(move[:2])
+    }
+    around = {near for king in scene.leaders(scene.turn.other) for near in neighbours[king]}
+    return any(
+        not around.isdisjoint(neighbours[at])
+        or any(referee.in_check(Position(put(scene.board, at, EMPTY), side)) for side in Side)
+        for at in origins
+    )
 
 
 def _around(sketch: Sketch, square: int) -> set[int]:

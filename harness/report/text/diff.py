@@ -134,7 +134,8 @@ def _verdict(diff: Comparison) -> str:
     if parties.engine_variant != parties.variant:
         lines[-1] += " The engine has a stanza of its own."
     if evidence.added:
-        lines.append(f"Besides the shipped file, {plural(evidence.added, 'built position')} got every check.")
+        checked = "had their moves compared" if scope.further else "got every check"
+        lines.append(f"Besides the listed ones, {plural(evidence.added, 'built position')} {checked}.")
     if parties.endings == "mates":
         lines.append("Of the endings, only mates and stalemates were held against yours.")
     elif parties.has_own and any(each.found.kind == "result" for each in evidence.findings):

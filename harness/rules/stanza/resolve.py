@@ -58,9 +58,8 @@ def apply(
     entries = list(entries)
     for entry in entries:
         if entry.key not in KEY_NAMES:
-            hint = suggestion(
-                entry.key, sorted(KEY_NAMES), otherwise="docs/keys.md lists those that it has.", most=3
-            )
+            listed = "docs/keys.md lists those that it has. For a newer build's key, add `referee = engine`."
+            hint = suggestion(entry.key, sorted(KEY_NAMES), otherwise=listed, most=3)
             raise InputError(f"{entry.where}: {quoted(entry.key)} is not a key of Fairy-Stockfish. {hint}")
     draft = _Draft(parent, entries, board)
     return draft.finished(), draft.cleaned
