@@ -1,9 +1,10 @@
-"""The engine's known faults in hash keys and FENs. Those in moves and results are in engine/faults.py.
+"""The engine's known faults in hash keys, FENs and searches.
 
-docs/engine-faults.md has a case of each.
+Those in moves and results are in engine/faults.py. docs/engine-faults.md has a case of each.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.diff.build import Build
@@ -27,8 +28,19 @@ GATES_FOR_A_RIGHT = KnownFault(
     "gates-for-a-right",
     "The engine writes the gates of a king and a rook, and reads them as a right to castle.",
 )
+HASTY_PASSES = KnownFault(
+    "hasty-passes", "The engine's search may claim too soon a win that rests on both sides passing."
+)
 #: A position that shows one of these can still get every other check.
-HARMLESS = (GATING_KEY, DROPPED_RIGHT_KEY, FREE_DROP_KEY, SIDESTEP_KEY, EMPTY_RIGHTS, GATES_FOR_A_RIGHT)
+HARMLESS = (
+    GATING_KEY,
+    DROPPED_RIGHT_KEY,
+    FREE_DROP_KEY,
+    SIDESTEP_KEY,
+    EMPTY_RIGHTS,
+    GATES_FOR_A_RIGHT,
+    HASTY_PASSES,
+)
 
 
 def fault_in_key(probe: Probe, key: str, build: Build) -> KnownFault | None:
@@ -66,3 +78,11 @@ def fault_in_reading(probe: Probe, fen: str) -> KnownFault | None:
     if fen == probe.fen and is_misread(probe.referee, probe.state):
         return GATES_FOR_A_RIGHT
     return fault_in_fen(probe, fen)
+
+
+def fault_in_mate(probe: Probe, variation: Sequence[str]) -> KnownFault | None:
+    """The engine claims a mate by these legal moves that is not forced."""
+    for move in variation:
+        if (probe := probe.after(move)).state.came_by(Action.PASS):
+            return HASTY_PASSES
+    return None

@@ -156,15 +156,18 @@ class Engine:
 
         return self._ask(request)
 
-    def thoughts(self, line: Line, nodes: int) -> Thoughts:
+    def thoughts(self, line: Line, nodes: int, variations: int = 1) -> Thoughts:
         """Everything that it says in a search from an empty hash table."""
         self.new_game()
 
         def request(process: Process) -> Thoughts:
-            process.send("ucinewgame", "isready", _position(line), f"go nodes {nodes}")
+            process.send(f"setoption name MultiPV value {variations}", "ucinewgame", "isready")
+            process.send(_position(line), f"go nodes {nodes}")
             self._position = ""
             read_ready(lines := process.lines(self.spec.search_seconds(nodes), "move"))
-            return read_thoughts(lines)
+            thoughts = read_thoughts(lines)
+            process.send("setoption name MultiPV value 1")
+            return thoughts
 
         return self._ask(request)
 

@@ -94,7 +94,7 @@ def test_the_manual_has_a_case_of_each_fault_in_keys_and_fens():
 def test_a_fault_in_a_key_or_a_fen_is_listed_and_hides_no_other_check(name, case, fault):
     result = run_json("diff", "--variant", name, "--fen", case)
     assert fault in [case["engine_fault"] for case in result["known"]]
-    assert result["checks"][-1]["count"] == 1
+    assert result["checks"][-1]["count"] == 2
 
 
 @pytest.mark.parametrize(("name", "case", "fault"), NAMED, ids=[fault for _, _, fault in NAMED])

@@ -1,11 +1,13 @@
 """That a short search gives legal variations, and that a mate which it claims is one."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from harness.diff.build import DEEP_NODES, SEARCH_NODES
 from harness.diff.checks.check import ENGINE_REFEREES, BuildCheck, Coverage
 from harness.diff.explanations import why_illegal
 from harness.diff.forced_wins import is_refuted
+from harness.diff.known_faults import fault_in_mate
 from harness.diff.probe import Case, Probe
 from harness.diff.situations.mates import FEW_ANSWERS
 from harness.engine.agreement import Disagreement
@@ -15,6 +17,7 @@ from harness.rules.protocol import Side
 
 #: The longest mate that is checked against every defence. Of a longer one, so many last plies are.
 _CHECKED_PLIES = 4
+_VARIATIONS = 10
 _FORCED = "A mate that the search claims must be forced."
 
 
@@ -35,9 +38,12 @@ class Search(BuildCheck):
             yield from (self._escape if probe.moves else self._goal)(probe, probe.before)
         if not is_searchable(base := case.base):
             return
-        for nodes in (SEARCH_NODES, DEEP_NODES) if case.deep else (SEARCH_NODES,):
-            coverage.compared[self.name] += 1
-            yield from _refereed(base, self.build.thoughts(base.history, nodes))
+        coverage.compared[self.name] += 1 + case.deep
+        yield from _refereed(base, self.build.thoughts(base.history, SEARCH_NODES))
+        if case.deep:
+            # An illegal move shows only if it reaches a variation, as it may where it refutes a weaker move.
+            variations = _VARIATIONS if len(base.moves) >= 2 * _VARIATIONS else 1
+            yield from _refereed(base, self.build.thoughts(base.history, DEEP_NODES, variations))
 
     def _goal(self, probe: Probe, before: Probe) -> Iterator[Disagreement]:
         """The search has rules of its own for a game's end, so it must see this one too."""
@@ -71,11 +77,12 @@ def _winner(score: str, mover: Side) -> Side | None:
 
 def _refereed(probe: Probe, thoughts: Thoughts) -> Iterator[Disagreement]:
     for line in dict.fromkeys([thoughts.moves, *(info.pv for info in thoughts.infos)]):
-        yield from _legality(probe, line)
+        if illegal := next(_legality(probe, line), None):
+            yield illegal
+            return
     # The last variation for each distance that was claimed.
-    mates = {
-        info.score: info for info in thoughts.infos if info.score.startswith("mate") and not info.is_bound
-    }
+    best = (info for info in thoughts.infos if info.multipv == 1 and not info.is_bound)
+    mates = {info.score: info for info in best if info.score.startswith("mate")}
     for info in () if probe.referee.rules.two_boards else mates.values():
         yield from _mate(probe, info)
 
@@ -104,4 +111,5 @@ def _mate(probe: Probe, info: Info) -> Iterator[Disagreement]:
         and len(info.pv) >= skipped
         and is_refuted(at.referee, at.state, winner, plies - skipped, info.pv[skipped:])
     ):
-        yield probe.disagreement("search", _FORCED, f"It claims {info.score}, by {' '.join(info.pv[:30])}.")
+        found = probe.disagreement("search", _FORCED, f"It claims {info.score}, by {' '.join(info.pv[:30])}.")
+        yield replace(found, fault=fault_in_mate(probe, info.pv))

@@ -1,4 +1,4 @@
-"""The faults that were written after the diff was finished, without reading or running it."""
+"""The faults that were written to try a first version of the diff, which was then improved."""
 
 from benchmarks.mutation.fault import Edit, Fault, display, ending, perft, search, taken_back
 
