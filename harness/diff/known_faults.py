@@ -6,6 +6,7 @@ Those in moves and results are in engine/faults.py. docs/engine-faults.md has a 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from harness.diff.build import Build
 from harness.diff.probe import Probe, is_misread
@@ -29,7 +30,7 @@ GATES_FOR_A_RIGHT = KnownFault(
     "The engine writes the gates of a king and a rook, and reads them as a right to castle.",
 )
 HASTY_PASSES = KnownFault(
-    "hasty-passes", "The engine's search may claim too soon a win that rests on both sides passing."
+    "hasty-passes", "The engine's search may claim a mate too soon where a side has passed."
 )
 #: A position that shows one of these can still get every other check.
 HARMLESS = (
@@ -82,7 +83,5 @@ def fault_in_reading(probe: Probe, fen: str) -> KnownFault | None:
 
 def fault_in_mate(probe: Probe, variation: Sequence[str]) -> KnownFault | None:
     """The engine claims a mate by these legal moves that is not forced."""
-    for move in variation:
-        if (probe := probe.after(move)).state.came_by(Action.PASS):
-            return HASTY_PASSES
-    return None
+    line = accumulate(variation, Probe.after, initial=probe)
+    return HASTY_PASSES if any(each.state.came_by(Action.PASS) for each in line) else None

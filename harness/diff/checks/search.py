@@ -82,7 +82,9 @@ def _refereed(probe: Probe, thoughts: Thoughts) -> Iterator[Disagreement]:
             return
     # The last variation for each distance that was claimed.
     best = (info for info in thoughts.infos if info.multipv == 1 and not info.is_bound)
-    mates = {info.score: info for info in best if info.score.startswith("mate")}
+    # The last iteration may be cut off before it has tried every move, and then its losses are no claim.
+    whole = (info for info in best if info.depth != thoughts.infos[-1].depth or centipawns(info.score) > 0)
+    mates = {info.score: info for info in whole if info.score.startswith("mate")}
     for info in () if probe.referee.rules.two_boards else mates.values():
         yield from _mate(probe, info)
 

@@ -15,7 +15,7 @@ from harness.rules.game import Game
 from harness.rules.general.endings.stalls import FREE_CHECKS
 from harness.rules.general.position import Action, Count, Move, Position
 from harness.rules.protocol import Reason, Side
-from harness.rules.stanza.pieces import KNIGHT, PAWN, ROOK, SILVER
+from harness.rules.stanza.pieces import FERS, KNIGHT, PAWN, ROOK, SILVER
 
 #: A whole history up to the clock's limit is played only if it is no longer than this.
 _LONGEST = 200
@@ -90,6 +90,7 @@ def _many_checks(sketch: Sketch, checks: int) -> Game:
     referee, rooks = sketch.referee, sketch.kit.pieces.code(sketch.us, ROOK)
     sketch.put(rooks)
     sketch.perhaps(lambda: sketch.put(rooks), 1)
+    sketch.perhaps(lambda: sketch.put(sketch.kit.pieces.code(sketch.them, FERS)), 1)  # It can parry.
     sketch.clock = _limit(sketch) - 2 * checks
     game = sketch.game(extras=0)
 
@@ -98,7 +99,7 @@ def _many_checks(sketch: Sketch, checks: int) -> Game:
         is_a_check = referee.in_check(Position(board, sketch.them))
         return is_a_check and is_idle(game, move) and all(board != state.board for state in game.states)
 
-    for _ in range(4 * checks):
+    for _ in range(10 * checks):
         try:
             wander(play(game, sketch.rng, is_a_new_check), sketch.rng, 1)
         except Unbuilt:  # Go back a check, and try another way.
