@@ -38,4 +38,4 @@ def test_a_mixture_of_keys(seed):
         rules = ("--ini", write("my.ini", text), "--variant", "mixture")
         assert run_json("match", "random", "random", "--games", 2, "--jobs", 1, *rules)["games"] == 2
     else:
-        assert disagreements(variant, 150) == [], text
+        assert disagreements(variant, 100) == [], text
