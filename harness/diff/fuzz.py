@@ -66,7 +66,9 @@ def _shuffling(game: Game, rng: Random) -> str:
 def _hounding(game: Game, rng: Random) -> str:
     """A cycle of attacks, again and again. This finds perpetual checks and chases."""
     referee = general_referee(game.variant)
-    if game.referee is referee and len(game.moves) < 4 and (cycle := _cycle_from(referee, game.states[0])):
+    cycle = _cycle_from(referee, game.states[0]) if game.referee is referee and len(game.moves) < 4 else []
+    # A built game may have begun with other moves.
+    if cycle and list(game.moves) == cycle[: len(game.moves)]:
         return cycle[len(game.moves)]
     if len(game.moves) >= 4 and game.moves[-4] in game.referee.legal_moves(game.state):
         return game.moves[-4]

@@ -80,8 +80,8 @@ def wrong_part(probe: Probe, fen: str, is_exact: bool) -> str | None:
     ours_by_part, theirs_by_part = (_parts(referee, state, is_exact) for state in (ours, theirs))
     if wrong := next((part for part in ours_by_part if ours_by_part[part] != theirs_by_part[part]), None):
         return wrong
-    if not is_exact:
-        return "FEN" if doubts else None
+    if not (is_exact or doubts):
+        return None
     # What the reader passes over in silence still shows in the text.
     _, _, our_rights, our_square, *_ = probe.fen.split(" ")
     _, _, rights, square, *_ = [*fen.split(" "), "", "", ""]
