@@ -14,12 +14,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import report
-from benchmarks.mutation import early, second
+from benchmarks.mutation import early, later, second
 from benchmarks.mutation.build import Build, build
 from benchmarks.mutation.fault import Fault
 from benchmarks.mutation.witness import difference
 
-HALVES: dict[str, Sequence[Fault]] = {"early": early.FAULTS, "second": second.FAULTS}
+HALVES: dict[str, Sequence[Fault]] = {"early": early.FAULTS, "second": second.FAULTS, "later": later.FAULTS}
 FAULTS = [fault for half in HALVES.values() for fault in half]
 TARGET_IN_ALL = 0.95
 TARGET_OF_HALF = {"later": 0.90}
