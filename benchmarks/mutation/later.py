@@ -165,7 +165,7 @@ FAULTS = (
         "flipello10",
         "A disc on the last rank flips nothing along a diagonal.",
         Edit("position.cpp", 1726, "QUEEN", "rank_of(to) == max_rank() ? ROOK : QUEEN"),
-        display("10/1p8/2P7/10/10/10/10/10/10/10[PPpp] w - - 0 1", "P@a10"),
+        display("10/1p8/2P7/10/4pP4/4Pp4/10/10/10/10[PPpp] w - - 0 1", "P@a10"),
     ),
     Fault(
         "queenside-rook-dropped",
