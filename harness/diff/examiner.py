@@ -73,13 +73,13 @@ class Examiner:
                     return
 
     def found_by(self, check: Check, case: Case, coverage: Coverage) -> list[Disagreement]:
-        """An engine that fails twice on a case, and not in the start position, has a fault there."""
+        """An engine that fails twice on a case, and can still list the first moves, has a fault there."""
         with suppress(EngineFailure):
             return self._run(check, case, coverage)
         try:
             return self._run(check, case, coverage)
         except EngineFailure as failure:
-            self._require_working(check)
+            self._require_working()
             found = case.probe.disagreement("crash", CRASH, f"In the {check.name} check, it {failure}")
             return [replace(found, names=self.parties.names)]
 
@@ -91,9 +91,9 @@ class Examiner:
                 break
         return found
 
-    def _require_working(self, check: Check) -> None:
+    def _require_working(self) -> None:
         try:
-            next(check.run(Case(Probe.of(Game(self.parties.variant)), wide=False), Coverage()), None)
+            self.second.views([Probe.of(Game(self.parties.variant))])
         except EngineFailure as failure:
             raise EngineError(f"Giving up on {self.parties.engine} after a restart: it {failure}") from None
 
