@@ -18,14 +18,14 @@ from tempfile import TemporaryDirectory
 import pyffish
 
 from benchmarks.common import best_time, harness, report, timed
-from harness.arena.engines import engines_kept
 from harness.diff.examiner import Examiner
 from harness.diff.fuzz import Fuzzer
 from harness.diff.parties import Parties
 from harness.diff.probe import Probe
 from harness.engine.spec import EngineSpec
+from harness.game import Game
+from harness.players.processes import engines_kept
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
 
 POSITIONS = 2000
 SCALING_POSITIONS = 200_000

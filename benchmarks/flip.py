@@ -8,10 +8,10 @@ from statistics import quantiles
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import harness, report, timed
-from harness.arena.bots import Bot
+from harness.game import Game
+from harness.players.bots import Bot
 from harness.rules.catalog import load_variant
 from harness.rules.flip.referee import FLIP_RULES
-from harness.rules.game import Game
 
 GAMES = 30
 

@@ -6,9 +6,10 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import harness, report, timed
+from harness.game import Game
 from harness.notation.moves import movetext
 from harness.rules.catalog import load_variant
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 
 
 def seconds(count: int, texts: list[str]) -> float:
@@ -22,6 +23,6 @@ def seconds(count: int, texts: list[str]) -> float:
 
 
 if __name__ == "__main__":
-    games = (random_game(load_variant("xiangqi"), Random(seed), plies=20) for seed in range(200))
+    games = (play_randomly(Game(load_variant("xiangqi")), Random(seed), plies=20) for seed in range(200))
     texts = [f'[Game "Chinese Chess"]\n\n{movetext(game, "chinese")} *\n' for game in games]
     sys.exit(not report("times as long", seconds(10_000, texts) / seconds(1000, texts), at_most=12))

@@ -19,12 +19,12 @@ from benchmarks.common import report
 from harness.analysis.pairs import points_of_a
 from harness.arena.books import BalancedOpening, pair_seed
 from harness.arena.loop import ScheduledGame, play_game
-from harness.arena.players import Player
-from harness.arena.setup import Setup
-from harness.arena.specs import PlayerSpec
-from harness.arena.workers import LocalWorkers, all_cores
+from harness.experiments.setup import Setup
+from harness.game import Game
+from harness.players.player import Player
+from harness.players.spec import PlayerSpec
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
+from harness.workers.local import LocalWorkers, all_cores
 
 
 def cpu_seconds() -> float:
@@ -69,7 +69,7 @@ def main(
     learned: str, engine: str, games: int, at_least: float, variant: str, ini: Path | None, stall: str
 ) -> None:
     setup = Setup(load_variant(variant, ini, stall))
-    players = [PlayerSpec.parse(name).player(setup) for name in (learned, engine)]
+    players = [setup.player(PlayerSpec.parse(name)) for name in (learned, engine)]
     pairs = list(LocalWorkers(all_cores()).run(play_pair, ((setup, players, n) for n in range(games // 2))))
     points = [each for pair, _ in pairs for each in pair]
     ours, theirs = (sum(seconds[n] for _, seconds in pairs) for n in range(2))

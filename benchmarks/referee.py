@@ -7,8 +7,8 @@ import pyffish
 
 from benchmarks.common import report, timed
 from harness.diff.positions import sample_positions
+from harness.game import Game
 from harness.rules.catalog import Catalog
-from harness.rules.game import Game
 from harness.rules.variant import referee_for
 
 POSITIONS = 500

@@ -10,8 +10,8 @@ from harness.analysis.chain import walk_chain
 from harness.counts import parse_count
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
+from harness.game import Game
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
 
 
 def plain_loop(nodes: int) -> tuple[list[list[str]], float]:

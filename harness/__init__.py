@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from harness.diff.own_rules import Rules
     from harness.engine.agreement import Disagreement, DisagreementError
     from harness.errors import EngineError, HarnessError, IllegalMoveError, InputError, MalformedMoveError
+    from harness.game import Game
     from harness.rules.catalog import load_variant
-    from harness.rules.game import Game
     from harness.rules.protocol import Outcome, Reason, Side
     from harness.rules.variant import Variant
     from harness.testing import DiffReport, assert_agrees, check_rules
@@ -44,7 +44,7 @@ _HOMES = (
     "rules.protocol",
     "rules.variant",
     "rules.catalog",
-    "rules.game",
+    "game",
     "engine.agreement",
     "testing",
 )

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol, overload
 
 from harness import commands
 from harness.errors import OptionError
+from harness.plans import MODULES
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -31,13 +32,13 @@ if TYPE_CHECKING:
     from harness.commands.prove import ProveResult
     from harness.commands.replay import ReplayResult
     from harness.commands.report import ReportResult
-    from harness.commands.study import StudyResult
     from harness.commands.survey import SurveyResult
     from harness.commands.sweep import SweepResult
     from harness.commands.table import TableResult
     from harness.commands.train import TrainResult
     from harness.commands.variants import VariantsResult
     from harness.commands.verify import VerifyResult
+    from harness.plans.study import StudyResult
     from harness.store.exported import GameRow
 
     class _Match(Protocol):
@@ -87,7 +88,7 @@ def load_games(path: "str | PathLike[str]", **rules: Any) -> "list[GameRow]":
 
 @cache
 def _function(name: str) -> "Callable[..., Result]":
-    kind = commands.load(name)
+    kind = commands.load(MODULES[name])
     options, parameter = kind.options(), inspect.Parameter
     signature = inspect.Signature(
         [
@@ -126,10 +127,10 @@ def _function(name: str) -> "Callable[..., Result]":
 
 
 def __getattr__(name: str) -> "Callable[..., Result]":
-    if name not in commands.NAMES:
+    if name not in MODULES:
         raise AttributeError(f"module 'harness.api' has no attribute {name!r}")
     return _function(name)
 
 
 def __dir__() -> list[str]:
-    return [*commands.NAMES, "load_games"]
+    return [*MODULES, "load_games"]

@@ -15,6 +15,7 @@ import click
 from harness import commands
 from harness.errors import HarnessError, option_flag
 from harness.output import output_guarded, show, write
+from harness.plans import MODULES
 from harness.textfile import printable_lines
 
 if TYPE_CHECKING:
@@ -26,14 +27,14 @@ INTERRUPTED = 130
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return commands.NAMES
+        return list(MODULES)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, commands.summary(name)) for name in commands.NAMES])
+            formatter.write_dl([(name, commands.summary(MODULES[name])) for name in MODULES])
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        return _Subcommand(commands.load(name)) if name in commands.NAMES else None
+        return _Subcommand(commands.load(MODULES[name])) if name in MODULES else None
 
     def make_context(self, *arguments: Any, **options: Any) -> click.Context:
         with output_guarded():

@@ -5,7 +5,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from harness.arena.engines import engines_kept
+from harness.players.processes import engines_kept
 
 settings.register_profile(
     "repeatable",

@@ -11,6 +11,7 @@ import pytest
 import harness
 from harness import DisagreementError, Game, IllegalMoveError, InputError, api, commands, load_variant
 from harness.cli import main
+from harness.plans import MODULES
 from harness.plans.plan import step_options
 from tests.cli import CASES, journal, refused, run, run_json, write
 
@@ -21,7 +22,7 @@ TOY = '''"""Count the first moves, several times over."""
 from harness.commands.base import Result
 from harness.commands.options import count, option
 from harness.commands.shared import WithRules
-from harness.rules.game import Game
+from harness.game import Game
 
 
 class ToyResult(Result):
@@ -40,7 +41,8 @@ class Toy(WithRules[ToyResult]):
 def test_a_command_in_one_module_is_behind_all_three_doors(monkeypatch, tmp_path):
     write("toy.py", TOY)
     monkeypatch.setattr(commands, "__path__", [*commands.__path__, str(tmp_path)])
-    monkeypatch.setattr(commands, "NAMES", [*commands.NAMES, "toy"])
+    for modules in (commands.MODULES, MODULES):
+        monkeypatch.setitem(modules, "toy", "harness.commands.toy")
     assert "Count the first moves" in run("--help").stdout
     assert run("toy", "--how-often", "1k", "--variant", "chess").stdout == "20000 moves\n"
     plan = write("p.yaml", "variant: chess\nsteps:\n- toy: {how_often: 1k}")
@@ -51,7 +53,7 @@ def test_a_command_in_one_module_is_behind_all_three_doors(monkeypatch, tmp_path
         api.toy(how_often=6000)
 
 
-@pytest.mark.parametrize("name", commands.NAMES)
+@pytest.mark.parametrize("name", commands.MODULES)
 def test_each_door_has_the_same_options(name):
     parameters = main.get_command(click.Context(main), name).params
     flags = {each.opts[0].removeprefix("--").replace("-", "_") for each in parameters} - {"json"}

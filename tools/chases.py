@@ -18,17 +18,17 @@ from random import Random
 import click
 
 from harness import defaults
-from harness.arena.workers import all_cores
 from harness.counts import parse_count
 from harness.diff.cycles import attacking_cycle
 from harness.engine.endings import EndingJudge
 from harness.engine.faults import fault_in_result
+from harness.game import Game
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
 from harness.rules.protocol import Side
-from harness.rules.sampling import random_placement
+from harness.rules.sampling import random_fen
 from harness.rules.variant import Variant, general_referee
 from harness.rules.xiangqi import XIANGQI
+from harness.workers.local import all_cores
 
 BATCH = 500
 
@@ -37,7 +37,7 @@ def repetitions(variant: Variant, rng: Random) -> Iterator[Game]:
     """Different games, each at its third occurrence of a position, or ended before."""
     seen = set()
     while True:
-        game = random_placement(variant, rng, (rng.randint(1, 9), rng.randint(1, 9)))
+        game = Game(variant, random_fen(variant, rng, (rng.randint(1, 9), rng.randint(1, 9))))
         cycle = [] if game.outcome() else attacking_cycle(general_referee(variant), game.state, rng)
         for move in cycle * 2:
             if not game.outcome():

@@ -1,4 +1,4 @@
-"""Print the outlines of the Chinese pieces, as harness/report/assets/glyphs/chinese.json holds them.
+"""Print the outlines of the Chinese pieces, as harness/drawing/assets/glyphs/chinese.json holds them.
 
     pip install fonttools
     python tools/trace_glyphs.py /usr/share/fonts/truetype/lxgw-wenkai/LXGWWenKai-Bold.ttf

@@ -18,15 +18,15 @@ from typing import Any
 import click
 
 from harness import api
-from harness.arena.engines import engines_kept
-from harness.arena.workers import all_cores
 from harness.commands.diff import Diff
 from harness.counts import parse_count
 from harness.diff.compare import size
 from harness.errors import HarnessError
+from harness.players.processes import engines_kept
 from harness.rules.catalog import Catalog
 from harness.rules.stanza.ini import read_ini
 from harness.rules.stanza.resolve import built_in_stanzas
+from harness.workers.local import all_cores
 
 PLAYERS = ("engine:1k", "random")
 #: A variant's fuzzing stops at this many disagreements.

@@ -1,1 +1,1 @@
-"""The opening chain, sweeps and self-play: what the games say about a rule set."""
+"""Pure functions from stored games and proofs to figures."""

@@ -13,12 +13,13 @@ from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from harness.errors import UnsupportedError
+from harness.game import any_referee
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.general.symmetry import is_symmetric
 from harness.rules.lines import Line
 from harness.rules.protocol import Outcome, Side
 from harness.rules.stanza.values import FILE_LETTERS
-from harness.rules.variant import Variant, general_referee, referee_for, refuse_chance
+from harness.rules.variant import Variant, general_referee, refuse_chance
 
 MAX_CHAIN_POSITIONS = 100_000
 
@@ -87,7 +88,7 @@ def walk_chain(variant: Variant) -> Chain:
 @lru_cache(maxsize=8)
 def _walk(variant: Variant, limit: int) -> list[Node] | None:
     """None past the limit. Finding that out takes seconds, and every step of a study asks."""
-    referee, general = referee_for(variant), general_referee(variant)
+    referee, general = any_referee(variant), general_referee(variant)
     mirror = _mirror(general)
     nodes: list[Node] = []
     stack: list[tuple[Node | None, Opening, Any]] = [(None, (), referee.start())]

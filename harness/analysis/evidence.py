@@ -7,13 +7,13 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from harness.analysis.chain import Chain
-from harness.analysis.table import Table, build_table, is_valued
+from harness.analysis.chain_values import ChainValues, build_table, is_valued
 from harness.errors import HarnessError, InputError
+from harness.game import Game
 from harness.proof.certificate import Certificate
 from harness.proof.checker import check
 from harness.proof.claims import stored_certificate
 from harness.proof.outcomes import ProofOutcome, solved_values, stored_outcomes
-from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Value
 from harness.rules.variant import STALL_RULES, Variant
@@ -107,7 +107,7 @@ def solved_start(variant: Variant, folders: Iterable[Path]) -> Value:
     return solved_values(each for run in own for each in run.checked_outcomes(start.__eq__)).get(start)
 
 
-def load_table(chain: Chain, folders: Iterable[Path], *, learned: bool | None = False) -> Table:
+def load_table(chain: Chain, folders: Iterable[Path], *, learned: bool | None = False) -> ChainValues:
     """From the engine's games or from the learned player's, which with None count only if they are all.
 
     Runs under the other stall rule come last, and their proofs do not carry over.

@@ -13,8 +13,8 @@ from harness.analysis.sprt import SPRT_BOUND, log_likelihood_ratio, normalised_l
 from harness.analysis.statistics import PAIR_SCORES, Z_AFTER_SPRT, Z, elo
 from harness.analysis.tally import Tally, endings
 from harness.errors import InputError, quoted
+from harness.game import Game
 from harness.rules.flip.referee import FLIP
-from harness.rules.game import Game
 from harness.rules.variant import Variant
 from harness.store.header import RunHeader
 from harness.store.records import CRASH, TIME_OUT, GameRecord, replay

@@ -14,7 +14,7 @@ from harness.analysis.piece_values import Sample, fit_piece_values
 from harness.analysis.scoring import PairCount
 from harness.analysis.statistics import Estimate, elo, share
 from harness.analysis.tally import Tally, endings
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.pieces import kind_name
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant, general_referee

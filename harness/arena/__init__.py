@@ -1,1 +1,1 @@
-"""Players, the one game loop, and the workers that run it."""
+"""The one game loop, with its openings, seating and adjudication."""

@@ -6,7 +6,7 @@ from typing import Any, Self
 from harness.counts import parse_count
 from harness.engine.replies import centipawns
 from harness.errors import InputError, quoted
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.protocol import Side
 from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN
 

@@ -6,17 +6,17 @@ from heapq import nlargest
 from itertools import count, cycle
 from random import Random
 
-from harness.arena.confirming import confirm_moves
-from harness.arena.engines import VettedEngine
-from harness.arena.learned import LearnedPlayer
-from harness.arena.players import EnginePlayer
 from harness.engine.faults import line_for_engine
 from harness.engine.replies import centipawns
 from harness.errors import InputError
-from harness.rules.game import Game
+from harness.game import Game
+from harness.players.confirming import confirm_moves
+from harness.players.engine import EnginePlayer
+from harness.players.learned import LearnedPlayer
+from harness.players.processes import VettedEngine
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 from harness.rules.variant import Variant
 
 CANDIDATES = 200
@@ -39,7 +39,7 @@ def random_openings(variant: Variant, seed: int, plies: int, *, distinct: bool) 
     used: dict[Line, None] = {}
     for pair in count():
         rng = Random(pair_seed(seed, pair))
-        games = (random_game(variant, rng, plies=plies) for _ in range(CANDIDATES))
+        games = (play_randomly(Game(variant), rng, plies=plies) for _ in range(CANDIDATES))
         line = next((game.line() for game in games if not game.outcome() and game.line() not in used), None)
         if line is None:
             break

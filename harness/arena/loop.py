@@ -9,16 +9,17 @@ from typing import Any, cast
 
 from harness.arena.adjudication import Adjudicator, DrawRule, Ending, ResignRule
 from harness.arena.books import Opening
-from harness.arena.clocks import Clocks, OutOfTime
-from harness.arena.players import EnginePlayer, Player
 from harness.engine.binary_judge import appoint
 from harness.engine.process import EngineFailure
 from harness.engine.spec import EngineSpec
-from harness.rules.game import Game
+from harness.game import Game
+from harness.players.clocks import Clocks, OutOfTime
+from harness.players.engine import EnginePlayer
+from harness.players.player import Player
 from harness.rules.lines import Line
 from harness.rules.protocol import ChanceReferee, Side
 from harness.rules.variant import Variant
-from harness.store.older import rests_on_chasing, was_ruled_otherwise
+from harness.store.migrate import rests_on_chasing, was_ruled_otherwise
 from harness.store.records import CRASH, TIME_OUT, Evaluation, GameRecord
 
 log = logging.getLogger(__name__)

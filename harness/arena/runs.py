@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.arena.loop import ScheduledGame, play_game
-from harness.arena.resume import Enough, complete_journal
-from harness.arena.workers import Workers
 from harness.errors import HarnessError, InputError
 from harness.rules.lines import Line
 from harness.store.folders import GAMES_FILE, claimed, stored_games
 from harness.store.header import RunHeader
 from harness.store.records import UNFINISHED, GameRecord, replay
+from harness.workers.local import Workers
+from harness.workers.resume import Enough, complete_journal
 
 
 @dataclass(frozen=True)

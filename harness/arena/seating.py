@@ -7,7 +7,8 @@ in strength, so no process may stay with one player for a whole match.
 from dataclasses import replace
 from random import Random
 
-from harness.arena.players import EnginePlayer, Player
+from harness.players.engine import EnginePlayer
+from harness.players.player import Player
 
 
 def seated(a: Player, b: Player, number: int) -> tuple[Player, Player]:

@@ -8,38 +8,21 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from harness.commands.base import Command
 
-#: Each is then on the command line, in plans and in `harness.api`.
-NAMES = [
-    "analyse",
-    "compare",
-    "diff",
-    "endpoints",
-    "export",
-    "match",
-    "perft",
-    "play",
-    "positions",
-    "prove",
-    "replay",
-    "report",
-    "selfplay",
-    "study",
-    "survey",
-    "sweep",
-    "table",
-    "train",
-    "variants",
-    "verify",
-]
+_DESIGNING = ("variants", "survey", "sweep", "endpoints", "table", "selfplay", "play", "train")
+_TESTING = ("diff", "perft", "positions", "match")
+_SOLVING = ("analyse", "prove", "verify")
+_READING = ("replay", "export", "compare", "report")
+#: By name. Each is then on the command line, in plans and in `harness.api`.
+MODULES = {name: f"{__name__}.{name}" for name in (*_DESIGNING, *_TESTING, *_SOLVING, *_READING)}
 
 
-def load(name: str) -> "type[Command[Any]]":
-    command: type[Command[Any]] = getattr(import_module(f"{__name__}.{name}"), name.title())
+def load(module: str) -> "type[Command[Any]]":
+    command: type[Command[Any]] = getattr(import_module(module), module.rpartition(".")[2].title())
     return command
 
 
-def summary(name: str) -> str:
+def summary(module: str) -> str:
     """The first line of the module's docstring, read without importing it."""
-    spec = find_spec(f"{__name__}.{name}")
+    spec = find_spec(module)
     assert spec and spec.origin
     return Path(spec.origin).read_text(encoding="utf-8").partition("\n")[0].strip('"')

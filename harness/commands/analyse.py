@@ -6,12 +6,6 @@ POSITION is a FEN, moves in any notation, or `FEN moves ...`. The default is the
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from harness.arena.learned import LearnedPlayer
-from harness.arena.players import EnginePlayer, Player
-from harness.arena.progress import progress
-from harness.arena.proving import SearchLimits, compile_solver
-from harness.arena.setup import Setup
-from harness.arena.workers import LocalWorkers, in_order
 from harness.commands.base import VariantResult, variant_fields
 from harness.commands.options import POSITION, argument, count, option
 from harness.commands.searchers import Searcher, WithPlayer
@@ -21,15 +15,23 @@ from harness.engine.agreement import Disagreement, DisagreementError
 from harness.engine.faults import fault_in_moves, line_for_engine
 from harness.engine.replies import Search, centipawns
 from harness.errors import UnsupportedError
-from harness.notation.linefile import parse_line
+from harness.experiments.prove import SearchLimits
+from harness.experiments.setup import Setup
+from harness.game import Game
+from harness.players.engine import EnginePlayer
+from harness.players.learned import LearnedPlayer
+from harness.players.player import Player
 from harness.proof.support import require_provable
 from harness.report.text.games import line_text, wrapped
-from harness.report.text.table import paragraphs, sentences, table
-from harness.rules.game import Game
+from harness.report.text.layout import paragraphs, sentences, table
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant, refuse_chance
 from harness.search.core.support import core_referee
+from harness.store.linefile import parse_line
+from harness.workers.compiling import compile_solver
+from harness.workers.local import LocalWorkers, in_order
+from harness.workers.progress import progress
 
 #: Less work than this, in nodes of the engine, is done sooner than workers can be started.
 WORTH_WORKERS = 500_000

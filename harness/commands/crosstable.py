@@ -13,8 +13,8 @@ from harness.arena.runs import Run
 from harness.commands.base import Result
 from harness.report.text.crosstable import crosstable, repeats_note
 from harness.report.text.games import engine_caveat, wrapped
+from harness.report.text.layout import paragraphs, table
 from harness.report.text.match import condition_lines, elo_words, forfeit_lines, sprt_line
-from harness.report.text.table import paragraphs, table
 
 
 class TournamentResult(Result):

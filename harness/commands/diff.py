@@ -11,8 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from harness import defaults
-from harness.arena.progress import progress
-from harness.arena.workers import LocalWorkers, in_order
 from harness.commands import estimates
 from harness.commands.base import Result, aside, omissible
 from harness.commands.openings import given_position
@@ -34,7 +32,6 @@ from harness.diff.summary import diff_json, regression_text
 from harness.engine.agreement import Disagreement, DisagreementError
 from harness.engine.spec import EngineSpec
 from harness.errors import HarnessError, InputError, OptionError, UnsupportedError
-from harness.notation.linefile import MAX_FILE_BYTES, format_lines, read_lines
 from harness.report.diffs import RESULT_FILE
 from harness.report.text.diff import diff_text, diffs_headline, diffs_text
 from harness.rules.catalog import Catalog
@@ -45,8 +42,11 @@ from harness.rules.variant import Variant, refuse_chance
 from harness.store.disk import write_json, write_whole
 from harness.store.folders import Destination, claimed, require_ours
 from harness.store.header import RunHeader
+from harness.store.linefile import MAX_FILE_BYTES, format_lines, read_lines
 from harness.store.protection import require_expendable
 from harness.textfile import decode, extended, read_bytes
+from harness.workers.local import LocalWorkers, in_order
+from harness.workers.progress import progress
 
 REGRESSION_FILE = "disagreements.txt"
 FIRST_RANKS = {"1-10": 1, "0-9": 0}

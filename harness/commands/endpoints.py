@@ -11,7 +11,7 @@ from harness.commands.base import VariantResult, variant_fields
 from harness.commands.shared import WithRules
 from harness.counts import plural
 from harness.report.text.games import wrapped
-from harness.report.text.table import paragraphs, table
+from harness.report.text.layout import paragraphs, table
 
 
 class EndpointsResult(VariantResult):

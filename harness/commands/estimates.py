@@ -1,6 +1,6 @@
 """Rough costs of steps, in seconds on one core. The rates are those of the machine in docs/benchmarks.md."""
 
-from harness.arena.players import Limits
+from harness.players.engine import Limits
 from harness.rules.variant import Variant
 
 ENGINE_NODES_PER_SECOND = 330_000

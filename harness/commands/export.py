@@ -12,10 +12,10 @@ from harness.commands.games import PartialResult, fault_fields, source_json
 from harness.commands.openings import given_position
 from harness.commands.options import POSITION, argument, choice, count, flag, option, source, target
 from harness.commands.shared import WithRules
+from harness.drawing.svg import PIECE_STYLES, position_svg
 from harness.errors import InputError, OptionError
-from harness.report.svg import PIECE_STYLES, position_svg
+from harness.game import Game
 from harness.report.text.games import caveat_notes
-from harness.rules.game import Game
 from harness.store.disk import write_whole
 from harness.store.exported import Played, as_csv, as_iccs, as_pgn, as_usi
 from harness.store.folders import runs_below

@@ -8,8 +8,8 @@ from typing import Any
 from harness.analysis.tally import Tally
 from harness.arena.runs import Run
 from harness.commands.base import Result, VariantResult, variant_fields
+from harness.game import Game
 from harness.report.text.games import caveat_notes, engine_caveat
-from harness.rules.game import Game
 from harness.store.faults import Fault, worst
 from harness.store.records import GameRecord, caveat, replay
 

@@ -23,14 +23,9 @@ from harness.analysis.entrants import Entrant, both_search, distinct_names, entr
 from harness.analysis.scoring import SPRT_MODELS, Sprt, match_summary, pair_count
 from harness.arena.adjudication import DrawRule, ResignRule
 from harness.arena.books import BalancedOpening, Opening, pair_seed, random_openings
-from harness.arena.engines import VettedEngine
-from harness.arena.learned import LearnedPlayer
 from harness.arena.loop import ScheduledGame
-from harness.arena.players import EnginePlayer, Player
 from harness.arena.runs import Run, play_run
 from harness.arena.seating import seated
-from harness.arena.specs import PlayerSpec
-from harness.arena.workers import all_cores, is_remote
 from harness.commands import estimates, options
 from harness.commands.base import VariantResult, omissible, variant_fields
 from harness.commands.crosstable import TournamentResult, tournament_result
@@ -40,17 +35,23 @@ from harness.counts import MAX_GAMES, MAX_OPENING_PLIES, plural
 from harness.engine.binary_judge import appoint
 from harness.engine.spec import EngineSpec
 from harness.errors import EngineError, InputError, OptionError
-from harness.notation.linefile import read_book
+from harness.game import Game
+from harness.players.engine import EnginePlayer
+from harness.players.learned import LearnedPlayer
+from harness.players.player import Player
+from harness.players.processes import VettedEngine
+from harness.players.spec import PlayerSpec
 from harness.report.text.games import caveat_notes, engine_caveat
+from harness.report.text.layout import paragraphs, sentences
 from harness.report.text.match import colour_line, elo_line, match_text, running_score, score_line
-from harness.report.text.table import paragraphs, sentences
-from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.search.flip.levels import DEFAULT_FLIP_BONUS
 from harness.store.folders import Destination, require_ours
 from harness.store.header import RunHeader
+from harness.store.linefile import read_book
 from harness.store.records import LEARNED, caveat, has_caveat, replay
 from harness.store.schema import conform
+from harness.workers.local import all_cores, is_remote
 
 log = logging.getLogger(__name__)
 
@@ -211,7 +212,7 @@ class Match(Playing[MatchResult | TournamentResult]):
         return replace(self.engine_spec, path=path or self.engine_spec.path)
 
     def _entrant(self, spec: PlayerSpec) -> Entrant:
-        player = spec.player(self.setup, self.flip_bonus)
+        player = self.setup.player(spec, self.flip_bonus)
         engine = player.engine.identity if isinstance(player, EnginePlayer) else None
         return replace(conform(spec.details(player), Entrant), name=spec.name, engine=engine)
 
@@ -331,7 +332,7 @@ class Match(Playing[MatchResult | TournamentResult]):
         return replace(run, games=[game for game in run.games if game.id < total])
 
     def _player(self, spec: PlayerSpec) -> Player:
-        player = spec.player(self.setup, self.flip_bonus)
+        player = self.setup.player(spec, self.flip_bonus)
         if isinstance(player, EnginePlayer) and self.keep_hash:
             player = replace(player, keep_hash=True)
         if isinstance(player, EnginePlayer | LearnedPlayer) and self.resign:

@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from harness.analysis.chain import Chain, Opening, walk_chain
+from harness.analysis.chain_values import ChainValues
 from harness.analysis.evidence import load_table, runs_of
-from harness.analysis.table import Table
 from harness.commands.base import R, VariantResult
 from harness.commands.options import counts, option, source
 from harness.commands.shared import Running
 from harness.errors import HarnessError, OptionError
-from harness.notation.linefile import parse_line, read_lines
 from harness.proof.outcomes import basis_of
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Value
 from harness.rules.variant import Variant
+from harness.store.linefile import parse_line, read_lines
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Openings:
                 raise OptionError.about("only", problem)
         return {number: line for number, line in enumerate(self.lines) if only is None or number in only}
 
-    def table(self, folder: Path, others: Iterable[Path], *, learned: bool | None) -> Table | None:
+    def table(self, folder: Path, others: Iterable[Path], *, learned: bool | None) -> ChainValues | None:
         """From a run's own folder and those that the user has added."""
         return (
             load_table(self.chain, [folder, *runs_of(self.chain.variant, others)], learned=learned)
@@ -94,7 +94,7 @@ def start_fields(value: Value) -> dict[str, Any]:
     }
 
 
-def chain_fields(table: Table | None) -> dict[str, Any]:
+def chain_fields(table: ChainValues | None) -> dict[str, Any]:
     if table is None:
         return {}
     root, lists = table.chain.root, ("survivors", "contradictions", "disputed")

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from harness.arena.proving import compile_solver
 from harness.commands.base import VariantResult, variant_fields
 from harness.commands.openings import given_position
 from harness.commands.options import POSITION, argument, choice, count, option
@@ -13,10 +12,11 @@ from harness.commands.shared import WithEngine, WithRules
 from harness.counts import MAX_DEPTH
 from harness.engine.agreement import require_agreement_on_board
 from harness.engine.uci import Engine
-from harness.report.text.table import paragraphs, table
-from harness.rules.game import Game
+from harness.game import Game
+from harness.report.text.layout import paragraphs, table
 from harness.rules.perft import divide
 from harness.search.core.support import core_referee
+from harness.workers.compiling import compile_solver
 
 
 class PerftResult(VariantResult):

@@ -8,13 +8,6 @@ from typing import Any
 
 from harness import defaults
 from harness.analysis.evidence import StoredRun, load_run, runs_of
-from harness.arena.guiding import solve_guided
-from harness.arena.learned import LearnedPlayer
-from harness.arena.partial_proofs import PartialFiles
-from harness.arena.proving import Problem, SearchLimits, compile_solver, solve
-from harness.arena.resume import complete_journal
-from harness.arena.specs import PlayerSpec
-from harness.arena.workers import LocalWorkers, is_remote
 from harness.commands import estimates
 from harness.commands.base import variant_fields
 from harness.commands.openings import (
@@ -29,6 +22,12 @@ from harness.commands.options import MINUTES, POSITION, Type, choice, count, opt
 from harness.commands.searchers import GUIDE, Searcher
 from harness.counts import format_count, parse_size, plural
 from harness.errors import InputError, OptionError
+from harness.experiments.guided_proof import solve_guided
+from harness.experiments.partial_proofs import PartialFiles
+from harness.experiments.prove import Problem, SearchLimits, solve
+from harness.game import Game
+from harness.players.learned import LearnedPlayer
+from harness.players.spec import PlayerSpec
 from harness.proof.certificate import require_short_opening
 from harness.proof.outcomes import (
     OUTCOMES_FILE,
@@ -45,8 +44,7 @@ from harness.proof.published import export_text, rules_list
 from harness.proof.support import require_provable
 from harness.report.text.chain import chain_table, conclusion, start_text
 from harness.report.text.games import clipped, line_text, opening_text, wrapped
-from harness.report.text.table import paragraphs, sentences, table
-from harness.rules.game import Game
+from harness.report.text.layout import paragraphs, sentences, table
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
 from harness.rules.variant import Variant
@@ -56,6 +54,9 @@ from harness.store.folders import claimed
 from harness.store.header import RunHeader
 from harness.store.protection import require_expendable
 from harness.textfile import printable
+from harness.workers.compiling import compile_solver
+from harness.workers.local import LocalWorkers, is_remote
+from harness.workers.resume import complete_journal
 
 #: With more proofs than this, only the first moves of each are printed.
 LINES_IN_FULL = 10

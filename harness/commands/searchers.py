@@ -5,15 +5,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from harness.arena.learned import LearnedPlayer
-from harness.arena.players import EnginePlayer, Limits
-from harness.arena.setup import Setup
-from harness.arena.specs import PlayerSpec
 from harness.commands.base import Command, R
 from harness.commands.options import Type, option
 from harness.counts import parse_count
 from harness.engine.vetting import EngineIdentity
 from harness.errors import InputError, OptionError, quoted
+from harness.experiments.setup import Setup
+from harness.players.engine import EnginePlayer, Limits
+from harness.players.learned import LearnedPlayer
+from harness.players.spec import PlayerSpec
 from harness.report.text.games import engine_caveat
 from harness.rules.variant import Variant
 from harness.store.records import LEARNED
@@ -54,7 +54,7 @@ class Searcher:
 
     @cached_property
     def _player(self) -> LearnedPlayer | None:
-        player = self.learned and self.learned.player(self.setup)
+        player = self.learned and self.setup.player(self.learned)
         return replace(player, contempt=0) if isinstance(player, LearnedPlayer) else None
 
     def at(self, nodes: int, *, keep_hash: bool = False) -> EnginePlayer | LearnedPlayer:

@@ -11,9 +11,9 @@ from harness.commands.searchers import Searcher, WithPlayer
 from harness.commands.shared import Playing
 from harness.counts import format_count
 from harness.errors import InputError, OptionError
+from harness.game import Game
 from harness.report.text.games import game_list
-from harness.report.text.table import paragraphs, sentences
-from harness.rules.game import Game
+from harness.report.text.layout import paragraphs, sentences
 from harness.rules.variant import refuse_chance
 from harness.store.folders import GAMES_FILE
 from harness.store.header import RunHeader

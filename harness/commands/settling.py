@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from harness.analysis.table import Table
+from harness.analysis.chain_values import ChainValues
 
 #: Each budget is this many times the last.
 GROWTH = 4
 
 
 def settle(
-    values: Callable[[], Table],
+    values: Callable[[], ChainValues],
     prove: Callable[[Sequence[int]], object],
     play: Callable[[Sequence[int], int], object],
     nodes: int,
     limit: int,
-) -> Table:
+) -> ChainValues:
     """Proof search, then rising budgets, until the value holds for two running or `limit` is reached.
 
     `prove` and `play` take the numbers of endpoints, and store their work where `values` finds it. One new

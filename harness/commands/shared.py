@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from harness import defaults
-from harness.arena.setup import Setup
-from harness.arena.workers import LocalWorkers, Workers, all_cores
 from harness.commands.base import Command, R
 from harness.commands.options import PROGRAM, SECONDS, Type, choice, count, flag, option, source, target, text
 from harness.engine.spec import EngineSpec
+from harness.experiments.setup import Setup
 from harness.rules.flip.referee import FLIP_RULES
 from harness.rules.variant import MAX_TURN_LIMIT, STALL_RULES, Variant
 from harness.store.folders import Destination
 from harness.store.sources import RuleChoice
 from harness.textfile import parse_encoding
+from harness.workers.local import LocalWorkers, Workers, all_cores
 
 MAX_JOBS = 1024
 
@@ -101,7 +101,7 @@ class Running(WithRules[R], WithJobs[R], WithSeed[R]):
         engine = self.engine_spec if isinstance(self, WithEngine) else EngineSpec()
         workers: Workers = self.local_workers
         if self.scheduler is not None:
-            from harness.arena.cluster import ClusterWorkers
+            from harness.workers.cluster import ClusterWorkers
 
             workers = ClusterWorkers(self.scheduler, self.local_workers, engine.path)
         destination = replace(self.destination, exact=self.out, fresh=self.fresh)

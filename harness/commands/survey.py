@@ -16,7 +16,6 @@ from harness.analysis.chain import walk_chain
 from harness.analysis.survey import EQUAL, EQUAL_LOW, ODDS, ODDS_PER_GAME, SKILL, low_budget
 from harness.arena.books import Opening, SoundOpening, pair_seed
 from harness.arena.loop import ScheduledGame
-from harness.arena.players import Player
 from harness.arena.runs import Run, play_run
 from harness.commands import estimates
 from harness.commands.base import Result, variant_fields
@@ -28,12 +27,13 @@ from harness.commands.shared import Playing
 from harness.counts import MAX_GAMES, format_count, plural
 from harness.diff.editing import removable, without
 from harness.errors import InputError, OptionError, UnsupportedError, quoted
+from harness.game import Game
+from harness.players.player import Player
 from harness.report.contents import StudyScope, read_report
 from harness.report.surveys import THIN_NOTE, Surveyed, favoured_side, findings, survey_rows
 from harness.report.text.games import engine_caveat, wrapped
-from harness.report.text.table import paragraphs, sentences, table
+from harness.report.text.layout import paragraphs, sentences, table
 from harness.rules.catalog import Catalog, load_variant
-from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.stanza.ini import MAX_NAME_LENGTH, Entry, Stanza, read_ini
 from harness.rules.variant import Variant, general_referee, refuse_chance

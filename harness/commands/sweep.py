@@ -10,11 +10,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import Self
 
+from harness.analysis.chain_values import ChainValues
 from harness.analysis.evidence import load_run, load_table, runs_of
-from harness.analysis.table import Table
 from harness.analysis.tally import Tally
 from harness.arena.loop import ScheduledGame
-from harness.arena.players import Limits
 from harness.arena.runs import Run, play_run
 from harness.commands import estimates
 from harness.commands.base import StudyContext
@@ -27,9 +26,10 @@ from harness.commands.settling import settle
 from harness.commands.shared import Playing, WithEngine
 from harness.counts import format_count, plural
 from harness.errors import OptionError, UnsupportedError
+from harness.players.engine import Limits
 from harness.report.text.chain import chain_table, conclusion, verdict_text
 from harness.report.text.games import game_list, totals
-from harness.report.text.table import paragraphs, sentences, table
+from harness.report.text.layout import paragraphs, sentences, table
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
 from harness.store.folders import DEEPER, Destination
@@ -104,12 +104,12 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
         )
         return play_run(folder, header, games, self.setup.workers)
 
-    def _settled(self, openings: Openings, folder: Path, limit: int) -> Table:
+    def _settled(self, openings: Openings, folder: Path, limit: int) -> ChainValues:
         """The further work goes into runs of its own, within this one's folder."""
         deeper = Destination(parent=folder / DEEPER, digest=False)
         shared = self.shared(variant=self.rules, destination=deeper, out=None, fresh=False)
 
-        def values() -> Table:
+        def values() -> ChainValues:
             assert openings.chain
             return load_table(
                 openings.chain, runs_of(self.rules, [folder, *self.proofs]), learned=bool(self.player)
@@ -128,7 +128,7 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
 
         return settle(values, prove, play, self._nodes, limit)
 
-    def _text(self, games: list[GameRecord], values: Table | None) -> str:
+    def _text(self, games: list[GameRecord], values: ChainValues | None) -> str:
         by = " by the learned player" * bool(self.player)
         settled = values if values and values.value else None
         return paragraphs(

@@ -10,23 +10,23 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from harness.arena.checkpoint import Point
-from harness.arena.learned import compile_learned
-from harness.arena.nets import NET_FORMAT, PLAYER, Net, read_net
-from harness.arena.training import TEST_GAMES, TEST_NODES, Regimen, Training
 from harness.commands.base import VariantResult, variant_fields
 from harness.commands.options import MINUTES, count, flag, option, source
 from harness.commands.shared import Playing
 from harness.counts import format_count, plural
 from harness.errors import InputError, OptionError
-from harness.notation.linefile import format_lines, read_lines
+from harness.experiments.train import TEST_GAMES, TEST_NODES, Regimen, Training
+from harness.game import Game
+from harness.players.checkpoint import Point
+from harness.players.nets import NET_FORMAT, PLAYER, Net, read_net
 from harness.report.text.games import wrapped
-from harness.report.text.table import paragraphs, table
-from harness.rules.game import Game
+from harness.report.text.layout import paragraphs, table
 from harness.rules.lines import Line
 from harness.search.core.support import core_referee
 from harness.store.folders import claimed
 from harness.store.header import RunHeader
+from harness.store.linefile import format_lines, read_lines
+from harness.workers.compiling import compile_learned
 
 DEFAULT_MINUTES = 15
 #: On one core of the machine in docs/benchmarks.md.

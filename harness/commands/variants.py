@@ -10,7 +10,7 @@ from harness.commands.options import argument, text
 from harness.commands.shared import WithStanzas
 from harness.errors import InputError
 from harness.report.text.games import WIDTH
-from harness.report.text.table import paragraphs
+from harness.report.text.layout import paragraphs
 from harness.rules.catalog import Catalog
 from harness.rules.descriptions import Description, description
 from harness.rules.stanza.ini import read_ini

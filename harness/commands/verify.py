@@ -11,21 +11,21 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from harness.arena.engines import running_engine
-from harness.arena.progress import progress
-from harness.arena.setup import Setup
-from harness.arena.workers import LocalWorkers, Workers, in_order
 from harness.commands.base import Result
 from harness.commands.options import SECONDS, argument, choice, option, source
 from harness.commands.shared import WithEngine, WithJobs, WithRules
 from harness.counts import plural
 from harness.engine.spec import EngineSpec
 from harness.errors import HarnessError, located
+from harness.experiments.setup import Setup
+from harness.players.processes import running_engine
 from harness.proof.checker import InvalidProofError, check
 from harness.proof.claims import Claim, find_claims
 from harness.proof.witness import check_with_engine
-from harness.report.text.table import paragraphs, table
+from harness.report.text.layout import paragraphs, table
 from harness.textfile import printable
+from harness.workers.local import LocalWorkers, Workers, in_order
+from harness.workers.progress import progress
 
 VALID, INVALID, SKIPPED = STATUSES = ("valid", "invalid", "skipped")
 #: Fewer moves than this are checked sooner than workers can be started.

@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import lru_cache
 
-from harness.arena.engines import on_this_worker, start_engine
 from harness.diff.parties import Party
 from harness.diff.probe import Probe
 from harness.engine.replies import Snapshot, View
 from harness.engine.spec import EngineSpec
 from harness.engine.vetting import EngineIdentity
 from harness.engine.xboard import XBoardEngine
+from harness.players.processes import on_this_worker, start_engine
 from harness.rules.protocol import Value
 from harness.rules.variant import Variant
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from harness.diff.situations import Situations, situations_for
 from harness.diff.situations.situation import Situation
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 from harness.rules.variant import Variant
 
 #: The positions of a set that are kept for whole games, whose full boards no situation has.
@@ -68,7 +68,9 @@ def from_games(variant: Variant, rng: Random) -> Iterator[Line]:
     """The start, and plies of random games, the early ones more often. Each keeps the move that led to it."""
     yield Game(variant).line()
     for _ in range(MOST_GAMES):
-        game = random_game(variant, rng, plies=SAMPLES_PER_GAME if variant.missing_keys else GAME_PLIES)
+        game = play_randomly(
+            Game(variant), rng, plies=SAMPLES_PER_GAME if variant.missing_keys else GAME_PLIES
+        )
         for _ in range(SAMPLES_PER_GAME if game.moves else 0):
             ply = int(len(game.moves) * rng.random() ** 2)
             yield Line(game.referee.fen(game.states[ply]), game.moves[ply : ply + 1])

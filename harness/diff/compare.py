@@ -8,9 +8,6 @@ from itertools import islice
 from random import Random
 
 from harness import defaults
-from harness.arena.engines import engines_kept
-from harness.arena.progress import progress
-from harness.arena.workers import LocalWorkers, Workers, in_order, is_remote
 from harness.diff.baseline import SPEED_POSITIONS, Speed, speed_of, timed_ratios
 from harness.diff.batches import Batch, Evidence, Finding, examine
 from harness.diff.build import Build
@@ -24,7 +21,10 @@ from harness.engine.agreement import Disagreement, DisagreementError
 from harness.engine.uci import Engine
 from harness.engine.vetting import check_goal, identify
 from harness.errors import EngineError, InputError
+from harness.players.processes import engines_kept
 from harness.rules.lines import Line
+from harness.workers.local import LocalWorkers, Workers, in_order, is_remote
+from harness.workers.progress import progress
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
-from harness.arena.engines import kept_running
 from harness.diff.build import Build
 from harness.diff.checks import CHECKS
 from harness.diff.checks.check import Check, Coverage
@@ -20,7 +19,8 @@ from harness.engine.agreement import Disagreement
 from harness.engine.process import EngineFailure
 from harness.engine.program import PerftProgram
 from harness.errors import EngineError
-from harness.rules.game import Game
+from harness.game import Game
+from harness.players.processes import kept_running
 
 CRASH = "The engine must neither die nor hang in a legal position."
 

@@ -9,11 +9,11 @@ from random import Random
 from harness.diff.building import MAX_MOVES
 from harness.diff.cycles import attacking_cycle
 from harness.diff.situations import situations_for
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Side
-from harness.rules.sampling import random_placement
+from harness.rules.sampling import random_fen
 from harness.rules.variant import Variant, general_referee
 
 FROM_THE_START, FROM_A_PLACEMENT = "games", "placements"
@@ -153,7 +153,7 @@ class Fuzzer:
             return built
         # One round in two is left unsteered, so that plain positions get their share.
         count = self._rng.choice((1, CANDIDATES))
-        games = [random_placement(self._variant, self._rng) for _ in range(count)]
+        games = [Game(self._variant, random_fen(self._variant, self._rng)) for _ in range(count)]
         return min(games, key=rarity) if count > 1 else games[0]
 
     def _built(self) -> Game | None:

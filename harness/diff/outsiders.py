@@ -11,7 +11,7 @@ from harness.diff.parties import Party
 from harness.diff.probe import Probe
 from harness.engine.replies import View
 from harness.errors import Declined
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.lines import shift_ranks
 from harness.rules.protocol import Value
 from harness.rules.variant import Variant

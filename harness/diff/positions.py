@@ -8,11 +8,12 @@ from random import Random
 from harness import shipped
 from harness.diff.building import built_positions, situation_lines
 from harness.errors import InputError
-from harness.notation.linefile import MAX_FILE_BYTES, format_lines, is_pgn_book, parse_lines
+from harness.game import Game
 from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 from harness.rules.variant import Variant
+from harness.store.linefile import MAX_FILE_BYTES, format_lines, is_pgn_book, parse_lines
 from harness.textfile import decode, extended, read_bytes
 
 SET_SIZE, FURTHER = 209, 200
@@ -64,7 +65,7 @@ def sample_positions(variant: Variant, seed: int, count: int, known: Sequence[Li
     lines = dict.fromkeys(known)
     # A tiny game may not have `count` positions, so the number of games is bounded.
     for _ in range(20 * count):
-        game = random_game(variant, rng)
+        game = play_randomly(Game(variant), rng)
         moves, fens = game.moves, [game.referee.fen(state) for state in game.states]
         plies = [*rng.sample(range(len(moves)), min(len(moves), SAMPLES_PER_GAME - 1)), len(moves) - 1]
         lines.update(dict.fromkeys(Line(fens[ply], moves[ply : ply + 1]) for ply in plies))

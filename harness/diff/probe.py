@@ -8,7 +8,7 @@ from random import Random
 from typing import Self, cast
 
 from harness.engine.agreement import Disagreement, Kind
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.position import Action, Position
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.lines import Line

@@ -9,8 +9,8 @@ from harness.diff.checks import CHECKS
 from harness.diff.compare import Comparison, grouped
 from harness.diff.conventions import conventions_for
 from harness.diff.situations import situations_for
-from harness.notation.linefile import format_lines
 from harness.rules.lines import Line
+from harness.store.linefile import format_lines
 
 
 def situation_counts(diff: Comparison) -> dict[str, int]:

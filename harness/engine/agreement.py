@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from harness.engine.known_fault import KnownFault
 from harness.engine.uci import Engine, View
 from harness.errors import HarnessError, InputError
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.lines import Line
 from harness.rules.variant import Variant, general_referee
 
@@ -60,7 +60,7 @@ class Disagreement:
     @classmethod
     def at(
         cls,
-        game: Game,
+        game: RefereedGame,
         kind: Kind,
         detail: str = "",
         *,
@@ -99,11 +99,12 @@ class Disagreement:
         if self.only_referee or self.only_engine:
             facts.append((f"Only {self.names[0]}", " ".join(self.only_referee)))
             facts.append((f"Only {self.names[1]}", " ".join(self.only_engine)))
+        referee = general_referee(self.variant)
         headline = f"In {self.variant.name}, {' and '.join(self.names)} {_HEADLINES[self.kind]}."
         return "\n\n".join(
             [
                 "\n".join(filter(None, [headline, fill(self.rule, 100), self.detail])),
-                Game(self.variant, self.fen).diagram(),
+                referee.diagram(referee.parse_fen(self.fen)),
                 "\n".join(f"{label + ':':<18}{text or '(none)'}" for label, text in facts),
             ]
         )
@@ -121,13 +122,13 @@ class DisagreementError(HarnessError):
         return self.disagreement.describe()
 
 
-def compare(game: Game, engine: Engine) -> Disagreement | None:
+def compare(game: RefereedGame, engine: Engine) -> Disagreement | None:
     """Compare the boards, and then the exact sets of legal moves, in the game's present position."""
     return difference(game, game.referee.legal_moves(game.state), engine.view(game.line()))
 
 
 def difference(
-    game: Game, listed: Sequence[str], view: View, names: tuple[str, str] = USUAL_NAMES
+    game: RefereedGame, listed: Sequence[str], view: View, names: tuple[str, str] = USUAL_NAMES
 ) -> Disagreement | None:
     """What tells the engine's view from the game's board and the moves that a referee has `listed`."""
     if agrees(game.variant, game.fen(), listed, view):
@@ -155,13 +156,13 @@ def agrees(variant: Variant, fen: str, listed: Sequence[str], view: View) -> boo
     return same_moves and _same_position(variant, fen, view.fen)
 
 
-def require_agreement(game: Game, engine: Engine) -> None:
+def require_agreement(game: RefereedGame, engine: Engine) -> None:
     """Raise DisagreementError unless `compare` finds nothing. An engine that referees is not asked."""
     if not game.variant.missing_keys and (disagreement := compare(game, engine)):
         raise DisagreementError(disagreement)
 
 
-def require_agreement_on_board(game: Game, engine: Engine) -> None:
+def require_agreement_on_board(game: RefereedGame, engine: Engine) -> None:
     """Raise DisagreementError unless the engine has reached the game's position, whatever moves it sees."""
     disagreement = compare(game, engine)
     if disagreement and disagreement.kind == "board":

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from harness.engine.chase_faults import CHASE_FAULTS, fault_in_chase
 from harness.engine.known_fault import KnownFault
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.general.endings.repetition import SHUTTLE_MOVES
 from harness.rules.general.geometry import EMPTY, WALL, put
 from harness.rules.general.pieces import squares_of
@@ -68,7 +68,7 @@ FAULTS = {
 
 
 def fault_in_moves(
-    game: Game, only_referee: Collection[str], only_engine: Collection[str]
+    game: RefereedGame, only_referee: Collection[str], only_engine: Collection[str]
 ) -> KnownFault | None:
     """The fault that accounts for the moves that only one party lists, if known ones account for them all."""
     referee, state = game.referee, game.state
@@ -87,7 +87,7 @@ def may_add_moves(rules: RuleSet) -> bool:
     return rules.extinction_pseudo_royal and rules.duple_check and rules.blast_on_capture
 
 
-def fault_in_result(game: Game, engine_value: Value) -> KnownFault | None:
+def fault_in_result(game: RefereedGame, engine_value: Value) -> KnownFault | None:
     """The fault that makes the engine give this result where the referee gives another, if there is one."""
     referee, state, outcome = game.referee, game.state, game.outcome()
     if not isinstance(referee, GeneralReferee) or engine_value == (outcome and outcome.value):
@@ -105,7 +105,7 @@ def fault_in_result(game: Game, engine_value: Value) -> KnownFault | None:
     return _fault_in_mate(referee, state, engine_value)
 
 
-def line_for_engine(game: Game) -> Line:
+def line_for_engine(game: RefereedGame) -> Line:
     """The game, from after the last move that a known fault hides from the engine, which would drop it."""
     referee = game.referee
     if isinstance(referee, GeneralReferee) and referee.legality.pseudo_royals:

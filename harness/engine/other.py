@@ -13,7 +13,7 @@ from harness.engine.replies import Search, View, read_ready, read_search
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
 from harness.errors import InputError, quoted
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.lines import Line, shift_ranks
 from harness.rules.variant import Variant
 
@@ -63,7 +63,7 @@ class OtherEngine(Engine):
         for key in filter(options.__contains__, wanted):
             with suppress(InputError):  # It keeps its own size of table, if ours is out of its range.
                 process.send(options[key].command(wanted[key]))
-        return Greeting(name, Game(self.variant).fen(), options)
+        return Greeting(name, RefereedGame(self.variant).fen(), options)
 
     def _cannot(self, name: str, why: str) -> InputError:
         return InputError(f"{name} cannot play {self.variant}. {why}.")
@@ -79,7 +79,7 @@ class OtherEngine(Engine):
             return [words[1] for words in shown if words[1:]], read_search(lines).move or ""
 
         boards, move = self._ask(request)
-        game = Game(self.variant)
+        game = RefereedGame(self.variant)
         fitting = [
             first for first in self.variant.family.first_ranks if _ours(move, first) in game.legal_moves()
         ]
@@ -128,7 +128,7 @@ class OtherEngine(Engine):
     def _our_search(self, search: Search) -> Search:
         return replace(search, move=search.move and _ours(search.move, self.dialect.first_rank), line=())
 
-    def confirm(self, game: Game) -> None:
+    def confirm(self, game: RefereedGame) -> None:
         """Engines keep the clocks of a FEN in ways of their own, so only the placement and the turn count."""
         if not self.dialect.lists_moves:
             return

@@ -7,7 +7,7 @@ from harness.engine.agreement import Disagreement, DisagreementError, compare, r
 from harness.engine.faults import fault_in_moves, line_for_engine
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine, Search
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.lines import Line
 from harness.rules.sampling import closing_lines
 from harness.rules.variant import Variant
@@ -51,8 +51,10 @@ def check_goal(engine: Engine, variant: Variant) -> None:
     variant = variant.as_the_engine_knows_it
     # An engine that referees its own games has no other goal to be held to.
     for line in [] if variant.missing_keys else closing_lines(variant):
-        game = Game.from_line(variant, replace(line, moves=line.moves[:-1]))
-        if _meets_a_known_fault(game, engine) or _meets_a_known_fault(Game.from_line(variant, line), engine):
+        game = RefereedGame.from_line(variant, replace(line, moves=line.moves[:-1]))
+        if _meets_a_known_fault(game, engine) or _meets_a_known_fault(
+            RefereedGame.from_line(variant, line), engine
+        ):
             continue
         require_agreement(game, engine)
         mover, move = game.turn, line.moves[-1]
@@ -70,7 +72,7 @@ def check_goal(engine: Engine, variant: Variant) -> None:
             raise DisagreementError(Disagreement.at(game, "result", detail))
 
 
-def _meets_a_known_fault(game: Game, engine: Engine) -> bool:
+def _meets_a_known_fault(game: RefereedGame, engine: Engine) -> bool:
     """Such a position says nothing of the engine's goal."""
     if line_for_engine(game) != game.line():
         return True

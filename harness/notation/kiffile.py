@@ -14,8 +14,9 @@ from collections.abc import Iterator
 from harness.errors import IllegalMoveError, InputError, quoted
 from harness.notation import kif, shogi_results
 from harness.notation.kif_start import KifStart
+from harness.notation.moves import read_move
 from harness.notation.pgn import BLACK_WINS, MAX_PLIES, RED_WINS, PgnGame
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.variant import Variant
 from harness.textfile import printable
 
@@ -145,9 +146,9 @@ def _ends_with_a_foul(text: PgnGame) -> bool:
     """Whether the last move, and no other, is illegal."""
     played = 0
     try:
-        game = Game(Variant(text.tags["variant"]), text.tags["fen"])
+        game = RefereedGame(Variant(text.tags["variant"]), text.tags["fen"])
         for move in text.moves:
-            game.push_san(move)
+            game.push(read_move(game, move))
             played += 1
     except IllegalMoveError:
         return played == len(text.moves) - 1

@@ -1,5 +1,6 @@
 """Every notation behind one door: writing a game in the one named, and reading a move in any.
 
+>>> from harness import Game
 >>> game = Game("xiangqi")
 >>> for text in ("炮二平五", "H8+7", "Hg3", "i10h10"):
 ...     game.push(read_move(game, text))
@@ -19,10 +20,10 @@ from typing import Any
 from harness.errors import InputError, MalformedMoveError, UnsupportedError, quoted, suggestion
 from harness.notation import chinese, coordinates, flip, kif, san, usi, wxf
 from harness.notation.matching import only
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.general.sfen import is_shogi
-from harness.rules.protocol import Side
-from harness.rules.variant import Variant, general_referee, referee_for
+from harness.rules.protocol import Referee, Side
+from harness.rules.variant import Variant, general_referee
 
 #: From a referee, a state and a legal move, its text.
 Writer = Callable[[Any, Any, str], str]
@@ -78,18 +79,20 @@ def _notation(variant: Variant, name: str | None) -> Notation:
     return _NOTATIONS[variant.family.referee][name or fitting[0]]
 
 
-def write_move(variant: Variant, state: Any, move: str, notation: str | None = None) -> str:
-    """A legal move, by default in the variant's usual notation."""
-    return _notation(variant, notation).write(referee_for(variant), state, move)
+def write_move(variant: Variant, referee: Referee[Any], state: Any, move: str) -> str:
+    """A legal move, in the variant's usual notation."""
+    return _notation(variant, None).write(referee, state, move)
 
 
-def written(game: Game, notation: str | None = None) -> list[str]:
+def written(game: RefereedGame, notation: str | None = None) -> list[str]:
     """The text of each move."""
     write = _notation(game.variant, notation).write
     return [write(game.referee, state, move) for state, move in zip(game.states, game.moves, strict=False)]
 
 
-def movetext(game: Game, notation: str | None = None, comments: Mapping[int, str] | None = None) -> str:
+def movetext(
+    game: RefereedGame, notation: str | None = None, comments: Mapping[int, str] | None = None
+) -> str:
     """The game on one line: `1. Cxb10 Cxh1 2. ...`, or `7... Cxh1 8. ...` when Black starts.
 
     `comments` are by ply, counted from 1.
@@ -97,7 +100,7 @@ def movetext(game: Game, notation: str | None = None, comments: Mapping[int, str
     return _MOVETEXTS[game.variant.family.unit](game, notation, comments or {})
 
 
-def _by_the_ply(game: Game, notation: str | None, comments: Mapping[int, str]) -> str:
+def _by_the_ply(game: RefereedGame, notation: str | None, comments: Mapping[int, str]) -> str:
     words: list[str] = []
     for ply, (state, text) in enumerate(zip(game.states, written(game, notation), strict=False), 1):
         if state.turn is Side.RED:
@@ -108,7 +111,7 @@ def _by_the_ply(game: Game, notation: str | None, comments: Mapping[int, str]) -
     return " ".join(words)
 
 
-def _by_the_turn(game: Game, notation: str | None, comments: Mapping[int, str]) -> str:
+def _by_the_turn(game: RefereedGame, notation: str | None, comments: Mapping[int, str]) -> str:
     return " ".join(written(game, notation)) if notation else flip.turns_text(game.states, game.moves)
 
 
@@ -137,7 +140,7 @@ def names_a_square(text: str) -> bool:
     return any(module.PATTERN.fullmatch(plain(text)) for module in (coordinates, san))
 
 
-def read_move(game: Game, text: str, first_rank: int = 1) -> str:
+def read_move(game: RefereedGame, text: str, first_rank: int = 1) -> str:
     """The legal move that `text` describes. `first_rank` is the number of Red's back rank."""
     referee, state, family, text = game.referee, game.state, game.variant.family, plain(text)
     legal = referee.legal_moves(state)

@@ -3,6 +3,7 @@
 To Fairy-Stockfish it is a check, and a promotion is `=D`. To XBoard it is a promotion, a promotion that is
 declined is `=`, and a check has no mark. People use it for both.
 
+>>> from harness import Game
 >>> game = Game("shogi", "8k/9/9/R8/9/9/9/9/4K4[-] w")
 >>> meanings(game, "Ri6+", "a6i6", Plus.CHECK), meanings(game, "Ri6+", "a6i6", Plus.PROMOTION)
 (['a6i6'], [])
@@ -14,7 +15,7 @@ from typing import cast
 
 from harness.notation import san
 from harness.notation.moves import plain
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.variant import Variant
 
@@ -33,7 +34,7 @@ def is_in_question(variant: Variant, texts: Sequence[str]) -> bool:
     return bool(turns_over) and any("+" in text or "=" in text for text in texts)
 
 
-def meanings(game: Game, text: str, move: str, habit: Plus) -> list[str]:
+def meanings(game: RefereedGame, text: str, move: str, habit: Plus) -> list[str]:
     """The moves for which a writer with this habit would write `text`. `move` is what it means in SAN."""
     referee = cast(GeneralReferee, game.referee)
     legal = referee.legal_moves(game.state)

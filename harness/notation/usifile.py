@@ -12,7 +12,7 @@ from contextlib import suppress
 from harness.errors import InputError, quoted
 from harness.notation import shogi_results, usi
 from harness.notation.pgn import MAX_PLIES, PgnGame
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.general.sfen import is_shogi
 from harness.rules.stanza.resolve import built_in_rules, built_in_stanzas
 from harness.rules.variant import Variant
@@ -82,5 +82,5 @@ def variant_of(sfen: str) -> str | None:
     for name in (SHOGI, *built_in_stanzas()):
         with suppress(InputError):
             if is_shogi(built_in_rules(name)):
-                return Game(Variant(name), sfen).variant.name
+                return RefereedGame(Variant(name), sfen).variant.name
     return None

@@ -67,7 +67,7 @@ def find_plan(name: Path) -> Path:
 
 def step_options(name: str) -> tuple[type[Command[Any]], dict[str, Option]]:
     """The command of a step, and its options by their keys in a plan."""
-    kind = SHORTHANDS.get(name) or commands.load(name)
+    kind = SHORTHANDS.get(name) or commands.load(commands.MODULES[name])
     return kind, {keyword.rstrip("_"): option for keyword, option in kind.options().items()}
 
 
@@ -152,7 +152,7 @@ def _value(item: Item, option: Option) -> Any:
 
 
 def _name_and_body(item: Item) -> tuple[str, Item | None]:
-    names = [name for name in (*commands.NAMES, *SHORTHANDS) if name != "study"]
+    names = sorted([*commands.MODULES, *SHORTHANDS])
     if item.is_scalar:
         return item.word(names, "step"), None
     for key in item.key_items()[1:]:

@@ -6,8 +6,6 @@ from typing import Any
 
 from harness.analysis.entrants import both_search
 from harness.analysis.scoring import Pairing
-from harness.arena.players import Limits
-from harness.arena.specs import PlayerSpec
 from harness.commands.base import Command, Result
 from harness.commands.crosstable import TournamentResult, standings
 from harness.commands.match import DEFAULT_GAMES, GAMES, PLAYER, Match
@@ -15,8 +13,10 @@ from harness.commands.options import count, counts, option
 from harness.commands.shared import Playing
 from harness.counts import MAX_OPENING_PLIES, plural
 from harness.errors import InputError
+from harness.players.engine import Limits
+from harness.players.spec import PlayerSpec
 from harness.report.text.crosstable import crosstable, pairing_notes, pairing_table
-from harness.report.text.table import paragraphs, table
+from harness.report.text.layout import paragraphs, table
 from harness.search.flip.levels import DEFAULT_FLIP_BONUS
 from harness.store.disk import write_whole
 from harness.store.folders import stored_games

@@ -15,7 +15,9 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
+from harness.drawing.boards import board_kind
 from harness.errors import InputError
+from harness.game import Game
 from harness.notation.moves import movetext
 from harness.play.guard import Guard, client_address, refusal_response
 from harness.play.history import GameSummary, read_room
@@ -38,8 +40,6 @@ from harness.play.room import Room
 from harness.play.rooms import Rooms
 from harness.play.sockets import attend
 from harness.play.views import finished_view, games_json, position_json, preview_json
-from harness.report.boards import board_kind
-from harness.rules.game import Game
 from harness.rules.variant import Variant
 
 #: The most endpoints that the page lists.

@@ -10,13 +10,13 @@ from random import SystemRandom
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from harness.arena.engines import engines_kept
-from harness.arena.nets import net_for
-from harness.arena.setup import Setup
-from harness.arena.specs import PlayerSpec
 from harness.engine.spec import EngineSpec
+from harness.experiments.setup import Setup
+from harness.game import Game
 from harness.play.room import Room
-from harness.rules.game import Game
+from harness.players.nets import net_for
+from harness.players.processes import engines_kept
+from harness.players.spec import PlayerSpec
 from harness.rules.lines import Line
 from harness.rules.variant import FLIP_XIANGQI, Variant
 from harness.store.records import LEARNED
@@ -72,7 +72,7 @@ class Computer:
         spec = PlayerSpec.parse(name)
         if spec.kind == LEARNED:
             spec = replace(spec, path=str(net_for(variant, self._net) or ""))
-        player = spec.player(Setup(variant, self._engine))
+        player = Setup(variant, self._engine).player(spec)
         game = Game.from_line(variant, Line(line.fen, line.moves[:confirmed]))
         player.begin(game)
         faults = [player.confirm(game)]

@@ -5,7 +5,7 @@ Each function gives the file's suffix and its text.
 
 import json
 
-from harness.rules.game import Game
+from harness.game import Game
 from harness.store.exported import as_pgn
 from harness.store.header import FORMAT, variant_to_json
 from harness.store.records import GameRecord

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from harness.analysis.chain import walk_chain
-from harness.arena.nets import net_for, net_rules, read_net
 from harness.counts import format_count
 from harness.errors import InputError, UnsupportedError, quoted, suggestion
+from harness.game import Game
 from harness.play.limits import Refusal
 from harness.play.messages import NewRoom
 from harness.play.modes import ENGINE, mode_of
 from harness.play.room import FRIEND, Room, Seat
+from harness.players.nets import net_for, net_rules, read_net
 from harness.rules.catalog import DEFAULT_VARIANT, Catalog, with_flip_settings
-from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.stanza.ini import read_ini

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from harness.drawing.boards import board_kind
+from harness.game import Game
 from harness.notation.flip import turns_text
 from harness.play import downloads, steps
 from harness.play.scoring import WIN_SCORES
-from harness.report.boards import board_kind
 from harness.rules.descriptions import in_words
 from harness.rules.flip.state import CHOOSING
-from harness.rules.game import Game
 from harness.rules.stanza.pieces import KING
 from harness.rules.variant import Variant, general_referee
 from harness.store.records import GameRecord
@@ -61,7 +61,7 @@ def _flip_settings(variant: Variant) -> dict[str, Any]:
 def _san_turns(game: Game, earlier: list[str]) -> list[str]:
     """SAN is slow, and such a game only grows, so what was written is kept."""
     label, moves = board_kind(game.variant).label, game.moves
-    return earlier + [label(game.states[n], moves[n]) for n in range(len(earlier), len(moves))]
+    return earlier + [label(game.referee, game.states[n], moves[n]) for n in range(len(earlier), len(moves))]
 
 
 def _checked(game: Game) -> list[int]:

@@ -5,12 +5,13 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
+from harness.drawing.artwork import BOARDS_STYLE, CREDIT, boards_script
+from harness.drawing.boards import FlipBoard
 from harness.play.limits import Limits
 from harness.play.menu import Menu
 from harness.play.messages import EMOTES
 from harness.play.scoring import WIN_SCORES
-from harness.report.artwork import CREDIT, asset, boards_script
-from harness.report.boards import FlipBoard
+from harness.report.templating import asset
 from harness.rules.flip.board import NAMES, SQUARES, rows, targets
 from harness.rules.general.geometry import EMPTY, put
 
@@ -45,7 +46,7 @@ def page_files(menu: Menu, limits: Limits) -> dict[str, tuple[str, str]]:
     return {
         "index.html": (template.render(data=data, credit=CREDIT), "text/html"),
         "play.js": ("\n".join(scripts), "text/javascript"),
-        "play.css": ("\n".join([asset("page.css"), asset("boards.css"), _own("play.css")]), "text/css"),
+        "play.css": ("\n".join([asset("page.css"), asset(BOARDS_STYLE), _own("play.css")]), "text/css"),
         "icon.svg": (_own("icon.svg"), "image/svg+xml"),
     }
 

@@ -9,16 +9,16 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, cast
 
 from harness.errors import IllegalMoveError, MalformedMoveError, quoted
+from harness.game import Game
 from harness.play.limits import Refusal
 from harness.play.messages import is_token, new_token
 from harness.play.modes import Mode, mode_of
 from harness.play.scoring import WIN_SCORES, score
 from harness.report.games import game_length
 from harness.rules.flip.state import CHOOSING
-from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import ChanceReferee, Reason, Side, Value
-from harness.store import older
+from harness.store import migrate
 from harness.store.header import StoredVariant, variant_to_json
 from harness.store.records import HUMAN, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord
 from harness.store.schema import conform
@@ -91,7 +91,7 @@ class Room:
             return self.forfeit[0].other, self.forfeit[1]
         if self.former_ending:
             return self.former_ending
-        outcome = self.game.outcome() if self.chases_judged else older.outcome_without_chasing(self.game)
+        outcome = self.game.outcome() if self.chases_judged else migrate.outcome_without_chasing(self.game)
         return (outcome.winner, outcome.reason) if outcome else None
 
     @property
@@ -256,12 +256,12 @@ class Room:
         game, people = self.game, {seat.side for seat in self.seats}
         players = {str(side): HUMAN if side in people else self.opponent for side in Side}
         opening = game.moves[: self.opening]
-        marked = self.chases_judged and older.rests_on_chasing(game.variant, ending[1])
+        marked = self.chases_judged and migrate.rests_on_chasing(game.variant, ending[1])
         record = GameRecord(1, game.start_fen, players, opening, game.moves, *ending, chases_judged=marked)
         return replace(
             record,
             stand_ins={ply + 1: self.mode.stand_in for ply, _ in self.stood_in},
-            book_rulings=self._is_ruled_by_the_book and older.was_ruled_otherwise(game.variant, ending[1]),
+            book_rulings=self._is_ruled_by_the_book and migrate.was_ruled_otherwise(game.variant, ending[1]),
             engine_faults=tuple(self.engine_faults),
         )
 
@@ -288,11 +288,11 @@ class Room:
             conform(played["variant"], StoredVariant).load(),
             Line(played["start"], tuple(played["moves"])),
         )
-        is_older = not played.get("chases_judged") and older.rests_on_chasing(variant, Reason.REPETITION)
+        is_older = not played.get("chases_judged") and migrate.rests_on_chasing(variant, Reason.REPETITION)
         rebuilt: dict[str, Any] = {
             "game": Game.from_line(variant, line, play_on=True)
             if is_older
-            else older.replayed(variant, line),
+            else migrate.replayed(variant, line),
             "seats": [Seat(**seat | {"side": seat["side"] and Side(seat["side"])}) for seat in data["seats"]],
             "forfeit": forfeit and (Side(forfeit[0]), forfeit[1]),
             "chases_judged": not is_older,
@@ -306,5 +306,5 @@ class Room:
 
     def _keep_result(self, winner: Side | None) -> None:
         is_todays = self.ending and self.ending[0] is winner
-        if not is_todays and (reasons := older.former_reasons(self.game, winner)):
+        if not is_todays and (reasons := migrate.former_reasons(self.game, winner)):
             self.former_ending = winner, reasons[0]

@@ -11,9 +11,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from harness.drawing.boards import board_kind
 from harness.errors import MalformedMoveError
-from harness.report.boards import board_kind
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.pieces import coloured, kind_name
 from harness.rules.general.position import Action, Move, Right
 from harness.rules.variant import general_referee

@@ -5,11 +5,11 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
+from harness.drawing.boards import board_kind
+from harness.game import Game
 from harness.play.history import GameSummary
 from harness.play.modes import mode_of
 from harness.play.room import Room, Seat
-from harness.report.boards import board_kind
-from harness.rules.game import Game
 from harness.rules.variant import Variant
 from harness.rules.words.results import why_it_ended
 from harness.store.records import caveat

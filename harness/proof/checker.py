@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from harness.errors import HarnessError, quoted
 from harness.proof.certificate import Certificate, Link
 from harness.proof.support import require_provable
-from harness.rules.game import Game, general_states
+from harness.rules.game import RefereedGame, general_states
 from harness.rules.general.position import Position
 from harness.rules.variant import general_referee
 
@@ -52,7 +52,7 @@ class Checker:
         self._nodes, self._attacker = certificate.nodes, certificate.attacker
         self._stack: list[_Visit] = []
         try:
-            game = Game.from_line(certificate.variant, certificate.line)
+            game = RefereedGame.from_line(certificate.variant, certificate.line)
         except HarnessError as error:
             raise self._fault(f"the opening cannot be played: {error}") from None
         self._referee, states = general_referee(game.variant), general_states(game)

@@ -12,7 +12,7 @@ from harness.proof.certificate import MAX_MOVES, Certificate, Link
 from harness.proof.checker import InvalidProofError
 from harness.proof.outcomes import SearchResult
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
@@ -74,7 +74,7 @@ def check_turn(certificate: Certificate, stated: str | None) -> None:
 
 def _to_move(certificate: Certificate) -> str:
     """Sides take turns, so the opening need not be played, nor even be legal."""
-    first = Game(certificate.variant, certificate.line.fen).turn
+    first = RefereedGame(certificate.variant, certificate.line.fen).turn
     attacker_moves = (first == certificate.attacker) == (len(certificate.line.moves) % 2 == 0)
     return "attacker" if attacker_moves else "defender"
 

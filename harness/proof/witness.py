@@ -7,7 +7,7 @@ from harness.engine.uci import Engine
 from harness.errors import EngineError
 from harness.proof.certificate import Certificate
 from harness.proof.checker import Checker
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.lines import Line
 from harness.rules.variant import general_referee
 
@@ -17,12 +17,12 @@ CHUNK = 100
 def check_with_engine(certificate: Certificate, engine: Engine) -> None:
     """Check as usual. The engine also makes every move, and must reach the same board and move list."""
     steps = Checker(certificate).walk()
-    root = Game.from_line(certificate.variant, certificate.line)
+    root = RefereedGame.from_line(certificate.variant, certificate.line)
     require_agreement(root, engine)
     referee = general_referee(root.variant)
     while chunk := list(islice(steps, CHUNK)):
         lines = [Line(referee.fen(before), (move,)) for before, move, _ in chunk]
         for line, (_, _, after), view in zip(lines, chunk, engine.views(lines), strict=True):
             if not agrees(root.variant, referee.fen(after), referee.legal_moves(after), view):
-                require_agreement(Game.from_line(certificate.variant, line), engine)
+                require_agreement(RefereedGame.from_line(certificate.variant, line), engine)
                 raise EngineError(f"the engine gave two different answers about {line}")

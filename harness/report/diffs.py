@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from harness.drawing.boards import board_kind
 from harness.engine.agreement import USUAL_NAMES, party_names
 from harness.errors import located
-from harness.report.boards import board_kind
 from harness.rules.general.geometry import EMPTY
 from harness.rules.variant import Variant
 from harness.store.header import RunHeader

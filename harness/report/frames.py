@@ -18,10 +18,10 @@ import zlib
 from functools import lru_cache
 from typing import Any
 
-from harness.report.boards import BoardKind, Picture, board_kind
-from harness.rules.game import Game
+from harness.drawing.boards import BoardKind, Picture, board_kind
+from harness.game import Game, any_referee
 from harness.rules.general.geometry import EMPTY
-from harness.rules.variant import Variant, referee_for
+from harness.rules.variant import Variant
 
 COLUMNS = ("squares", "label", "changes", "flags", "captures", "pool", "hand", "checks")
 #: No square, piece or label has it.
@@ -39,7 +39,7 @@ def packed(data: object) -> str:
 
 class Frames:
     def __init__(self, variant: Variant) -> None:
-        self.referee, self._kind = referee_for(variant), board_kind(variant)
+        self.referee, self._kind = any_referee(variant), board_kind(variant)
         self._rows: list[tuple[str, ...]] = []
         self._last: tuple[Any, Picture] = (None, Picture(""))
 
@@ -57,7 +57,7 @@ class Frames:
     def add_move(self, before: Any, move: str, after: Any, *, over: bool = False) -> None:
         old, new = self._picture(before).grid, self._picture(after).grid
         squares, code, name = _spelling(self._kind, move)
-        label = self._kind.label(before, move)
+        label = self._kind.label(self.referee, before, move)
         changes = "" if len(squares) == 2 and _moved(old, *squares) == new else _changes(old, new)
         self._add(code, label.replace(name, "$") if name else label, changes, after, over)
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from harness.game import Game
 from harness.report.frames import Frames, packed
 from harness.report.text.games import caveat_notes, clipped, opening_text
-from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
 from harness.rules.variant import Variant

@@ -3,18 +3,19 @@
 import base64
 import hashlib
 from collections import Counter
+from pathlib import Path
 
 from markupsafe import Markup
 
-from harness.report.artwork import CREDIT, asset, boards_script
+from harness.drawing.artwork import BOARDS_STYLE, CREDIT, boards_script
 from harness.report.contents import Report
 from harness.report.games import game_value
 from harness.report.payload import payload
 from harness.report.runs import Run
-from harness.report.templating import environment
+from harness.report.templating import asset, environment
 
 PAGE_FILE = "index.html"
-STYLES = ("page.css", "charts.css", "boards.css", "explorers.css")
+STYLES: tuple[str | Path, ...] = ("page.css", "charts.css", BOARDS_STYLE, "explorers.css")
 SCRIPTS = ("dom", "address", "frames", "stage", "moves", "plot", "chain", "game", "proof", "list", "main")
 #: The most bars in a histogram of game lengths.
 LENGTH_BARS = 30

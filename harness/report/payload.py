@@ -3,8 +3,8 @@
 import hashlib
 from typing import Any
 
-from harness.analysis.table import Table
-from harness.report.boards import board_kind
+from harness.analysis.chain_values import ChainValues
+from harness.drawing.boards import board_kind
 from harness.report.contents import Report
 from harness.report.frames import Frames, packed
 from harness.report.games import GAMES_IN_A_BUNDLE, first_move_number
@@ -82,7 +82,7 @@ def _run(run: Run, rules: VariantEvidence, design: int) -> dict[str, Any]:
     }
 
 
-def _chain(rules: VariantEvidence, table: Table) -> str:
+def _chain(rules: VariantEvidence, table: ChainValues) -> str:
     """Node n has frame n. An endpoint has the number under which `endpoints` lists its proof and games."""
     chain, frames = table.chain, Frames(rules.variant)
     places = {node.opening: place for place, node in enumerate(chain.nodes)}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from harness.analysis.chain import Chain, walk_chain
-from harness.analysis.table import Table, build_table
+from harness.analysis.chain_values import ChainValues, build_table
 from harness.errors import UnsupportedError
 from harness.report.openings import Openings, tabulate
 from harness.report.runs import Run
@@ -21,11 +21,11 @@ class VariantEvidence:
     variant: Variant
     runs: list[Run]
     #: None unless some sweep or proof search began from an endpoint.
-    table: Table | None
+    table: ChainValues | None
     openings: Openings
     tournaments: list[Tournament]
     #: The same as `table` by the learned player's games, if that is by the engine's.
-    learned_table: Table | None = None
+    learned_table: ChainValues | None = None
 
     @cached_property
     def surveyed(self) -> Surveyed | None:
@@ -65,7 +65,7 @@ def _chain(variant: Variant, runs: Sequence[Run]) -> Chain | None:
     return chain if chain and lines.intersection(chain.openings()) else None
 
 
-def _table(chain: Chain, runs: Sequence[Run], learned: bool) -> Table:
+def _table(chain: Chain, runs: Sequence[Run], learned: bool) -> ChainValues:
     own = [run for run in runs if run.command == "sweep" and run.is_learned == learned]
     sweeps = ((run.budget, game) for run in own for game in run.games)
     return build_table(chain, sweeps, (outcome for run in runs for outcome in run.outcomes), learned=learned)

@@ -6,10 +6,10 @@ The nodes are numbered in the order in which a depth-first walk meets them. Each
 
 from dataclasses import dataclass
 
+from harness.game import Game
 from harness.proof.certificate import Certificate
 from harness.report.frames import Frames, packed
 from harness.report.games import first_move_number
-from harness.rules.game import Game
 from harness.rules.words.results import why_it_ended
 
 

@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 from harness.analysis.statistics import Estimate
 from harness.counts import format_count, plural
+from harness.game import Game
 from harness.report.runs import Run
-from harness.rules.game import Game
 
 if TYPE_CHECKING:
     from harness.analysis.survey import Survey

@@ -16,6 +16,11 @@ from harness.rules.descriptions import in_brief, in_words
 TEMPLATES = Path(__file__).parent / "templates"
 
 
+def asset(name: str | Path) -> str:
+    """One of the page's styles or scripts, or the file at a whole path."""
+    return (TEMPLATES.with_name("assets") / name).read_text(encoding="utf-8")
+
+
 def environment(**options: Any) -> Environment:
     made = Environment(
         loader=FileSystemLoader(TEMPLATES),

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from harness.analysis.table import Table
+from harness.analysis.chain_values import ChainValues
 from harness.counts import format_count, plural
+from harness.game import Game
 from harness.report.diffs import DiffRun
 from harness.report.games import game_value
 from harness.report.openings import Openings, Row
@@ -16,9 +17,8 @@ from harness.report.skill import skill_grounds, skill_headline, widest_gap
 from harness.report.surveys import findings
 from harness.report.text.chain import SOLVERS_DRAW, dispute_text, firmness_text, value_text, verdict_text
 from harness.report.text.games import engine_caveat
+from harness.report.text.layout import sentences
 from harness.report.text.match import elo_line, score_line
-from harness.report.text.table import sentences
-from harness.rules.game import Game
 from harness.rules.protocol import DRAW, Side, Value
 
 #: The strengths of evidence, by the names that the style sheet knows.
@@ -159,7 +159,7 @@ def _pool_line(pool: Pool, *, named: bool = True) -> str:
     return f"{plural(len(pool.games), 'game')}{f' of {pool.name}' * named}: {_split(counts, 'unfinished')}"
 
 
-def _chain_verdict(table: Table) -> Verdict:
+def _chain_verdict(table: ChainValues) -> Verdict:
     ends, proven = len(table.chain.distinct_endpoints), len(table.proofs)
     chain = f"The game opens with compulsory captures, which can end in {plural(ends, 'way')}: its endpoints."
     if table.proven[table.chain.root]:
@@ -180,7 +180,7 @@ def _chain_verdict(table: Table) -> Verdict:
     return Verdict(f"It looks like {result}, {firmness}", strength, words, value=table.value)
 
 
-def _firmness(table: Table | None) -> str:
+def _firmness(table: ChainValues | None) -> str:
     if not table or not table.rests_on:
         return ""
     basis = f"The value rests on the {table.basis(table.chain.root)}."

@@ -18,7 +18,7 @@ from harness.rules.stanza.foreign import split_foreign, split_if_engine_referees
 from harness.rules.stanza.ini import MAX_NAME_LENGTH, Stanza, parse_ini, read_ini, read_packaged_ini
 from harness.rules.stanza.resolve import built_in_stanzas
 from harness.rules.stanza.support import TWO_DUTIES, crashes, has_two_duties
-from harness.rules.variant import FLIP_XIANGQI, Variant, referee_for
+from harness.rules.variant import FLIP_XIANGQI, Variant, check_settings
 from harness.rules.warnings import foreign_keys, repeated_keys, warnings_for
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ def with_flip_settings(variant: Variant, flip_rule: str | None, turn_limit: int 
     """The variant with those of the two settings that are given."""
     limit = variant.turn_limit if turn_limit is None else turn_limit
     variant = replace(variant, flip_rule=flip_rule or variant.flip_rule, turn_limit=limit)
-    referee_for(variant)
+    check_settings(variant)
     return variant
 
 
@@ -93,7 +93,7 @@ class Catalog:
             return with_chess960(self.load(parent, stall))
         else:
             raise InputError(f"there is no variant {quoted(name)}. {_nearest(name, self.names())}")
-        referee_for(variant)
+        check_settings(variant)
         return variant
 
     def load_and_warn(self, name: str, stall: str = "draw") -> Variant:

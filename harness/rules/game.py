@@ -1,36 +1,24 @@
-"""A game in progress: a referee, and the moves made so far.
-
->>> game = Game("antixiangqi")
->>> game.legal_moves()
-['b3b10', 'h3h10']
->>> game.push("b3b10")
->>> game.turn, game.outcome()
-(<Side.BLACK: 'black'>, None)
-"""
+"""A game in progress: a referee, and the moves made so far. `harness.game.Game` is the one that users get."""
 
 from itertools import accumulate
-from typing import Any
+from typing import Any, Self
 
 from harness.errors import IllegalMoveError
-from harness.rules.catalog import DEFAULT_VARIANT, load_variant
 from harness.rules.epd import split_epd
 from harness.rules.general.position import Position
 from harness.rules.lines import Line
-from harness.rules.protocol import Actor, Outcome
+from harness.rules.protocol import Actor, Outcome, Referee
 from harness.rules.variant import Variant, general_referee, referee_for
 
 
-class Game:
+class RefereedGame:
     """A game of `variant`, from its start position or from `fen`. It accepts legal moves only.
 
     With `play_on`, it accepts them after a draw by the clock or repetition too, as perft does.
     """
 
-    def __init__(
-        self, variant: Variant | str = DEFAULT_VARIANT, fen: str | None = None, *, play_on: bool = False
-    ) -> None:
-        self.variant = load_variant(variant) if isinstance(variant, str) else variant
-        self.referee = referee_for(self.variant)
+    def __init__(self, variant: Variant, fen: str | None = None, *, play_on: bool = False) -> None:
+        self.variant, self.referee = variant, self._referee_of(variant)
         self.states = [self.referee.start() if fen is None else self.referee.parse_fen(split_epd(fen)[0])]
         self.start_fen = self.fen()
         self._moves: list[str] = []
@@ -38,8 +26,12 @@ class Game:
         #: Empty until the present position has been judged.
         self._outcome: tuple[Outcome | None, ...] = ()
 
+    @staticmethod
+    def _referee_of(variant: Variant) -> Referee[Any]:
+        return referee_for(variant)
+
     @classmethod
-    def from_line(cls, variant: Variant, line: Line, *, play_on: bool = False) -> "Game":
+    def from_line(cls, variant: Variant, line: Line, *, play_on: bool = False) -> Self:
         game = cls(variant, line.fen, play_on=play_on)
         for move in line.moves:
             game.push(move)
@@ -83,21 +75,6 @@ class Game:
         self._moves.append(move)
         self._outcome = ()
 
-    def push_san(self, text: str) -> str:
-        """Make a move written in SAN, or in another of the variant's notations. Returns it in UCI form."""
-        from harness.notation.moves import read_move  # Notations are built on games.
-
-        self.push(move := read_move(self, text))
-        return move
-
-    def san(self, move: str) -> str:
-        """A legal move in the variant's usual notation."""
-        from harness.notation.moves import write_move
-
-        self.push(move)
-        move = self.pop()
-        return write_move(self.variant, self.state, move)
-
     def _illegal(self, move: str, why: str) -> IllegalMoveError:
         return IllegalMoveError(f"{move} is illegal at ply {len(self._moves) + 1}, in {self.fen()}. {why}")
 
@@ -123,17 +100,11 @@ class Game:
             )
         return Line(self.start_fen, self.moves)
 
-    def _repr_svg_(self) -> str | None:
-        """How a notebook draws it."""
-        from harness.report.svg import position_svg
-
-        return None if self.variant.family.has_chance else position_svg(self.variant, self.fen())
-
     def __repr__(self) -> str:
         return f"Game({self.variant.name!r}, {self.fen()!r})"
 
 
-def general_states(game: Game) -> list[Position]:
+def general_states(game: RefereedGame) -> list[Position]:
     """The game's positions as the general referee has them, even where another judges it."""
     referee = general_referee(game.variant)
     if game.referee is referee:

@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
+from typing import TypeVar
 
 from harness.errors import HarnessError, InputError
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.general.placement import Placer
 from harness.rules.lines import Line
 from harness.rules.protocol import Reason
@@ -17,10 +18,11 @@ from harness.rules.variant import Variant, general_referee
 #: How many moves may be listed in the search for closing lines, which has to be quick on any board.
 _CLOSING_EFFORT = 150_000
 
+AnyGame = TypeVar("AnyGame", bound=RefereedGame)
 
-def random_game(variant: Variant, rng: Random, fen: str | None = None, plies: int = 1000) -> Game:
+
+def play_randomly(game: AnyGame, rng: Random, plies: int = 1000) -> AnyGame:
     """Uniformly random moves, to the end of the game or for `plies` plies."""
-    game = Game(variant, fen)
     for _ in range(plies):
         if game.outcome():
             break
@@ -33,14 +35,15 @@ def _placer(variant: Variant) -> Placer:
     return Placer(general_referee(variant))
 
 
-def random_placement(
+def random_fen(
     variant: Variant, rng: Random, sizes: tuple[int, int] | None = None, huddle: float | None = None
-) -> Game:
-    """A game from a random position that the variant's referee accepts. See `Placer.position`."""
+) -> str:
+    """A random position that the referee accepts. See `Placer.position`."""
     placer = _placer(variant)
     while True:
         with suppress(InputError):
-            return Game(variant, placer.referee.fen(placer.position(rng, sizes, huddle)))
+            placer.referee.parse_fen(fen := placer.referee.fen(placer.position(rng, sizes, huddle)))
+            return fen
 
 
 def closing_lines(variant: Variant, each: int = 2) -> list[Line]:
@@ -51,27 +54,27 @@ def closing_lines(variant: Variant, each: int = 2) -> list[Line]:
         last = game.line(2)
         line = Line(" ".join([*last.fen.split()[:-2], "0", "1"]), last.moves)
         with suppress(HarnessError):
-            if (outcome := Game.from_line(variant, line).outcome()) and outcome == game.outcome():
+            if (outcome := RefereedGame.from_line(variant, line).outcome()) and outcome == game.outcome():
                 found[outcome.reason].append(line)
     return [line for lines in found.values() for line in lines[:each]]
 
 
-def _can_be_searched(game: Game) -> bool:
+def _can_be_searched(game: RefereedGame) -> bool:
     """The engine's evaluation divides by zero if the side to move already has its line."""
     rules, before = game.variant.rules, game.states[-2]
     outcome = rules.connect_n and game.referee.outcome(replace(before, turn=before.turn.other))
     return not (outcome and outcome.reason is Reason.CONNECTION)
 
 
-def _won_games(variant: Variant) -> Iterator[Game]:
+def _won_games(variant: Variant) -> Iterator[RefereedGame]:
     """A few random games, and then placements with a move that leaves no reply."""
     rng, effort = Random(0), 0
     for number in range(206):
         if number < 6:
-            game = random_game(variant, rng, plies=300)
+            game = play_randomly(RefereedGame(variant), rng, plies=300)
             effort += sum(len(game.referee.legal_moves(state)) for state in game.states) // 4
         else:
-            game = random_placement(variant, rng, (rng.randrange(6), rng.randrange(2)), 0.9)
+            game = RefereedGame(variant, random_fen(variant, rng, (rng.randrange(6), rng.randrange(2)), 0.9))
             for move in [] if game.outcome() else game.legal_moves()[:100]:
                 effort += len(replies := game.referee.legal_moves(game.referee.play(game.state, move)))
                 if not replies:

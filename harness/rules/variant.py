@@ -1,6 +1,5 @@
 """A variant as a value that can be stored or sent to a worker, and the referee that it stands for."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -140,7 +139,17 @@ def stanza_values(variant: Variant) -> dict[str, str]:
 
 @lru_cache(maxsize=64)
 def referee_for(variant: Variant) -> Referee[Any]:
-    """The variant's referee. A variant may come from a stored file, so everything in it is checked."""
+    """Our own referee, which owes nothing to the engine."""
+    check_settings(variant)
+    if variant.missing_keys:
+        raise UnsupportedError(f"only the engine can referee {variant.name}")
+    if variant.family is FLIP:
+        return FlipReferee(variant.flip_rule, variant.turn_limit)
+    return general_referee(variant)
+
+
+def check_settings(variant: Variant) -> None:
+    """A variant may come from a stored file, so everything in it is checked."""
     if variant.stall not in STALL_RULES:
         raise InputError(
             f"{quoted(variant.stall)} is no stall rule. {suggestion(variant.stall, STALL_RULES)}"
@@ -150,12 +159,12 @@ def referee_for(variant: Variant) -> Referee[Any]:
         raise OptionError(
             "{stall} {0} is not for {1}, which has another referee. Leave it out.", FEWER_PIECES, variant.name
         )
-    if (variant.flip_rule, variant.turn_limit) != (
-        Variant.flip_rule,
-        Variant.turn_limit,
-    ) and "flip_rule" not in settings:
+    if variant.family is FLIP:
+        _check_flip_settings(variant)
+        return
+    if variant.flip_rule != Variant.flip_rule or variant.turn_limit != Variant.turn_limit:
         raise InputError(f"the flip rule and the turn limit are for {FLIP_XIANGQI}, not for {variant.name}")
-    return _REFEREES[variant.family.referee](variant)
+    general_referee(variant)
 
 
 @lru_cache(maxsize=64)
@@ -169,29 +178,13 @@ def general_referee(variant: Variant) -> GeneralReferee:
         return GeneralReferee(rules, fewer_pieces=variant.stall == FEWER_PIECES)
 
 
-def _stanza_referee(variant: Variant) -> Referee[Any]:
-    if not variant.missing_keys:
-        return general_referee(variant)
-    # The one place where the rules lean on the engine. Every result that rests on it says so.
-    from harness.engine.referee import EngineReferee
-
-    return EngineReferee(variant)
-
-
-def _flip_referee(variant: Variant) -> FlipReferee:
+def _check_flip_settings(variant: Variant) -> None:
     if variant.flip_rule not in FLIP_RULES:
         raise InputError(
             f"{quoted(variant.flip_rule)} is no flip rule. {suggestion(variant.flip_rule, FLIP_RULES)}"
         )
     if not 1 <= variant.turn_limit <= MAX_TURN_LIMIT:
         raise InputError(f"the turn limit must be from 1 to {MAX_TURN_LIMIT}")
-    return FlipReferee(variant.flip_rule, variant.turn_limit)
-
-
-_REFEREES: dict[str, Callable[[Variant], Referee[Any]]] = {
-    "general": _stanza_referee,
-    "flip": _flip_referee,
-}
 
 
 def refuse_chance(variant: Variant, who: str) -> None:

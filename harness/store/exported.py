@@ -8,9 +8,9 @@ from itertools import starmap
 from typing import NotRequired, TypedDict
 
 from harness.errors import UnsupportedError
+from harness.game import Game
 from harness.notation import pgn
 from harness.notation.moves import movetext, notations_of, written
-from harness.rules.game import Game
 from harness.rules.general.sfen import as_sfen
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import KING

@@ -10,18 +10,18 @@ from pathlib import Path
 
 from harness.counts import plural
 from harness.errors import HarnessError, InputError, quoted
+from harness.game import Game
 from harness.notation import pgn
 from harness.notation.gamefile import GAME_SUFFIXES, TEXT_SUFFIXES, read_game_file
 from harness.notation.plus import Plus
-from harness.notation.readings import Fit, Habits, Reading, are_alike, first_ranks, fitting
-from harness.rules.game import Game
 from harness.rules.protocol import Side
 from harness.rules.shuffled import variant_for
 from harness.rules.variant import Variant
 from harness.rules.xiangqi import RANKS as BOARD_RANKS
 from harness.rules.xiangqi import XIANGQI
 from harness.store.faults import Fault
-from harness.store.older import former_reasons
+from harness.store.migrate import former_reasons
+from harness.store.readings import Fit, Habits, Reading, are_alike, first_ranks, fitting
 from harness.store.records import (
     ADJUDICATED_DRAW,
     ADJUDICATED_WIN,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from harness.errors import InputError
-from harness.store import older
+from harness.store import migrate
 from harness.store.header import HEADER_FILE
 
 SUMMARY_FILE, PAGE_FILE, MARKDOWN_FILE = "summary.txt", "index.html", "report.md"
@@ -19,7 +19,7 @@ _DATABASE_MAGIC = b"SQLite format 3\0"
 def require_written_by_us(folder: Path, names: Iterable[str]) -> None:
     """Refuse to go on if any of the folder's files with those names is somebody else's."""
     for path in (folder / name for name in names):
-        if path.exists() and SIGNATURE.encode() not in path.read_bytes() and not older.is_unsigned(path):
+        if path.exists() and SIGNATURE.encode() not in path.read_bytes() and not migrate.is_unsigned(path):
             raise InputError(f"{path} was not written by the harness, and would be lost. Move or rename it.")
 
 

@@ -8,13 +8,13 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from harness.errors import HarnessError, IllegalMoveError, InputError, quoted
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.orthodox import orthodox_game
 from harness.rules.lines import Line
 from harness.rules.protocol import Outcome, Reason, Side, describe_result
 from harness.rules.shuffled import is_built_in
 from harness.rules.variant import Variant
-from harness.store import older
+from harness.store import migrate
 from harness.store.schema import Words, conform, words
 
 #: The reason of a game that stops before the rules end it. It is no draw.
@@ -95,13 +95,13 @@ class GameRecord:
     tags: tuple[tuple[str, str], ...] = ()
     #: What was not understood in an imported game, or was left out of it.
     caveats: tuple[str, ...] = ()
-    #: Set where `older.rests_on_chasing`, to tell the result from one that an older release stored.
+    #: Set where `migrate.rests_on_chasing`, to tell the result from one that an older release stored.
     chases_judged: bool = False
     #: Of the sides that had a time limit, as in PGN.
     time_controls: dict[Side, str] = field(default_factory=dict)
     #: By ply, counted from 1: the player that moved for a person whose turn had run out.
     stand_ins: dict[int, str] = field(default_factory=dict)
-    #: Set where `older.was_ruled_otherwise`, for the same purpose as `chases_judged`.
+    #: Set where `migrate.was_ruled_otherwise`, for the same purpose as `chases_judged`.
     book_rulings: bool = False
     #: The names of the faults that a playing engine showed. The referee's ruling stood.
     engine_faults: tuple[str, ...] = ()
@@ -186,11 +186,11 @@ def _players_ended(record: GameRecord, game: Game) -> bool:
 
 
 def _is_older(record: GameRecord, variant: Variant) -> bool:
-    return older.rests_on_chasing(variant, record.reason) and not (record.imported or record.chases_judged)
+    return migrate.rests_on_chasing(variant, record.reason) and not (record.imported or record.chases_judged)
 
 
 def _may_be_former(record: GameRecord, variant: Variant) -> bool:
-    return not record.book_rulings and older.was_ruled_otherwise(variant, record.reason)
+    return not record.book_rulings and migrate.was_ruled_otherwise(variant, record.reason)
 
 
 def has_former_ruling(record: GameRecord, game: Game) -> bool:
@@ -198,7 +198,9 @@ def has_former_ruling(record: GameRecord, game: Game) -> bool:
     outcome = game.outcome()
     if outcome and (outcome.winner, outcome.reason) == (record.winner, record.reason):
         return False
-    return _may_be_former(record, game.variant) and record.reason in older.former_reasons(game, record.winner)
+    return _may_be_former(record, game.variant) and record.reason in migrate.former_reasons(
+        game, record.winner
+    )
 
 
 def has_caveat(record: GameRecord, variant: Variant) -> bool:
@@ -220,7 +222,7 @@ def _other_result(record: GameRecord, game: Game) -> str:
         winner = outcome.winner.title()
         return f"the file's result stands, but the rules give the game to {winner} ({outcome.reason})"
     if _is_older(record, game.variant):
-        return older.CAVEAT
+        return migrate.CAVEAT
     if has_former_ruling(record, game):
         today = game.outcome() or "the game goes on"
         return f"the result of an earlier release stands, but today's ruling is: {today}"
@@ -232,18 +234,18 @@ def replay(record: GameRecord, variant: Variant) -> Game:
     play_on = record.imported and plays_on(variant)
     try:
         line = Line(record.start, record.moves)
-        game = Game.from_line(variant, line, play_on=True) if play_on else older.replayed(variant, line)
+        game = Game.from_line(variant, line, play_on=True) if play_on else migrate.replayed(variant, line)
     except (IllegalMoveError, InputError) as error:
         raise error.within(f"game {record.id}") from None
     if record.moves[: len(record.opening)] != record.opening:
         raise WrongResultError(f"game {record.id}: its moves do not begin with its opening")
-    outcome = older.outcome_without_chasing(game) if _is_older(record, variant) else game.outcome()
+    outcome = migrate.outcome_without_chasing(game) if _is_older(record, variant) else game.outcome()
     found = (outcome.winner, outcome.reason) if outcome else (None, UNFINISHED)
     stands = _players_ended(record, game) and not binding_outcome(game, play_on)
     stands |= has_former_ruling(record, game) and not _is_older(record, variant)
     if not record.imported:
-        stands |= older.is_a_former_result(game, record.winner, record.reason)
-        stands |= _players_ended(record, game) and older.went_on(game)
+        stands |= migrate.is_a_former_result(game, record.winner, record.reason)
+        stands |= _players_ended(record, game) and migrate.went_on(game)
     if found != (record.winner, record.reason) and not stands:
         raise WrongResultError(
             f"game {record.id}: the record says {quoted(record.result)}, "

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import HarnessError, InputError
-from harness.rules.game import Game
+from harness.game import Game
 from harness.store.faults import Fault, worst
 from harness.store.folders import GAMES_FILE
 from harness.store.records import GameRecord, replay

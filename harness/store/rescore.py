@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from harness.errors import HarnessError
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.protocol import Reason
 from harness.rules.variant import STALL_RULES, Variant
-from harness.store.older import outcome_without_chasing, rests_on_chasing, was_ruled_otherwise
+from harness.store.migrate import outcome_without_chasing, rests_on_chasing, was_ruled_otherwise
 from harness.store.records import (
     AGREEMENT,
     CRASH,

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import HarnessError, InputError, located
+from harness.game import Game
 from harness.notation.gamefile import GAME_SUFFIXES
 from harness.rules.catalog import load_variant, with_flip_settings
-from harness.rules.game import Game
 from harness.rules.stanza.ini import read_ini
 from harness.rules.variant import Variant
 from harness.store.faults import Fault, worst

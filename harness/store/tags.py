@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.errors import InputError, located
 from harness.rules.catalog import SHUFFLED, Catalog, known_as, load_variant
 from harness.rules.stanza.ini import parse_ini, read_ini
-from harness.rules.variant import Variant, referee_for
+from harness.rules.variant import Variant, check_settings
 from harness.rules.xiangqi import XIANGQI
 
 #: Why a game ended, in our words. The standard allows `Termination` only a few values.
@@ -61,5 +61,5 @@ def _without_idle_suffix(name: str, catalog: Catalog) -> str:
 
 def with_stall(variant: Variant, stall: str) -> Variant:
     variant = replace(variant, stall=stall)
-    referee_for(variant)
+    check_settings(variant)
     return variant

@@ -4,7 +4,7 @@ import pytest
 
 from harness.arena.adjudication import Adjudicator, DrawRule, ResignRule
 from harness.errors import InputError
-from harness.rules.game import Game
+from harness.game import Game
 
 SHUFFLE = "g1f3 g8f6 f3g1 f6g8 b1c3 b8c6 c3b1 c6b8"
 

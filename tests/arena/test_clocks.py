@@ -1,6 +1,6 @@
 import pytest
 
-from harness.arena.clocks import Clocks, OutOfTime, TimeControl
+from harness.players.clocks import Clocks, OutOfTime, TimeControl
 from harness.rules.protocol import Side
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.arena import cluster
+from harness.workers import cluster
 from tests.cli import ROOT, child, journal, refused, run, run_json, spawn
 from tests.scripting import all_gone, eventually, old_engine, scripted_engine
 from tests.short_games import NODES, short_openings

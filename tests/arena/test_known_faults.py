@@ -6,12 +6,12 @@ import shutil
 
 import pytest
 
-from harness.arena.engines import VettedEngine
 from harness.arena.loop import ScheduledGame, play_game
-from harness.arena.players import EnginePlayer, Limits
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
 from harness.engine.vetting import identify
+from harness.players.engine import EnginePlayer, Limits
+from harness.players.processes import VettedEngine
 from harness.rules.catalog import load_variant
 from harness.rules.lines import Line
 from tests.cli import ROOT, journal, run, run_json, write

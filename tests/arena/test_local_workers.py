@@ -2,7 +2,7 @@
 
 import threading
 
-from harness.arena.workers import LocalWorkers
+from harness.workers.local import LocalWorkers
 
 
 def test_workers_stop_halfway_through_a_large_result():

@@ -4,11 +4,12 @@ from collections import Counter
 
 import pytest
 
-from harness.arena.engines import VettedEngine
-from harness.arena.players import EnginePlayer, Limits, RandomPlayer
 from harness.arena.seating import seated
 from harness.engine.spec import EngineSpec
 from harness.engine.vetting import EngineIdentity
+from harness.players.engine import EnginePlayer, Limits
+from harness.players.player import RandomPlayer
+from harness.players.processes import VettedEngine
 
 
 def timed(name, path=None, settings=()):

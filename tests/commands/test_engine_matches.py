@@ -13,8 +13,8 @@ import chess.pgn
 import pytest
 
 from harness import api
-from harness.arena import progress
-from harness.arena.specs import PlayerSpec
+from harness.players.spec import PlayerSpec
+from harness.workers import progress
 from tests.cli import journal, refused, run, run_json, spawn, write
 from tests.scripting import eventually, scripted_engine, shell_script
 

@@ -11,8 +11,8 @@ from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
 from harness.engine.vetting import vet
 from harness.errors import EngineError
+from harness.game import Game
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
 from tests.cli import CASES, journal, refused, run, run_json, write
 from tests.scripting import scripted_engine, shell_script
 

@@ -8,12 +8,12 @@ from random import Random
 import pytest
 
 from harness import Game, Side, api, load_variant, shipped
-from harness.arena import guiding
 from harness.arena.books import SOUND_MARGIN, SoundOpening
-from harness.arena.learned import LearnedPlayer
-from harness.arena.nets import find_net
 from harness.engine.replies import centipawns
-from harness.rules.sampling import random_placement
+from harness.experiments import guided_proof
+from harness.players.learned import LearnedPlayer
+from harness.players.nets import find_net
+from harness.rules.sampling import random_fen
 from harness.search.core.layout import SIDES
 from harness.search.solver.retrograde import MAX_POSITIONS, size_of, solve_ending
 from harness.search.solver.search import Search
@@ -127,9 +127,9 @@ def test_it_chooses_its_own_sound_openings():
 
 
 def test_an_estimate_leaves_out_the_walks_that_found_no_win():
-    text = guiding.estimate_text([(10.0**n, True) for n in (9, 1, 3, 2, 4)] + [(1e30, False)])
+    text = guided_proof.estimate_text([(10.0**n, True) for n in (9, 1, 3, 2, 4)] + [(1e30, False)])
     assert "1e+03 remain (quartiles 1e+02 and 1e+04); 1 of 6 random walks" in text
-    assert guiding.estimate_text([]) == ""
+    assert guided_proof.estimate_text([]) == ""
 
 
 @pytest.mark.parametrize("move", ["e4", "d4", "d3"])
@@ -157,7 +157,7 @@ def test_retrograde_values_equal_those_of_the_search():
         set(),
     )
     for _ in range(40):
-        state = random_placement(variant, rng, (0, 1), 0.5).state
+        state = Game(variant, random_fen(variant, rng, (0, 1), 0.5)).state
         game = Game(
             variant, " ".join([*Game(variant).referee.fen(state).split()[:4], str(rng.randrange(6)), "1"])
         )
@@ -175,11 +175,11 @@ def test_retrograde_values_equal_those_of_the_search():
 def test_a_new_guide_starts_afresh_where_the_last_one_failed():
     command = ("prove", "--only", 24, "--budget", 10, "--minutes", 0.02, *ONE, "--out", "run")
     state = {
-        "format": guiding.FORMAT,
+        "format": guided_proof.FORMAT,
         "attempts": [{"attacker": side, "result": "unknown", "nodes": 10} for side in Side],
         "guide": "a weak net",
         "attacker": "black",
-        "effort": 2 * guiding.MOST_EFFORT,
+        "effort": 2 * guided_proof.MOST_EFFORT,
     }
     run(*command, "--guide", "learned:10", "--memory", "8M")
     write("run/partial/24.json", json.dumps(state))
@@ -190,7 +190,7 @@ def test_a_new_guide_starts_afresh_where_the_last_one_failed():
 
 
 def test_a_guided_proof_is_saved_resumed_shared_and_checked(monkeypatch):
-    monkeypatch.setattr(guiding, "FIRST_ROUND", 5)
+    monkeypatch.setattr(guided_proof, "FIRST_ROUND", 5)
     command = (
         "prove",
         "--only",

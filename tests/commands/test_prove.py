@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.arena.proving import compile_solver
+from harness.workers.compiling import compile_solver
 from tests.cli import REPORTS, journal, outside_file, refused, run, run_json, spawn, write
 from tests.scripting import eventually, scripted_engine
 

@@ -12,7 +12,7 @@ import pytest
 from harness import Game, Side, load_variant
 from harness.engine.replies import read_search
 from harness.engine.spec import EngineSpec
-from harness.rules.sampling import random_placement
+from harness.rules.sampling import random_fen
 from harness.search import cache
 from harness.search.solver.prover import prove
 from tests.cli import CASES, COMMAND, REPORTS, journal, refused, run, run_json, write
@@ -102,7 +102,7 @@ def test_a_headline_counts_a_game_once_and_only_with_its_like():
 def test_small_mates_are_proven_with_a_long_clock_or_none(clock):
     plain, rng, proven = load_variant("plainxiangqi"), Random(0), 0
     variant = load_variant("mine", write("my.ini", f"[mine:plainxiangqi]\nnMoveRule = {clock}"))
-    fens = [random_placement(plain, rng, (1, 0)).fen().split() for _ in range(25)]
+    fens = [Game(plain, random_fen(plain, rng, (1, 0))).fen().split() for _ in range(25)]
     for fen in ["5k3/9/9/9/9/N8/9/4K4/9/9 w", *(" ".join(fields[:2]) for fields in fens)]:
         if prove(Game(plain, fen), Side.RED, 200_000, 1 << 24)[1]:
             assert prove(Game(variant, fen), Side.RED, 1_000_000, 1 << 24)[1], fen
@@ -183,7 +183,7 @@ def test_a_worker_on_another_python_is_refused_by_name(monkeypatch):
 
     import distributed
 
-    from harness.arena import cluster
+    from harness.workers import cluster
 
     monkeypatch.setattr(distributed, "get_worker", lambda: SimpleNamespace(name="w", address="w"))
     # The standard pickle cannot hold bytecode.

@@ -7,7 +7,7 @@ import pytest
 
 from harness import Side, load_variant
 from harness.analysis.chain import walk_chain
-from harness.analysis.table import build_table
+from harness.analysis.chain_values import build_table
 from harness.proof.outcomes import PROVEN, REFUTED, Attempt, ProofOutcome
 from tests.cli import CASES, journal, run, run_json, write
 

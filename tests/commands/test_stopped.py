@@ -10,16 +10,17 @@ from pathlib import Path
 import pytest
 
 from harness import Game, Side, load_variant, shipped
-from harness.arena import checkpoint, guiding, nets, training
-from harness.arena.checkpoint import Checkpoint, Point, Progress
-from harness.arena.partial_proofs import PartialFiles
 from harness.errors import InputError
-from harness.notation.linefile import MAX_FILE_BYTES
+from harness.experiments import guided_proof, train
+from harness.experiments.partial_proofs import PartialFiles
+from harness.players import checkpoint, nets
+from harness.players.checkpoint import Checkpoint, Point, Progress
 from harness.proof import native, published
 from harness.proof.certificate import MAX_MOVES, MAX_OPENING, Certificate
 from harness.search.learned.fitting import Learner
 from harness.search.learned.weights import WEIGHTS
 from harness.search.solver import guided, partial
+from harness.store.linefile import MAX_FILE_BYTES
 from tests.cli import ROOT, refused, run, run_json, write
 
 pytestmark = pytest.mark.usefixtures("shared_engines")
@@ -45,7 +46,7 @@ def fail(monkeypatch, owner, name, error, *, at=0, when=lambda *arguments: True)
 
 @pytest.fixture
 def no_test_games(monkeypatch):
-    monkeypatch.setattr(training, "_score", lambda task, opponent: 0.5)
+    monkeypatch.setattr(train, "_score", lambda task, opponent: 0.5)
 
 
 @pytest.mark.parametrize("renames", [0, 1, 2])
@@ -105,7 +106,7 @@ def test_ctrl_c_keeps_what_the_round_has_proven(monkeypatch):
 
 
 def test_the_share_of_a_worker_without_our_files_is_saved_for_it(monkeypatch):
-    monkeypatch.setattr(guiding, "is_remote", lambda workers: True)
+    monkeypatch.setattr(guided_proof, "is_remote", lambda workers: True)
     monkeypatch.setattr(PartialFiles, "delete", lambda self: None)
     run(*GUIDED, "--minutes", 0.01)
     assert proven_so_far()
@@ -153,7 +154,9 @@ def test_the_largest_files_that_we_write_can_be_read():
     assert sizes[0] + MAX_MOVES * (sizes[1] - sizes[0]) < native.MAX_BYTES
     assert published.MAX_EXPORT_MOVES * len(f',{{"move":"{longest}","replies":[]}}') < native.MAX_BYTES
     assert WEIGHTS.itemsize < nets.MAX_WEIGHTS_BYTES
-    assert guiding.MAX_STUCK_LINES * (MAX_OPENING + guided.MAX_PLIES) * len(f"{longest} ") < MAX_FILE_BYTES
+    assert (
+        guided_proof.MAX_STUCK_LINES * (MAX_OPENING + guided.MAX_PLIES) * len(f"{longest} ") < MAX_FILE_BYTES
+    )
 
 
 def test_no_export_is_nested_too_deeply_to_read():

@@ -12,11 +12,11 @@ from harness.engine.endings import EndingJudge
 from harness.engine.faults import FAULTS, fault_in_moves, fault_in_result
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
-from harness.notation.linefile import parse_line
 from harness.rules.catalog import Catalog, load_variant
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.stanza.ini import parse_ini
+from harness.store.linefile import parse_line
 from tests.cli import ROOT, run_json
 
 pytestmark = pytest.mark.usefixtures("shared_engines")

@@ -2,8 +2,8 @@ import pytest
 
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
+from harness.game import Game
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
 
 
 @pytest.fixture(scope="session")

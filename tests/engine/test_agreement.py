@@ -9,7 +9,7 @@ import pytest
 from harness.engine.agreement import DisagreementError, compare, require_agreement
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
-from harness.rules.game import Game
+from harness.game import Game
 from tests.scripting import old_engine, scripted_engine
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from harness.engine.spec import EngineSpec
 from harness.engine.xboard import XBoardJudge
+from harness.game import Game
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
 from harness.rules.lines import Line
 from tests.scripting import old_engine
 

@@ -4,8 +4,8 @@ import pytest
 
 from harness import Game, load_variant
 from harness.errors import InputError
-from harness.notation.linefile import read_book, read_lines
 from harness.rules.epd import split_epd
+from harness.store.linefile import read_book, read_lines
 from tests.cli import CASES, write
 
 CHESS = load_variant("chess")

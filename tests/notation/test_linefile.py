@@ -3,10 +3,10 @@
 import pytest
 
 from harness.errors import InputError
-from harness.notation.linefile import MAX_ENTRY_LENGTH, MAX_FILE_BYTES, format_lines, read_lines
 from harness.rules.catalog import load_variant
 from harness.rules.lines import Line
 from harness.rules.xiangqi import START_FEN
+from harness.store.linefile import MAX_ENTRY_LENGTH, MAX_FILE_BYTES, format_lines, read_lines
 
 OPENING = Line(START_FEN, ("b3b10", "h8h1", "i1h1"))
 

@@ -6,10 +6,10 @@ import pyffish
 import pytest
 
 from harness.errors import IllegalMoveError, MalformedMoveError, UnsupportedError
+from harness.game import Game
 from harness.notation.matching import AmbiguousMoveError
 from harness.notation.moves import read_move, written
-from harness.rules.game import Game
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 from harness.rules.stanza.resolve import built_in_stanzas
 from harness.rules.xiangqi import START_FEN as START
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
@@ -91,12 +91,12 @@ def assert_round_trips(game):
 def test_random_games_round_trip(name):
     rng = Random(0)
     for _ in range(3):
-        assert_round_trips(random_game(Game(name).variant, rng, plies=120))
+        assert_round_trips(play_randomly(Game(name), rng, plies=120))
 
 
 @pytest.mark.parametrize("name", built_in_stanzas())
 def test_a_game_of_each_built_in_variant_round_trips(name):
-    assert_round_trips(random_game(Game(name).variant, Random(0), plies=80))
+    assert_round_trips(play_randomly(Game(name), Random(0), plies=80))
 
 
 @pytest.mark.parametrize("fen", [THREE, FOUR, TWO_FILES, BLACK_FILES, GUARDS, CANNONS], ids=fen_id)
@@ -111,7 +111,7 @@ def test_every_move_of_a_tandem_round_trips(fen):
 def test_wxf_is_pyffishs(name):
     variant, rng = taught_to_pyffish(name), Random(1)
     for _ in range(6):
-        game = random_game(variant, rng, plies=200)
+        game = play_randomly(Game(variant), rng, plies=200)
         theirs = pyffish.get_san_moves(
             name, game.start_fen, list(game.moves), False, pyffish.NOTATION_XIANGQI_WXF
         )

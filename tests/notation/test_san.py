@@ -3,10 +3,10 @@ from random import Random
 import pyffish
 import pytest
 
+from harness.game import Game
 from harness.notation.moves import movetext, written
 from harness.notation.san import san
-from harness.rules.game import Game
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
 
 START = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR"
@@ -44,7 +44,7 @@ def test_one_move(name, fen, move, expected):
 def test_random_games_read_as_in_pyffish(name):
     variant, rng = taught_to_pyffish(name), Random(0)
     for _ in range(12):
-        game = random_game(variant, rng, plies=200)
+        game = play_randomly(Game(variant), rng, plies=200)
         ours = written(game)
         theirs = pyffish.get_san_moves(name, game.start_fen, list(game.moves))
         if name == "riverxiangqi":  # pyffish marks a check on a square that the chariot may not enter.
@@ -56,7 +56,7 @@ def test_random_games_read_as_in_pyffish(name):
     "name", ["capablanca", "seirawan", "makruk", "sittuyin", "minishogi", "janggi", "grand", "fischerandom"]
 )
 def test_other_boards_read_as_in_pyffish(name):
-    game = random_game(Game(name).variant, Random(0), plies=150)
+    game = play_randomly(Game(name), Random(0), plies=150)
     theirs = pyffish.get_san_moves(
         name, game.start_fen, list(game.moves), game.variant.rules.chess960, pyffish.NOTATION_SAN
     )

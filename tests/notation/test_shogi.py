@@ -9,12 +9,12 @@ import pytest
 from harness import Game, load_variant
 from harness.engine.spec import EngineSpec
 from harness.errors import IllegalMoveError, InputError
-from harness.notation.linefile import parse_line, read_book
 from harness.notation.moves import written
 from harness.rules.general.sfen import as_sfen, is_shogi
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 from harness.rules.stanza.resolve import built_in_rules, built_in_stanzas
 from harness.store.imported import read_imported
+from harness.store.linefile import parse_line, read_book
 from tests.cli import CASES, refused, run, run_json, write
 
 SHOGI = load_variant("shogi")
@@ -111,7 +111,7 @@ def test_kyoto_shogi_with_a_letter_for_each_face():
 
 @pytest.mark.parametrize("name", FAMILY)
 def test_random_games_come_back_from_sfen_and_usi(name):
-    game = random_game(variant := load_variant(name), Random(name), plies=60)
+    game = play_randomly(Game(variant := load_variant(name)), Random(name), plies=60)
     for state, move, text in zip(game.states, game.moves, written(game, "usi"), strict=False):
         again = Game(variant, as_sfen(game.referee.fen(state)))
         assert (again.state.board, again.state.hand, again.turn) == (state.board, state.hand, state.turn)
@@ -121,7 +121,7 @@ def test_random_games_come_back_from_sfen_and_usi(name):
 @pytest.mark.parametrize("name", ["shogi", "minishogi", "kyotoshogi", "dobutsu", "torishogi", "yarishogi"])
 def test_the_engine_in_usi_mode_agrees(name):
     """On a board of 10 by 10 the engine misspells squares, so it is no judge of okisakishogi."""
-    game = random_game(variant := load_variant(name), Random(name), plies=30)
+    game = play_randomly(Game(variant := load_variant(name)), Random(name), plies=30)
     commands = f"usi\nsetoption name UCI_Variant value {name}\n"
     moves = " ".join(written(game, "usi"))
     commands += f"position startpos moves {moves}\nd\nquit\n"

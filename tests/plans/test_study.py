@@ -7,8 +7,8 @@ import pytest
 
 from harness import shipped
 from harness.analysis.scoring import Sprt
-from harness.commands.study import Study
 from harness.plans.plan import find_plan, read_plan
+from harness.plans.study import Study
 from tests.cli import refused, run, run_json, write
 from tests.scripting import scripted_engine
 from tests.short_games import ENDGAMES, NODES, short_openings

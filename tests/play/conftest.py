@@ -28,7 +28,7 @@ def server(serve):
 @pytest.fixture
 def held_search(monkeypatch):
     """Searches of 77 nodes wait until the event is set."""
-    from harness.arena.players import EnginePlayer
+    from harness.players.engine import EnginePlayer
 
     release, choose = threading.Event(), EnginePlayer.choose
 

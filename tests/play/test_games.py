@@ -9,11 +9,11 @@ from random import Random
 
 import pytest
 
-from harness.arena.bots import Bot
+from harness.game import Game
 from harness.play import room as rooms
 from harness.play.messages import EMOTES
 from harness.play.room import Room, Seat
-from harness.rules.game import Game
+from harness.players.bots import Bot
 from harness.rules.protocol import Side
 from harness.store.sources import RuleChoice
 from tests.cli import run_json, write

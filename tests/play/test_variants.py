@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from harness import Game, load_variant, shipped
+from harness.drawing.boards import board_kind
 from harness.errors import InputError
 from harness.play.menu import Menu
 from harness.play.steps import by_the_rules
 from harness.play.views import preview_json
-from harness.report.boards import board_kind
 from harness.rules.stanza.resolve import built_in_stanzas
 from harness.store.sources import RuleChoice
 from tests.cli import run, run_json, write

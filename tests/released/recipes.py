@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 
 from harness import Game, load_variant
-from harness.arena.players import RandomPlayer
+from harness.players.player import RandomPlayer
 
 INPUTS = Path(__file__).parent / "inputs"
 MINE = ("--ini", INPUTS / "mine.ini")

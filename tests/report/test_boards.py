@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 import pytest
 
 from harness import Game, load_variant
-from harness.report.boards import board_kind
-from harness.report.svg import position_svg
+from harness.drawing.boards import board_kind
+from harness.drawing.svg import position_svg
 from tests.cli import write
 
 BIG = "[big:chess]\nmaxFile = l\nmaxRank = 10\ncustomPiece1 = b:ZC\ncustomPiece2 = x:R\nrook = -\n"

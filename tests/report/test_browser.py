@@ -11,10 +11,10 @@ import pytest
 from playwright.sync_api import expect
 
 from harness import Game, load_variant
+from harness.drawing.boards import board_kind
 from harness.notation.moves import write_move
 from harness.proof.native import read_certificate
 from harness.report import payload
-from harness.report.boards import board_kind
 from harness.store.folders import stored_games
 from harness.store.header import read_header
 from harness.store.records import replay
@@ -51,7 +51,7 @@ def test_stepping_a_game_from_a_link(visit, study):
     expect(viewer.locator(".arrow.capture")).to_have_count(2)
     played = list(zip(game.states, game.moves, strict=False))
     assert viewer.locator(".moves button").all_inner_texts() == [
-        write_move(game.variant, *each) for each in played
+        write_move(game.variant, game.referee, *each) for each in played
     ]
     forced = sum(len(game.referee.legal_moves(state)) == 1 for state, _ in played)
     expect(viewer.locator(".moves .forced")).to_have_count(forced)
@@ -85,7 +85,8 @@ def test_walking_the_chain_into_a_game(visit, study):
     chain = page.locator(".chain")
     for ply, move in enumerate(stored_games(study / "sweep")[1].opening):
         row = chain.locator(
-            "tr.choice", has_text=re.compile(rf" {write_move(game.variant, game.states[ply], move)}\D")
+            "tr.choice",
+            has_text=re.compile(rf" {write_move(game.variant, game.referee, game.states[ply], move)}\D"),
         )
         row.hover()
         expect(chain.locator(".arrow.move")).to_have_count(1)
@@ -118,7 +119,7 @@ def test_any_defence_meets_the_certificates_answer(visit, study):
         if game.turn is not proof.attacker or game.line() == proof.line:
             shows(viewer, game)
             expect(viewer.locator(".defence")).to_have_count(len(links))
-            label = write_move(game.variant, game.state, move)
+            label = write_move(game.variant, game.referee, game.state, move)
             viewer.locator(".defence b").get_by_text(label, exact=True).click()
         game.push(move)
     shows(viewer, game)

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness import Game
-from harness.report.svg import position_svg
+from harness.drawing.svg import position_svg
 from tests.cli import ROOT, refused, run, run_json, write
 from tests.report.conftest import copy_run, make_study
 

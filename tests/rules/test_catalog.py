@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from harness.errors import InputError
+from harness.game import Game
 from harness.rules.catalog import MAX_PARENTS, load_variant
-from harness.rules.game import Game
 from harness.rules.stanza.ini import MAX_INI_BYTES
 from harness.rules.variant import referee_for
 from tests.cli import ROOT

@@ -6,8 +6,8 @@ import pyffish
 import pytest
 
 from harness import Game, load_variant
-from harness.notation.linefile import read_lines
 from harness.rules.lines import Line
+from harness.store.linefile import read_lines
 from tools.chases import compare
 
 XIANGQI = load_variant("xiangqi")

@@ -13,14 +13,14 @@ from harness.diff.probe import Probe
 from harness.diff.situations import situations_for
 from harness.engine.spec import EngineSpec
 from harness.errors import IllegalMoveError, InputError, MalformedMoveError
-from harness.notation.linefile import parse_line
+from harness.game import Game
 from harness.notation.moves import movetext
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
 from harness.rules.general.move_order import in_seeded_order
 from harness.rules.general.orthodox import ORTHODOX_GAMES
-from harness.rules.sampling import closing_lines, random_placement
+from harness.rules.sampling import closing_lines, random_fen
 from harness.rules.variant import general_referee
+from harness.store.linefile import parse_line
 from tests.cli import write
 
 ARMIES = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
@@ -241,7 +241,7 @@ def test_placements_stand_and_show_only_listed_situations(name):
     variant, rng = load_variant(name), Random(0)
     situations, seen = situations_for(variant), set()
     for _ in range(200):
-        game = random_placement(variant, rng)
+        game = Game(variant, random_fen(variant, rng))
         seen.update(situations.shown(game), [outcome.reason] if (outcome := game.outcome()) else [])
     assert seen <= set(situations.possible)
     assert len(seen) > len(situations.possible) / 2
@@ -250,8 +250,10 @@ def test_placements_stand_and_show_only_listed_situations(name):
 @pytest.mark.parametrize("name", ORTHODOX_GAMES)
 def test_python_chess_has_the_same_moves_notation_and_results(name):
     variant, rng, plies = load_variant(name), Random(1), 0
-    few = [random_placement(variant, rng, (rng.randrange(3), rng.randrange(3))).fen() for _ in range(60)]
-    for fen in [None] * 2 + few + [random_placement(variant, rng).fen() for _ in range(20)]:
+    few = [
+        Game(variant, random_fen(variant, rng, (rng.randrange(3), rng.randrange(3)))).fen() for _ in range(60)
+    ]
+    for fen in [None] * 2 + few + [Game(variant, random_fen(variant, rng)).fen() for _ in range(20)]:
         game = Game(variant, fen)
         board = chess.variant.find_variant(name)(game.start_fen)
         if name == "giveaway":  # python-chess castles only with a side's one unpromoted king.

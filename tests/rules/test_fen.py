@@ -1,7 +1,7 @@
 import pytest
 
 from harness.errors import InputError
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.xiangqi import START_FEN
 
 BOARD = START_FEN.split()[0]

@@ -7,8 +7,8 @@ import pytest
 
 import harness.rules
 from harness.errors import IllegalMoveError, InputError, MalformedMoveError
+from harness.game import Game
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.xiangqi import START_FEN

@@ -8,9 +8,9 @@ import pyffish
 import pytest
 
 from harness import shipped
-from harness.notation.linefile import read_lines
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.protocol import Outcome, Reason, Side
+from harness.store.linefile import read_lines
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
 
 

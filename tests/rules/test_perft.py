@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.perft import divide, perft
 
 #: Larger counts than this are checked only with --slow.

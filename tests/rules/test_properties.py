@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from harness.counts import MAX_COUNT, format_count, parse_count
 from harness.errors import InputError
-from harness.notation.linefile import parse_line
-from harness.rules.game import Game
-from harness.rules.sampling import closing_lines, random_game, random_placement
+from harness.game import Game
+from harness.rules.sampling import closing_lines, play_randomly, random_fen
 from harness.rules.xiangqi import START_FEN
+from harness.store.linefile import parse_line
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
 
 MIRROR = str.maketrans("abcdefghi", "ihgfedcba")
@@ -23,8 +23,8 @@ variants = st.sampled_from(SHIPPED).map(taught_to_pyffish)
 def games(draw):
     """A few random moves from a random placement."""
     variant, rng = draw(variants), Random(draw(st.integers(0, 2**32)))
-    fen = random_placement(variant, rng, (rng.randint(1, 15), rng.randint(1, 15))).fen()
-    return random_game(variant, rng, fen, plies=rng.randint(0, 20))
+    fen = Game(variant, random_fen(variant, rng, (rng.randint(1, 15), rng.randint(1, 15)))).fen()
+    return play_randomly(Game(variant, fen), rng, plies=rng.randint(0, 20))
 
 
 @given(games())

@@ -3,9 +3,9 @@
 import pytest
 
 from harness.errors import InputError
-from harness.notation.linefile import parse_line
+from harness.game import Game
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
+from harness.store.linefile import parse_line
 
 TWICE_AROUND = "moves" + " d1d2 f10f9 d2d1 f9f10" * 2
 

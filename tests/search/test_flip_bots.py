@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 
 from harness import Game, load_variant
-from harness.arena.bots import Bot
 from harness.arena.loop import ScheduledGame, play_game
-from harness.arena.players import RandomPlayer
+from harness.players.bots import Bot
+from harness.players.player import RandomPlayer
 from harness.rules.flip.board import NAMES, targets
 from harness.rules.flip.referee import FLIP_RULES
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 from harness.rules.xiangqi import KINDS
 from harness.search.flip import judgement
 from harness.search.flip.choice import Deliberation
@@ -32,7 +32,7 @@ def choice(bot, fen, rule="place", **settings):
 
 def test_the_bots_list_the_referees_moves():
     for seed in range(10):
-        for state in random_game(load_variant("flipxiangqi"), Random(seed)).states:
+        for state in play_randomly(Game(load_variant("flipxiangqi")), Random(seed)).states:
             codes = [
                 0 if p == "." else (1 + KINDS.index(p.lower())) * (1 if p.isupper() else -1)
                 for p in state.board

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from harness import Game, load_variant
-from harness.arena.nets import find_net
+from harness.players.nets import find_net
 from harness.rules.game import general_states
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 from harness.search.core.layout import KINDS, MAX_MOVES
 from harness.search.core.making import make
 from harness.search.core.movegen import generate
@@ -47,7 +47,7 @@ def test_the_vector_code_gives_exactly_the_plain_sums():
     ours, given, values = Searcher(variant, packed), np.frombuffer(packed, weights.WEIGHTS)[0], set()
     sums, scratch = np.zeros((2, 2 * weights.WIDTH), np.int16)
     for _ in range(50):
-        position = ours.tables.position(random_game(variant, rng, plies=rng.randrange(40)).state)
+        position = ours.tables.position(play_randomly(Game(variant), rng, plies=rng.randrange(40)).state)
         net.refresh(ours.net, position, sums)
         values.add(value := net.evaluate(ours.net, sums, scratch, int(position["turn"]), 77))
         assert value == plain_value(given, position, 10, 77)

@@ -9,7 +9,7 @@ import pytest
 from harness import Game, Side, load_variant
 from harness.rules.general.geometry import EMPTY
 from harness.rules.general.position import Position
-from harness.rules.sampling import random_placement
+from harness.rules.sampling import random_fen
 from harness.rules.variant import referee_for
 from harness.rules.xiangqi import MOVES
 from harness.search.solver.prover import prove
@@ -25,7 +25,7 @@ def own(parent, *lines):
 
 def few_pieces(variant, rng, most, huddle):
     while True:
-        game = random_placement(variant, rng, (rng.randrange(2), rng.randrange(2)), huddle)
+        game = Game(variant, random_fen(variant, rng, (rng.randrange(2), rng.randrange(2)), huddle))
         if 2 <= len(game.state.board.replace(EMPTY, "")) <= most and not game.outcome():
             return game
 

@@ -8,8 +8,8 @@ import chess.variant
 import pytest
 
 from harness.errors import InputError
+from harness.game import Game
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
 from harness.rules.shuffled import variant_for
 from harness.rules.stanza.resolve import built_in_rules, built_in_stanzas
 from tests.cli import CASES, refused, run, run_json, write

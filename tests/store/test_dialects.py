@@ -6,10 +6,10 @@ from random import Random
 import pyffish
 import pytest
 
+from harness.game import Game
 from harness.notation.moves import written
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 from harness.rules.stanza.resolve import built_in_stanzas
 from tests.cli import CASES, refused, run, run_json, write
 
@@ -147,7 +147,7 @@ def test_our_own_plus_is_a_check():
 @pytest.mark.parametrize("name", ["shogi", "minishogi", "euroshogi"])
 @pytest.mark.parametrize("seed", range(3))
 def test_shogi_is_read_in_both_styles(name, seed):
-    game = random_game(load_variant(name), Random(seed), plies=120)
+    game = play_randomly(Game(load_variant(name)), Random(seed), plies=120)
     engines = written(game)
     xboards = [re.sub("=[A-Z]", "+", text.rstrip("+#")) for text in engines]
     for texts in (engines, xboards):
@@ -187,7 +187,7 @@ def test_a_berolina_pawn_needs_no_letter():
 @pytest.mark.parametrize("name", sorted(built_in_stanzas().keys() & set(pyffish.variants())))
 def test_the_engines_san_is_read_in_every_variant(name):
     variant = load_variant(name)
-    game = random_game(variant, Random(0), plies=2 if variant.rules.walling_rule else 40)
+    game = play_randomly(Game(variant), Random(0), plies=2 if variant.rules.walling_rule else 40)
     texts = pyffish.get_san_moves(
         name, game.start_fen, list(game.moves), variant.rules.chess960, pyffish.NOTATION_SAN
     )

@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from harness.game import Game
 from harness.notation.moves import movetext
 from harness.rules.catalog import load_variant
-from harness.rules.game import Game
 from harness.rules.general.orthodox import ORTHODOX_GAMES
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 from harness.store.records import GameRecord
 from tests.cli import REPORTS, outside_file, refused, run, run_json, write
 
@@ -154,7 +154,7 @@ def test_stored_games_gain_no_leniency():
     assert "goes on" in run("replay", stored(game, **resigned, imported=True), code=1).stderr
     people = {"red": "human", "black": "random"}
     assert run_json("replay", stored(game, **resigned, players=people))["games"][0]["winner"] == "red"
-    over = random_game(game.variant, Random(0))
+    over = play_randomly(Game(game.variant), Random(0))
     assert "referee finds" in run("replay", stored(over, **resigned, players=people), code=1).stderr
 
 
@@ -166,7 +166,7 @@ def test_replay_prints_the_notation_asked_for():
 
 @pytest.mark.parametrize("notation", ["san", "uci", "iccs", "wxf", "chinese"])
 def test_a_long_game_is_read_in_each_notation_with_no_tags(notation):
-    game = random_game(load_variant("xiangqi"), Random(2), plies=200)
+    game = play_randomly(Game(load_variant("xiangqi")), Random(2), plies=200)
     assert tuple(replayed(movetext(game, notation))[0]["moves"]) == game.moves
 
 
@@ -190,7 +190,7 @@ def test_the_dialects_have_their_tags():
 @pytest.mark.parametrize("suffix", ["pgn", "iccs"])
 def test_a_users_rules_travel_with_the_games(name, suffix):
     ini = write("my.ini", f"[{name}:antixiangqi]\nnMoveRule = 2\n")
-    path = stored(random_game(load_variant(name, ini, "fewer-pieces"), Random(0)))
+    path = stored(play_randomly(Game(load_variant(name, ini, "fewer-pieces")), Random(0)))
     rules = ["--variant", name, "--ini", ini, "--stall", "fewer-pieces"]
     run("export", path, *rules, "--out", f"mine.{suffix}")
     [game] = run_json("replay", f"mine.{suffix}")["games"]
@@ -200,7 +200,7 @@ def test_a_users_rules_travel_with_the_games(name, suffix):
 
 @pytest.mark.parametrize("name", ORTHODOX_GAMES)
 def test_8x8_games_read_back(name):
-    path = stored(random_game(load_variant(name), Random(0), plies=80))
+    path = stored(play_randomly(Game(load_variant(name)), Random(0), plies=80))
     assert (
         replayed(run("export", path, "--variant", name).stdout)
         == (run_json("replay", path, "--variant", name)["games"])
@@ -237,7 +237,7 @@ def test_an_export_that_makes_no_sense_is_refused():
 
 
 def test_flip_xiangqi_has_only_its_own_text_and_csv():
-    game = random_game(load_variant("flipxiangqi"), Random(0), plies=12)
+    game = play_randomly(Game(load_variant("flipxiangqi")), Random(0), plies=12)
     source = [stored(game), "--variant", "flipxiangqi"]
     assert "\n1. " in run("replay", *source).stdout
     assert " ".join(game.moves) in run("export", *source, "--format", "csv").stdout

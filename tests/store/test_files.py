@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness import Game, InputError, load_variant
-from harness.notation.linefile import parse_line, read_lines
+from harness.store.linefile import parse_line, read_lines
 from tests.cli import CASES, journal, outside_file, refused, run, run_json, write
 
 pytestmark = pytest.mark.usefixtures("shared_engines")

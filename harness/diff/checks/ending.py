@@ -10,7 +10,7 @@ from harness.diff.probe import Case, Probe
 from harness.engine.agreement import Disagreement
 from harness.engine.faults import fault_in_result
 from harness.errors import Declined
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Value
 

@@ -10,7 +10,7 @@ from harness.engine.agreement import Disagreement, agrees, difference
 from harness.engine.faults import fault_in_moves
 from harness.engine.replies import View
 from harness.errors import Declined
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.lines import Line
 
 #: With more moves than this, as walls bring, the engine's count of all the replies would take too long.

@@ -26,7 +26,8 @@ from harness.diff.situations.kit import Kit
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation
 from harness.diff.situations.sketch import Sketch, Unbuilt
-from harness.rules.game import Game, general_states
+from harness.game import Game
+from harness.rules.game import general_states
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
 

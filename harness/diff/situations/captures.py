@@ -8,7 +8,7 @@ from harness.diff.situations.kit import Kit, Route
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
 from harness.diff.situations.sketch import Sketch
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.geometry import EMPTY, WALL
 from harness.rules.protocol import Side
 

@@ -9,7 +9,7 @@ from harness.diff.situations.play import play, step, with_last_move
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
 from harness.diff.situations.sketch import Sketch, require
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.pieces import coloured
 from harness.rules.general.position import Action, Right
 from harness.rules.protocol import Side

@@ -11,7 +11,7 @@ from harness.diff.situations.play import is_idle, play, step, wander, with_last_
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of, ending
 from harness.diff.situations.sketch import Sketch, Unbuilt, possible_game, require
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.endings.stalls import FREE_CHECKS
 from harness.rules.general.position import Action, Count, Move, Position
 from harness.rules.protocol import Reason, Side

@@ -8,7 +8,7 @@ from harness.diff.situations.play import play, step, wander
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
 from harness.diff.situations.sketch import Sketch, require
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.geometry import EMPTY
 from harness.rules.general.position import Action
 from harness.rules.protocol import Side

@@ -11,12 +11,12 @@ from harness.diff.situations.play import play, step, with_last_move
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of, ending
 from harness.diff.situations.sketch import Sketch, Unbuilt, require
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.endings.material import JANGGI_KOMI, JANGGI_POINTS
 from harness.rules.general.pieces import count
 from harness.rules.general.position import Action
 from harness.rules.protocol import Reason, Side
-from harness.rules.sampling import random_game
+from harness.rules.sampling import play_randomly
 from harness.rules.stanza.pieces import ANY, KING
 
 _EXTINCTIONS = (Reason.EXTINCTION, Reason.GENERAL_LOST, Reason.BARE_GENERAL, Reason.KING_EXPLODED)
@@ -180,7 +180,7 @@ def _connected(sketch: Sketch, way: tuple[int, int] | None) -> Game:
 
 
 def _played_out(sketch: Sketch, _: Any) -> Game:
-    return random_game(sketch.kit.variant, sketch.rng, plies=_PLAYOUT)
+    return play_randomly(Game(sketch.kit.variant), sketch.rng, plies=_PLAYOUT)
 
 
 def _castled(sketch: Sketch, wing: str) -> Game:

@@ -8,7 +8,7 @@ from harness.diff.situations.play import step, with_last_move
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
 from harness.diff.situations.sketch import Sketch, require
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.pieces import squares_of
 from harness.rules.protocol import Side
 

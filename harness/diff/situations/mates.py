@@ -8,7 +8,7 @@ from harness.diff.situations.play import with_last_move
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of, ending
 from harness.diff.situations.sketch import Sketch, Unbuilt, require
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.geometry import EMPTY, WALL
 from harness.rules.general.pieces import count
 from harness.rules.protocol import Reason, Side

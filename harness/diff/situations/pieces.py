@@ -9,7 +9,7 @@ from harness.diff.situations.kit import Kit
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
 from harness.diff.situations.sketch import Sketch, require
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.geometry import EMPTY
 from harness.rules.general.movement import Movement
 from harness.rules.general.paths import Path

@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 
 from harness.diff.situations.sketch import Sketch, Unbuilt, possible_game, require
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.geometry import EMPTY, WALL, put
 from harness.rules.general.pieces import squares_of
 from harness.rules.general.position import Action, Move, Position

@@ -9,7 +9,7 @@ from harness.diff.situations.play import play
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
 from harness.diff.situations.sketch import Sketch, require
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.geometry import EMPTY, put
 from harness.rules.general.pieces import count
 from harness.rules.general.position import Action, Move, Position

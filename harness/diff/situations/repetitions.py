@@ -10,7 +10,7 @@ from harness.diff.situations.play import go_round, is_idle, play, step, wander
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of, ending
 from harness.diff.situations.sketch import Sketch, require
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.position import Action
 from harness.rules.protocol import Reason, Side
 from harness.rules.stanza.pieces import CANNON, ELEPHANT, FERS, HORSE, KING, ROOK, SOLDIER

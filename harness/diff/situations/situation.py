@@ -6,7 +6,7 @@ from typing import Any
 
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.sketch import Sketch
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.protocol import Reason, Side
 
 

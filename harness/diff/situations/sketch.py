@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from harness.diff.situations.kit import Kit, Route
 from harness.errors import InputError
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.geometry import EMPTY, WALL
 from harness.rules.general.position import Count, Position
 from harness.rules.protocol import Side

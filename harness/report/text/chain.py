@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from harness.analysis.chain import Node
-from harness.analysis.table import Table
+from harness.analysis.chain_values import ChainValues
 from harness.counts import format_count
+from harness.game import Game
 from harness.notation.moves import movetext
 from harness.report.text.games import opening_text, wrapped
-from harness.report.text.table import paragraphs, sentences, table
-from harness.rules.game import Game
+from harness.report.text.layout import paragraphs, sentences, table
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Value
 
@@ -26,7 +26,7 @@ def value_text(value: Value) -> str:
     return "unknown" if value is None else DRAW if value == DRAW else f"{value.title()} wins"
 
 
-def chain_table(values: Table) -> str:
+def chain_table(values: ChainValues) -> str:
     """One row for each capture at each choice, indented below the row that leads to that choice."""
     chain, rows = values.chain, []
     for depth, choice, first, last in branches(chain.root):
@@ -60,7 +60,7 @@ def branches(root: Node) -> Iterator[tuple[int, Node, Node, Node]]:
         stack.extend((depth + 1, last, child) for child in reversed(options(last)))
 
 
-def conclusion(values: Table) -> str:
+def conclusion(values: ChainValues) -> str:
     chain = values.chain
     survivors = [
         [
@@ -77,7 +77,7 @@ def conclusion(values: Table) -> str:
     )
 
 
-def contradiction_text(values: Table, node: Node) -> str:
+def contradiction_text(values: ChainValues, node: Node) -> str:
     game = values.games[node.opening]
     solution = (
         f"a proof that {value_text(values.values[node])}" if values.proven[node] else "the solver's draw"
@@ -89,7 +89,7 @@ def contradiction_text(values: Table, node: Node) -> str:
     )
 
 
-def verdict_text(values: Table) -> str:
+def verdict_text(values: ChainValues) -> str:
     root, endpoints = values.chain.root, values.chain.distinct_endpoints
     if values.value is None:
         known = sum(values.values[node] is not None for node in endpoints)
@@ -104,7 +104,7 @@ def verdict_text(values: Table) -> str:
     return sentences(verdict, evidence, firmness_text(values), dispute_text(values))
 
 
-def firmness_text(values: Table) -> str:
+def firmness_text(values: ChainValues) -> str:
     """The games that an unproven value rests on, and whether it has held as the budget rose."""
     numbers = [str(values.chain.numbers[node.opening]) for node in values.rests_on]
     games = f"the game{'s' * (len(numbers) > 1)} at endpoint{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
@@ -115,7 +115,7 @@ def firmness_text(values: Table) -> str:
     return f"It comes down to {games}, and has not yet held for two budgets running{so_far}."
 
 
-def dispute_text(values: Table) -> str:
+def dispute_text(values: ChainValues) -> str:
     numbers = ", ".join(str(values.chain.numbers[node.opening]) for node in values.disputed)
     return numbers and (
         f"Two sweeps at one budget differ at endpoint{'s' * (',' in numbers)} {numbers}, "

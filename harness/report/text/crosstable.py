@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from harness.analysis.pairs import Score
 from harness.analysis.scoring import Pairing
 from harness.counts import plural
+from harness.report.text.layout import table
 from harness.report.text.match import match_forfeit_lines
-from harness.report.text.table import table
 
 
 def crosstable(pairings: Sequence[Pairing]) -> str:

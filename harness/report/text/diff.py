@@ -12,7 +12,7 @@ from harness.diff.situations import situations_for
 from harness.diff.summary import check_rows, convention_rows, situation_counts
 from harness.engine.known_fault import KnownFault
 from harness.report.text.games import wrapped
-from harness.report.text.table import paragraphs, table
+from harness.report.text.layout import paragraphs, table
 
 GROUPS_DRAWN = 5
 

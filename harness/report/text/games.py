@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from harness.analysis.tally import Tally, endings
 from harness.counts import plural
+from harness.game import Game
 from harness.notation.moves import movetext
-from harness.report.text.table import paragraphs, table
-from harness.rules.game import Game
+from harness.report.text.layout import paragraphs, table
 from harness.rules.lines import Line
 from harness.rules.variant import FEWER_PIECES, Variant
 from harness.store.records import GameRecord, caveat, has_caveat, replay

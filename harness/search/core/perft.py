@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from harness.rules.game import Game, general_states
+from harness.rules.game import RefereedGame, general_states
 from harness.search.core.layout import MAX_MOVES
 from harness.search.core.making import make, unmake
 from harness.search.core.movegen import generate, mobility
@@ -35,7 +35,7 @@ def _count(rules: Record, position: Record, depth: int, moves: Array, left: Arra
 class Counter:
     """Making one loads the compiled code, so that `divide` only counts."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: RefereedGame) -> None:
         self._tables = tables_of(game.variant)
         self._rules, self._position = self._tables.rules, self._tables.position(general_states(game)[-1])
         self._moves = np.zeros((COMPILED_DEPTH, MAX_MOVES), np.int64)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from harness.rules.game import Game, general_states
+from harness.rules.game import RefereedGame, general_states
 from harness.rules.protocol import Side
 from harness.rules.variant import FEWER_PIECES, Variant
 from harness.search.core.layout import SIDES
@@ -42,7 +42,7 @@ class Searcher:
                 rules.n_fold_rule
             )
 
-    def set_up(self, game: Game) -> int:
+    def set_up(self, game: RefereedGame) -> int:
         """Returns the clock."""
         *earlier, last = general_states(game)
         keys = [self.tables.key(each) for each in earlier[max(len(earlier) - last.clock, 0) :]]
@@ -60,7 +60,7 @@ class Searcher:
         think(self.tables.rules, self.net, self.state, new_table(nodes), clock, nodes)
         return int(self.state["move"]), int(self.state["score"])
 
-    def search(self, game: Game, nodes: int, plies: int = 1, contempt: int = 0) -> Thought:
+    def search(self, game: RefereedGame, nodes: int, plies: int = 1, contempt: int = 0) -> Thought:
         """The game must be going on."""
         rules, state, table, clock = self.tables.rules, self.state, new_table(nodes), self.set_up(game)
         state["contempt"] = contempt

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.lines import Line
 from harness.search.core.layout import SQUARES
 from harness.search.core.making import clock_after, make
@@ -159,7 +159,7 @@ def play_games(
     samples, table, found = np.zeros(MAX_PLIES, SAMPLE), new_table(8 * nodes), []
     _seed(rng.getrandbits(32))
     for _ in range(games):
-        start = Game.from_line(searcher.tables.variant, rng.choice(starts))
+        start = RefereedGame.from_line(searcher.tables.variant, rng.choice(starts))
         clock, wants_level = searcher.set_up(start), rng.random() < LEVEL_SHARE
         position, keys = state["position"].copy(), state["keys"].copy()
         for tries_left in reversed(range(TRIES)):

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from random import Random
 
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.protocol import Side
 from harness.search.core.layout import SIDES
 from harness.search.learned.net import POINTS
@@ -69,7 +69,7 @@ class Builder:
 
     def __init__(
         self,
-        game: Game,
+        game: RefereedGame,
         attacker: Side,
         searcher: Searcher,
         nodes: int,

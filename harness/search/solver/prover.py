@@ -4,7 +4,7 @@ from harness.counts import format_count
 from harness.proof.certificate import Certificate, Link
 from harness.proof.checker import check
 from harness.proof.outcomes import PROVEN, REFUTED, UNKNOWN, Attempt
-from harness.rules.game import Game
+from harness.rules.game import RefereedGame
 from harness.rules.protocol import Side
 from harness.search.solver.extract import ExtractionError, Extractor, certificate_nodes
 from harness.search.solver.search import Search
@@ -14,7 +14,7 @@ from harness.search.solver.search import Search
 HORIZONS = (100, 300)
 
 
-def prove(game: Game, attacker: Side, budget: int, memory: int) -> tuple[Attempt, Certificate | None]:
+def prove(game: RefereedGame, attacker: Side, budget: int, memory: int) -> tuple[Attempt, Certificate | None]:
     """A first search gives up on hopeless-looking lines. If it fails, an exact one gets the budget left."""
     if outcome := game.outcome():
         if outcome.winner is not attacker:

@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from harness.rules.game import Game, general_states
+from harness.rules.game import RefereedGame, general_states
 from harness.rules.protocol import Side
 from harness.rules.stanza.values import Value
 from harness.search.core.layout import LOSS, MAX_MOVES, SIDES, WIN
@@ -24,7 +24,7 @@ class Search:
     """
 
     def __init__(
-        self, game: Game, attacker: Side, memory: int, budget: int, horizon: int, *, cut: bool
+        self, game: RefereedGame, attacker: Side, memory: int, budget: int, horizon: int, *, cut: bool
     ) -> None:
         self.tables, states = tables_of(game.variant), general_states(game)
         referee, rules = self.tables.referee, self.tables.referee.rules

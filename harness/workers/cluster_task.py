@@ -15,9 +15,9 @@ from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from typing import Any
 
-from harness.arena.engines import engines_kept, stand_ins
 from harness.engine.lifeline import Lifeline
 from harness.errors import EngineError, HarnessError
+from harness.players.processes import engines_kept, stand_ins
 
 POLL_SECONDS = 0.2
 #: A runner closes its engines after so long without a task.

@@ -7,7 +7,7 @@
 
 from dataclasses import dataclass
 
-from harness.report.ground import is_ruled
+from harness.drawing.empty_board import is_ruled
 from harness.rules.general.geometry import WALL
 from harness.rules.general.pieces import Pieces, kind_name
 from harness.rules.protocol import Side

@@ -1,13 +1,9 @@
-"""Players. Each is a small value that can be sent to a worker."""
+"""An engine as a player, and the limits of its searches."""
 
 import math
 from dataclasses import dataclass
 from random import Random
-from typing import Protocol
 
-from harness.arena.clocks import Clocks, OutOfTime, TimeControl
-from harness.arena.confirming import confirm_ending, confirm_moves
-from harness.arena.engines import VettedEngine
 from harness.counts import MAX_COUNT, format_count
 from harness.engine.agreement import Disagreement, DisagreementError
 from harness.engine.faults import KnownFault, fault_in_moves, line_for_engine, may_add_moves
@@ -15,47 +11,12 @@ from harness.engine.other import OtherEngine
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine, Search
 from harness.errors import quoted
-from harness.rules.game import Game
-from harness.rules.general.move_order import in_seeded_order
+from harness.game import Game
+from harness.players.clocks import Clocks, OutOfTime, TimeControl
+from harness.players.confirming import confirm_ending, confirm_moves
+from harness.players.processes import VettedEngine
 from harness.rules.protocol import Side
 from harness.store.records import Evaluation
-
-
-class Player(Protocol):
-    @property
-    def name(self) -> str:
-        """As the command line spells it, and as records show it."""
-
-    def begin(self, game: Game) -> None:
-        """Forget the last game."""
-
-    def confirm(self, game: Game) -> KnownFault | None:
-        """Raise DisagreementError unless this player sees the position as the referee does.
-
-        A known fault of the engine is returned instead.
-        """
-
-    def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation | None]:
-        """A legal move, and what its search found if there was one.
-
-        `rng` is the player's own, and has no bearing on chance in the game.
-        """
-
-
-@dataclass(frozen=True)
-class RandomPlayer:
-    """Every legal move is as likely as any other."""
-
-    name: str = "random"
-
-    def begin(self, game: Game) -> None:
-        pass
-
-    def confirm(self, game: Game) -> None:
-        pass
-
-    def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, None]:
-        return rng.choice(in_seeded_order(game.referee, game.state)), None
 
 
 @dataclass(frozen=True)

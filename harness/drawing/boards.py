@@ -15,10 +15,10 @@ from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from harness.drawing import empty_board
+from harness.drawing.faces import Face, faces
 from harness.notation.flip import action_text
 from harness.notation.moves import write_move
-from harness.report import ground
-from harness.report.faces import Face, faces
 from harness.rules.flip import board as field
 from harness.rules.flip.state import CHOOSING, DRAWING
 from harness.rules.general.geometry import EMPTY, WALL
@@ -40,7 +40,7 @@ class Design:
     name: str
     files: int
     ranks: int
-    ground: ground.Ground
+    ground: empty_board.Ground
     #: By each code that a grid may hold.
     faces: dict[str, Face]
     #: Whether each side has a strip beside the board, for its pieces in hand and its checks.
@@ -73,7 +73,7 @@ class BoardKind(ABC):
     def read(self, fen: str) -> Picture: ...
 
     @abstractmethod
-    def label(self, state: Any, move: str) -> str: ...
+    def label(self, referee: Referee[Any], state: Any, move: str) -> str: ...
 
     def picture(self, referee: Referee[Any], state: Any) -> Picture:
         return self.read(referee.fen(state))
@@ -99,10 +99,10 @@ class RuleSetBoard(BoardKind):
     def __init__(self, variant: Variant) -> None:
         self._variant, self._reader, rules = variant, general_referee(variant), variant.rules
         self._shares_states = variant.family.referee == "general" and not variant.missing_keys
-        name = "xiangqi" if ground.is_ruled(rules) else "chess"
+        name = "xiangqi" if empty_board.is_ruled(rules) else "chess"
         pockets = rules.has_hands or rules.check_counting
         super().__init__(
-            Design(name, rules.files, rules.ranks, ground.ground(self._reader), faces(rules), pockets)
+            Design(name, rules.files, rules.ranks, empty_board.ground(self._reader), faces(rules), pockets)
         )
 
     def read(self, fen: str) -> Picture:
@@ -116,15 +116,15 @@ class RuleSetBoard(BoardKind):
         grid = "".join(self._reader.geometry.rows(state.board))
         return Picture(grid, state.hand, "", state.checks, self._reader.is_dead(state))
 
-    def label(self, state: Any, move: str) -> str:
-        return write_move(self._variant, state, move)
+    def label(self, referee: Referee[Any], state: Any, move: str) -> str:
+        return write_move(self._variant, referee, state, move)
 
 
 class FlipBoard(BoardKind):
     def __init__(self) -> None:
         discs = {code: face for code, face in faces(built_in_rules(XIANGQI)).items() if code != WALL}
         super().__init__(
-            Design("flip", field.FILES, field.RANKS, ground.squares(field.FILES, field.RANKS), discs)
+            Design("flip", field.FILES, field.RANKS, empty_board.squares(field.FILES, field.RANKS), discs)
         )
 
     def read(self, fen: str) -> Picture:
@@ -133,7 +133,7 @@ class FlipBoard(BoardKind):
         hand = "" if phase in (CHOOSING, DRAWING) or _SQUARE.match(phase) else phase
         return Picture(grid, pool.strip("-"), hand)
 
-    def label(self, state: Any, move: str) -> str:
+    def label(self, referee: Referee[Any], state: Any, move: str) -> str:
         return action_text(state, move)
 
 

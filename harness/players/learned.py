@@ -1,23 +1,19 @@
 """The learned player."""
 
-import logging
 from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING
 
-from harness.arena.clocks import Clocks
-from harness.arena.nets import Net
-from harness.arena.workers import LocalWorkers
 from harness.counts import format_count
 from harness.engine.replies import Search
-from harness.rules.game import Game
-from harness.search.cache import cache_folder, is_compiled
+from harness.game import Game
+from harness.players.clocks import Clocks
+from harness.players.nets import Net
 from harness.store.records import LEARNED, Evaluation
 
 if TYPE_CHECKING:
     from harness.search.learned.searcher import Thought
 
-log = logging.getLogger(__name__)
 
 #: In Elo: what it pays to keep a game alive against another player.
 CONTEMPT = 50
@@ -68,22 +64,3 @@ class LearnedPlayer:
         from harness.search.learned.searcher import searcher_for  # It brings Numba with it.
 
         return searcher_for(game.variant, self.net.weights).search(game, nodes, plies, contempt)
-
-
-def compile_learned(*, training: bool = False) -> None:
-    """Compile once, in a process of its own: workers then find the code on disk, and Ctrl-C stays prompt."""
-    if cache_folder() and not is_compiled("fitting._learn" if training else "alphabeta.stored_move"):
-        log.info("Compiling the learned player. This takes under a minute, and happens once.")
-        list(LocalWorkers(2).run(_warm_up, [training]))
-
-
-def _warm_up(training: bool) -> None:
-    from harness.search.learned.fitting import Learner
-    from harness.search.learned.searcher import Searcher
-    from harness.search.learned.selfplay import play_games
-
-    learner = Learner((game := Game()).variant, [0], None)
-    searcher = Searcher(game.variant, learner.weights())
-    searcher.search(game, 10, 2)
-    if training:
-        learner.learn(play_games(searcher, [game.line()], 1, 10, [0]), 0.0)

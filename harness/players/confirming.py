@@ -2,13 +2,13 @@
 
 import logging
 
-from harness.arena.engines import kept_running
 from harness.engine.agreement import DisagreementError, difference
 from harness.engine.faults import KnownFault, fault_in_moves, fault_in_result, line_for_engine
 from harness.engine.uci import Engine
 from harness.engine.xboard import XBoardJudge
 from harness.errors import EngineError
-from harness.rules.game import Game
+from harness.game import Game
+from harness.players.processes import kept_running
 from harness.rules.protocol import DRAW, Reason, Side
 
 log = logging.getLogger(__name__)

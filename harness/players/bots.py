@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from random import Random
 
-from harness.arena.clocks import Clocks
-from harness.rules.game import Game
+from harness.game import Game
+from harness.players.clocks import Clocks
 from harness.search.flip.levels import DEFAULT_FLIP_BONUS, LEVELS
 
 

@@ -18,7 +18,7 @@ from harness.counts import plural
 from harness.plans.plan import find_plan, read_plan
 from harness.plans.schedule import Schedule
 from harness.report.text.games import WIDTH
-from harness.report.text.table import paragraphs, table
+from harness.report.text.layout import paragraphs, table
 
 
 class StudyResult(Result):

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from harness.engine.faults import BLAST_CHECK, fault_in_result
 from harness.errors import IllegalMoveError
-from harness.rules.game import Game
+from harness.game import Game
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Outcome, Reason, Side

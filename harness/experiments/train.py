@@ -11,18 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from harness.arena.books import BalancedOpening, pair_seed
-from harness.arena.checkpoint import Checkpoint, Point, Progress, resume
-from harness.arena.engines import VettedEngine
-from harness.arena.learned import LearnedPlayer
 from harness.arena.loop import ScheduledGame, play_game
-from harness.arena.nets import Net
-from harness.arena.players import EnginePlayer, Limits, Player, RandomPlayer
-from harness.arena.progress import progress
-from harness.arena.workers import LocalWorkers, Workers
-from harness.rules.game import Game
+from harness.game import Game
+from harness.players.checkpoint import Checkpoint, Point, Progress, resume
+from harness.players.engine import EnginePlayer, Limits
+from harness.players.learned import LearnedPlayer
+from harness.players.nets import Net
+from harness.players.player import Player, RandomPlayer
+from harness.players.processes import VettedEngine
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
+from harness.workers.local import LocalWorkers, Workers
+from harness.workers.progress import progress
 
 GAMES_IN_A_TASK = 20
 #: The learning rate falls from the one to the other, along half a cosine.

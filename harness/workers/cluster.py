@@ -17,9 +17,9 @@ from queue import Empty, SimpleQueue
 from typing import Any
 from uuid import uuid4
 
-from harness.arena.release import release
-from harness.arena.workers import LocalWorkers, Result, Task
 from harness.errors import EngineError, InputError, quoted
+from harness.workers.local import LocalWorkers, Result, Task
+from harness.workers.source_digest import release
 
 log = logging.getLogger(__name__)
 
@@ -170,12 +170,12 @@ def _task(python: str, wanted: str, run: str, parcel: bytes) -> tuple[str, bytes
     if (own := "{}.{}".format(*sys.version_info)) != python:
         return name, f"it has Python {own}, and the run has Python {python}"
     try:
-        from harness.arena.release import release
+        from harness.workers.source_digest import release
     except ImportError:
         return name, f"it lacks the run's {wanted}"
     if release(run) != wanted:
         return name, f"it has {release(run)}, and the run has {wanted}"
-    from harness.arena.task_runner import run_task
+    from harness.workers.cluster_task import run_task
 
     return name, run_task(run, parcel)
 

@@ -12,23 +12,24 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, to_builtins
 
-from harness.arena.learned import LearnedPlayer
-from harness.arena.partial_proofs import PartialFiles
-from harness.arena.proving import Problem, solve
-from harness.arena.workers import Workers, is_remote
 from harness.counts import format_count, plural
 from harness.engine.replies import centipawns
 from harness.errors import located
-from harness.notation.linefile import format_lines
+from harness.experiments.partial_proofs import PartialFiles
+from harness.experiments.prove import Problem, solve
+from harness.game import Game
+from harness.players.learned import LearnedPlayer
 from harness.proof import native
 from harness.proof.certificate import Certificate
 from harness.proof.checker import InvalidProofError, check
 from harness.proof.outcomes import PROVEN, REFUTED, Attempt, ProofOutcome
-from harness.rules.game import Game, general_states
+from harness.rules.game import general_states
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.store.disk import write_json, write_whole
+from harness.store.linefile import format_lines
 from harness.store.schema import check_format, conform, read_object
+from harness.workers.local import Workers, is_remote
 
 log = logging.getLogger(__name__)
 

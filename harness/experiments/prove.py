@@ -1,20 +1,15 @@
 """A proof search as a task for a worker."""
 
-import logging
 from dataclasses import dataclass
 
 from harness import defaults
-from harness.arena.workers import LocalWorkers
 from harness.errors import InputError
+from harness.game import Game
 from harness.proof import native
 from harness.proof.outcomes import ProofOutcome
-from harness.rules.game import Game
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
-from harness.search.cache import cache_folder, is_compiled
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -51,22 +46,3 @@ def solve(problem: Problem) -> tuple[ProofOutcome, bytes]:
                 certificate
             )
     return ProofOutcome(problem.id, problem.line, tuple(attempts)), b""
-
-
-def compile_solver() -> None:
-    """Compile once, in a process of its own: workers then find the code on disk, and Ctrl-C stays prompt."""
-    if cache_folder() is None:
-        log.info(
-            "No folder can keep the compiled solver, so each run compiles it. NUMBA_CACHE_DIR names one."
-        )
-    elif not is_compiled("dfpn.advance"):
-        log.info("Compiling the solver. This takes under a minute, and happens once.")
-        list(LocalWorkers(2).run(_warm_up, [None]))
-
-
-def _warm_up(_: None) -> None:
-    from harness.search.core.perft import Counter
-
-    game = Game("antixiangqi", "3k5/9/9/9/9/r8/9/9/8R/9 w")
-    Counter(game)
-    solve(Problem(0, game.variant, game.line(), SearchLimits(budget=1000)))

@@ -16,8 +16,8 @@ from multiprocessing.connection import Connection
 from types import ModuleType
 from typing import Protocol, TypeVar
 
-from harness.arena.engines import engines_kept
 from harness.errors import EngineError
+from harness.players.processes import engines_kept
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

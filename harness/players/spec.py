@@ -6,20 +6,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from harness.arena.bots import Bot
-from harness.arena.clocks import TimeControl
-from harness.arena.learned import LearnedPlayer, compile_learned
-from harness.arena.nets import PLAYER, find_net
-from harness.arena.players import EnginePlayer, Limits, Player, RandomPlayer
-from harness.arena.setup import Setup
-from harness.arena.workers import is_remote
 from harness.counts import MAX_COUNT, format_count, parse_count
 from harness.engine.options import Settings, names_a_file, wanted_nets
 from harness.engine.spec import EngineSpec, runnable
 from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
+from harness.players.clocks import TimeControl
+from harness.players.engine import EnginePlayer, Limits
+from harness.players.learned import LearnedPlayer
+from harness.players.nets import PLAYER, find_net
+from harness.players.player import Player
 from harness.rules.variant import FLIP_XIANGQI, Variant, refuse_chance
 from harness.search.core.support import core_referee
-from harness.search.flip.levels import DEFAULT_FLIP_BONUS, LEVELS
+from harness.search.flip.levels import LEVELS
 from harness.store.records import HUMAN, LEARNED
 
 MAX_NAME_LENGTH = 60
@@ -122,25 +120,6 @@ class PlayerSpec:
             raise UnsupportedError(
                 f"the bot {self.kind} plays only {FLIP_XIANGQI}", f"Add --variant {FLIP_XIANGQI}."
             )
-
-    def player(self, setup: Setup, flip_bonus: int = DEFAULT_FLIP_BONUS) -> Player:
-        if self.is_bot:
-            return Bot(self.kind, flip_bonus)
-        if self.kind == "random":
-            return RandomPlayer()
-        if self.kind == LEARNED:
-            net = find_net(self.path, setup.variant)
-            if not is_remote(setup.workers):
-                compile_learned()
-            return LearnedPlayer(net, self.limits.nodes, self.name)
-        self.require_binary()
-        own = replace(setup, engine=replace(setup.engine, path=self.path or setup.engine.path))
-        engine = own.any_engine() if self.path else own.vetted_engine()
-        if self.settings:
-            engine = replace(engine, settings=self.found_from(Path()).settings)
-            with located(f"player {quoted(self.name)}"):
-                engine.start(setup.variant).close()
-        return EnginePlayer(engine, self.limits, self.limits.is_timed, self.name)
 
     def details(self, player: Player) -> dict[str, Any]:
         """For run.json: what its games depend on, beyond a name of the form `engine:NODES:PATH`."""

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from msgspec import Struct, field, to_builtins
 
-from harness.arena.nets import WEIGHTS_FILE, Net, read_net
 from harness.errors import InputError, located
+from harness.players.nets import WEIGHTS_FILE, Net, read_net
 from harness.rules.variant import Variant
 from harness.store.disk import write_json, writing
 from harness.store.schema import conform, read_object

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from html import escape
 
 from harness.counts import plural
+from harness.drawing.artwork import CREDIT, glyphs
+from harness.drawing.boards import Design, Picture, board_kind
+from harness.drawing.faces import Face
 from harness.errors import InputError, UnsupportedError, quoted, suggestion
-from harness.report.artwork import CREDIT, glyphs
-from harness.report.boards import Design, Picture, board_kind
-from harness.report.faces import Face
 from harness.rules.general.geometry import EMPTY
 from harness.rules.protocol import Side
 from harness.rules.stanza.values import FILE_LETTERS
-from harness.rules.variant import Variant, referee_for
+from harness.rules.variant import Variant, general_referee
 
 PIECE_STYLES = ("chinese", "western")
 
@@ -30,7 +30,7 @@ def position_svg(variant: Variant, fen: str, pieces: str = "chinese", flipped: b
         raise UnsupportedError(f"{variant.name} cannot be drawn as SVG")
     if pieces not in PIECE_STYLES:
         raise InputError(f"{quoted(pieces)} is no style of pieces. {suggestion(pieces, PIECE_STYLES)}")
-    referee, kind = referee_for(variant), board_kind(variant)
+    referee, kind = general_referee(variant), board_kind(variant)
     fen = referee.fen(referee.parse_fen(fen))
     design, picture = kind.design, kind.read(fen)
     top = _MARGIN + _POCKET * design.pockets

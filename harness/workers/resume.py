@@ -6,10 +6,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from harness.arena.progress import progress
-from harness.arena.workers import Workers
 from harness.counts import plural
 from harness.store.journal import appender, rewrite_journal
+from harness.workers.local import Workers
+from harness.workers.progress import progress
 
 log = logging.getLogger(__name__)
 

@@ -28,7 +28,7 @@ class EngineGame:
 
 
 @dataclass(frozen=True)
-class Table:
+class ChainValues:
     chain: Chain
     #: For each endpoint, the game at the highest budget.
     games: Mapping[Opening, EngineGame]
@@ -185,13 +185,13 @@ def build_table(
     outcomes: Iterable[ProofOutcome],
     *,
     learned: bool = False,
-) -> Table:
+) -> ChainValues:
     """Of runs in the order of their folders' names. The games and the proofs must have been checked."""
     endpoints = set(chain.openings())
     played = [(nodes, game) for nodes, game in sweeps if game.opening_line in endpoints]
     solved = {line.moves: value for line, value in solved_values(outcomes).items() if is_valued(chain, line)}
     winners = {opening: Side(value) for opening, value in solved.items() if value and value != DRAW}
-    table, history = Table(chain, {}, winners, refuted=solved.keys() - winners.keys()), []
+    table, history = ChainValues(chain, {}, winners, refuted=solved.keys() - winners.keys()), []
     for budget in sorted({nodes for nodes, _ in played}):
         best = best_games(each for each in played if each[0] <= budget)
         table = replace(table, games={line.moves: game for line, game in best.items()})

@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from harness.errors import HarnessError, IllegalMoveError, InputError, MalformedMoveError, quoted
+from harness.game import Game
 from harness.notation import plus
 from harness.notation.moves import names_a_square, plain, read_move, split_moves, write_move
 from harness.notation.pgn import PgnGame
 from harness.notation.plus import Plus
 from harness.notation.san import NULL_MOVES
-from harness.rules.game import Game
 from harness.rules.variant import Variant
 
 log = logging.getLogger(__name__)
@@ -203,7 +203,9 @@ def _doubt(one: Fit, other: Fit) -> InputError:
         )
     pairs = enumerate(zip(one.game.moves, other.game.moves, strict=False))
     index, moves = next((index, pair) for index, pair in pairs if pair[0] != pair[1])
-    check, promotion = (write_move(one.game.variant, one.game.states[index], move) for move in sorted(moves))
+    check, promotion = (
+        write_move(one.game.variant, one.game.referee, one.game.states[index], move) for move in sorted(moves)
+    )
     return InputError(
         f"ply {index + 1}: the `+` of {quoted(check)} may be a check or a promotion, and the file does not "
         f"show which. Write {promotion} if the piece promotes, and {check.rstrip('+#')}= if it does not."

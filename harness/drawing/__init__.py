@@ -1,0 +1,1 @@
+"""Boards and pieces, for SVG files and for pages."""

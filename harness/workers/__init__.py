@@ -1,0 +1,1 @@
+"""Tasks on local processes or on Dask, and their progress."""
