@@ -51,6 +51,7 @@ from harness.store.header import RunHeader
 from harness.store.linefile import read_book
 from harness.store.records import LEARNED, caveat, has_caveat, replay
 from harness.store.schema import conform
+from harness.workers.compiling import compile_bots
 from harness.workers.local import all_cores, is_remote
 
 log = logging.getLogger(__name__)
@@ -323,8 +324,6 @@ class Match(Playing[MatchResult | TournamentResult]):
             for number in range(total)
         ]
         if has_bots and not is_remote(setup.workers):
-            from harness.search.flip.compiling import compile_bots  # It brings Numba with it.
-
             compile_bots()
         enough = pair_count(header).games_needed if self.sprt else None
         status = partial(running_score, pair_count(header))

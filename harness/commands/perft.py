@@ -16,7 +16,7 @@ from harness.game import Game
 from harness.report.text.layout import paragraphs, table
 from harness.rules.perft import divide
 from harness.search.core.support import core_referee
-from harness.workers.compiling import compile_solver
+from harness.workers.compiling import compile_perft
 
 
 class PerftResult(VariantResult):
@@ -58,7 +58,7 @@ class Perft(WithRules[PerftResult], WithEngine[PerftResult]):
                 yield partial(engine.perft, game.line())
         elif self.with_ == "solver":
             core_referee(self.rules)
-            compile_solver()
+            compile_perft()
             from harness.search.core.perft import Counter  # It brings Numba with it.
 
             yield Counter(game).divide

@@ -1,4 +1,7 @@
-"""Where the compiled code is kept, in files that show any damage. They need no lock."""
+"""Where the compiled code is kept: under the content of its sources, in files that show any damage.
+
+No path or time is part of a name, so every copy of the same sources finds the same code.
+"""
 
 import hashlib
 import os
@@ -10,45 +13,47 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryFile
 
-_PACKAGE = Path(__file__).parent.parent
-#: Compiled code, and the code that gives it its constants.
-_SOURCES = (
-    "search/**/*.py",
-    "rules/flip/*.py",
-    "rules/xiangqi.py",
-    "proof/certificate.py",
-    "rules/general/geometry.py",
-)
+_SEARCH = Path(__file__).parent
+#: By package of `search`: what else its compiled code calls, or takes constants from.
+_DEPENDENCIES = {
+    "solver": ("core/*.py",),
+    "learned": ("core/*.py",),
+    "flip": ("../rules/flip/board.py", "../rules/xiangqi.py", "../rules/general/geometry.py"),
+}
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 @cache
 def cache_folder() -> Path | None:
-    """Named by all the sources, because Numba only notices a change to a function's own file.
-
-    None if no place can be written, and each process has to compile for itself.
-    """
-    paths = sorted(path for pattern in _SOURCES for path in _PACKAGE.glob(pattern))
-    stamps = _PACKAGE, sys.version, version("numba"), version("llvmlite")
-    digest = hashlib.sha256(b"".join(map(Path.read_bytes, paths)) + repr(stamps).encode()).hexdigest()[:12]
-    for home in (
-        os.environ.get("NUMBA_CACHE_DIR"),
-        _PACKAGE / "search/__pycache__",
-        "~/.cache/fairy-harness",
-    ):
+    """None if no place can be written, and each process has to compile for itself."""
+    users = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "fairy-harness")
+    chosen = [Path(given)] if (given := os.environ.get("NUMBA_CACHE_DIR")) else []
+    for home in (*chosen, users, _SEARCH / "__pycache__"):
         with suppress(OSError, RuntimeError):
-            if home:
-                folder = Path(home).expanduser() / f"compiled-{digest}"
-                folder.mkdir(parents=True, exist_ok=True)
-                TemporaryFile(dir=folder).close()
-                return folder
+            folder = home.expanduser() / "compiled"
+            folder.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=folder).close()
+            return folder
     return None
 
 
+@cache
+def _digest(package: str) -> str:
+    patterns = "*.py", f"{package}/*.py", *_DEPENDENCIES.get(package, ())
+    sources = [path.read_bytes() for pattern in patterns for path in sorted(_SEARCH.glob(pattern))]
+    tools = sys.version_info[:2], version("numba"), version("llvmlite"), version("numpy")
+    return hashlib.sha256(b"".join(sources) + repr(tools).encode()).hexdigest()[:12]
+
+
+def file_stem(function: str) -> str:
+    """How the names of its files begin, for a function such as `harness.search.solver.dfpn.advance`."""
+    *_, package, module, name = function.split(".")
+    return f"{package}-{_digest(package)}-{module}.{name}"
+
+
 def is_compiled(function: str) -> bool:
-    """For a name such as `dfpn.advance`."""
     folder = cache_folder()
-    return folder is not None and any(map(read_code, folder.glob(f"*/{function}-*.nbc")))
+    return folder is not None and any(map(read_code, folder.glob(f"{file_stem(function)}.*.nbc")))
 
 
 def read_code(path: Path) -> bytes | None:

@@ -3,17 +3,21 @@
 import hashlib
 import pickle
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from filelock import FileLock
 from llvmlite import ir
 from numba.core import cgutils, serialize
-from numba.core.caching import FunctionCache
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic
 
-from harness.search.cache import cache_folder, read_code, write_code
+from harness.search.cache import cache_folder, file_stem, read_code, write_code
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,48 +25,48 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
 Array = Any
 
+MAX_WAIT_SECONDS = 120
 
-class _CodeFiles:
-    """One function's code, in a file for each signature. Numba's own index and data files fail if damaged."""
+
+class _DiskCache(NullCache):  # type: ignore[misc]
+    """One function's code, in a file for each signature and processor.
+
+    Numba's own cache goes by path and time, overlooks a change to a callee, and fails if it is damaged.
+    """
 
     def __init__(self, stem: Path) -> None:
         self._stem = stem
 
-    def _path(self, key: object) -> Path:
-        return Path(f"{self._stem}.{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc")
+    def _path(self, signature: object, codegen: Any) -> Path:
+        key = repr((signature, codegen.magic_tuple()))
+        return Path(f"{self._stem}.{hashlib.sha256(key.encode()).hexdigest()[:16]}.nbc")
 
-    def load(self, key: object) -> object:
-        if not (code := read_code(self._path(key))):
-            return None
-        stored_key, data = pickle.loads(code)
-        return data if stored_key == key else None
+    def load_overload(self, signature: object, context: Any) -> object:
+        context.refresh()
+        code = read_code(self._path(signature, context.codegen()))
+        return CompileResult._rebuild(context, *pickle.loads(code)) if code else None
 
-    def save(self, key: object, data: object) -> None:
-        write_code(self._path(key), serialize.dumps((key, data)))
-
-
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """Whatever is wrong with the disk, the function is at worst compiled again."""
-
-    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            super().__init__(function)
-        finally:
-            numba.config.CACHE_DIR = before
-        self._cache_file = _CodeFiles(Path(self.cache_path, self._impl.filename_base))
-
-    def save_overload(self, signature: object, result: object) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, result)
+    def save_overload(self, signature: object, result: Any) -> None:
+        # Numba refers to a constant array of over a megabyte by its address in this process.
+        if not result.library.has_dynamic_globals:
+            write_code(self._path(signature, result.codegen), serialize.dumps(result._reduce()))
 
 
 def _kept_on_disk(function: Function, **options: object) -> Function:
     dispatcher = numba.njit(**options)(function)
     if folder := cache_folder():
-        with suppress(RuntimeError):  # Numba's word for a folder that cannot be written.
-            dispatcher._cache = _Cache(function, folder)
+        stem = folder / file_stem(f"{function.__module__}.{function.__name__}")
+        dispatcher._cache = _DiskCache(stem)
+        dispatcher.compile = partial(_in_turn, Path(f"{stem}.lock"), dispatcher.compile)
     return cast(Function, dispatcher)
+
+
+def _in_turn(lock: Path, load_or_compile: Callable[[object], object], signature: object) -> object:
+    """Wait for a process that is compiling the same function. Where locks fail, both just compile it."""
+    with global_compiler_lock, ExitStack() as held:
+        with suppress(OSError, NotImplementedError):
+            held.enter_context(FileLock(lock, timeout=MAX_WAIT_SECONDS, fallback_to_soft=False))
+        return load_or_compile(signature)
 
 
 def compiled(function: Function) -> Function:

@@ -1,50 +1,84 @@
-"""Compiling before the work begins, so that the workers do not each do it."""
+"""Compiling before the work begins, in a process of its own.
+
+Workers then find the code on disk, Ctrl-C stays prompt, and this process need not import Numba.
+"""
 
 import logging
+from collections.abc import Callable
+from operator import call
+from random import Random
 
-from harness import defaults
 from harness.game import Game
+from harness.rules.flip.referee import PLACE
+from harness.rules.flip.state import State
 from harness.rules.protocol import Side
 from harness.search.cache import cache_folder, is_compiled
+from harness.search.flip.levels import Level
 from harness.workers.local import LocalWorkers
 
 log = logging.getLogger(__name__)
 
 
+def compile_perft() -> None:
+    _compile("the move generator", _count_lines, "core.perft._count")
+
+
 def compile_solver() -> None:
-    """Compile once, in a process of its own: workers then find the code on disk, and Ctrl-C stays prompt."""
-    if cache_folder() is None:
-        log.info(
-            "No folder can keep the compiled solver, so each run compiles it. NUMBA_CACHE_DIR names one."
-        )
-    elif not is_compiled("dfpn.advance"):
-        log.info("Compiling the solver. This takes under a minute, and happens once.")
-        list(LocalWorkers(2).run(_warm_up_solver, [None]))
-
-
-def _warm_up_solver(_: None) -> None:
-    from harness.search.core.perft import Counter
-    from harness.search.solver.prover import prove
-
-    game = Game("antixiangqi", "3k5/9/9/9/9/r8/9/9/8R/9 w")
-    Counter(game)
-    prove(game, Side.RED, 1000, defaults.PROOF_MEMORY)
+    _compile("the solver", _prove, "solver.dfpn.advance")
 
 
 def compile_learned(*, training: bool = False) -> None:
-    """Compile once, in a process of its own: workers then find the code on disk, and Ctrl-C stays prompt."""
-    if cache_folder() and not is_compiled("fitting._learn" if training else "alphabeta.stored_move"):
-        log.info("Compiling the learned player. This takes under a minute, and happens once.")
-        list(LocalWorkers(2).run(_warm_up, [training]))
+    _compile("the learned player", _think, "learned.alphabeta.stored_move")
+    if training:
+        _compile("the trainer", _learn, "learned.fitting._learn")
 
 
-def _warm_up(training: bool) -> None:
+def compile_bots() -> None:
+    _compile("the bots", _deliberate, "flip.judgement.placements")
+
+
+def _compile(what: str, warm_up: Callable[[], None], last_function: str) -> None:
+    """`warm_up` is a small job that calls all the compiled code, and ends with `last_function`."""
+    if cache_folder() is None:
+        log.info("No folder can keep the code, so each run compiles %s. NUMBA_CACHE_DIR names one.", what)
+    elif not is_compiled(f"harness.search.{last_function}"):
+        log.info("Compiling %s for this machine. This takes under half a minute, and happens once.", what)
+        list(LocalWorkers(2).run(call, [warm_up]))
+
+
+def _count_lines() -> None:
+    from harness.search.core.perft import Counter
+
+    Counter(Game())
+
+
+def _prove() -> None:
+    from harness.search.solver.prover import prove
+
+    prove(Game("antixiangqi", "3k5/9/9/9/9/r8/9/9/8R/9 w"), Side.RED, budget=1000, memory=1 << 20)
+
+
+def _think() -> None:
+    from harness.search.learned.searcher import Searcher
+    from harness.search.learned.weights import WEIGHTS
+
+    game = Game()
+    Searcher(game.variant, bytes(WEIGHTS.itemsize)).search(game, nodes=10, plies=2)
+
+
+def _learn() -> None:
     from harness.search.learned.fitting import Learner
     from harness.search.learned.searcher import Searcher
     from harness.search.learned.selfplay import play_games
 
-    learner = Learner((game := Game()).variant, [0], None)
-    searcher = Searcher(game.variant, learner.weights())
-    searcher.search(game, 10, 2)
-    if training:
-        learner.learn(play_games(searcher, [game.line()], 1, 10, [0]), 0.0)
+    game = Game()
+    learner = Learner(game.variant, [0], None)
+    samples = play_games(Searcher(game.variant, learner.weights()), [game.line()], 1, 10, [0])
+    learner.learn(samples, rate=0.0)
+
+
+def _deliberate() -> None:
+    from harness.search.flip.choice import Deliberation
+
+    for state in (State(), State(phase="P")):
+        Deliberation(state, PLACE, Level(), Random(0)).move(flip_bonus=0)

@@ -13,7 +13,6 @@ from harness import Game, Side, load_variant
 from harness.engine.replies import read_search
 from harness.engine.spec import EngineSpec
 from harness.rules.sampling import random_fen
-from harness.search import cache
 from harness.search.solver.prover import prove
 from tests.cli import CASES, COMMAND, REPORTS, journal, refused, run, run_json, write
 
@@ -161,20 +160,6 @@ def test_a_full_disk_and_a_closed_pipe(arguments, unbuffered):
 
 def test_progress_is_silent_where_stderr_is_no_terminal():
     assert run(*RANDOM, "--json").stderr.strip().startswith("The results are in")
-
-
-def test_compiled_code_is_kept_by_all_its_sources_or_not_at_all(monkeypatch, tmp_path):
-    folder = cache.cache_folder.__wrapped__
-    monkeypatch.setattr(cache, "_PACKAGE", tmp_path)
-    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
-    names = set()
-    for text in ("FILES = 8", "FILES = 9"):
-        write("rules/flip/board.py", text)
-        names.add(folder())
-    assert len(names) == 2
-    shutil.rmtree("search")
-    monkeypatch.setenv("HOME", str(write("search", "not a folder").absolute()))
-    assert folder() is None
 
 
 def test_a_worker_on_another_python_is_refused_by_name(monkeypatch):

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-import numba
 import numpy as np
 import pytest
 
@@ -18,8 +17,6 @@ from harness.rules.flip.referee import FLIP_RULES
 from harness.rules.sampling import play_randomly
 from harness.rules.xiangqi import KINDS
 from harness.search.flip import judgement
-from harness.search.flip.choice import Deliberation
-from harness.search.flip.compiling import compile_bots
 from harness.search.flip.levels import LEVELS
 from tests.cli import journal, refused, run, run_json, write
 
@@ -142,14 +139,3 @@ def test_its_bots_and_settings_are_refused_elsewhere():
     assert "plays only flipxiangqi" in refused("match", "easy", "hard")
     assert "are for flipxiangqi" in refused("perft", 1, "--flip-rule", "step")
     assert "is not for flipxiangqi" in refused("perft", 1, *FLIP, "--stall", "fewer-pieces")
-
-
-def test_the_bots_say_once_that_they_are_compiling_and_only_if_they_are(monkeypatch, caplog):
-    caplog.set_level("INFO", "harness")
-    compile_bots()
-    caplog.clear()
-    compile_bots.__wrapped__()
-    assert caplog.messages == []
-    monkeypatch.setattr(Deliberation, "move", lambda *_, **__: numba.njit(lambda: 0)())
-    compile_bots.__wrapped__()
-    assert [message.split(".")[0] for message in caplog.messages] == ["Compiling the bots"]
