@@ -15,6 +15,8 @@ from tests.play.serving import PATIENCE
 from tests.report.conftest import study  # noqa: F401
 from tests.scripting import eventually
 
+pytestmark = pytest.mark.slow
+
 # ruff: noqa: F811  The fixtures come by import.
 
 #: The browser looks up no name, so it reaches nothing but the test's own server.

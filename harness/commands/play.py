@@ -48,7 +48,7 @@ class Play(WithRules[Result], WithEngine[Result]):
         if missing := [name for name in EXTRA if not find_spec(name)]:
             raise InputError(f"harness play needs {', '.join(missing)}: pip install 'fairy-harness[play]'")
         from harness.play.database import Database
-        from harness.play.limits import Limits
+        from harness.play.limits import ServerLimits
         from harness.play.menu import Menu
         from harness.play.rooms import Rooms
         from harness.play.server import address_of, create_server, listen, room_for_connections
@@ -57,7 +57,7 @@ class Play(WithRules[Result], WithEngine[Result]):
         if self.engine:
             self.engine_spec.command()  # A wrong path is better reported now than in the first game.
         with listen(self.host, self.port) as listener, closing(Database(self.database)) as stored:
-            limits = Limits(turn_seconds=self.turn_seconds, sockets=3 * connections // 4)
+            limits = ServerLimits(turn_seconds=self.turn_seconds, sockets=3 * connections // 4)
             rooms, address = Rooms(stored, self.engine_spec, limits, self.net), address_of(listener)
             server = create_server(
                 rooms, menu, [self.host, *self.allow_host], self.trusted_proxy, connections

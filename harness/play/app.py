@@ -3,14 +3,13 @@
 import asyncio
 import re
 import time
-from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
@@ -19,27 +18,17 @@ from harness.drawing.boards import board_kind
 from harness.errors import InputError
 from harness.game import Game
 from harness.notation.moves import movetext
-from harness.play.guard import Guard, client_address, refusal_response
-from harness.play.history import GameSummary, read_room
+from harness.play import messages
+from harness.play.database import GameSummary
+from harness.play.guard import Guard, client_address, json_response, refusal_response
 from harness.play.limits import Allowances, Refusal
 from harness.play.menu import Menu, endpoints
-from harness.play.messages import (
-    AboutGame,
-    AboutVariant,
-    Arrival,
-    NewRoom,
-    OlderGames,
-    T,
-    Visit,
-    is_token,
-    new_token,
-    read_message,
-)
 from harness.play.page import page_files
 from harness.play.room import Room
 from harness.play.rooms import Rooms
+from harness.play.schema import refereed
 from harness.play.sockets import attend
-from harness.play.views import finished_view, games_json, position_json, preview_json
+from harness.play.views import finished_view, position_json, preview_json
 from harness.rules.variant import Variant
 
 #: The most endpoints that the page lists.
@@ -66,13 +55,9 @@ def create_app(rooms: Rooms, menu: Menu, names: Collection[str]) -> ASGIApp:
         Route("/api/rooms/{room}/game", site.download),
         WebSocketRoute("/api/rooms/{room}/socket", site.socket),
     ]
-    handlers = dict.fromkeys((InputError, ClientDisconnect), _refused)
-    app = Starlette(routes=routes, exception_handlers=handlers, lifespan=site.lifespan)
+    handlers = dict.fromkeys((InputError, ClientDisconnect), lambda _, error: refusal_response(error))
+    app = Starlette(routes=routes, exception_handlers=handlers, lifespan=lambda _: rooms.running())
     return Guard(app, names, rooms.limits.requests)
-
-
-async def _refused(request: Request, error: Exception) -> Response:
-    return refusal_response(error)
 
 
 class _Site:
@@ -82,21 +67,13 @@ class _Site:
         self._new_rooms = Allowances(rooms.limits.new_rooms)
         self._sockets = 0
 
-    @asynccontextmanager
-    async def lifespan(self, app: Starlette) -> AsyncIterator[None]:
-        self._rooms.open()
-        try:
-            yield
-        finally:
-            self._rooms.close()
-
-    async def _message(self, request: Request, schema: type[T]) -> T:
+    async def _message(self, request: Request, schema: type[messages.T]) -> messages.T:
         body = b""
         async for chunk in request.stream():
             body += chunk
             if len(body) > self._limits.message_bytes:
                 break
-        return read_message(body, self._limits.message_bytes, schema)
+        return messages.read_message(body, self._limits.message_bytes, schema)
 
     async def file(self, request: Request) -> Response:
         if not (found := self._files.get(request.path_params.get("name", "index.html"))):
@@ -105,64 +82,64 @@ class _Site:
 
     async def player(self, request: Request) -> Response:
         """A newcomer is given a token. Nothing is stored for it until it takes a seat."""
-        known = (await self._message(request, Visit)).player
-        token, database = known if known and is_token(known) else new_token(), self._rooms.database
+        known = (await self._message(request, messages.Visit)).player
+        token = known if known and messages.is_token(known) else messages.new_token()
+        database = self._rooms.database
         about = {"player": token, "record": database.record(token), "unfinished": database.unfinished(token)}
-        finished = games_json(*database.finished(token))
-        return JSONResponse(about | {"finished": finished} | database.progress(token))
+        return json_response(about | {"finished": database.finished(token)} | database.progress(token))
 
     async def games(self, request: Request) -> Response:
-        asked = await self._message(request, OlderGames)
-        return JSONResponse(games_json(*self._rooms.database.finished(asked.player, asked.before)))
+        asked = await self._message(request, messages.OlderGames)
+        return json_response(self._rooms.database.finished(asked.player, asked.before))
 
     async def _finished_game(self, request: Request) -> tuple[GameSummary, Room]:
         """The player's token is in the body, where no log or browser history has it."""
-        asked = await self._message(request, AboutGame)
-        summary, text = self._rooms.database.finished_game(asked.player, asked.game)
-        return summary, await asyncio.to_thread(read_room, text, summary.value)
+        asked = await self._message(request, messages.AboutGame)
+        summary, stored = self._rooms.database.finished_game(asked.player, asked.game)
+        return summary, await asyncio.to_thread(refereed, stored, summary.value)
 
     async def game_view(self, request: Request) -> Response:
-        return JSONResponse(await asyncio.to_thread(finished_view, *await self._finished_game(request)))
+        return json_response(await asyncio.to_thread(finished_view, *await self._finished_game(request)))
 
     async def game_file(self, request: Request) -> Response:
         summary, room = await self._finished_game(request)
-        record = replace(
-            room.record(), tags=(("Date", time.strftime("%Y.%m.%d", time.localtime(summary.ended))),)
-        )
+        date = time.strftime("%Y.%m.%d", time.localtime(summary.ended))
+        record = replace(room.record(), tags=(("Date", date),))
         suffix, text = await asyncio.to_thread(room.mode.download, record, room.game)
-        return JSONResponse({"name": f"{_file_stem(room)}-{summary.id}.{suffix}", "text": text})
+        return json_response({"name": f"{_file_stem(room)}-{summary.id}.{suffix}", "text": text})
 
     async def variant(self, request: Request) -> Response:
-        about = await self._message(request, AboutVariant)
+        about = await self._message(request, messages.AboutVariant)
         variant = self._menu.variant(about.variant)
         preview = await asyncio.to_thread(preview_json, variant, about.fen)
-        return JSONResponse(preview | {"opponents": self._menu.opponents(variant)})
+        return json_response(preview | {"opponents": self._menu.opponents(variant)})
 
     async def endpoints(self, request: Request) -> Response:
-        variant = self._menu.variant((await self._message(request, AboutVariant)).variant)
-        return JSONResponse({"endpoints": await asyncio.to_thread(_listed_endpoints, variant)})
+        variant = self._menu.variant((await self._message(request, messages.AboutVariant)).variant)
+        return json_response({"endpoints": await asyncio.to_thread(_listed_endpoints, variant)})
 
     async def create(self, request: Request) -> Response:
-        wish = await self._message(request, NewRoom)
+        wish = await self._message(request, messages.NewRoom)
         self._new_rooms.spend(client_address(request.scope))
         levels = self._rooms.database.progress(wish.player)["levels"]
         # Finding an endpoint may mean walking a long chain.
         room = await asyncio.to_thread(self._menu.new_room, wish, levels, self._limits.nodes)
         room.address = request.headers["host"].lower()
         self._rooms.add(room)
-        return JSONResponse({"room": room.id, "seat": room.seats[0].token})
+        return json_response({"room": room.id, "seat": room.seats[0].token})
 
     async def join(self, request: Request) -> Response:
-        arrival, live = await self._message(request, Arrival), self._rooms.live(request.path_params["room"])
+        arrival = await self._message(request, messages.Arrival)
+        live = self._rooms.live(request.path_params["room"])
         elsewhere = live.room.address not in ("", request.headers["host"].lower())
         if arrival.careful and elsewhere and live.has_a_seat_for(arrival.player):
-            return JSONResponse({"seat": None, "opened_at": live.room.address})
-        return JSONResponse({"seat": live.join(arrival.player)})
+            return json_response({"seat": None, "opened_at": live.room.address})
+        return json_response({"seat": live.join(arrival.player)})
 
     async def design(self, request: Request) -> Response:
         """From the room's own rules, which the menu may no longer have."""
         variant = self._rooms.live(request.path_params["room"]).room.game.variant
-        return JSONResponse(board_kind(variant).design.to_json())
+        return json_response(board_kind(variant).design.to_json())
 
     async def download(self, request: Request) -> Response:
         room = self._rooms.live(request.path_params["room"]).room

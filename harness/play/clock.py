@@ -4,11 +4,11 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from harness.play.limits import Limits
+from harness.play.limits import ServerLimits
 
 
 class TurnClock:
-    def __init__(self, limits: Limits, on_time_out: Callable[[], None]) -> None:
+    def __init__(self, limits: ServerLimits, on_time_out: Callable[[], None]) -> None:
         self._limits, self._on_time_out = limits, on_time_out
         self._alarm: asyncio.TimerHandle | None = None
         #: The turn that the clock was last set for, the seconds that it was given, and when.

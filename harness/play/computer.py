@@ -14,6 +14,7 @@ from harness.engine.spec import EngineSpec
 from harness.experiments.setup import Setup
 from harness.game import Game
 from harness.play.room import Room
+from harness.play.scoring import WIN_SCORES
 from harness.players.nets import net_for
 from harness.players.processes import engines_kept
 from harness.players.spec import PlayerSpec
@@ -57,7 +58,7 @@ class Computer:
     @asynccontextmanager
     async def _lane(self, room: Room) -> AsyncIterator[ThreadPoolExecutor]:
         if not room.against_engine:
-            yield self._stand_ins if room.mode.uses_engine else self._bots
+            yield self._bots if room.mode.stand_in in WIN_SCORES else self._stand_ins
             return
         # A player has one search at a time, however many games they open.
         async with self._searching.setdefault(room.seats[0].player, asyncio.Lock()):

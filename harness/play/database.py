@@ -1,29 +1,58 @@
 """Rooms, results and finished games in SQLite. docs/play.md describes the format."""
 
-import json
 import logging
+import math
 import sqlite3
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from harness.errors import InputError
-from harness.play import history, schema
-from harness.play.history import GameSummary
+from harness.play import schema
 from harness.play.limits import Refusal
-from harness.play.room import FRIEND, Room
+from harness.play.room import FRIEND, Room, StoredRoom
 from harness.play.scoring import WIN_SCORES, unlocked
+from harness.rules.protocol import DRAW, Side, Value
 
 log = logging.getLogger(__name__)
 
 BEST_RESULTS = 10
+#: The finished games that are listed at a time.
+PAGE = 10
 
 
-def not_stored(error: sqlite3.Error) -> Refusal:
-    """The log gets the cause, and the player this."""
-    log.error("Cannot store a game: %s", error)
-    return Refusal("The server could not store that. Try again.", 503)
+class GameSummary(msgspec.Struct):
+    """One player's row for a game that is over. It outlives the room."""
+
+    id: int
+    #: Unix time.
+    ended: float
+    variant: str
+    opponent: str
+    side: Side
+    #: "win", "loss" or "draw", or None if the room was closed before the game had a result.
+    result: str | None
+    #: The player went back a turn after this loss, so it does not count.
+    taken_back: bool
+
+    @property
+    def value(self) -> Value:
+        values: dict[str | None, Value] = {"win": self.side, "loss": self.side.other, "draw": DRAW}
+        return values.get(self.result)
+
+
+@contextmanager
+def storing() -> Iterator[None]:
+    """The log gets the cause of a failure, and the player a refusal."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        log.error("Cannot store a game: %s", error)
+        raise Refusal("The server could not store that. Try again.", 503) from None
 
 
 class Database:
@@ -35,19 +64,16 @@ class Database:
             path.touch(mode=0o600)  # It holds the tokens.
         try:
             self._db = sqlite3.connect(path, timeout=0, check_same_thread=False)
-            try:
-                self._prepare(path)
-            except BaseException:
-                self._db.close()
-                raise
+            with ExitStack() as on_failure:
+                on_failure.callback(self._db.close)
+                self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
+                schema.prepare(self._db, path)
+                self._db.executescript("PRAGMA journal_mode = WAL; BEGIN EXCLUSIVE; COMMIT;")
+                on_failure.pop_all()
         except sqlite3.Error as error:
             why = "another server is using it" if error.sqlite_errorcode == sqlite3.SQLITE_BUSY else error
             raise InputError(f"cannot use {path}: {why}. Name another file with --database.") from None
-
-    def _prepare(self, path: Path) -> None:
-        self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
-        schema.prepare(self._db, path)
-        self._db.executescript("PRAGMA journal_mode = WAL; BEGIN EXCLUSIVE; COMMIT;")
+        self._db.row_factory = sqlite3.Row
 
     def close(self) -> None:
         self._db.close()
@@ -57,8 +83,8 @@ class Database:
 
     def save(self, room: Room, seconds_left: float | None) -> None:
         """The room, its results and its finished game, in one transaction."""
-        stored, now, settled = room.to_json(), time.time(), room.settled
-        key, under_way = history.game_key(stored), not settled and history.was_played(stored)
+        stored, now, settled = room.stored(), time.time(), room.settled
+        key, under_way = room.game_key, not settled and room.was_played
         busy = room.opponent != FRIEND and room.computer is not None
         results = [
             (key, seat.player, room.opponent, str(room.game.variant), result, room.score, room.turns)
@@ -71,14 +97,14 @@ class Database:
             self._db.execute(
                 "REPLACE INTO rooms (id, changed, busy, seconds_left, room, under_way) "
                 "VALUES (?, ?, ?, ?, ?, ?)",
-                (room.id, now, busy, seconds_left, json.dumps(stored), under_way),
+                (room.id, now, busy, seconds_left, msgspec.json.encode(stored).decode(), under_way),
             )
             self._db.execute("DELETE FROM results WHERE room = ?", (key,))
             self._db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", results)
             if settled:
-                history.keep(self._db, stored, now)
-            elif room.took_back:
-                history.mark_taken_back(self._db, key)
+                schema.keep_game(self._db, stored, now)
+            elif room.took_back:  # The game goes on, and will be kept again when it ends anew.
+                self._db.execute("UPDATE games SET taken_back = 1 WHERE room = ? AND NOT taken_back", (key,))
 
     def load(self, room_id: str) -> tuple[Room, float | None]:
         """A room, and what was left on its clock."""
@@ -87,50 +113,67 @@ class Database:
             raise Refusal(
                 "There is no such room. If it has expired, its players' lobbies list its games.", 404
             )
-        return history.read_room(row[0], history.result_of(self._db, row[0])), row[1]
+        stored = schema.read_room(row["room"])
+        kept = self._games("room = ? AND NOT taken_back", stored.game_key)
+        return schema.refereed(stored, kept[0].value if kept else None), row["seconds_left"]
 
     def busy_rooms(self) -> list[str]:
         """Those where the computer has work to do."""
         return self._column("SELECT id FROM rooms WHERE busy")
 
-    def finished(self, player: str, before: int | None = None) -> tuple[list[GameSummary], bool]:
-        return history.page(self._db, player, before)
+    def _games(self, condition: str, *values: object) -> list[GameSummary]:
+        """The latest first, and one more than fits on a page."""
+        columns = ", ".join(GameSummary.__struct_fields__)
+        query = f"SELECT {columns} FROM games WHERE {condition} ORDER BY id DESC LIMIT {PAGE + 1}"
+        return [
+            msgspec.convert(dict(row), GameSummary, strict=False) for row in self._db.execute(query, values)
+        ]
 
-    def finished_game(self, player: str, game_id: int) -> tuple[GameSummary, str]:
-        return history.find(self._db, player, game_id)
+    def _rooms(self, condition: str, *values: object) -> Iterator[StoredRoom]:
+        """The latest first. A damaged one is left out."""
+        for text in self._column(f"SELECT room FROM rooms WHERE {condition} ORDER BY changed DESC", *values):
+            with suppress(Refusal):
+                yield schema.read_room(text)
+
+    def finished(self, player: str, before: int | None = None) -> dict[str, Any]:
+        """The player's latest games, or the latest before the one with that id."""
+        games = self._games("player = ? AND id < ?", player, before or math.inf)
+        return {"games": games[:PAGE], "more": len(games) > PAGE}
+
+    def finished_game(self, player: str, game_id: int) -> tuple[GameSummary, StoredRoom]:
+        """Another player's game gets the same answer as one that is not there."""
+        if not (found := self._games("id = ? AND player = ?", game_id, player)):
+            raise Refusal("You have no such game. A game opens only in the browser that played it.", 404)
+        return found[0], schema.read_room(*self._column("SELECT game FROM games WHERE id = ?", game_id))
 
     def unfinished(self, player: str) -> list[dict[str, Any]]:
-        """The player's rooms whose game has no result, the latest first."""
-        done, found = set(self._column("SELECT room FROM results WHERE player = ?", player)), []
-        for text in self._column("SELECT room FROM rooms WHERE instr(room, ?) ORDER BY changed DESC", player):
-            with suppress(*history.DAMAGED):  # A damaged room cannot be resumed.
-                room = json.loads(text)
-                players, game = [seat["player"] for seat in room["seats"]], room["game"]
-                if player in players and history.game_key(room) not in done:
-                    about = {
-                        "room": room["id"],
-                        "variant": game["variant"]["name"],
-                        "opponent": room["opponent"],
-                    }
-                    found.append(
-                        about | {"started": room["seats"][0]["side"] is not None, "ply": len(game["moves"])}
-                    )
-        return found
+        """The player's rooms whose game has no result."""
+        done = set(self._column("SELECT room FROM results WHERE player = ?", player))
+        return [
+            {
+                "room": room.id,
+                "variant": room.game.variant.name,
+                "opponent": room.opponent,
+                "started": room.started,
+                "ply": len(room.game.moves),
+            }
+            for room in self._rooms("instr(room, ?)", player)
+            if room.game_key not in done and any(seat.player == player for seat in room.seats)
+        ]
 
     def room_count(self) -> int:
         return int(self._column("SELECT count(*) FROM rooms")[0])
 
     def idle_rooms(self, seconds: float, *, under_way: bool) -> list[str]:
-        """Those unchanged for so long, with or without a game under way, the longest first."""
-        query = "SELECT id FROM rooms WHERE changed <= ? AND under_way = ? ORDER BY changed"
+        """Those unchanged for so long, oldest first. Any with a game `under_way` come last, or not at all."""
+        query = "SELECT id FROM rooms WHERE changed <= ? AND under_way <= ? ORDER BY under_way, changed"
         return self._column(query, time.time() - seconds, under_way)
 
     def delete(self, room_id: str) -> None:
         """Its results and games stay, and a game that is under way is kept with no result."""
         with self._db:
-            for text in self._column("SELECT room FROM rooms WHERE id = ? AND under_way", room_id):
-                with suppress(*history.DAMAGED):
-                    history.keep(self._db, json.loads(text), time.time())
+            for room in self._rooms("id = ? AND under_way", room_id):
+                schema.keep_game(self._db, room, time.time())
             self._db.execute("DELETE FROM rooms WHERE id = ?", (room_id,))
 
     def record(self, player: str) -> dict[str, int]:
@@ -141,10 +184,7 @@ class Database:
 
     def progress(self, player: str) -> dict[str, Any]:
         """The levels open to the player, and their best wins: by level first, and then by score."""
-        query = "SELECT opponent, score, turns, rules FROM results WHERE player = ? AND score IS NOT NULL"
-        wins = sorted(self._db.execute(query, (player,)), key=lambda win: (-WIN_SCORES[win[0]], -win[1]))
-        keys = ("level", "score", "turns", "rules")
-        return {
-            "levels": unlocked({win[0] for win in wins}),
-            "best": [dict(zip(keys, win, strict=True)) for win in wins[:BEST_RESULTS]],
-        }
+        query = "SELECT opponent AS level, score, turns, rules FROM results WHERE player = ? AND score > 0"
+        wins = [dict(row) for row in self._db.execute(query, (player,))]
+        wins.sort(key=lambda win: (-WIN_SCORES[win["level"]], -win["score"]))
+        return {"levels": unlocked({win["level"] for win in wins}), "best": wins[:BEST_RESULTS]}

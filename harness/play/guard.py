@@ -4,8 +4,9 @@ import ipaddress
 import re
 from collections.abc import Collection
 
+import msgspec
 from starlette.datastructures import Headers
-from starlette.responses import JSONResponse
+from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -30,8 +31,12 @@ def client_address(scope: Scope) -> str:
     return str(scope["client"][0]) if scope.get("client") else ""
 
 
-def refusal_response(error: Exception) -> JSONResponse:
-    return JSONResponse({"error": str(error)}, error.status if isinstance(error, Refusal) else 400)
+def json_response(content: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(content), status, media_type="application/json")
+
+
+def refusal_response(error: Exception) -> Response:
+    return json_response({"error": str(error)}, error.status if isinstance(error, Refusal) else 400)
 
 
 class Guard:

@@ -24,7 +24,7 @@ class Rate:
 
 
 @dataclass(frozen=True)
-class Limits:
+class ServerLimits:
     turn_seconds: float = 60
     nodes: int = 1_000_000
     searches: int = 8
@@ -45,34 +45,22 @@ class Limits:
     requests: Rate = Rate(100, 2000)
 
 
-class Allowance:
-    """A token bucket."""
-
-    def __init__(self, rate: Rate, clock: Callable[[], float] = time.monotonic) -> None:
-        self._rate, self._clock = rate, clock
-        self._left, self._at = float(rate.burst), clock()
-
-    def spend(self) -> None:
-        now = self._clock()
-        self._left = min(self._rate.burst, self._left + (now - self._at) * self._rate.per_second)
-        self._at = now
-        if self._left < 1:
-            raise Refusal("That is too much at once. Wait a moment.", 429)
-        self._left -= 1
-
-
 class Allowances:
-    """One for each of the addresses heard from most recently."""
+    """A token bucket for each of the senders heard from most recently."""
 
     REMEMBERED = 10_000
 
-    def __init__(self, rate: Rate) -> None:
-        self._rate = rate
-        self._by_address: dict[str, Allowance] = {}
+    def __init__(self, rate: Rate, clock: Callable[[], float] = time.monotonic) -> None:
+        self._rate, self._clock = rate, clock
+        #: What each had left, and when.
+        self._buckets: dict[str, tuple[float, float]] = {}
 
-    def spend(self, address: str) -> None:
-        allowance = self._by_address.pop(address, None) or Allowance(self._rate)
-        self._by_address[address] = allowance
-        if len(self._by_address) > self.REMEMBERED:
-            del self._by_address[next(iter(self._by_address))]
-        allowance.spend()
+    def spend(self, sender: str = "") -> None:
+        now = self._clock()
+        left, then = self._buckets.pop(sender, (self._rate.burst, now))
+        left = min(self._rate.burst, left + (now - then) * self._rate.per_second)
+        self._buckets[sender] = (left if left < 1 else left - 1), now
+        if len(self._buckets) > self.REMEMBERED:
+            del self._buckets[next(iter(self._buckets))]
+        if left < 1:
+            raise Refusal("That is too much at once. Wait a moment.", 429)

@@ -4,35 +4,23 @@ Each change is checked, stored and announced with no `await` in between, so chan
 """
 
 import asyncio
-import json
 import logging
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+import msgspec
+
 from harness.engine.agreement import DisagreementError
 from harness.errors import HarnessError
+from harness.play import messages
 from harness.play.clock import TurnClock
 from harness.play.computer import Computer
-from harness.play.database import Database, not_stored
-from harness.play.limits import Limits, Refusal
-from harness.play.messages import (
-    EMOTES,
-    Action,
-    Cancel,
-    Emote,
-    Move,
-    Ping,
-    Ready,
-    Rematch,
-    Resign,
-    Retry,
-    RollCall,
-    TakeBack,
-)
+from harness.play.database import Database, storing
+from harness.play.limits import Refusal, ServerLimits
 from harness.play.room import FRIEND
-from harness.play.views import Scoresheet, private_view, public_view
+from harness.play.views import private_view, public_view
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +30,7 @@ BACKLOG = 256
 FOR_GOOD, TRY_AGAIN = 4000, 1013
 
 
-class Connection:
+class RoomConnection:
     def __init__(self) -> None:
         #: The number of its seat, or None for someone who watches.
         self.seat: int | None = None
@@ -54,10 +42,7 @@ class Connection:
 
     def send(self, message: dict[str, Any]) -> None:
         if (waiting := self.outbox.qsize()) <= BACKLOG:
-            self.outbox.put_nowait(json.dumps(message) if waiting < BACKLOG else TRY_AGAIN)
-
-    def refuse(self, reason: object) -> None:
-        self.send({"type": "error", "error": str(reason)})
+            self.outbox.put_nowait(msgspec.json.encode(message).decode() if waiting < BACKLOG else TRY_AGAIN)
 
     def dismiss(self, reason: object, *, may_return: bool = False) -> None:
         self.send({"type": "error", "error": str(reason), "may_return": may_return})
@@ -70,15 +55,14 @@ class LiveRoom:
         room_id: str,
         database: Database,
         computer: Computer,
-        limits: Limits,
+        limits: ServerLimits,
         on_cancel: Callable[[str], None],
     ) -> None:
         self._on_cancel = on_cancel
         self._database, self._computer, self._limits = database, computer, limits
-        self._connections: list[Connection] = []
+        self._connections: list[RoomConnection] = []
         self._clock = TurnClock(limits, self._time_out)
         self._thinking: asyncio.Task[None] | None = None
-        self._scoresheet = Scoresheet()
         self.room, seconds_left = database.load(room_id)
         self.room.pause()  # It is read once, so it is new or the server has been restarted.
         self._carry_on(seconds_left)
@@ -94,7 +78,7 @@ class LiveRoom:
         seat = self.room.seat_of(player)
         return seat.token if seat else None
 
-    def connect(self, connection: Connection, token: str | None) -> None:
+    def connect(self, connection: RoomConnection, token: str | None) -> None:
         if token is not None:
             connection.seat = self.room.seat_number(token)
         alike = [each for each in self._connections if each.seat == connection.seat]
@@ -113,55 +97,54 @@ class LiveRoom:
             self._commit_unasked()
         return begins
 
-    def disconnect(self, connection: Connection) -> None:
+    def disconnect(self, connection: RoomConnection) -> None:
         if connection in self._connections:
             self._connections.remove(connection)
             if connection.seat is not None:
                 self._announce(self._connections)
 
-    def receive(self, connection: Connection, message: Action) -> None:
-        if isinstance(message, Ping):
+    def receive(self, connection: RoomConnection, message: messages.RoomMessage) -> None:
+        if isinstance(message, messages.Ping):
             connection.send({"type": "pong"})
             return
         if connection.seat is None or connection not in self._connections:
             raise Refusal("You are watching this game, and cannot take part.")
         room, seat = self.room, self.room.seats[connection.seat]
         match message:
-            case Move(move, ply):
+            case messages.MakeMove(move, ply):
                 room.move(seat, move, ply)
-            case Resign():
+            case messages.Resign():
                 room.resign(seat)
-            case TakeBack():
+            case messages.GoBack():
                 room.take_back()
-            case Retry():
+            case messages.Retry():
                 room.retry()
-            case Ready():
+            case messages.Ready():
                 connection.ready = True
                 self._begin()
                 return
-            case RollCall():
+            case messages.RollCall():
                 self._announce(self._connections if room.waiting else [connection])
                 return
-            case Rematch():
+            case messages.Rematch():
                 if room.settled:
                     self._store()  # Today's rules may have ended a game that was stored unfinished.
-                room.ask_for_rematch(seat)
-                self._scoresheet = Scoresheet()
+                self.room = room.ask_for_rematch(seat)
                 if self._begin():
                     return
-            case Cancel():
+            case messages.Cancel():
                 if not room.may_be_cancelled:
                     raise Refusal("The game has begun, so the room cannot be cancelled.")
                 self._on_cancel(room.id)
                 return
-            case Emote(emote):
+            case messages.Emote(emote):
                 self._emote(connection.seat, emote)
                 return
         self._commit()
 
     def _emote(self, seat: int, emote: str) -> None:
-        if emote not in EMOTES:
-            raise Refusal(f"The emotes are {', '.join(EMOTES)}.")
+        if emote not in messages.EMOTES:
+            raise Refusal(f"The emotes are {', '.join(messages.EMOTES)}.")
         for connection in self._connections:
             connection.send({"type": "emote", "seat": seat, "emote": emote})
 
@@ -174,15 +157,16 @@ class LiveRoom:
         self._carry_on(self._seconds_left())
         self._announce(self._connections)
 
+    @storing()
     def _store(self) -> None:
         """If it fails, the change is undone."""
         try:
             self._database.save(self.room, self._seconds_left())
-        except sqlite3.Error as error:
+        except sqlite3.Error:
             self.room, seconds_left = self._database.load(self.room.id)
             self.room.waiting = self._was_waiting  # The pause after a restart is not stored.
             self._set_clock(seconds_left)
-            raise not_stored(error) from None
+            raise
 
     def _carry_on(self, seconds_left: float | None) -> None:
         self._was_waiting: bool = self.room.waiting
@@ -233,7 +217,7 @@ class LiveRoom:
                 self._commit_unasked()
         self._thinking = None
 
-    def _announce(self, audience: list[Connection]) -> None:
+    def _announce(self, audience: list[RoomConnection]) -> None:
         if not audience:
             return
         room, present = self.room, {connection.seat for connection in self._connections}
@@ -248,7 +232,7 @@ class LiveRoom:
             for number, seat in enumerate(room.seats)
         ]
         seconds = self._seconds_left()
-        view = public_view(room, self._scoresheet) | {
+        view = public_view(room) | {
             "players": players,
             "seconds": None if room.waiting else seconds,
             "paused_seconds": seconds if room.waiting and room.has_begun else None,
@@ -263,17 +247,15 @@ class LiveRoom:
         if self._clock.running:
             with suppress(sqlite3.Error):  # Then the turn resumes with the time that was last stored.
                 self._database.save(self.room, self._seconds_left())
-        self._stop()
+        self.close()
 
-    def expire(self, why: str) -> None:
-        self._stop()
-        while self._connections:
-            self._connections.pop().dismiss(why)
-
-    def _stop(self) -> None:
+    def close(self, why: str = "") -> None:
+        """With a reason, those who follow the room are told it, and do not come back."""
         self._clock.stop()
         if self._thinking:
             self._thinking.cancel()
+        while why and self._connections:
+            self._connections.pop().dismiss(why)
 
 
 def _trouble(error: HarnessError) -> str:

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from harness.analysis.chain import walk_chain
 from harness.counts import format_count
@@ -35,7 +34,12 @@ class Menu:
         self._choice, self._catalog = choice, Catalog(own)
         #: Most are loaded only when someone asks for them.
         self._variants: dict[str, Variant] = {}
-        faults = {name: fault for name in own if (fault := self._fault(name))}
+        faults: dict[str, InputError] = {}
+        for name in own:
+            try:
+                self._catalog.load(name)
+            except InputError as error:
+                faults[name] = error
         self._names = [name for name in self._catalog.names() if name not in faults]
         usable = [name for name in own if name not in faults] or list(own) or [DEFAULT_VARIANT]
         self.first = self._catalog.load(choice.name or usable[-1]).name
@@ -55,16 +59,8 @@ class Menu:
             )
         read_net(net, self.variant(name))
 
-    def _fault(self, name: str) -> str:
-        try:
-            self._catalog.load(name)
-        except InputError as error:
-            return str(error)
-        return ""
-
-    def to_json(self) -> dict[str, Any]:
-        offered = [{"name": name, "source": self._source(name)} for name in sorted(self._names)]
-        return {"first": self.first, "variants": offered}
+    def offered(self) -> list[dict[str, str]]:
+        return [{"name": name, "source": self._source(name)} for name in sorted(self._names)]
 
     def _source(self, name: str) -> str:
         if self._catalog.is_own(name):
@@ -85,7 +81,8 @@ class Menu:
         return self._variants[name]
 
     def opponents(self, variant: Variant) -> list[str]:
-        return [*mode_of(variant).opponents, *[LEARNED] * bool(net_for(variant, self._net)), FRIEND]
+        learned = [LEARNED] if net_for(variant, self._net) else []
+        return [*mode_of(variant).opponents, *learned, FRIEND]
 
     def new_room(self, wish: NewRoom, levels: Collection[str], max_nodes: int) -> Room:
         """`levels` are those that the player has unlocked."""

@@ -83,7 +83,7 @@ class Hello(Struct):
     ready: bool = True
 
 
-class Move(Struct, tag="move"):
+class MakeMove(Struct, tag="move"):
     move: str
     ply: int
 
@@ -95,7 +95,7 @@ class Emote(Struct, tag="emote"):
 class Resign(Struct, tag="resign"): ...
 
 
-class TakeBack(Struct, tag="take-back"): ...
+class GoBack(Struct, tag="take-back"): ...
 
 
 class Retry(Struct, tag="retry"): ...
@@ -116,7 +116,7 @@ class Cancel(Struct, tag="cancel"): ...
 class Ping(Struct, tag="ping"): ...
 
 
-Action = Move | Emote | Resign | TakeBack | Retry | Ready | RollCall | Rematch | Cancel | Ping
+RoomMessage = MakeMove | Emote | Resign | GoBack | Retry | Ready | RollCall | Rematch | Cancel | Ping
 
 
 def read_message(data: bytes, max_bytes: int, schema: type[T] | Any) -> T:

@@ -1,101 +1,95 @@
 """What differs on the server between games with a rule set and flip xiangqi."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import json
+from collections.abc import Sequence
 from typing import Any
 
 from harness.drawing.boards import board_kind
 from harness.game import Game
 from harness.notation.flip import turns_text
-from harness.play import downloads, steps
 from harness.play.scoring import WIN_SCORES
+from harness.play.steps import Step, by_the_rules
 from harness.rules.descriptions import in_words
 from harness.rules.flip.state import CHOOSING
 from harness.rules.stanza.pieces import KING
 from harness.rules.variant import Variant, general_referee
+from harness.store.exported import as_pgn
+from harness.store.header import FORMAT, variant_to_json
 from harness.store.records import GameRecord
 
 ENGINE = "engine"
 
 
-@dataclass(frozen=True)
 class Mode:
     #: The computer's players.
-    opponents: tuple[str, ...]
+    opponents: tuple[str, ...] = (ENGINE,)
     #: Who finishes a turn that has run out of time.
-    stand_in: str
-    #: What the page is told of the rules.
-    details: Callable[[Variant], dict[str, Any]]
-    steps: Callable[[Game, Sequence[str]], list[list[steps.Step]]]
-    #: The turns in writing, given those that were written earlier.
-    turns: Callable[[Game, list[str]], list[str]]
-    #: The suffix and the text of a finished game's file.
-    download: Callable[[GameRecord, Game], tuple[str, str]]
-    #: The places in the grid of the pieces that are in check.
-    check: Callable[[Game], list[int]] = lambda game: []
-    #: Whether a turn begins in this state. In some games a turn takes several moves.
-    begins_turn: Callable[[Any], bool] = lambda state: True
+    stand_in = "engine:200"
     #: Whether the pieces beside the board lie face down, so that a browser may know only their number.
-    face_down: bool = False
+    face_down = False
     #: Why a game cannot begin from a chosen position, if it cannot.
-    fixed_start: str = ""
+    fixed_start = ""
 
-    @property
-    def uses_engine(self) -> bool:
-        return ENGINE in self.opponents
+    def details(self, variant: Variant) -> dict[str, Any]:
+        """What the page is told of the rules."""
+        words = {"words": in_words(variant), "stall": variant.stall, "note": variant.refereeing_note}
+        return words | variant.standing_json()
+
+    def steps(self, game: Game, moves: Sequence[str]) -> list[list[Step]]:
+        return by_the_rules(game, moves)
+
+    def turns(self, game: Game, earlier: list[str]) -> list[str]:
+        """The turns in writing. SAN is slow, and such a game only grows, so earlier ones are kept."""
+        label, moves = board_kind(game.variant).label, game.moves
+        return earlier + [
+            label(game.referee, game.states[n], moves[n]) for n in range(len(earlier), len(moves))
+        ]
+
+    def begins_turn(self, state: Any) -> bool:
+        return True
+
+    def check(self, game: Game) -> list[int]:
+        """The places in the grid of the pieces that are in check."""
+        referee = general_referee(game.variant)
+        state = game.state if game.referee is referee else referee.fens.parse(game.fen())[0]
+        if not referee.in_check(state):
+            return []
+        kinds = [KING] if KING in referee.rules.letters else referee.rules.extinction_piece_types
+        royals, grid = referee.pieces.of(state.turn, kinds), "".join(referee.geometry.rows(state.board))
+        return [place for place, code in enumerate(grid) if code in royals]
+
+    def download(self, record: GameRecord, game: Game) -> tuple[str, str]:
+        """The suffix and text of a file that carries its own rules, so that `replay` needs no option."""
+        return "pgn", as_pgn([(record, game)])
 
 
-def _rules_in_words(variant: Variant) -> dict[str, Any]:
-    return {
-        "words": in_words(variant),
-        "stall": variant.stall,
-        **variant.standing_json(),
-        "note": variant.refereeing_note,
-    }
+class FlipMode(Mode):
+    opponents = tuple(WIN_SCORES)
+    stand_in = "easy"
+    face_down = True
+    fixed_start = "Flip xiangqi always begins with an empty field."
 
+    def details(self, variant: Variant) -> dict[str, Any]:
+        return {"flip_rule": variant.flip_rule, "turn_limit": variant.turn_limit}
 
-def _flip_settings(variant: Variant) -> dict[str, Any]:
-    return {"flip_rule": variant.flip_rule, "turn_limit": variant.turn_limit}
+    def steps(self, game: Game, moves: Sequence[str]) -> list[list[Step]]:
+        """A flip and a pass name no square, and have controls of their own."""
+        return [[*board_kind(game.variant).squares(move)] for move in moves]
 
+    def turns(self, game: Game, earlier: list[str]) -> list[str]:
+        return [word for word in turns_text(game.states, game.moves).split() if not word.endswith(".")]
 
-def _san_turns(game: Game, earlier: list[str]) -> list[str]:
-    """SAN is slow, and such a game only grows, so what was written is kept."""
-    label, moves = board_kind(game.variant).label, game.moves
-    return earlier + [label(game.referee, game.states[n], moves[n]) for n in range(len(earlier), len(moves))]
+    def begins_turn(self, state: Any) -> bool:
+        return bool(state.phase == CHOOSING)
 
-
-def _checked(game: Game) -> list[int]:
-    referee = general_referee(game.variant)
-    state = game.state if game.referee is referee else referee.fens.parse(game.fen())[0]
-    if not referee.in_check(state):
+    def check(self, game: Game) -> list[int]:
         return []
-    royals = referee.pieces.of(
-        state.turn, [KING] if KING in referee.rules.letters else referee.rules.extinction_piece_types
-    )
-    return [place for place, code in enumerate("".join(referee.geometry.rows(state.board))) if code in royals]
 
-
-def _flip_turns(game: Game, earlier: list[str]) -> list[str]:
-    return [word for word in turns_text(game.states, game.moves).split() if not word.endswith(".")]
-
-
-_MODES = {
-    "rules": Mode(
-        (ENGINE,), "engine:200", _rules_in_words, steps.by_the_rules, _san_turns, downloads.pgn_file, _checked
-    ),
-    "flip": Mode(
-        tuple(WIN_SCORES),
-        "easy",
-        _flip_settings,
-        steps.by_squares,
-        _flip_turns,
-        downloads.json_file,
-        begins_turn=lambda state: state.phase == CHOOSING,
-        face_down=True,
-        fixed_start="Flip xiangqi always begins with an empty field.",
-    ),
-}
+    def download(self, record: GameRecord, game: Game) -> tuple[str, str]:
+        """PGN has no way to write flip xiangqi."""
+        stored = {"format": FORMAT, "variant": variant_to_json(game.variant), **record.to_json()}
+        return "json", json.dumps(stored) + "\n"
 
 
 def mode_of(variant: Variant) -> Mode:
-    return _MODES[variant.family.board]
+    return FlipMode() if variant.family.board == "flip" else Mode()

@@ -7,7 +7,7 @@ from jinja2 import Environment, StrictUndefined
 
 from harness.drawing.artwork import BOARDS_STYLE, CREDIT, boards_script
 from harness.drawing.boards import FlipBoard
-from harness.play.limits import Limits
+from harness.play.limits import ServerLimits
 from harness.play.menu import Menu
 from harness.play.messages import EMOTES
 from harness.play.scoring import WIN_SCORES
@@ -31,10 +31,11 @@ _LESSONS: dict[str, tuple[str, str, dict[str, str]]] = {
 }
 
 
-def page_files(menu: Menu, limits: Limits) -> dict[str, tuple[str, str]]:
+def page_files(menu: Menu, limits: ServerLimits) -> dict[str, tuple[str, str]]:
     """The text and media type of each."""
     data = {
-        **menu.to_json(),
+        "first": menu.first,
+        "variants": menu.offered(),
         "emotes": list(EMOTES.items()),
         "levels": list(WIN_SCORES.items()),
         "guide": [_lesson(piece) for piece in _LESSONS],

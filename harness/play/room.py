@@ -5,30 +5,28 @@ order, and a pool that has been taken back to is drawn afresh.
 """
 
 import secrets
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, cast
+from dataclasses import replace
+from typing import Annotated, Any, Generic, TypeVar, cast
+
+from msgspec import Meta, Struct, convert, field, structs
 
 from harness.errors import IllegalMoveError, MalformedMoveError, quoted
 from harness.game import Game
 from harness.play.limits import Refusal
 from harness.play.messages import is_token, new_token
-from harness.play.modes import Mode, mode_of
+from harness.play.modes import ENGINE, Mode, mode_of
 from harness.play.scoring import WIN_SCORES, score
 from harness.report.games import game_length
-from harness.rules.flip.state import CHOOSING
-from harness.rules.lines import Line
-from harness.rules.protocol import ChanceReferee, Reason, Side, Value
+from harness.rules.protocol import ChanceReferee, Side
 from harness.store import migrate
 from harness.store.header import StoredVariant, variant_to_json
 from harness.store.records import HUMAN, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord
-from harness.store.schema import conform
 
 FRIEND = "friend"
 TIME_OUTS_THAT_LOSE = 2
 
 
-@dataclass
-class Seat:
+class Seat(Struct):
     player: str
     token: str = field(default_factory=new_token)
     #: None until the dice are rolled.
@@ -38,12 +36,26 @@ class Seat:
     wants_rematch: bool = False
 
 
-@dataclass
-class Room:
-    game: Game
+class RoomGame(Struct):
+    """A game as it is stored. Only schema.py reads the two marks, which earlier releases did not write."""
+
+    variant: StoredVariant
+    start: str
+    moves: tuple[str, ...]
+    chases_judged: bool = False
+    book_rulings: bool = False
+
+
+GameForm = TypeVar("GameForm", Game, RoomGame)
+
+
+class RoomFields(Struct, Generic[GameForm]):
+    """What the database holds of a room. A stored one can be listed and kept with no referee."""
+
+    game: GameForm
     #: FRIEND, or a player as the command line names it.
     opponent: str
-    seats: list[Seat]
+    seats: Annotated[list[Seat], Meta(min_length=1)]
     id: str = field(default_factory=new_token)
     #: How many of the moves were there before play began.
     opening: int = 0
@@ -58,8 +70,6 @@ class Room:
     confirmed: int = 0
     #: Why the computer cannot go on.
     trouble: str = ""
-    #: False for a game of xiangqi that was finished before the referee judged chases. Its result stands.
-    chases_judged: bool = True
     #: No clock runs, and the computer finishes no turn, until both friends have been there at once.
     waiting: bool = False
     #: The ply and the turn, both counted from 0, of each move that the computer has made for a person.
@@ -69,30 +79,48 @@ class Room:
     address: str = ""
     #: The names of the known faults that the engine has shown.
     engine_faults: list[str] = field(default_factory=list)
-    #: The winner and the reason that an earlier release gave, where today's differ. They stand.
-    former_ending: tuple[Side | None, str] | None = None
-
-    @property
-    def mode(self) -> Mode:
-        return mode_of(self.game.variant)
 
     @property
     def started(self) -> bool:
         return self.seats[0].side is not None
 
     @property
+    def game_key(self) -> str:
+        """What names the present game in the tables `results` and `games`."""
+        return f"{self.id}/{self.rematches}" if self.rematches else self.id
+
+    @property
+    def was_played(self) -> bool:
+        """Whether anything would be lost with the present game."""
+        return bool(self.forfeit or self.took_back or len(self.game.moves) > self.opening)
+
+
+StoredRoom = RoomFields[RoomGame]
+
+
+class Room(RoomFields[Game]):
+    #: The winner and the reason that an earlier release gave. They stand.
+    former_ending: tuple[Side | None, str] | None = None
+    #: False if that release judged no chases.
+    chases_judged: bool = True
+    #: The turns as they were last written.
+    scoresheet: list[str] = field(default_factory=list)
+
+    @property
+    def mode(self) -> Mode:
+        return mode_of(self.game.variant)
+
+    @property
     def against_engine(self) -> bool:
-        return self.opponent != FRIEND and self.mode.uses_engine
+        return self.opponent != FRIEND and ENGINE in self.mode.opponents
 
     @property
     def ending(self) -> tuple[Side | None, str] | None:
         """The winner and the reason."""
         if self.forfeit:
             return self.forfeit[0].other, self.forfeit[1]
-        if self.former_ending:
-            return self.former_ending
-        outcome = self.game.outcome() if self.chases_judged else migrate.outcome_without_chasing(self.game)
-        return (outcome.winner, outcome.reason) if outcome else None
+        outcome = self.game.outcome()
+        return self.former_ending or ((outcome.winner, outcome.reason) if outcome else None)
 
     @property
     def settled(self) -> bool:
@@ -111,9 +139,7 @@ class Room:
         """The player that has work to do now."""
         if not self.started or self.settled or self.mover or self.trouble or self.waiting:
             return None
-        if self.standing_in:
-            return self.mode.stand_in
-        return self.opponent
+        return self.mode.stand_in if self.standing_in else self.opponent
 
     @property
     def timed_turn(self) -> int | None:
@@ -191,18 +217,18 @@ class Room:
         self.forfeit = cast(Side, seat.side), RESIGNATION
         self.standing_in, self.trouble = False, ""
 
-    def ask_for_rematch(self, seat: Seat) -> None:
-        """Once everyone has, the game begins again with the colours swapped."""
+    def ask_for_rematch(self, seat: Seat) -> "Room":
+        """This room, or once everyone has asked, one where the game begins again with the colours swapped."""
         if not self.settled:
             raise Refusal("A rematch has to wait for the end of this game.")
         seat.wants_rematch = True
-        if all(each.wants_rematch for each in self.seats):
-            opening = Line(self.game.start_fen, self.game.moves[: self.opening])
-            seats = [Seat(each.player, each.token, each.side and each.side.other) for each in self.seats]
-            fresh = Room(
-                Game.from_line(self.game.variant, opening), self.opponent, seats, self.id, self.opening
-            )
-            vars(self).update(vars(fresh), waiting=self.opponent == FRIEND, rematches=self.rematches + 1)
+        if not all(each.wants_rematch for each in self.seats):
+            return self
+        game = Game.from_line(self.game.variant, self.record().opening_line)
+        seats = [Seat(each.player, each.token, each.side and each.side.other) for each in self.seats]
+        room = Room(game, self.opponent, seats, self.id, self.opening, rematches=self.rematches + 1)
+        room.pause()
+        return room
 
     @property
     def may_be_cancelled(self) -> bool:
@@ -224,7 +250,9 @@ class Room:
         if self.opponent not in WIN_SCORES or self.took_back or self.result(self.seats[0]) != "loss":
             return None
         earlier = enumerate(self.game.states[:-1])
-        return max((ply for ply, at in earlier if at.mover is side and at.phase == CHOOSING), default=None)
+        return max(
+            (ply for ply, at in earlier if at.mover is side and self.mode.begins_turn(at)), default=None
+        )
 
     def take_back(self) -> None:
         if (ply := self.take_back_ply()) is None:
@@ -256,55 +284,17 @@ class Room:
         game, people = self.game, {seat.side for seat in self.seats}
         players = {str(side): HUMAN if side in people else self.opponent for side in Side}
         opening = game.moves[: self.opening]
-        marked = self.chases_judged and migrate.rests_on_chasing(game.variant, ending[1])
-        record = GameRecord(1, game.start_fen, players, opening, game.moves, *ending, chases_judged=marked)
         return replace(
-            record,
+            GameRecord(1, game.start_fen, players, opening, game.moves, *ending),
             stand_ins={ply + 1: self.mode.stand_in for ply, _ in self.stood_in},
-            book_rulings=self._is_ruled_by_the_book and migrate.was_ruled_otherwise(game.variant, ending[1]),
+            chases_judged=self.chases_judged and migrate.rests_on_chasing(game.variant, ending[1]),
+            book_rulings=not self.former_ending and migrate.was_ruled_otherwise(game.variant, ending[1]),
             engine_faults=tuple(self.engine_faults),
         )
 
-    @property
-    def _is_ruled_by_the_book(self) -> bool:
-        return self.chases_judged and not self.former_ending
-
-    def to_json(self) -> dict[str, Any]:
-        game, fields = self.game, vars(self).copy()
-        played = {
-            "variant": variant_to_json(game.variant),
-            "start": game.start_fen,
-            "moves": game.moves,
-            "chases_judged": fields.pop("chases_judged"),
-        }
-        played["book_rulings"] = not fields.pop("former_ending")
-        return {**fields, "game": played, "seats": [asdict(seat) for seat in self.seats]}
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any], result: Value = None) -> "Room":
-        """The moves are refereed again. `result` is the one that the database holds for the game, if any."""
-        played, forfeit = data["game"], data["forfeit"]
-        variant, line = (
-            conform(played["variant"], StoredVariant).load(),
-            Line(played["start"], tuple(played["moves"])),
+    def stored(self) -> StoredRoom:
+        variant = convert(variant_to_json(self.game.variant), StoredVariant)
+        game = RoomGame(
+            variant, self.game.start_fen, self.game.moves, self.chases_judged, not self.former_ending
         )
-        is_older = not played.get("chases_judged") and migrate.rests_on_chasing(variant, Reason.REPETITION)
-        rebuilt: dict[str, Any] = {
-            "game": Game.from_line(variant, line, play_on=True)
-            if is_older
-            else migrate.replayed(variant, line),
-            "seats": [Seat(**seat | {"side": seat["side"] and Side(seat["side"])}) for seat in data["seats"]],
-            "forfeit": forfeit and (Side(forfeit[0]), forfeit[1]),
-            "chases_judged": not is_older,
-        }
-        room = cls(**data | rebuilt)
-        # An older game that has no result yet goes on under today's rules.
-        room.chases_judged = room.chases_judged or not room.settled
-        if result and not (played.get("book_rulings") or is_older or forfeit):
-            room._keep_result(result if isinstance(result, Side) else None)
-        return room
-
-    def _keep_result(self, winner: Side | None) -> None:
-        is_todays = self.ending and self.ending[0] is winner
-        if not is_todays and (reasons := migrate.former_reasons(self.game, winner)):
-            self.former_ending = winner, reasons[0]
+        return convert(structs.replace(self, game=game), StoredRoom, from_attributes=True)

@@ -1,13 +1,14 @@
 """All the rooms of one server."""
 
 import logging
-import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from harness.engine.spec import EngineSpec
 from harness.play.computer import Computer
-from harness.play.database import Database, not_stored
-from harness.play.limits import Limits, Refusal
+from harness.play.database import Database, storing
+from harness.play.limits import Refusal, ServerLimits
 from harness.play.live_room import LiveRoom
 from harness.play.room import Room
 
@@ -16,13 +17,14 @@ log = logging.getLogger(__name__)
 
 class Rooms:
     def __init__(
-        self, database: Database, engine: EngineSpec, limits: Limits, net: Path | None = None
+        self, database: Database, engine: EngineSpec, limits: ServerLimits, net: Path | None = None
     ) -> None:
         self.database, self.limits = database, limits
         self._computer = Computer(engine, limits.searches, net)
         self._live: dict[str, LiveRoom] = {}
 
-    def open(self) -> None:
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
         """Resume the computer's turns. Other rooms are read when someone asks for them."""
         self._computer.warm_up()
         self._expire_old_rooms()
@@ -31,11 +33,12 @@ class Rooms:
                 self.live(room_id)
             except Refusal as refusal:
                 log.warning("Warning: %s", refusal)
-
-    def close(self) -> None:
-        for live in self._live.values():
-            live.pause()
-        self._computer.close()
+        try:
+            yield
+        finally:
+            for live in self._live.values():
+                live.pause()
+            self._computer.close()
 
     def live(self, room_id: str) -> LiveRoom:
         if room_id not in self._live:
@@ -43,11 +46,9 @@ class Rooms:
         return self._live[room_id]
 
     def add(self, room: Room) -> None:
-        try:
+        with storing():
             self._make_space()
             self.database.save(room, None)
-        except sqlite3.Error as error:
-            raise not_stored(error) from None
         self.live(room.id)
 
     def _expire_old_rooms(self) -> None:
@@ -57,20 +58,17 @@ class Rooms:
         """A game that is under way is the last to give way."""
         self._expire_old_rooms()
         if (excess := self.database.room_count() + 1 - self.limits.rooms) > 0:
-            idle = self.database.idle_rooms(self.limits.idle_seconds, under_way=False)
-            idle += self.database.idle_rooms(self.limits.idle_seconds, under_way=True)
+            idle = self.database.idle_rooms(self.limits.idle_seconds, under_way=True)
             if len(idle) < excess:
                 raise Refusal(f"All {self.limits.rooms:,} rooms are in use. Try again in a few minutes.", 503)
             self._expire(idle[:excess])
 
+    @storing()
     def _cancel(self, room_id: str) -> None:
-        try:
-            self._expire([room_id], "This room has been cancelled.")
-        except sqlite3.Error as error:
-            raise not_stored(error) from None
+        self._expire([room_id], "This room has been cancelled.")
 
     def _expire(self, room_ids: list[str], why: str = "This room has expired.") -> None:
         for room_id in room_ids:
             self.database.delete(room_id)
             if live := self._live.pop(room_id, None):
-                live.expire(why)
+                live.close(why)

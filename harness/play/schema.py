@@ -1,12 +1,19 @@
-"""The database's tables, and the migration from each earlier format. docs/play.md describes them."""
+"""The database's tables and its rooms' JSON, and all that is known of their earlier formats."""
 
-import json
 import sqlite3
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from harness.errors import InputError
-from harness.play import history
+import msgspec
+
+from harness.errors import HarnessError, InputError
+from harness.game import Game
+from harness.play.limits import Refusal
+from harness.play.room import Room, StoredRoom
+from harness.rules.lines import Line
+from harness.rules.protocol import Reason, Side, Value
+from harness.store import migrate
 
 FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"FHpl")
@@ -63,9 +70,51 @@ def _migrate_to_format_2(db: sqlite3.Connection) -> None:
         decided = {game for (game,) in db.execute("SELECT room FROM results")}
         rooms = db.execute("SELECT id, changed, room FROM rooms ORDER BY changed").fetchall()
         for room_id, changed, text in rooms:
-            with suppress(*history.DAMAGED):
-                room = json.loads(text)
-                if history.game_key(room) in decided:
-                    history.keep(db, room, changed)
-                elif history.was_played(room):
+            with suppress(Refusal):
+                if (room := read_room(text)).game_key in decided:
+                    keep_game(db, room, changed)
+                elif room.was_played:
                     db.execute("UPDATE rooms SET under_way = 1 WHERE id = ?", (room_id,))
+
+
+def keep_game(db: sqlite3.Connection, room: StoredRoom, ended: float) -> None:
+    """A row for each player, with what `results` has for them. A game that is kept already stays as it is."""
+    key, variant, text = room.game_key, room.game.variant.name, msgspec.json.encode(room).decode()
+    db.executemany(
+        "INSERT OR IGNORE INTO games (room, player, ended, variant, opponent, side, game, result) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT result FROM results WHERE room = ? AND player = ?))",
+        [(key, s.player, ended, variant, room.opponent, s.side, text, key, s.player) for s in room.seats],
+    )
+
+
+@contextmanager
+def _damage_refused() -> Iterator[None]:
+    try:
+        yield
+    except (HarnessError, LookupError, TypeError, ValueError, msgspec.DecodeError):
+        raise Refusal("The stored game is damaged, and cannot be opened.", 410) from None
+
+
+@_damage_refused()
+def read_room(text: str) -> StoredRoom:
+    return msgspec.json.decode(text, type=StoredRoom)
+
+
+@_damage_refused()
+def refereed(stored: StoredRoom, result: Value) -> Room:
+    """The moves are played again. `result` is the one that the database holds for the game, if any."""
+    variant, line = stored.game.variant.load(), Line(stored.game.start, stored.game.moves)
+    is_older = not stored.game.chases_judged and migrate.rests_on_chasing(variant, Reason.REPETITION)
+    game = Game.from_line(variant, line, play_on=True) if is_older else migrate.replayed(variant, line)
+    room = Room(game, *msgspec.structs.astuple(stored)[1:])
+    if is_older:
+        outcome = migrate.outcome_without_chasing(game)
+        ending = (outcome.winner, outcome.reason) if outcome else None
+        former = msgspec.structs.replace(room, former_ending=ending, chases_judged=False)
+        return former if former.settled else room  # A game with no result yet goes on under today's rules.
+    if result and not (stored.game.book_rulings or room.forfeit):
+        winner = result if isinstance(result, Side) else None
+        is_todays = room.ending and room.ending[0] is winner
+        if not is_todays and (reasons := migrate.former_reasons(game, winner)):
+            room.former_ending = winner, reasons[0]
+    return room

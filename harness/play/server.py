@@ -1,7 +1,6 @@
 """Listening and serving."""
 
 import logging
-import math
 import os
 import socket
 import sys
@@ -51,20 +50,16 @@ def room_for_connections() -> int:
         return MAX_CONNECTIONS
     import resource  # Windows has no such module.
 
-    soft, hard = (
-        math.inf if each == resource.RLIM_INFINITY else each
-        for each in resource.getrlimit(resource.RLIMIT_NOFILE)
-    )
-    files = int(min(max(soft, MAX_CONNECTIONS + OTHER_FILES), hard, sys.maxsize))
-    if files > soft:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (files, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
-    connections = min(max(files - OTHER_FILES, files // 2), MAX_CONNECTIONS)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = MAX_CONNECTIONS + OTHER_FILES
+    if hard != resource.RLIM_INFINITY:
+        files = min(files, hard)
+    if soft != resource.RLIM_INFINITY and soft < files:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
+    connections = max(files - OTHER_FILES, files // 2)
     if connections < MAX_CONNECTIONS:
-        log.warning(
-            "Note: this process may open %d files, so the server takes only %d connections.",
-            files,
-            connections,
-        )
+        note = "Note: this process may open %d files, so the server takes only %d connections."
+        log.warning(note, files, connections)
     return connections
 
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from harness.play.limits import Allowance, Refusal
-from harness.play.live_room import TRY_AGAIN, Connection, LiveRoom
-from harness.play.messages import Action, Hello, read_message
+from harness.play.limits import Allowances, Refusal
+from harness.play.live_room import TRY_AGAIN, RoomConnection
+from harness.play.messages import Hello, RoomMessage, read_message
 from harness.play.rooms import Rooms
 
 GREETING_SECONDS = 30
@@ -15,7 +15,7 @@ GREETING_SECONDS = 30
 
 async def attend(socket: WebSocket, rooms: Rooms) -> None:
     await socket.accept()
-    connection = Connection()
+    connection = RoomConnection()
     listening = asyncio.create_task(_listen(socket, rooms, connection))
     listening.add_done_callback(lambda _: connection.outbox.put_nowait(TRY_AGAIN))
     try:
@@ -29,7 +29,7 @@ async def attend(socket: WebSocket, rooms: Rooms) -> None:
             await listening
 
 
-async def _listen(socket: WebSocket, rooms: Rooms, connection: Connection) -> None:
+async def _listen(socket: WebSocket, rooms: Rooms, connection: RoomConnection) -> None:
     try:
         data = await asyncio.wait_for(_read(socket), GREETING_SECONDS)
         greeting: Hello = read_message(data, rooms.limits.message_bytes, Hello)
@@ -41,22 +41,18 @@ async def _listen(socket: WebSocket, rooms: Rooms, connection: Connection) -> No
     except Refusal as refusal:
         connection.dismiss(refusal)
         return
+    allowance = Allowances(rooms.limits.messages)
     try:
-        await _relay(socket, rooms, live, connection)
+        while True:
+            data = await _read(socket)
+            try:
+                allowance.spend()
+                live.receive(connection, read_message(data, rooms.limits.message_bytes, RoomMessage))
+            except Refusal as refusal:
+                connection.send({"type": "error", "error": str(refusal)})
+            await asyncio.sleep(0)  # A flood of messages that are here already must not starve other rooms.
     finally:
         live.disconnect(connection)
-
-
-async def _relay(socket: WebSocket, rooms: Rooms, live: LiveRoom, connection: Connection) -> None:
-    allowance = Allowance(rooms.limits.messages)
-    while True:
-        data = await _read(socket)
-        try:
-            allowance.spend()
-            live.receive(connection, read_message(data, rooms.limits.message_bytes, Action))
-        except Refusal as refusal:
-            connection.refuse(refusal)
-        await asyncio.sleep(0)  # A flood of messages that have already arrived must not starve other rooms.
 
 
 async def _read(socket: WebSocket) -> bytes:

@@ -11,7 +11,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from harness.drawing.boards import board_kind
 from harness.errors import MalformedMoveError
 from harness.game import Game
 from harness.rules.general.pieces import coloured, kind_name
@@ -29,11 +28,6 @@ class _Parts(NamedTuple):
     wall: list[Step]
     #: Whether no piece goes anywhere, as in a pass or sittuyin's promotion.
     in_place: bool
-
-
-def by_squares(game: Game, moves: Sequence[str]) -> list[list[Step]]:
-    """For flip xiangqi. A flip and a pass name no square, and have controls of their own."""
-    return [[*board_kind(game.variant).squares(move)] for move in moves]
 
 
 def by_the_rules(game: Game, moves: Sequence[str]) -> list[list[Step]]:

@@ -1,13 +1,14 @@
 """Everything that a browser is told of a variant, a room or a game. Of a face-down pool, that is its size."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import asdict
+
 from harness.drawing.boards import board_kind
 from harness.game import Game
-from harness.play.history import GameSummary
+from harness.play.database import GameSummary
 from harness.play.modes import mode_of
 from harness.play.room import Room, Seat
 from harness.rules.variant import Variant
@@ -38,36 +39,22 @@ def preview_json(variant: Variant, fen: str | None) -> dict[str, Any]:
     return {**rules_json(variant), "design": design, **position_json(Game(variant, fen))}
 
 
-class Scoresheet:
-    """The turns of one game in writing."""
-
-    def __init__(self) -> None:
-        self._turns: list[str] = []
-
-    def turns(self, game: Game) -> list[str]:
-        self._turns = mode_of(game.variant).turns(game, self._turns)
-        return self._turns
-
-
 def _last_squares(game: Game, moves: Sequence[str]) -> Sequence[int]:
     return next(filter(None, map(board_kind(game.variant).squares, reversed(moves))), ())
 
 
-def _story(room: Room, scoresheet: Scoresheet) -> dict[str, Any]:
+def _story(room: Room) -> dict[str, Any]:
     """What is told alike of a game in its room and of one that is kept."""
     game = room.game
+    room.scoresheet = room.mode.turns(game, room.scoresheet)
     return {
         "rules": rules_json(game.variant),
         "first": game.referee.turn(game.states[0]),
-        "turns": scoresheet.turns(game),
+        "turns": room.scoresheet,
         "stood_in": sorted({turn for _, turn in room.stood_in}),
         "ending_words": room.ending and why_it_ended(game.variant, *room.ending, game.turn),
         "caveat": caveat(room.record(), game) if room.settled else "",
     }
-
-
-def games_json(games: list[GameSummary], more: bool) -> dict[str, Any]:
-    return {"games": [asdict(game) for game in games], "more": more}
 
 
 def finished_view(summary: GameSummary, room: Room) -> dict[str, Any]:
@@ -77,18 +64,18 @@ def finished_view(summary: GameSummary, room: Room) -> dict[str, Any]:
     positions = [
         position_json(game, ply) | {"last": _last_squares(game, moves[:ply])} for ply in [*plies, len(moves)]
     ]
-    view = asdict(summary) | _story(room, Scoresheet())
+    view = asdict(summary) | _story(room)
     if not summary.result:
         view["ending_words"] = None
     return view | {"design": board_kind(game.variant).design.to_json(), "positions": positions}
 
 
-def public_view(room: Room, scoresheet: Scoresheet) -> dict[str, Any]:
+def public_view(room: Room) -> dict[str, Any]:
     game, ending = room.game, room.ending
     moves = game.moves
     return {
         "type": "state",
-        **_story(room, scoresheet),
+        **_story(room),
         "opponent": room.opponent,
         "started": room.started,
         "dice": room.dice,
@@ -116,7 +103,7 @@ def private_view(room: Room, seat: Seat | None) -> dict[str, Any]:
     return {
         "seat": room.seats.index(seat) if seat else None,
         "legal": legal,
-        "steps": mode_of(game.variant).steps(game, legal) if legal else [],
+        "steps": room.mode.steps(game, legal) if legal else [],
         "must_capture": bool(legal) and all(game.referee.is_capture(game.state, move) for move in legal),
         "may_take_back": bool(seat) and room.take_back_ply() is not None,
     }

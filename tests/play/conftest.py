@@ -1,4 +1,6 @@
+import asyncio
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -6,8 +8,11 @@ from tests.play.serving import PATIENCE, Server
 
 
 @pytest.fixture
-def serve(caplog):
+def serve(caplog, monkeypatch):
     """Starts a server. A test fails if anything in it crashes."""
+    # Uvicorn sleeps for a tenth of a second before it sees that it should stop, and again as it stops.
+    hasty = vars(asyncio) | {"sleep": lambda seconds: asyncio.sleep(seconds / 10)}
+    monkeypatch.setattr("uvicorn.server.asyncio", SimpleNamespace(**hasty))
     servers = []
 
     def start(*arguments, **options):

@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 
 from harness.engine.spec import EngineSpec
 from harness.play.database import Database
-from harness.play.limits import Limits, Rate
+from harness.play.limits import Rate, ServerLimits
 from harness.play.menu import Menu
 from harness.play.rooms import Rooms
 from harness.play.server import address_of, create_server, listen
@@ -20,7 +20,7 @@ from harness.store.sources import RuleChoice
 #: Long enough for the bots to compile on a busy machine.
 PATIENCE = 100
 #: Tests move faster than people, and may be held up for longer.
-UNHURRIED = Limits(turn_seconds=3600, messages=Rate(10_000, 10_000))
+UNHURRIED = ServerLimits(turn_seconds=3600, messages=Rate(10_000, 10_000))
 #: In antixiangqi, Red must take the last black piece, which ends the game.
 LAST_CAPTURE = "4k4/9/9/9/9/9/9/9/9/3KR4 w - - 0 1"
 

@@ -12,6 +12,8 @@ from tests.play.relay import Relay
 from tests.play.serving import LAST_CAPTURE, PATIENCE, Visitor
 from tests.play.test_browser import await_turn, browser, click_square, visit  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 # ruff: noqa: F811  The fixtures come by import.
 
 expect.set_options(timeout=PATIENCE * 1000)

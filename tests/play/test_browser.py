@@ -10,6 +10,8 @@ from tests.cli import run_json, spawn, write
 from tests.play.serving import PATIENCE
 from tests.report.conftest import browser  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 #: In codrusxiangqi, four captures from here take Red's general, which wins Red the game.
 FOUR_CAPTURES = "c4k3/4r4/9/9/9/9/9/4c4/4R4/R3K4 w - - 0 1"
 

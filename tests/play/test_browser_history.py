@@ -1,16 +1,19 @@
 """In real Chromium: a player's finished games, and a game that waits after a restart."""
 
+import pytest
 from playwright.sync_api import expect
 
-from harness.play import history
+from harness.play import database
 from tests.play.test_accidents import PHONE, against_the_engine, seated, status
 from tests.play.test_browser import await_turn, browser, download_and_replay, visit  # noqa: F401
+
+pytestmark = pytest.mark.slow
 
 # ruff: noqa: F811  The fixtures come by import.
 
 
 def test_a_game_is_listed_opened_and_downloaded_after_a_rematch(server, visit, monkeypatch):
-    monkeypatch.setattr(history, "PAGE", 1)
+    monkeypatch.setattr(database, "PAGE", 1)
     me, page = against_the_engine(server, visit)
     me.move("e2e4")
     me.await_turn()

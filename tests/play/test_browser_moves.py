@@ -8,6 +8,8 @@ from tests.play.test_browser import await_turn, click_square, visit  # noqa: F40
 from tests.play.test_variants import WALL_OR_MOVE
 from tests.report.conftest import browser  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 PHONE = {"width": 360, "height": 700}
 #: A variant, a position, what the player presses, and the move that results.
 MOVES = [

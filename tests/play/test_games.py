@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import threading
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -11,6 +10,7 @@ import pytest
 
 from harness.game import Game
 from harness.play import room as rooms
+from harness.play.computer import Computer
 from harness.play.messages import EMOTES
 from harness.play.room import Room, Seat
 from harness.players.bots import Bot
@@ -207,14 +207,15 @@ def test_a_users_stanza_against_the_engine_from_an_endpoint(serve):
     assert (game["plies"], game["winner"], game["reason"]) == (opening + 2, "red", "resignation")
 
 
-def test_one_players_searches_hold_up_nobody_and_resume_after_a_restart(serve, held_search):
+def test_one_players_searches_hold_up_nobody_and_resume_after_a_restart(serve, held_search, monkeypatch):
     server = serve(searches=2)
     player = server.newcomer()
     slow = [server.open("antixiangqi", "engine", player, side="black", nodes=77) for _ in range(2)]
     assert server.open("antixiangqi", "engine", side="black", nodes=10).await_turn()["ply"] == 1
     assert server.friends(FLIP)[0].move()["ply"] == 2
     assert slow[0].again().state["ply"] == 0
-    threading.Timer(1, held_search.set).start()
+    close = Computer.close
+    monkeypatch.setattr(Computer, "close", lambda computer: (held_search.set(), close(computer)))
     server.restart()
     assert slow[1].again().await_turn()["ply"] == 1
 

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from harness.play.limits import Allowance, Rate, Refusal
+from harness.play.limits import Allowances, Rate, Refusal
 from harness.play.server import listen
 from tests.cli import refused, write
 from tests.play.serving import PATIENCE, Visitor
@@ -120,7 +120,7 @@ def test_rates_are_limited(serve):
 
 
 def test_an_allowance_grows_back():
-    allowance = Allowance(Rate(1, 1), iter([0, 0, 0.5, 1]).__next__)
+    allowance = Allowances(Rate(1, 1), iter([0, 0.5, 1]).__next__)
     allowance.spend()
     with pytest.raises(Refusal):
         allowance.spend()

@@ -4,7 +4,7 @@ import sqlite3
 
 import pytest
 
-from harness.play import history
+from harness.play import database, schema
 from tests.cli import run_json
 from tests.play.serving import LAST_CAPTURE, Visitor
 
@@ -119,7 +119,7 @@ def test_a_game_ends_only_if_it_is_kept(server, monkeypatch):
 
     red, _ = server.friends("chess")
     with monkeypatch.context() as patch:
-        patch.setattr(history, "keep", disk_full)
+        patch.setattr(schema, "keep_game", disk_full)
         assert "could not store" in red.refused(type="resign")
     server.restart()
     assert server.post("player", player=red.player)["record"]["losses"] == 0
@@ -143,7 +143,7 @@ def test_nobody_sees_anothers_game(server):
 
 
 def test_older_games_come_a_page_at_a_time(server, monkeypatch):
-    monkeypatch.setattr(history, "PAGE", 2)
+    monkeypatch.setattr(database, "PAGE", 2)
     player, names = server.newcomer(), ["chess", "atomic", "gardner", "losers"]
     for name in names:
         host = server.open(name, "friend", player)

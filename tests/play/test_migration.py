@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness.errors import InputError
-from harness.play import history
+from harness.play import schema
 from harness.play.database import Database
 from tests.cli import run_json
 from tests.play.serving import Visitor
@@ -51,14 +51,14 @@ def test_finished_games_are_listed_and_unfinished_ones_resume(serve, changed):
 
 
 def test_a_migration_that_fails_changes_nothing(monkeypatch):
-    before, keep, kept = execute(DUMP.read_text()), history.keep, []
+    before, keep, kept = execute(DUMP.read_text()), schema.keep_game, []
 
     def keep_only_one(database, *arguments):
         if kept:
             database.execute("PRAGMA query_only = ON")
         kept.append(keep(database, *arguments))
 
-    monkeypatch.setattr(history, "keep", keep_only_one)
+    monkeypatch.setattr(schema, "keep_game", keep_only_one)
     with pytest.raises(InputError, match="readonly"):
         Database(Path("play.sqlite"))
     assert execute("") == before
@@ -67,4 +67,4 @@ def test_a_migration_that_fails_changes_nothing(monkeypatch):
 def test_a_damaged_room_does_not_stop_the_migration():
     execute(f"{DUMP.read_text()} UPDATE rooms SET room = '{{' WHERE id LIKE 'back%'")
     with closing(Database(Path("play.sqlite"))) as database:
-        assert (len(database.finished(ANN)[0]), database.room_count()) == (2, 6)
+        assert (len(database.finished(ANN)["games"]), database.room_count()) == (2, 6)

@@ -31,7 +31,7 @@ def steps_in_words(game):
 
 def test_every_variant_is_offered_and_each_move_has_steps_of_its_own():
     menu, rng = Menu(RuleChoice()), Random(0)
-    assert {each["name"] for each in menu.to_json()["variants"]} > {*built_in_stanzas(), "flipxiangqi"}
+    assert {each["name"] for each in menu.offered()} > {*built_in_stanzas(), "flipxiangqi"}
     for name in built_in_stanzas():
         game, shown = Game(menu.variant(name)), preview_json(menu.variant(name), None)
         assert set(shown["grid"] + shown["pockets"]) <= {".", *shown["design"]["faces"]}

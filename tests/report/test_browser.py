@@ -21,6 +21,8 @@ from harness.store.records import replay
 from tests.cli import run, write
 from tests.report.conftest import copy_run
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "</script><img src=x onerror=alert(1)> \"'&amp; [a](b) | *c*"
 EVERY_GRID = """plies => Array.from({length: plies + 1}, () => {
     const grid = document.querySelector("dialog .board").dataset.grid;

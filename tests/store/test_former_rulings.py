@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from harness.play.database import Database
-from harness.play.history import read_room
+from harness.play.schema import refereed
 from harness.rules.catalog import load_variant
 from harness.store.records import GameRecord, WrongResultError, caveat, replay
 from harness.store.rescore import rescored
@@ -64,5 +64,5 @@ def test_a_play_database_keeps_its_results_when_its_rooms_are_stored_again():
             assert [caveat(room.record(), room.game) for room in rooms] == CAVEATS
             for room in rooms:
                 database.save(room, None)
-        kept = [database.finished_game(player, game.id) for game in database.finished(player)[0][::-1]]
-    assert [read_room(text, game.value).ending for game, text in kept] == RESULTS
+        kept = [database.finished_game(player, game.id) for game in database.finished(player)["games"][::-1]]
+    assert [refereed(room, game.value).ending for game, room in kept] == RESULTS
