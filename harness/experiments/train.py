@@ -63,7 +63,7 @@ class _Task:
 
 
 def _work(task: _Task) -> tuple[int, Any] | Point:
-    from harness.search.learned.searcher import Searcher
+    from harness.search.learned.searcher import NetSearcher
     from harness.search.learned.selfplay import play_games
 
     regimen = task.regimen
@@ -72,7 +72,7 @@ def _work(task: _Task) -> tuple[int, Any] | Point:
         return Point(
             task.games, task.seconds, {each.name: _score(task, each) for each in (RandomPlayer(), engine)}
         )
-    searcher, starts = Searcher(regimen.variant, task.net.weights), regimen.starts
+    searcher, starts = NetSearcher(regimen.variant, task.net.weights), regimen.starts
     return task.size, play_games(
         searcher, starts, task.size, regimen.nodes, [regimen.seed, task.games], for_proofs=regimen.for_proofs
     )

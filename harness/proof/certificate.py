@@ -61,11 +61,9 @@ class Certificate:
 
     @property
     def claim(self) -> str:
-        start = referee_for(self.variant).start()
-        from_start = self.line.fen == referee_for(self.variant).fen(start)
-        where = (
-            f"after {' '.join(self.line.moves)}" if from_start and self.line.moves else f"from {self.line}"
-        )
+        referee = referee_for(self.variant)
+        is_opening = self.line.moves and self.line.fen == referee.fen(referee.start())
+        where = f"after {' '.join(self.line.moves)}" if is_opening else f"from {self.line}"
         # A new name may look like a known one, as `chess96O` does.
         rules = str(self.variant) if known_as(self.variant.name) else f"{self.variant} (a user's own rules)"
         return f"{self.attacker.title()} wins in {rules} {where}"

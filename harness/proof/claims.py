@@ -114,7 +114,7 @@ def file_claims(path: Path, data: dict[str, Any], choice: RuleChoice) -> list[Cl
 
 def _published_claim(path: Path, index: int, row: Any, variant: Variant) -> Claim:
     with located(f"outcome {index + 1}"):
-        leaf = (outcome := conform(row, published.Outcome)).leaf
+        leaf = (outcome := conform(row, published.PublishedOutcome)).leaf
         label = f"{path}, outcome {index + 1}" if leaf is None else f"{path}, leaf {leaf}"
         if outcome.result != PROVEN:
             return Claim(label, None)

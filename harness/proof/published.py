@@ -37,7 +37,7 @@ class _Proof(Struct, rename="camel"):
     to_move: Literal["attacker", "defender"] | None = None
 
 
-class Outcome(Struct):
+class PublishedOutcome(Struct):
     result: SearchResult
     leaf: int | None = None
 
@@ -88,7 +88,7 @@ def rules_list(variant: Variant, lines: Sequence[Line]) -> list[str]:
         )
     if any(line.fen != START_FEN for line in lines):
         raise InputError("the published format holds only openings from the start position. Drop --export.")
-    return [f"flavour={flavours[0]}", *["facing=file"] * (flavours[0] == "losers")]
+    return ["flavour=losers", "facing=file"] if flavours[0] == "losers" else [f"flavour={flavours[0]}"]
 
 
 def export_text(head: dict[str, Any], outcomes: Sequence[tuple[dict[str, Any], Certificate | None]]) -> str:

@@ -27,14 +27,13 @@ _CHECKED = (*PLAIN_KEYS, "blastOnCapture", "stalematePieceCount", "perpetualChec
 
 def require_provable(variant: Variant) -> None:
     refuse_chance(variant, "the prover")
-    if unknown := keys_beyond_plain(variant, _CHECKED):
-        raise UnsupportedError(
-            f"the prover cannot take {variant.name}: it does not know {' or '.join(unknown)}"
-        )
+    require_known(variant, "the prover", _CHECKED)
     if variant.stall == FEWER_PIECES:
         raise UnsupportedError(f"neither the solver nor the checker knows --stall {FEWER_PIECES}")
 
 
-def keys_beyond_plain(variant: Variant, known: Collection[str]) -> list[str]:
-    """The keys, other than the `known`, in which the variant differs from chess."""
-    return keys_beyond(variant.rules, built_in_rules("chess"), known) + variant.missing_keys
+def require_known(variant: Variant, who: str, known: Collection[str], *lacking: str) -> None:
+    """Refuse by name what is `lacking`, and each key, other than the `known`, that differs from chess."""
+    keys = keys_beyond(variant.rules, built_in_rules("chess"), known)
+    if unknown := [*keys, *variant.missing_keys, *lacking]:
+        raise UnsupportedError(f"{who} cannot take {variant.name}: it does not know {' or '.join(unknown)}")

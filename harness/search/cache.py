@@ -6,12 +6,16 @@ No path or time is part of a name, so every copy of the same sources finds the s
 import hashlib
 import os
 import sys
-import uuid
-from contextlib import suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryFile
+
+from filelock import FileLock
+
+from harness.errors import InputError
+from harness.store.disk import write_whole
 
 _SEARCH = Path(__file__).parent
 #: By package of `search`: what else its compiled code calls, or takes constants from.
@@ -20,6 +24,7 @@ _DEPENDENCIES = {
     "learned": ("core/*.py",),
     "flip": ("../rules/flip/board.py", "../rules/xiangqi.py", "../rules/general/geometry.py"),
 }
+MAX_WAIT_SECONDS = 120
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
@@ -52,26 +57,31 @@ def file_stem(function: str) -> str:
 
 
 def is_compiled(function: str) -> bool:
-    folder = cache_folder()
-    return folder is not None and any(map(read_code, folder.glob(f"{file_stem(function)}.*.nbc")))
+    paths = folder.glob(f"{file_stem(function)}.*.nbc") if (folder := cache_folder()) else ()
+    return any(read_code(path.name) for path in paths)
 
 
-def read_code(path: Path) -> bytes | None:
+def in_turn(stem: str) -> AbstractContextManager[object]:
+    """Wait for a process that is compiling the same function. Where locks fail, both just compile it."""
+    held = ExitStack()
+    with suppress(OSError, NotImplementedError):
+        if folder := cache_folder():
+            held.enter_context(FileLock(folder / f"{stem}.lock", MAX_WAIT_SECONDS, fallback_to_soft=False))
+    return held
+
+
+def read_code(name: str) -> bytes | None:
     """What `write_code` wrote. None if the file is missing or damaged, since such code could do anything."""
-    try:
-        content = path.read_bytes()
-    except OSError:
-        return None
-    checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-    return code if hashlib.sha256(code).digest() == checksum else None
-
-
-def write_code(path: Path, code: bytes) -> None:
-    """Several processes may do so at once. On a full disk, the code is just not kept."""
-    own = path.with_name(f"{uuid.uuid4().hex}.tmp")
     with suppress(OSError):
-        try:
-            own.write_bytes(hashlib.sha256(code).digest() + code)
-            own.replace(path)
-        finally:
-            own.unlink(missing_ok=True)
+        content = (folder / name).read_bytes() if (folder := cache_folder()) else b""
+        checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+        if hashlib.sha256(code).digest() == checksum:
+            return code
+    return None
+
+
+def write_code(name: str, code: bytes) -> None:
+    """On a full disk, the code is just not kept."""
+    if folder := cache_folder():
+        with suppress(InputError):
+            write_whole(folder / name, hashlib.sha256(code).digest() + code)

@@ -24,25 +24,25 @@ def compile_perft() -> None:
 
 
 def compile_solver() -> None:
-    _compile("the solver", _prove, "solver.dfpn.advance")
+    _compile("the solver", _prove, "solver.dfpn.advance", "solver.search._list_moves")
 
 
 def compile_learned(*, training: bool = False) -> None:
-    _compile("the learned player", _think, "learned.alphabeta.stored_move")
+    _compile("the learned player", _think, "learned.alphabeta.think")
     if training:
-        _compile("the trainer", _learn, "learned.fitting._learn")
+        _compile("the trainer", _learn, "learned.selfplay._game", "learned.fitting._learn")
 
 
 def compile_bots() -> None:
-    _compile("the bots", _deliberate, "flip.judgement.placements")
+    _compile("the bots", _deliberate, "flip.judgement.judge", "flip.judgement.placements")
 
 
-def _compile(what: str, warm_up: Callable[[], None], last_function: str) -> None:
-    """`warm_up` is a small job that calls all the compiled code, and ends with `last_function`."""
+def _compile(what: str, warm_up: Callable[[], None], *functions: str) -> None:
+    """`warm_up` is a small job that calls all the compiled code, of which `functions` are the slow ones."""
     if cache_folder() is None:
         log.info("No folder can keep the code, so each run compiles %s. NUMBA_CACHE_DIR names one.", what)
-    elif not is_compiled(f"harness.search.{last_function}"):
-        log.info("Compiling %s for this machine. This takes under half a minute, and happens once.", what)
+    elif not all(is_compiled(f"harness.search.{name}") for name in functions):
+        log.info("Compiling %s for this machine. This takes 5 to 20 seconds, and happens once.", what)
         list(LocalWorkers(2).run(call, [warm_up]))
 
 
@@ -59,21 +59,21 @@ def _prove() -> None:
 
 
 def _think() -> None:
-    from harness.search.learned.searcher import Searcher
+    from harness.search.learned.searcher import NetSearcher
     from harness.search.learned.weights import WEIGHTS
 
     game = Game()
-    Searcher(game.variant, bytes(WEIGHTS.itemsize)).search(game, nodes=10, plies=2)
+    NetSearcher(game.variant, bytes(WEIGHTS.itemsize)).search(game, nodes=10, plies=2)
 
 
 def _learn() -> None:
     from harness.search.learned.fitting import Learner
-    from harness.search.learned.searcher import Searcher
+    from harness.search.learned.searcher import NetSearcher
     from harness.search.learned.selfplay import play_games
 
     game = Game()
     learner = Learner(game.variant, [0], None)
-    samples = play_games(Searcher(game.variant, learner.weights()), [game.line()], 1, 10, [0])
+    samples = play_games(NetSearcher(game.variant, learner.weights()), [game.line()], 1, 10, [0])
     learner.learn(samples, rate=0.0)
 
 

@@ -14,9 +14,8 @@ from harness.experiments import guided_proof
 from harness.players.learned import LearnedPlayer
 from harness.players.nets import find_net
 from harness.rules.sampling import random_fen
-from harness.search.core.layout import SIDES
 from harness.search.solver.retrograde import MAX_POSITIONS, size_of, solve_ending
-from harness.search.solver.search import Search
+from harness.search.solver.search import ProofSearch
 from tests.cli import journal, refused, run, run_json, write
 
 pytestmark = pytest.mark.usefixtures("shared_engines")
@@ -162,8 +161,8 @@ def test_retrograde_values_equal_those_of_the_search():
             variant, " ".join([*Game(variant).referee.fen(state).split()[:4], str(rng.randrange(6)), "1"])
         )
         for side in () if game.outcome() else Side:
-            plain, helped = (Search(game, side, 1 << 24, 1 << 22, 100, cut=False) for _ in range(2))
-            if not solve_ending(helped.tables, helped.position, SIDES.index(side), 6, helped.table):
+            plain, helped = (ProofSearch(game, side, 1 << 24, 1 << 22, 100, cut=False) for _ in range(2))
+            if not solve_ending(helped):
                 assert size_of(helped.tables, helped.position) > MAX_POSITIONS
                 continue
             won = plain.solve(plain.root_clock, 1 << 22)

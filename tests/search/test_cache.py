@@ -22,8 +22,7 @@ def double(number):
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    for module in (cache, jit):
-        monkeypatch.setattr(module, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
     return tmp_path
 
 
@@ -52,11 +51,10 @@ def test_damaged_code_is_compiled_again_and_kept(folder, damage):
 
 
 def test_a_full_disk_only_loses_the_cache(folder, monkeypatch):
-    def full(path, data):
-        path.touch()
+    def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", full)
+    monkeypatch.setattr("os.fsync", full)
     assert not is_loaded() and not [path for path in folder.iterdir() if path.suffix != ".lock"]
 
 

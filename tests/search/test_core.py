@@ -1,6 +1,5 @@
 """The compiled move generator against the referee."""
 
-from contextlib import suppress
 from itertools import islice
 from random import Random
 
@@ -45,25 +44,40 @@ flagRegionBlack = *3
 flagPieceCount = 2
 """
 
+#: Every variant of the catalog that the core takes.
+_ACCEPTED = """
+    plainxiangqi antixiangqi codrusxiangqi losersxiangqi freexiangqi hordexiangqi riverxiangqi
+    norepeatxiangqi chess normal fischerandom nocastle torpedo legan fairy raazuvaa shatranj chaturanga
+    amazon georgian nightrider grasshopper hoppelpoppel newzealand kingofthehill knightmate misere losers
+    giveaway antichess codrus extinction kinglet threekings horde fox-and-hounds paradigm losalamos gardner
+    almost sortofalmost chigorin perfect clobber clobber10 breakthrough capablanca caparandom gothic embassy
+    janus modern chancellor centaur courier tencubed shako
+"""
+ACCEPTED = _ACCEPTED.split()
+#: Between them, and with the two stanzas, these use each of its mechanisms.
+SAMPLE = ["antixiangqi", "plainxiangqi", "fischerandom", "losers", "antichess", "breakthrough"]
+SWEEP = [name if name in SAMPLE else pytest.param(name, marks=pytest.mark.slow) for name in ACCEPTED]
 
-def accepted():
-    for name in Catalog({}).names():
-        with suppress(UnsupportedError):
+
+def test_no_variant_has_dropped_out_of_the_core():
+    for name in ACCEPTED:
+        core_referee(load_variant(name))
+
+
+@pytest.mark.slow
+def test_the_core_takes_no_variant_that_is_not_compared_with_the_referee():
+    for name in set(Catalog({}).names()) - set(ACCEPTED):
+        with pytest.raises(UnsupportedError):
             core_referee(load_variant(name))
-            yield name
 
 
-ACCEPTED = list(accepted())
-
-
-def test_the_allow_list():
-    assert {"antichess", "antixiangqi", "gardner", "breakthrough", "chess"} <= set(ACCEPTED)
+def test_a_refusal_names_the_rule():
     for name, key in {"3check": "checkCounting", "shogi": "pieceDrops", "xiangqi": "chasingRule"}.items():
         with pytest.raises(UnsupportedError, match=key):
             core_referee(load_variant(name))
 
 
-@pytest.mark.parametrize("name", [*ACCEPTED, "odd", "passing"])
+@pytest.mark.parametrize("name", [*SWEEP, "odd", "passing"])
 def test_moves_and_endings_equal_the_referees(name, request):
     variant, rng = load_variant(name, write("my.ini", STANZAS)), Random(0)
     tables, moves = tables_of(variant), np.zeros(layout.MAX_MOVES, np.int64)

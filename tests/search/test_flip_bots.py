@@ -13,7 +13,7 @@ from harness.arena.loop import ScheduledGame, play_game
 from harness.players.bots import Bot
 from harness.players.player import RandomPlayer
 from harness.rules.flip.board import NAMES, targets
-from harness.rules.flip.referee import FLIP_RULES
+from harness.rules.flip.referee import FLIP_RULES, STRIKE
 from harness.rules.sampling import play_randomly
 from harness.rules.xiangqi import KINDS
 from harness.search.flip import judgement
@@ -65,7 +65,9 @@ def test_the_flip_bonus_grows_until_a_bot_dares():
     assert choice("hard", risky.format(30), flip_bonus=0) != "flip"
 
 
-@pytest.mark.parametrize("rule", FLIP_RULES)
+@pytest.mark.parametrize(
+    "rule", [rule if rule == STRIKE else pytest.param(rule, marks=pytest.mark.slow) for rule in FLIP_RULES]
+)
 @pytest.mark.parametrize("name", LEVELS)
 def test_a_bots_choice_is_the_same_whatever_the_next_draw(monkeypatch, name, rule):
     """Chance is replaced from its nth draw on. Up to that draw, the game must not change."""
@@ -73,6 +75,7 @@ def test_a_bots_choice_is_the_same_whatever_the_next_draw(monkeypatch, name, rul
     fixture = ScheduledGame(0, variant, Game(variant).line(), Bot(name), Bot(name))
     honest = play_game(fixture).moves
     draws = [ply + 1 for ply, move in enumerate(honest) if move == "flip"]
+    assert draws
     referee = Game(variant).referee
     for count, ply in enumerate(draws[:4]):
 

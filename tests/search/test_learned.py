@@ -2,7 +2,6 @@
 
 from random import Random
 
-import numba
 import numpy as np
 import pytest
 
@@ -15,13 +14,13 @@ from harness.search.core.making import make
 from harness.search.core.movegen import generate
 from harness.search.learned import net, selfplay, weights
 from harness.search.learned.fitting import Learner
-from harness.search.learned.searcher import Searcher
+from harness.search.learned.searcher import NetSearcher
 
 
 def searcher(name, stall="draw"):
     """Untrained, so that only the search can know anything."""
     variant = load_variant(name, stall=stall)
-    return Searcher(variant, Learner(variant, [0], None).weights())
+    return NetSearcher(variant, Learner(variant, [0], None).weights())
 
 
 def plain_value(given, position, ranks, lateness):
@@ -44,7 +43,7 @@ def plain_value(given, position, ranks, lateness):
 def test_the_vector_code_gives_exactly_the_plain_sums():
     variant, rng = load_variant("antixiangqi"), Random(0)
     packed = find_net(None, variant).weights
-    ours, given, values = Searcher(variant, packed), np.frombuffer(packed, weights.WEIGHTS)[0], set()
+    ours, given, values = NetSearcher(variant, packed), np.frombuffer(packed, weights.WEIGHTS)[0], set()
     sums, scratch = np.zeros((2, 2 * weights.WIDTH), np.int16)
     for _ in range(50):
         position = ours.tables.position(play_randomly(Game(variant), rng, plies=rng.randrange(40)).state)
@@ -58,7 +57,6 @@ def test_the_first_layer_is_updated_as_it_would_be_worked_out():
     ours, rng, moves = searcher("chess"), Random(0), np.zeros(MAX_MOVES, np.int64)
     ours.net["rows"][1:] = np.random.default_rng(0).integers(-99, 99, ours.net["rows"][1:].shape)
     rules, (sums, fresh), special = ours.tables.rules, np.zeros((2, 2 * weights.WIDTH), np.int16), 0
-    update = numba.njit(lambda *arguments: net.update(*arguments))
     for _ in range(10):
         position = ours.tables.position(general_states(Game("chess"))[-1])
         net.refresh(ours.net, position, sums)
@@ -66,7 +64,7 @@ def test_the_first_layer_is_updated_as_it_would_be_worked_out():
             if count := generate(rules, position, moves):
                 move = int(max(rng.choices(moves[:count], k=3)))
                 special += move >> 14 > 0
-                update(ours.net, position, move, make(rules, position, move), sums.copy(), sums)
+                net.update(ours.net, position, move, make(rules, position, move), sums.copy(), sums)
                 net.refresh(ours.net, position, fresh)
                 assert (sums == fresh).all()
     assert special > 10

@@ -50,7 +50,12 @@ def brute_force(game):
     return winner(game.state.board, game.turn, game.state.clock)
 
 
-@pytest.mark.parametrize("parent", MAIN)
+SAMPLE = ("antixiangqi", "plainxiangqi")
+
+
+@pytest.mark.parametrize(
+    "parent", [name if name in SAMPLE else pytest.param(name, marks=pytest.mark.slow) for name in MAIN]
+)
 def test_verdicts_equal_brute_force(parent):
     variant, rng, seen = own(parent, "nMoveRule = 2"), Random(0), Counter()
     referee = referee_for(variant)

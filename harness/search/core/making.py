@@ -66,23 +66,15 @@ def passer(rules: Record, position: Record, square: int, side: int, wing: int) -
         return NOWHERE
     piece = position.board[origin]
     attacks = rules.reach[piece, origin].attacks
-    return (
-        origin
-        if rules.is_pawn[piece] and piece >> 4 == side and has(attacks[0], attacks[1], square)
-        else NOWHERE
-    )
+    is_own_pawn = rules.is_pawn[piece] and piece >> 4 == side
+    return origin if is_own_pawn and has(attacks[0], attacks[1], square) else NOWHERE
 
 
 @inlined
-def _set_en_passant(position: Record, square: int) -> None:
-    position.key ^= EN_PASSANT_KEYS[position.en_passant] ^ EN_PASSANT_KEYS[square]
-    position.en_passant = square
-
-
-@inlined
-def _set_rights(position: Record, rights: int) -> None:
+def _set_extras(position: Record, en_passant: int, rights: int) -> None:
+    position.key ^= EN_PASSANT_KEYS[position.en_passant] ^ EN_PASSANT_KEYS[en_passant]
     position.key ^= RIGHTS_KEYS[position.rights] ^ RIGHTS_KEYS[rights]
-    position.rights = rights
+    position.en_passant, position.rights = en_passant, rights
 
 
 @inlined
@@ -110,16 +102,12 @@ def _finish_special(rules: Record, position: Record, move: int) -> int:
     origin, target, side = move >> 7 & 127, move & 127, position.turn
     piece, passed = position.board[target] & 31, (origin + target) // 2
     undo: int = position.en_passant << 8 | piece << 16 | position.rights << 24
-    if position.rights:
-        _set_rights(position, _rights_after(position, origin, target))
-    zone = rules.en_passant_zone[side]
-    is_open = rules.is_pawn[piece] and abs(target - origin) == 2 * FILES and has(zone[0], zone[1], passed)
-    is_open = (
-        is_open
-        and move < 1 << 14
-        and min(passer(rules, position, passed, side, 0), passer(rules, position, passed, side, 1)) < NOWHERE
-    )
-    _set_en_passant(position, passed * is_open)
+    zone, en_passant = rules.en_passant_zone[side], 0
+    is_double_step = rules.is_pawn[piece] and abs(target - origin) == 2 * FILES and move < 1 << 14
+    for wing in range(2 if is_double_step and has(zone[0], zone[1], passed) else 0):
+        if passer(rules, position, passed, side, wing) != NOWHERE:
+            en_passant = passed
+    _set_extras(position, en_passant, _rights_after(position, origin, target) if position.rights else 0)
     promoted = move >> 14 & 31
     if promoted:
         _recount(rules, position, piece, target, -1)
@@ -137,9 +125,8 @@ def make(rules: Record, position: Record, move: int) -> int:
     """Returns what `unmake` needs. Its lowest byte is the captured piece."""
     if move & CASTLING:
         undo: int = position.en_passant << 8 | position.rights << 24
-        _set_en_passant(position, 0)
         squares = position.castlers[move >> RIGHT_SHIFT]
-        _set_rights(position, _rights_after(position, squares[0], squares[1]))
+        _set_extras(position, 0, _rights_after(position, squares[0] & 127, squares[1] & 127))
         _castle(rules, position, move, False)
         return undo
     victim = victim_square(move, position.turn)
@@ -154,8 +141,7 @@ def make(rules: Record, position: Record, move: int) -> int:
 def unmake(rules: Record, position: Record, move: int, undo: int) -> None:
     target = move & 127
     if rules.has_specials:
-        _set_en_passant(position, undo >> 8 & 127)
-        _set_rights(position, undo >> 24)
+        _set_extras(position, undo >> 8 & 127, undo >> 24)
         if move & CASTLING:
             _castle(rules, position, move, True)
             return
@@ -173,9 +159,8 @@ def unmake(rules: Record, position: Record, move: int, undo: int) -> None:
 def key_after(rules: Record, position: Record, move: int) -> int:
     origin, target = move >> 7 & 127, move & 127
     piece, captured = position.board[origin], position.board[target]
-    key: int = (
-        position.key ^ BLACK_TO_MOVE ^ KEYS[piece, origin] ^ KEYS[piece, target] ^ KEYS[captured, target]
-    )
+    change = KEYS[piece, origin] ^ KEYS[piece, target] ^ KEYS[captured, target]
+    key: int = position.key ^ BLACK_TO_MOVE ^ change
     if rules.has_specials and (position.en_passant | position.rights or rules.promotes[piece]):
         undo = make(rules, position, move)
         key = position.key
@@ -193,3 +178,10 @@ def clock_after(rules: Record, position: Record, move: int, clock: int) -> int:
         return 0
     progress = rules.reach[position.board[origin], origin].progress
     return 0 if rules.has_specials and has(progress[0], progress[1], target) else clock + 1
+
+
+@inlined
+def play(rules: Record, position: Record, move: int, clock: int) -> tuple[int, int]:
+    """Make the move. Returns what `unmake` needs, and the clock after it."""
+    later = clock_after(rules, position, move, clock)
+    return make(rules, position, move), later

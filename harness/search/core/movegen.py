@@ -1,12 +1,8 @@
 """Listing the legal moves, and judging a position that has none."""
 
-from typing import Any
-
-import numpy as np
-
 from harness.search.core.layout import CASTLING, EN_PASSANT, HALF, KINDS, LOSS, NOWHERE, RIGHT_SHIFT, SLIDES
 from harness.search.core.making import make, passer, unmake
-from harness.search.core.reach import has, occupied, reach, straight
+from harness.search.core.reach import has, including, occupied, reach, straight
 from harness.search.jit import Array, Record, compiled, inlined, lowest_bit, popcount
 
 #: From `sudden_result`: no rule of the variant has ended the game.
@@ -19,7 +15,7 @@ def _is_attacked(rules: Record, position: Record, king: int, enemy: int) -> bool
     if king == NOWHERE:
         return False
     low, high = occupied(position)
-    low, high = (low, high | 1 << king - HALF) if king >= HALF else (low | 1 << king, high)
+    low, high = including(low, high, king)
     for half in range(2):
         suspects = rules.origins[enemy, king, half] & position.occupied[enemy, half]
         while suspects:
@@ -53,7 +49,7 @@ def _exposed(rules: Record, position: Record, side: int) -> bool:
 def _list(rules: Record, position: Record, onto_low: int, onto_high: int, moves: Array) -> int:
     """Write the legal moves onto these squares, and any en passant, to `moves`. Returns their number."""
     low, high = occupied(position)
-    count: Any = np.int64(0)  # As a literal, it would have each callee compiled twice.
+    count = 0
     for half in range(2):
         pieces = position.occupied[position.turn, half]
         while pieces:
@@ -232,8 +228,7 @@ def mobility(rules: Record, position: Record, scratch: Array) -> tuple[int, bool
 def final_result(rules: Record, position: Record) -> int:
     """The result for the side to move, which has no move."""
     result = sudden_result(rules, position)
-    if result == GOES_ON:
-        result = (
-            rules.checkmate_result if is_checked(rules, position, position.turn) else rules.stalemate_result
-        )
-    return result
+    if result != GOES_ON:
+        return result
+    is_mate = is_checked(rules, position, position.turn)
+    return int(rules.checkmate_result if is_mate else rules.stalemate_result)

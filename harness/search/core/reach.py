@@ -30,6 +30,11 @@ def has(low: int, high: int, square: int) -> bool:
 
 
 @inlined
+def including(low: int, high: int, square: int) -> tuple[int, int]:
+    return (low, high | 1 << square - HALF) if square >= HALF else (low | 1 << square, high)
+
+
+@inlined
 def _on_file(half: int, file: int) -> int:
     return (half >> file & _A_FILE) * _GATHER >> _GATHERED & 31
 
@@ -71,10 +76,7 @@ def _by_odd_paths(rules: Record, position: Record, square: int, low: int, high: 
         is_open = popcount(path.between[0] & low) + popcount(path.between[1] & high) == path.screens
         is_open &= path.hurdle == NOWHERE or position.board[path.hurdle] != 0
         if is_open and (path.captures if has(low, high, path.target & 127) else path.moves):
-            target = path.target & 127
-            lower, upper = (
-                (lower, upper | 1 << target - HALF) if target >= HALF else (lower | 1 << target, upper)
-            )
+            lower, upper = including(lower, upper, path.target & 127)
     return lower, upper
 
 

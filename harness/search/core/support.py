@@ -1,7 +1,6 @@
 """Which rules the compiled code can take. This much needs no Numba."""
 
-from harness.errors import UnsupportedError
-from harness.proof.support import PLAIN_KEYS, keys_beyond_plain
+from harness.proof.support import PLAIN_KEYS, require_known
 from harness.rules.general.geometry import WALL
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.stanza.pieces import JANGGI_CANNON, KING, PAWN
@@ -14,8 +13,7 @@ def core_referee(variant: Variant, who: str = "the solver") -> GeneralReferee:
     """The referee whose rules the compiled code is to follow. Refuses, by name, each that it lacks."""
     refuse_chance(variant, who)
     rules, referee = variant.rules, general_referee(variant)
-    harmless = ["perpetualCheckIllegal"] * (KING not in rules.letters)
-    unknown = keys_beyond_plain(variant, [*PLAIN_KEYS, *harmless])
+    known = PLAIN_KEYS if KING in rules.letters else (*PLAIN_KEYS, "perpetualCheckIllegal")
     passing = referee.maker.en_passant
     is_open = any(passing.regions.values())
     lacking = {
@@ -29,6 +27,5 @@ def core_referee(variant: Variant, who: str = "the solver") -> GeneralReferee:
         "walls": WALL in referee.start().board,
         f"more than {MAX_KINDS} kinds of piece": len(referee.pieces) > 2 * MAX_KINDS,
     }
-    if unknown := unknown + [name for name, is_used in lacking.items() if is_used]:
-        raise UnsupportedError(f"{who} cannot take {variant.name}: it does not know {' or '.join(unknown)}")
+    require_known(variant, who, known, *(name for name, is_used in lacking.items() if is_used))
     return referee

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from harness.errors import UnsupportedError
+from harness.rules.game import RefereedGame, general_states
 from harness.rules.general.geometry import EMPTY
 from harness.rules.general.paths import Path, quiet_targets
 from harness.rules.general.position import Position
@@ -17,23 +18,7 @@ from harness.rules.stanza.pieces import ANY, KING, PAWN
 from harness.rules.stanza.values import Value
 from harness.rules.variant import Variant
 from harness.search.core import layout
-from harness.search.core.layout import (
-    ARMY,
-    CANNON,
-    FILES,
-    HALF,
-    HOPS,
-    HOPS_DIAGONALLY,
-    KINDS,
-    LEAPS,
-    NAMES,
-    NOWHERE,
-    ODD_PATHS,
-    SIDES,
-    SLIDES,
-    SLIDES_DIAGONALLY,
-    halves,
-)
+from harness.search.core.layout import ARMY, FILES, HALF, KINDS, LEAPS, NAMES, NOWHERE, SIDES, halves
 from harness.search.core.support import core_referee
 from harness.search.jit import Record
 
@@ -41,10 +26,10 @@ KEYS_KEPT = 2000
 RESULTS = {Value.LOSS: layout.LOSS, Value.DRAW: layout.DRAW, Value.WIN: layout.WIN, None: layout.DRAW}
 #: By a stride's gait, and whether it is diagonal.
 _ALONG_LINES = {
-    (Gait.RIDER, False): SLIDES,
-    (Gait.HOPPER, False): HOPS,
-    (Gait.RIDER, True): SLIDES_DIAGONALLY,
-    (Gait.HOPPER, True): HOPS_DIAGONALLY,
+    (Gait.RIDER, False): layout.SLIDES,
+    (Gait.HOPPER, False): layout.HOPS,
+    (Gait.RIDER, True): layout.SLIDES_DIAGONALLY,
+    (Gait.HOPPER, True): layout.HOPS_DIAGONALLY,
 }
 
 
@@ -62,15 +47,13 @@ class Tables:
         }
         self.rules = rules = np.zeros(1, layout.RULES)[0]
         #: A game asks for the keys of its earlier positions again at every move.
-        self.key = lru_cache(maxsize=KEYS_KEPT)(self._key)
+        self.key = lru_cache(maxsize=KEYS_KEPT)(lambda state: int(self.position(state)["key"]))
         #: By piece: the most moves that it can have.
         self._most = dict.fromkeys(referee.pieces, 0)
         rules["royal"], rules["has_flags"] = KING in given.letters, any(given.flag_region.values())
         rules["flying_general"], rules["must_capture"] = given.flying_general, given.must_capture
-        rules["must_promote"], rules["extinction_claim"] = (
-            given.mandatory_pawn_promotion,
-            given.extinction_claim,
-        )
+        rules["must_promote"] = given.mandatory_pawn_promotion
+        rules["extinction_claim"] = given.extinction_claim
         rules["flag_needs"], rules["blocked_flag_wins"] = given.flag_piece_count, given.flag_piece_blocked_win
         rules["extinction_needs"], rules["floor"] = given.extinction_opponent_piece_count, -1
         for name in ("extinction", "checkmate", "stalemate"):
@@ -91,9 +74,8 @@ class Tables:
         rules["has_specials"] = rules["promotes"].any() or rules["reach"]["progress"].any() or given.castling
         rules["chess960"], rules["lines"] = given.chess960, layout.LINES
         for king in geometry.all if given.flying_general else ():
-            rules["shields"][:, self.squares[king]] |= self._set(
-                at for at in geometry.all if geometry.in_line(at, king)
-            )
+            in_line = self._set(at for at in geometry.all if geometry.in_line(at, king))
+            rules["shields"][:, self.squares[king]] |= in_line
 
     def _set(self, squares: Iterable[int]) -> tuple[int, int]:
         return halves({self.squares[at] for at in squares})
@@ -121,10 +103,9 @@ class Tables:
                 reach["lines"][way] = self._targets(own)
         for blocked in range(1 << len(gates)):
             closed = {gate for bit, gate in enumerate(gates) if blocked >> bit & 1}
-            reach["leaps"][blocked] = self._targets(
-                [path for path in by_way[LEAPS] if closed.isdisjoint(path.between)]
-            )
-        if len(odd := by_way[ODD_PATHS]) > layout.MAX_ODD_PATHS:
+            open_paths = [path for path in by_way[LEAPS] if closed.isdisjoint(path.between)]
+            reach["leaps"][blocked] = self._targets(open_paths)
+        if len(odd := by_way[layout.ODD_PATHS]) > layout.MAX_ODD_PATHS:
             raise UnsupportedError(
                 f"the solver cannot take {self.variant.name}: {referee.pieces.name(code)} has too many paths"
             )
@@ -135,18 +116,14 @@ class Tables:
             rules["odd_paths"][piece, square, place] = *shape, path.stride.moves, path.stride.captures
         attacks = [path for path in paths if path.stride.captures]
         reach["attacks"] = self._set(path.target for path in attacks)
-        reach["progress"] = self._set(
-            path.target for path in paths if self._is_progress(code, origin, path.target)
-        )
+        side, target_squares = referee.pieces[code].side, [path.target for path in paths]
+        reach["progress"] = self._set(at for at in target_squares if self._is_progress(code, origin, at))
         for path in attacks if rules["royal"] else ():
-            rules["origins"][piece // KINDS, self.squares[path.target]] |= self._set([origin])
-            rules["shields"][piece // KINDS, self.squares[path.target]] |= self._set(
-                [path.target, *path.between]
-            )
-        choices = 1 + rules["promotes"][piece] * len(
-            referee.rules.promotion_piece_types[referee.pieces[code].side]
-        )
-        self._most[code] = max(self._most[code], len(paths) * int(choices))
+            attacked = piece // KINDS, self.squares[path.target]
+            rules["origins"][attacked] |= self._set([origin])
+            rules["shields"][attacked] |= self._set([path.target, *path.between])
+        promotions = referee.rules.promotion_piece_types[side] if rules["promotes"][piece] else ()
+        self._most[code] = max(self._most[code], len(paths) * (1 + len(promotions)))
 
     def _targets(self, paths: Sequence[Path]) -> tuple[tuple[int, int], tuple[int, int]]:
         empty = {path.target for path in paths if path.stride.moves}
@@ -188,19 +165,16 @@ class Tables:
         self._require_room(state.board)
         return position
 
-    def _key(self, state: Position) -> int:
-        return int(self.position(state)["key"])
+    def earlier_keys(self, game: RefereedGame) -> list[int]:
+        """Those of the positions before the present one, since the clock was last reset."""
+        return [self.key(state) for state in general_states(game)[-game.state.clock - 1 : -1]]
 
     def _require_room(self, board: str) -> None:
         """However its pawns promote, no side may come to have more moves than there is room for."""
         pieces, pawns = self.referee.pieces, self.referee.maker.promotion.like_pawns
+        most = self._most | dict.fromkeys(pawns, max(self._most.values()))
         for side in Side:
-            most = (
-                max(self._most.values()) if code in pawns else self._most[code]
-                for code in board
-                if code in pieces.army[side]
-            )
-            if sum(most) > layout.MAX_MOVES:
+            if sum(most[code] for code in board if code in pieces.army[side]) > layout.MAX_MOVES:
                 raise UnsupportedError(
                     f"the solver has room for {layout.MAX_MOVES:,} moves, and this army could have more"
                 )
@@ -221,14 +195,11 @@ def _sorted_by_way(paths: Sequence[Path]) -> tuple[dict[int, list[Path]], list[i
         way = _ALONG_LINES.get((stride.gait, bool(files and ranks)))
         if way is None or max(abs(files), abs(ranks)) > 1 or stride.reach == 1:
             more = [square for square in path.between if square not in gates]
-            way = ODD_PATHS if path.screens or len(gates) + len(more) > layout.GATES else LEAPS
-            gates += more * (way == LEAPS)
+            way = layout.ODD_PATHS if path.screens or len(gates) + len(more) > layout.GATES else LEAPS
+            gates += more if way == LEAPS else []
         by_way[way].append(path)
-    slides, hops = by_way[SLIDES], by_way[HOPS]
-    if (
-        hops
-        and not any(path.stride.captures for path in slides)
-        and not any(path.stride.moves for path in hops)
-    ):
-        by_way[CANNON] = by_way.pop(SLIDES) + by_way.pop(HOPS)
+    slides, hops = by_way[layout.SLIDES], by_way[layout.HOPS]
+    is_mixed = any(path.stride.captures for path in slides) or any(path.stride.moves for path in hops)
+    if hops and not is_mixed:
+        by_way[layout.CANNON] = by_way.pop(layout.SLIDES) + by_way.pop(layout.HOPS)
     return defaultdict(list, {way: own for way, own in by_way.items() if own}), gates

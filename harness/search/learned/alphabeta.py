@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from harness.search.core.layout import ARMY, KINDS, MAX_MOVES, PIECES, POSITION, SQUARES
-from harness.search.core.making import clock_after, make, unmake
+from harness.search.core.making import play, unmake
 from harness.search.core.movegen import (
     all_moves,
     captures,
@@ -147,9 +147,8 @@ def _order(search: Record, moves: Array, count: int, first: int, killer: int) ->
         move = moves[index]
         taking = is_capture(position, move)
         promise = search.history[int(taking), position.board[move >> 7 & 127], move & 127] + (1 << 15)
-        promise += (
-            ((move == first) << 20) + ((taking or move >> 14 & 31 != 0) << 18) + ((move == killer) << 17)
-        )
+        is_loud = taking or move >> 14 & 31 != 0
+        promise += ((move == first) << 20) + (is_loud << 18) + ((move == killer) << 17)
         moves[index] = promise << 32 | move
 
 
@@ -238,8 +237,7 @@ def _negamax(
         less = 0
         if is_free and not is_capture(position, move):
             less = REDUCTIONS[min(max(depth, 0) // PLY, 63), min(index, 63)]
-        later = clock_after(rules, position, move, clock)
-        undo = make(rules, position, move)
+        undo, later = play(rules, position, move, clock)
         update(net, position, move, undo, search.sums[ply], search.sums[ply + 1])
         # Later moves are tried with a narrow window and less depth, and again in full if they look good.
         ceiling = floor + 1 if index else beta
@@ -278,9 +276,8 @@ def think(rules: Record, net: Record, search: Record, table: Array, clock: int, 
     position = search.position
     search.root_turn, search.root_roamers = position.turn, position.roamers[0] + position.roamers[1]
     refresh(net, position, search.sums[0])
-    zero = search.nodes
     for depth in range(PLY, MAX_DEPTH, PLY):
-        _negamax(rules, net, search, table, zero, zero, clock, depth, zero, zero - MATE - 1, zero + MATE + 1)
+        _negamax(rules, net, search, table, 0, 0, clock, depth, 0, -MATE - 1, MATE + 1)
         if search.nodes >= nodes:
             break
         search.depth = depth // PLY

@@ -143,9 +143,8 @@ class Learner:
         rank, file = np.divmod(np.arange(SQUARES), FILES)
         mirror = rank * FILES + (rules.files - 1 - file) % FILES
         mirror = mirror if is_symmetric(general_referee(variant)) else np.arange(SQUARES)
-        self._work["views"] = [
-            [view, view[mirror]] for view in (np.arange(SQUARES), upside_down(rules.ranks))
-        ]
+        views = np.arange(SQUARES), upside_down(rules.ranks)
+        self._work["views"] = [[view, view[mirror]] for view in views]
         self._samples, self._seen = np.zeros(WINDOW, SAMPLE), 0
         if weights:
             for name, scale in SCALES.items():
@@ -160,10 +159,8 @@ class Learner:
         self._samples[(self._seen + np.arange(len(samples))) % WINDOW] = samples
         self._seen += len(samples)
         # Early games are poor, so only the later ones are used.
-        count, span = (
-            REUSE * len(samples) // BATCH * BATCH,
-            min(WINDOW, self._seen, max(self._seen // 2, 30_000)),
-        )
+        span = min(WINDOW, self._seen, max(self._seen // 2, 30_000))
+        count = REUSE * len(samples) // BATCH * BATCH
         picks = (self._seen - 1 - self._rng.integers(max(span, 1), size=count)) % WINDOW
         picks = 2 * picks + self._rng.integers(2, size=count)
         return _learn(self._records, self._flat, self._work, self._samples, picks, rate) / max(count, 1)

@@ -10,7 +10,7 @@ from harness.rules.game import RefereedGame, general_states
 from harness.rules.protocol import Side
 from harness.rules.variant import FEWER_PIECES, Variant
 from harness.search.core.layout import SIDES
-from harness.search.core.making import clock_after, make
+from harness.search.core.making import play
 from harness.search.core.tables import tables_of
 from harness.search.jit import Record
 from harness.search.learned.alphabeta import ENTRY, MATE, MATED, MEMORY, SEARCH, stored_move, think
@@ -28,7 +28,7 @@ class Thought:
     depth: int
 
 
-class Searcher:
+class NetSearcher:
     """Each search starts afresh, so its result depends only on the net and the arguments."""
 
     def __init__(self, variant: Variant, weights: bytes) -> None:
@@ -36,18 +36,14 @@ class Searcher:
         self.net, self.state = unpacked(weights, rules.ranks), np.zeros(1, SEARCH)[0]
         self.state["clock_limit"] = 2 * rules.n_move_rule or 1 << 30
         self.state["fewer_pieces"] = variant.stall == FEWER_PIECES
-        for number, side in enumerate(SIDES):
+        for number, side in enumerate(SIDES if rules.n_fold_rule else ()):
             winner = rules.n_fold_value.winner(Side.RED if rules.n_fold_value_absolute else side)
-            self.state["repetition_result"][number] = {side: 1, None: 0}.get(winner, -1) * bool(
-                rules.n_fold_rule
-            )
+            self.state["repetition_result"][number] = {side: 1, None: 0}.get(winner, -1)
 
     def set_up(self, game: RefereedGame) -> int:
         """Returns the clock."""
-        *earlier, last = general_states(game)
-        keys = [self.tables.key(each) for each in earlier[max(len(earlier) - last.clock, 0) :]]
-        self._place(self.tables.position(last), keys)
-        return last.clock
+        self._place(self.tables.position(general_states(game)[-1]), self.tables.earlier_keys(game))
+        return int(game.state.clock)
 
     def _place(self, position: Record, earlier: list[int]) -> None:
         self.state["keys"][:MEMORY] = ([0] * MEMORY + earlier)[-MEMORY:]
@@ -67,8 +63,7 @@ class Searcher:
         think(rules, self.net, state, table, clock, nodes)
         score, line = int(state["score"]), [int(state["move"])]
         while len(line) < plies:
-            clock = clock_after(rules, state["position"], line[-1], clock)
-            make(rules, state["position"], line[-1])
+            _, clock = play(rules, state["position"], line[-1], clock)
             if not (move := stored_move(state, table, clock)):
                 break
             line.append(move)
@@ -81,11 +76,11 @@ def new_table(nodes: int) -> np.ndarray:
     return np.zeros(min(1 << (nodes // 2).bit_length(), MOST_ENTRIES), ENTRY)
 
 
-def searcher_for(variant: Variant, weights: bytes) -> Searcher:
+def searcher_for(variant: Variant, weights: bytes) -> NetSearcher:
     """This thread's own."""
     return _kept(variant, weights, threading.get_ident())
 
 
 @lru_cache(maxsize=16)
-def _kept(variant: Variant, weights: bytes, thread: int) -> Searcher:
-    return Searcher(variant, weights)
+def _kept(variant: Variant, weights: bytes, thread: int) -> NetSearcher:
+    return NetSearcher(variant, weights)

@@ -8,7 +8,7 @@ import numpy as np
 from harness.rules.game import RefereedGame
 from harness.rules.lines import Line
 from harness.search.core.layout import SQUARES
-from harness.search.core.making import clock_after, make
+from harness.search.core.making import play
 from harness.search.core.movegen import final_result, generate, is_capture
 from harness.search.jit import Array, Record, allocating, compiled, inlined
 from harness.search.learned.alphabeta import (
@@ -22,7 +22,7 @@ from harness.search.learned.alphabeta import (
     think,
 )
 from harness.search.learned.net import POINTS
-from harness.search.learned.searcher import Searcher, new_table
+from harness.search.learned.searcher import NetSearcher, new_table
 
 MAX_PLIES = 300
 #: An opening has up to this many random moves that were not compelled.
@@ -64,9 +64,7 @@ def _play(rules: Record, search: Record, move: int, clock: int) -> int:
     for index in range(MEMORY - min(clock + 1, MEMORY), MEMORY - 1):
         search.keys[index] = search.keys[index + 1]
     search.keys[MEMORY - 1] = search.position.key
-    clock = clock_after(rules, search.position, move, clock)
-    make(rules, search.position, move)
-    return clock
+    return play(rules, search.position, move, clock)[1]
 
 
 @compiled
@@ -146,7 +144,7 @@ def _seed(seed: int) -> None:
 
 
 def play_games(
-    searcher: Searcher,
+    searcher: NetSearcher,
     starts: Sequence[Line],
     games: int,
     nodes: int,

@@ -1,5 +1,7 @@
 """Arithmetic on whole rows of 16-bit integers. LLVM picks the processor's widest instructions for it."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numba
@@ -12,14 +14,11 @@ from harness.search.learned.weights import ONE, WIDTH
 _ROW, _WIDE = (ir.VectorType(ir.IntType(bits), WIDTH) for bits in (16, 32))
 
 
-def _halves(context: Any, builder: Any, kind: Any, array: Any) -> list[Any]:
-    """Pointers to the two rows of WIDTH with which the array begins."""
-    first = builder.bitcast(context.make_array(kind)(context, builder, array).data, _ROW.as_pointer())
-    return [first, builder.gep(first, [ir.IntType(32)(1)])]
-
-
-def _operands(context: Any, builder: Any, signature: Any, args: Any) -> list[list[Any]]:
-    return [_halves(context, builder, kind, array) for kind, array in zip(signature.args, args, strict=True)]
+def _operands(context: Any, builder: Any, signature: Any, args: Any) -> Iterator[list[Any]]:
+    """For each array: pointers to the two rows of WIDTH with which it begins."""
+    for kind, array in zip(signature.args, args, strict=True):
+        first = builder.bitcast(context.make_array(kind)(context, builder, array).data, _ROW.as_pointer())
+        yield [first, builder.gep(first, [ir.IntType(32)(1)])]
 
 
 @intrinsic
@@ -39,7 +38,7 @@ def activate(_: Any, out: Any, sums: Any, turn: Any) -> Any:
     """Clip to 0..ONE, with the view of the side to move first."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        targets, sources = (_halves(context, builder, signature.args[n], args[n]) for n in range(2))
+        targets, sources = islice(_operands(context, builder, signature, args), 2)
         swapped = builder.trunc(args[2], ir.IntType(1))
         for half, target in enumerate(targets):
             row = builder.load(builder.select(swapped, sources[1 - half], sources[half]), align=2)

@@ -1,5 +1,1 @@
-"""The compiled move generator and proof search. Importing a module from here brings in Numba.
-
-Read in this order: `layout` (the data), `movegen`, `table`, `dfpn` (the search), and `prover` (from a
-position to a checked certificate).
-"""
+"""The proof search. Read `transpositions`, then `dfpn`, then `prover`. They bring in Numba."""

@@ -14,7 +14,7 @@ from harness.search.core.layout import ARMY, KINDS, LOSS, MAX_MOVES, POSITION, W
 from harness.search.core.making import clock_after, key_after, make, unmake
 from harness.search.core.movegen import final_result, generate, is_capture, mobility
 from harness.search.jit import Array, Record, compiled, inlined
-from harness.search.solver.table import INFINITE, expect, look_up, store
+from harness.search.solver.transpositions import INFINITE, expect, look_up, store
 
 MAX_DEPTH = 400
 POOL_SIZE = 64 * MAX_DEPTH + MAX_MOVES
@@ -28,31 +28,25 @@ ATTACKER_PATIENCE, DEFENDER_PATIENCE = 1, 16
 
 NODE = np.dtype(
     [
-        (name, np.int64)
-        for name in (
-            "move",  # that leads here
-            "key",
-            "clock",
-            "proof",
-            "disproof",
-            "holds_to",  # the highest clock at which a proof of this node holds
-            "work",
-        )
+        ("move", np.int64),  # that leads here
+        ("key", np.int64),
+        ("clock", np.int64),
+        ("proof", np.int64),
+        ("disproof", np.int64),
+        ("holds_to", np.int64),  # the highest clock at which a proof of this node holds
+        ("work", np.int64),
     ]
 )
 FRAME = np.dtype(
     [
-        (name, np.int64)
-        for name in (
-            "node",  # its index in the pool
-            "undo",  # for the move that leads here
-            "first",  # its children are pool[first:end]
-            "end",
-            "proof_limit",  # leave the node once either number reaches its limit
-            "disproof_limit",
-            "entered_at",  # the node count then
-            "respites",  # the defender's quiet moves between the root and here
-        )
+        ("node", np.int64),  # its index in the pool
+        ("undo", np.int64),  # for the move that leads here
+        ("first", np.int64),  # its children are pool[first:end]
+        ("end", np.int64),  # 0 until they are listed
+        ("proof_limit", np.int64),  # leave the node once either number reaches its limit
+        ("disproof_limit", np.int64),
+        ("entered_at", np.int64),  # the node count then
+        ("respites", np.int64),  # the defender's quiet moves between the root and here
     ]
 )
 SEARCH = np.dtype(
@@ -60,7 +54,7 @@ SEARCH = np.dtype(
         ("position", POSITION),
         ("attacker", np.int64),
         ("clock_limit", np.int64),
-        # The index of the top frame, or -1 once the root is settled.
+        # The index of the top frame, or -1 between searches. The next starts from the present position.
         ("depth", np.int64),
         # Positions generated and judged so far.
         ("nodes", np.int64),
@@ -102,14 +96,9 @@ def _stranded(rules: Record, position: Record, attacker: int) -> bool:
 
 @inlined
 def _is_barred(search: Record, key: int) -> bool:
-    low, high = 0, search.barred_count
-    while low < high:
-        middle = (low + high) // 2
-        if search.barred[middle] < key:
-            low = middle + 1
-        else:
-            high = middle
-    return bool(low < search.barred_count and search.barred[low] == key)
+    count = search.barred_count
+    place = np.searchsorted(search.barred[:count], key) if count else 0
+    return bool(place < count and search.barred[place] == key)
 
 
 @compiled
@@ -184,9 +173,7 @@ def _gather(search: Record, frame: Record, pool: Array) -> tuple[int, int]:
 
 
 @compiled
-def _descend(
-    rules: Record, search: Record, frames: Array, pool: Array, table: Array, best: int, second: int
-) -> None:
+def _descend(rules: Record, search: Record, frames: Array, pool: Array, best: int, second: int) -> None:
     frame, child = frames[search.depth], pool[best]
     if search.depth + 1 == MAX_DEPTH or frame.end + MAX_MOVES > POOL_SIZE:
         search.cut_used = True
@@ -202,21 +189,9 @@ def _descend(
     else:
         below.proof_limit = frame.proof_limit - node.proof + child.proof
         below.disproof_limit = min(frame.disproof_limit, rival)
-    below.node, below.first, below.entered_at = best, frame.end, search.nodes
+    below.node, below.first, below.end, below.entered_at = best, frame.end, 0, search.nodes
     below.undo = make(rules, search.position, child.move)
     search.depth += 1
-    _expand(rules, search, below, pool, table)
-
-
-@compiled
-def begin(boxed_rules: Array, boxed: Array, frames: Array, pool: Array, table: Array, clock: int) -> None:
-    """Make the present position the root. The game must be going on there. Records come as in `steps`."""
-    rules, search, root, frame = boxed_rules[0], boxed[0], pool[0], frames[0]
-    root.key, root.clock, root.work = search.position.key, clock, 0
-    frame.node, frame.first, frame.entered_at, frame.respites = 0, 1, search.nodes, 0
-    frame.proof_limit = frame.disproof_limit = INFINITE
-    search.depth = 0
-    _expand(rules, search, frame, pool, table)
 
 
 @compiled
@@ -228,14 +203,21 @@ def advance(
     Then the position is the root's again, and the index of the root's best child is returned.
     """
     rules, search = boxed_rules[0], boxed[0]
+    if search.depth < 0:
+        root, frame = pool[0], frames[0]
+        root.key, root.work, search.depth = search.position.key, 0, 0
+        frame.node, frame.first, frame.end, frame.entered_at, frame.respites = 0, 1, 0, search.nodes, 0
+        frame.proof_limit = frame.disproof_limit = INFINITE
     while True:
         frame = frames[search.depth]
         node = pool[frame.node]
+        if frame.end == 0:
+            _expand(rules, search, frame, pool, table)
         best, second = _gather(search, frame, pool)
         if node.proof < frame.proof_limit and node.disproof < frame.disproof_limit:
             if search.nodes >= node_limit:
                 return -1
-            _descend(rules, search, frames, pool, table, best, second)
+            _descend(rules, search, frames, pool, best, second)
             continue
         node.work += search.nodes - frame.entered_at
         store(table, node)

@@ -3,10 +3,11 @@
 from harness.proof.certificate import MAX_MOVES, Link
 from harness.search.core.tables import Tables
 from harness.search.solver.dfpn import MAX_DEPTH
-from harness.search.solver.search import Search
+from harness.search.solver.search import ProofSearch
 
 #: By position key: the highest clock at which its proof holds, and its moves with the keys that they lead to.
 Proofs = dict[int, tuple[int, list[tuple[int, int]]]]
+Nodes = list[list[Link]]
 
 
 class ExtractionError(Exception):
@@ -20,7 +21,7 @@ class Extractor:
     proof that holds to a higher clock still, so the result has no cycle, and fits the clock on every path.
     """
 
-    def __init__(self, search: Search, budget: int, proofs: Proofs) -> None:
+    def __init__(self, search: ProofSearch, budget: int, proofs: Proofs) -> None:
         self._search, self._budget, self.proofs = search, budget, proofs
         self._size = 0
 
@@ -61,7 +62,7 @@ class Extractor:
         return self.proofs[key][0] if key in self.proofs else -1
 
 
-def certificate_nodes(proofs: Proofs, root: int, tables: Tables) -> list[list[Link]]:
+def certificate_nodes(proofs: Proofs, root: int, tables: Tables) -> Nodes:
     """Depth-first order keeps a node's number near its parent's, which compresses well."""
     numbers: dict[int, int] = {}
     stack = [root]

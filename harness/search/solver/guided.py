@@ -14,14 +14,13 @@ from random import Random
 
 from harness.rules.game import RefereedGame
 from harness.rules.protocol import Side
-from harness.search.core.layout import SIDES
 from harness.search.learned.net import POINTS
-from harness.search.learned.searcher import Searcher
+from harness.search.learned.searcher import NetSearcher
 from harness.search.solver.extract import ExtractionError, Extractor, Proofs
 from harness.search.solver.prover import HORIZONS
 from harness.search.solver.retrograde import solve_ending
-from harness.search.solver.search import Search
-from harness.search.solver.table import settle
+from harness.search.solver.search import ProofSearch
+from harness.search.solver.transpositions import settle
 
 #: A position is given up if the learned player scores it lower than this for the attacker.
 HOPE = 30
@@ -34,10 +33,6 @@ OTHERS = 4
 #: The longest line, which keeps within Python's stack.
 MAX_PLIES = 240
 MAX_STUCK, MAX_WALKS = 200, 200
-
-
-class OutOfTime(Exception):
-    pass
 
 
 @dataclass(eq=False, slots=True)
@@ -71,14 +66,14 @@ class Builder:
         self,
         game: RefereedGame,
         attacker: Side,
-        searcher: Searcher,
+        searcher: NetSearcher,
         nodes: int,
         memory: int,
         proofs: Proofs,
         rng: Random,
     ) -> None:
-        self.search = search = Search(game, attacker, memory, memory, HORIZONS[0], cut=True)
-        self._searcher, self._nodes, self._rng, self._attacker = searcher, nodes, rng, SIDES.index(attacker)
+        self.search = search = ProofSearch(game, attacker, memory, memory, HORIZONS[0], cut=True)
+        self._searcher, self._nodes, self._rng = searcher, nodes, rng
         self._extractor = Extractor(search, 100 * nodes, proofs)
         for key, (holds_to, _) in proofs.items():
             settle(search.table, key, holds_to, True)
@@ -94,7 +89,7 @@ class Builder:
     def build(self, seconds: float) -> bool | None:
         """True for a proof. False is no refutation, and None means that time ran out."""
         self._deadline = time.monotonic() + seconds
-        with suppress(OutOfTime):
+        with suppress(TimeoutError):
             root = self._node()
             self._grow(root, math.inf)
             return root.cost == 0
@@ -103,7 +98,7 @@ class Builder:
     def remaining(self, seconds: float) -> list[tuple[float, bool]]:
         """Random walks, each with Knuth's estimate of the positions yet to prove, and whether it won."""
         self._deadline, walks = time.monotonic() + seconds, list[tuple[float, bool]]()
-        with suppress(OutOfTime):
+        with suppress(TimeoutError):
             while len(walks) < MAX_WALKS:
                 walks.append(self._walk())
         return walks
@@ -136,16 +131,13 @@ class Builder:
         """That of the present position, which is searched if it is new."""
         search, (key, clock) = self.search, self._path[-1]
         if time.monotonic() > self._deadline:
-            raise OutOfTime
+            raise TimeoutError
         if self._extractor.holds_to(key) >= clock:
             return _Node(0)
         if not search.moves():
             return _Node(0 if search.has_won else math.inf)
-        if (
-            clock >= search.clock_limit
-            or len(self._moves) > MAX_PLIES
-            or any(key == each for each, _ in self._path[:-1])
-        ):
+        is_repeated = any(key == earlier for earlier, _ in self._path[:-1])
+        if is_repeated or clock >= search.clock_limit or len(self._moves) > MAX_PLIES:
             return _Node(math.inf)
         if (key, clock) not in self._known:
             if won := self._close(clock):
@@ -156,11 +148,7 @@ class Builder:
     def _close(self, clock: int) -> bool | None:
         search, before = self.search, self.search.nodes
         won = search.solve(clock, self._nodes)
-        if won is None and (
-            valued := solve_ending(
-                search.tables, search.position, self._attacker, search.clock_limit, search.table
-            )
-        ):
+        if won is None and (valued := solve_ending(search)):
             self.spent += valued
             won = search.solve(clock, self._nodes)
         try:
@@ -185,12 +173,11 @@ class Builder:
             node.cost = 0
         while 0 < node.cost < math.inf:
             if time.monotonic() > self._deadline:
-                raise OutOfTime
+                raise TimeoutError
             (link, child), room = (self._attack if self.search.attacking else self._defend)(node, limit)
             if node.cost == 0:
-                self._extractor.record(
-                    [link] if self.search.attacking else [each for each, _ in node.children]
-                )
+                links = [link] if self.search.attacking else [each for each, _ in node.children]
+                self._extractor.record(links)
                 settle(self.search.table, key, self._extractor.holds_to(key), True)
             elif node.cost > limit or node.cost == math.inf:
                 return

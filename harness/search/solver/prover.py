@@ -1,13 +1,13 @@
 """From a position to a checked certificate, or to the reason why there is none."""
 
 from harness.counts import format_count
-from harness.proof.certificate import Certificate, Link
+from harness.proof.certificate import Certificate
 from harness.proof.checker import check
 from harness.proof.outcomes import PROVEN, REFUTED, UNKNOWN, Attempt
 from harness.rules.game import RefereedGame
 from harness.rules.protocol import Side
-from harness.search.solver.extract import ExtractionError, Extractor, certificate_nodes
-from harness.search.solver.search import Search
+from harness.search.solver.extract import ExtractionError, Extractor, Nodes, certificate_nodes
+from harness.search.solver.search import ProofSearch
 
 #: The longest runs of quiet plies to try, in turn. Only the clock ends a line that goes round in circles, so
 #: with a long one or none the search would lose itself. A win under a short clock is a win under any longer.
@@ -21,12 +21,12 @@ def prove(game: RefereedGame, attacker: Side, budget: int, memory: int) -> tuple
             return Attempt(attacker, REFUTED, 0, f"the game is over: {outcome}"), None
         if game.legal_moves():
             return Attempt(attacker, UNKNOWN, 0, "a certificate cannot end in a repetition"), None
-        return Attempt(attacker, PROVEN, 0), _checked(Certificate(game.variant, game.line(), attacker, []))
+        return _proven(game, attacker, 0, [])
     spent = 0
     clock = 2 * game.variant.rules.n_move_rule
     horizons = HORIZONS[:1] if 0 < clock <= HORIZONS[0] else HORIZONS
     for cut, horizon in [(True, HORIZONS[0]), *((False, horizon) for horizon in horizons)]:
-        search = Search(game, attacker, memory, budget, horizon, cut=cut)
+        search = ProofSearch(game, attacker, memory, budget, horizon, cut=cut)
         won = search.solve(search.root_clock, budget - spent)
         spent += search.nodes
         if won is None:
@@ -37,20 +37,18 @@ def prove(game: RefereedGame, attacker: Side, budget: int, memory: int) -> tuple
             except ExtractionError as error:
                 return Attempt(attacker, UNKNOWN, spent, f"the search found a proof, but {error}"), None
             del search
-            return Attempt(attacker, PROVEN, spent), _checked(
-                Certificate(game.variant, game.line(), attacker, nodes)
-            )
+            return _proven(game, attacker, spent, nodes)
         if search.is_exact:
             return Attempt(attacker, REFUTED, spent), None
         del search  # Its table goes before the next is made, to keep within `memory`.
     return Attempt(attacker, UNKNOWN, spent, "some lines are too long, or could be won by repetition"), None
 
 
-def _extracted(search: Search, budget: int) -> list[list[Link]]:
+def _extracted(search: ProofSearch, budget: int) -> Nodes:
     (extractor := Extractor(search, budget, {})).extract(search.root_clock)
     return certificate_nodes(extractor.proofs, search.key, search.tables)
 
 
-def _checked(certificate: Certificate) -> Certificate:
-    check(certificate)
-    return certificate
+def _proven(game: RefereedGame, side: Side, cost: int, nodes: Nodes) -> tuple[Attempt, Certificate]:
+    check(certificate := Certificate(game.variant, game.line(), side, nodes))
+    return Attempt(side, PROVEN, cost), certificate

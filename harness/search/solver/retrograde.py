@@ -11,11 +11,12 @@ from functools import lru_cache
 import numpy as np
 
 from harness.search.core.layout import LOSS, MAX_MOVES, POSITION, WIN
-from harness.search.core.making import clock_after, make, unmake
+from harness.search.core.making import play, unmake
 from harness.search.core.movegen import final_result, generate
 from harness.search.core.tables import Tables
 from harness.search.jit import Array, Record, compiled, inlined
-from harness.search.solver.table import settle
+from harness.search.solver.search import ProofSearch
+from harness.search.solver.transpositions import settle
 
 #: The most positions of one ending, and the moves that there is room for in each, on average.
 MAX_POSITIONS, MOVES_EACH = 1_000_000, 24
@@ -72,14 +73,13 @@ def _explore(rules: Record, nodes: Array, keys: Array, slots: Array, edges: Arra
         if count + MAX_MOVES > len(nodes) or edge + MAX_MOVES > len(edges):
             return 0
         for index in range(generate(rules, position, moves)):
-            resets = clock_after(rules, position, moves[index], number) == 0
-            undo = make(rules, position, moves[index])
+            undo, clock = play(rules, position, moves[index], 0)
             child = _number(slots, keys, position.key, count)
             if child == count:
                 nodes[count].position = position
                 count += 1
             unmake(rules, position, moves[index], undo)
-            edges[edge], edge = 2 * child + resets, edge + 1
+            edges[edge], edge = 2 * child + (clock == 0), edge + 1
         node.end, number = edge, number + 1
     return count
 
@@ -92,9 +92,8 @@ def _value(
     for number in range(len(needs)):
         node = nodes[number]
         wanted = WIN if node.position.turn == attacker else LOSS
-        needs[number] = (
-            0 if node.first == node.end and final_result(rules, node.position) == wanted else NEVER
-        )
+        is_won = node.first == node.end and final_result(rules, node.position) == wanted
+        needs[number] = 0 if is_won else NEVER
     changed = True
     while changed:
         changed = False
@@ -115,8 +114,9 @@ def _value(
                 settle(table, nodes[number].position.key, clock, clock == holds_to)
 
 
-def solve_ending(tables: Tables, position: Record, attacker: int, limit: int, table: Array) -> int:
-    """Returns the number of positions whose values are now in `table`: none, if there are too many."""
+def solve_ending(search: ProofSearch) -> int:
+    """Returns the number of positions whose values are now in its table: none, if there are too many."""
+    tables, position = search.tables, search.position
     size = size_of(tables, position)
     if size > MAX_POSITIONS:
         return 0
@@ -125,5 +125,6 @@ def solve_ending(tables: Tables, position: Record, attacker: int, limit: int, ta
     keys, slots = np.zeros(room, np.int64), np.zeros(2 << room.bit_length(), np.int32)
     nodes[0]["position"] = position
     count = _explore(tables.rules, nodes, keys, slots, edges, np.zeros(MAX_MOVES, np.int64))
-    _value(tables.rules, nodes, edges, np.zeros(count, np.int64), attacker, limit, table)
+    needs = np.zeros(count, np.int64)
+    _value(tables.rules, nodes, edges, needs, search.attacker, search.clock_limit, search.table)
     return count

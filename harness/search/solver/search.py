@@ -9,15 +9,33 @@ from harness.rules.game import RefereedGame, general_states
 from harness.rules.protocol import Side
 from harness.rules.stanza.values import Value
 from harness.search.core.layout import LOSS, MAX_MOVES, SIDES, WIN
-from harness.search.core.movegen import final_result
+from harness.search.core.making import play, unmake
+from harness.search.core.movegen import final_result, generate
 from harness.search.core.tables import tables_of
-from harness.search.solver import dfpn, steps
-from harness.search.solver.table import new_table
+from harness.search.jit import Array, compiled
+from harness.search.solver import dfpn
+from harness.search.solver.transpositions import new_table
 
 SLICE = 200_000
 
 
-class Search:
+# Records come in arrays of one, which Numba unboxes twenty times as fast as a bare record.
+@compiled
+def _push(rules: Array, search: Array, move: int, clock: int) -> tuple[int, int]:
+    return play(rules[0], search[0].position, move, clock)
+
+
+@compiled
+def _pop(rules: Array, search: Array, move: int, undo: int) -> None:
+    unmake(rules[0], search[0].position, move, undo)
+
+
+@compiled
+def _list_moves(rules: Array, search: Array, moves: Array) -> int:
+    return generate(rules[0], search[0].position, moves)
+
+
+class ProofSearch:
     """Can `attacker` win? `push` and `pop` move the search's present position, at first the game's.
 
     No more than `horizon` quiet plies may come in a row, even if the rules allow them.
@@ -26,16 +44,16 @@ class Search:
     def __init__(
         self, game: RefereedGame, attacker: Side, memory: int, budget: int, horizon: int, *, cut: bool
     ) -> None:
-        self.tables, states = tables_of(game.variant), general_states(game)
+        self.tables = tables_of(game.variant)
         referee, rules = self.tables.referee, self.tables.referee.rules
         self._boxes = self.tables.rules.base, np.zeros(1, dfpn.SEARCH)
         self._state = state = self._boxes[1][0]
         self._pool, self._moves = np.zeros(dfpn.POOL_SIZE, dfpn.NODE), np.zeros(MAX_MOVES, np.int64)
         self.table = new_table(memory, budget)
         self._arguments = (*self._boxes, np.zeros(dfpn.MAX_DEPTH, dfpn.FRAME), self._pool, self.table)
-        state["position"] = self.tables.position(states[-1])
+        state["position"] = self.tables.position(general_states(game)[-1])
         self.position = state["position"]
-        state["attacker"] = SIDES.index(attacker)
+        self.attacker = state["attacker"] = SIDES.index(attacker)
         limit = 2 * rules.n_move_rule or math.inf
         self.clock_limit = state["clock_limit"] = int(min(limit, horizon))
         state["clock_is_short"] = horizon < limit
@@ -46,7 +64,7 @@ class Search:
         )
         # A side that wins by repetition has a win that the search does not look for.
         state["cut_used"] = rules.n_fold_value is not Value.DRAW
-        earlier = Counter(self.tables.key(each) for each in states[-game.state.clock - 1 : -1])
+        earlier = Counter(self.tables.earlier_keys(game))
         barred = sorted(key for key, count in earlier.items() if count + 1 == rules.n_fold_rule)
         state["barred_count"], state["barred"][: len(barred)] = len(barred), barred
 
@@ -65,12 +83,12 @@ class Search:
 
     @property
     def attacking(self) -> bool:
-        return bool(self.position["turn"] == self._state["attacker"])
+        return bool(self.position["turn"] == self.attacker)
 
     def solve(self, clock: int, budget: int) -> bool | None:
         """Whether the attacker wins here. None if `budget` more nodes do not tell."""
         limit, root = self.nodes + budget, self.position.copy()
-        dfpn.begin(*self._arguments, clock)
+        self._state["depth"], self._pool[0]["clock"] = -1, clock
         while (best := dfpn.advance(*self._arguments, min(self.nodes + SLICE, limit))) < 0:
             if self.nodes >= limit:
                 self._state["position"] = root
@@ -85,12 +103,12 @@ class Search:
         return final_result(self.tables.rules, self.position) == (WIN if self.attacking else LOSS)
 
     def moves(self) -> list[int]:
-        moves: list[int] = self._moves[: steps.list_moves(*self._boxes, self._moves)].tolist()
+        moves: list[int] = self._moves[: _list_moves(*self._boxes, self._moves)].tolist()
         return moves
 
     def push(self, move: int, clock: int) -> tuple[int, int]:
         """Returns what `pop` needs, and the clock after the move."""
-        return steps.push(*self._boxes, move, clock)
+        return _push(*self._boxes, move, clock)
 
     def pop(self, move: int, undo: int) -> None:
-        steps.pop(*self._boxes, move, undo)
+        _pop(*self._boxes, move, undo)

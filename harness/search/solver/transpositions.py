@@ -68,17 +68,12 @@ def look_up(table: Array, child: Record) -> bool:
         entry = table[index]
         if entry.key != child.key:
             continue
-        settled = (entry.proof == 0 and child.clock <= entry.clock) or (
-            entry.disproof == 0 and child.clock >= entry.clock
-        )
+        is_proven = entry.proof == 0 and child.clock <= entry.clock
+        settled = is_proven or (entry.disproof == 0 and child.clock >= entry.clock)
         borrowed = _is_estimate(entry) and entry.clock < child.clock and entry.work > child.work
         if settled or borrowed or entry.clock == child.clock:
-            child.proof, child.disproof, child.holds_to, child.work = (
-                entry.proof,
-                entry.disproof,
-                entry.clock,
-                entry.work,
-            )
+            child.proof, child.disproof = entry.proof, entry.disproof
+            child.holds_to, child.work = entry.clock, entry.work
             found = True
         if settled:
             break
