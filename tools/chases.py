@@ -17,11 +17,10 @@ from random import Random
 
 import click
 
-from harness import defaults
 from harness.counts import parse_count
 from harness.diff.cycles import attacking_cycle
-from harness.engine.endings import EndingJudge
 from harness.engine.faults import fault_in_result
+from harness.engine.pyffish_judge import PyffishJudge
 from harness.game import Game
 from harness.rules.catalog import load_variant
 from harness.rules.protocol import Side
@@ -50,12 +49,12 @@ def repetitions(variant: Variant, rng: Random) -> Iterator[Game]:
 def compare(seed: str, count: int = BATCH) -> tuple[Counter[str], Counter[str], list[str]]:
     """How often the referee gave each ruling and pyffish showed each known fault, and other differences."""
     variant = load_variant(XIANGQI)
-    judge = EndingJudge(variant, defaults.ENGINE_TIMEOUT)
+    judge = PyffishJudge(variant)
     rulings, faults, differing = Counter[str](), Counter[str](), []
     try:
         for game in islice(repetitions(variant, Random(seed)), count):
             outcome = game.outcome()
-            theirs = judge.rule(game.line(), Side(game.turn), has_moves=True).result
+            theirs = judge.result(game.line(), Side(game.turn), has_moves=True)
             rulings[outcome.reason.value if outcome else "goes on"] += 1
             if fault := fault_in_result(game, theirs):
                 faults[fault.name] += 1

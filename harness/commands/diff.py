@@ -17,8 +17,8 @@ from harness.commands.openings import given_position
 from harness.commands.options import POSITION, PROGRAM, Type, choice, count, flag, option, source, target
 from harness.commands.shared import Playing
 from harness.counts import MAX_DEPTH, plural
-from harness.diff.batches import appoint_referee
-from harness.diff.compare import Comparison, Scope, grouped, run_diff
+from harness.diff.batches import DiffScope, appoint_referee
+from harness.diff.compare import Comparison, grouped, run_diff
 from harness.diff.junit import junit_xml
 from harness.diff.parties import Parties
 from harness.diff.positions import (
@@ -235,7 +235,7 @@ class Diff(Playing[DiffResult | DiffsResult]):
     def _baseline(self) -> EngineSpec | None:
         return replace(self.engine_spec, path=self.baseline) if self.baseline else None
 
-    def _compared(self, parties: Parties, scope: Scope) -> Comparison:
+    def _compared(self, parties: Parties, scope: DiffScope) -> Comparison:
         return run_diff(parties, scope, self.setup.workers if self._is_portable else LocalWorkers(1))
 
     def _require_fitting_parties(self) -> None:
@@ -272,10 +272,10 @@ class Diff(Playing[DiffResult | DiffsResult]):
             return [given_position(self.fen, variant, play_on=True)]
         return read_lines(self.positions, variant, play_on=True) if self.positions else []
 
-    def _prepared(self) -> tuple[Parties, Scope]:
+    def _prepared(self) -> tuple[Parties, DiffScope]:
         appoint_referee(parties := self._parties())
         variant, seed, reachable = parties.variant, self.seed or 0, parties.has_own and not self.any_position
-        scope = Scope(
+        scope = DiffScope(
             self._given_lines(variant), self.fuzz, seed, self.depth, self.shrink, self.limit, reachable
         )
         if scope.size:
@@ -288,7 +288,7 @@ class Diff(Playing[DiffResult | DiffsResult]):
         added, further = added_positions(variant, seed), further_positions(variant, seed)
         return parties, replace(scope, added=added, further=further)
 
-    def _header(self, parties: Parties, scope: Scope) -> RunHeader:
+    def _header(self, parties: Parties, scope: DiffScope) -> RunHeader:
         settings: dict[str, Any] = {
             "positions": hashlib.sha256(format_lines(scope.lines).encode()).hexdigest()[:16]
             if scope.lines

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from statistics import fmean, stdev
 
 from harness.diff.build import SEARCH_NODES, Build
-from harness.diff.checks.search import is_searchable
-from harness.diff.probe import Case, Probe
+from harness.diff.checks.check import Tally
+from harness.diff.probe import Probe
 from harness.engine.agreement import Disagreement
-from harness.rules.lines import Line
 
 PERFT_DEPTH = 3
 #: With more moves than this, a position's perft goes one ply less deep.
@@ -19,7 +18,7 @@ SPEED_POSITIONS, SPEED_NODES = 16, 10_000
 
 
 @dataclass
-class Rivalry:
+class Rivalry(Tally):
     """In how many positions the two builds were compared, and differed."""
 
     perfts: int = 0
@@ -27,41 +26,30 @@ class Rivalry:
     searches: int = 0
     searches_differing: int = 0
     #: The first position in which they search differently.
-    example: Line | None = None
+    example: str = ""
 
-    def add(self, later: "Rivalry") -> None:
-        self.perfts += later.perfts
-        self.perfts_differing += later.perfts_differing
-        self.searches += later.searches
-        self.searches_differing += later.searches_differing
-        self.example = self.example or later.example
-
-    def perft_differs(self, probe: Probe, builds: Sequence[Build]) -> int | None:
-        """The depth at which the builds count differently, if they do."""
-        width = len(probe.moves)
-        depth = PERFT_DEPTH if width <= _WIDE else 2 if width <= _WIDE**1.5 else 1
-        new, old = (build.perft(probe, depth) for build in builds)
-        self.perfts += 1
-        self.perfts_differing += new != old
-        return depth if new != old else None
-
-    def compare_searches(self, case: Case, builds: Sequence[Build]) -> None:
+    def compare_searches(self, probe: Probe, builds: Sequence[Build]) -> None:
         """They are identical if every line of every iteration has the same score and the same moves."""
-        if is_searchable(case.base):
-            new, old = (build.thoughts(case.base.history, SEARCH_NODES) for build in builds)
-            self.searches += 1
-            self.searches_differing += new != old
-            self.example = self.example or (replace(case.base.history, name="") if new != old else None)
+        new, old = (build.thoughts(probe.history, SEARCH_NODES) for build in builds)
+        self.add(Rivalry(searches=1))
+        if new != old:
+            self.add(Rivalry(searches_differing=1, example=str(replace(probe.history, name=""))))
 
 
-def where_they_part(probe: Probe, builds: Sequence[Build], depth: int) -> Disagreement:
-    """Follow a difference in perft down to the position in which the builds have different moves."""
+def perft_depth(probe: Probe) -> int:
+    width = len(probe.moves)
+    return PERFT_DEPTH if width <= _WIDE else 2 if width <= _WIDE**1.5 else 1
+
+
+def where_they_part(probe: Probe, builds: Sequence[Build], depth: int) -> Disagreement | None:
+    """Any difference in perft. Where the engine referees, it is followed down to different moves."""
     new, old = (build.perft(probe, depth) for build in builds)
-    move = next((move for move in probe.moves if new.get(move) != old.get(move)), None)
-    if move and new.keys() == old.keys() and depth > 1:
-        child = probe.after(move)
-        if builds[0].perft(child, depth - 1) != builds[1].perft(child, depth - 1):
-            return where_they_part(child, builds, depth - 1)
+    if new == old:
+        return None
+    move = next((move for move in probe.moves if new.get(move) != old.get(move)), "")
+    goes_deeper = move and new.keys() == old.keys() and depth > 1 and probe.variant.missing_keys
+    if goes_deeper and (deeper := where_they_part(probe.after(move), builds, depth - 1)):
+        return deeper
     rule = "Where the engine referees, the moves must be the baseline's."
     return replace(
         probe.disagreement("perft", rule, f"Perft {depth} differs."),
@@ -92,9 +80,7 @@ def speed_of(ratios: Sequence[float]) -> Speed | None:
 
 def timed_ratios(probes: Sequence[Probe], new: Build, old: Build) -> Iterator[float]:
     """Each position is searched by one build, twice by the other, and by the first again, to cancel drift."""
-    for number, probe in enumerate(filter(is_searchable, probes)):
-        if number == SPEED_POSITIONS:
-            return
+    for number, probe in enumerate([each for each in probes if not each.outcome][:SPEED_POSITIONS]):
         seconds = {new: 0.0, old: 0.0}
         for build in (new, old, old, new) if number % 2 else (old, new, new, old):
             build.engine.get_ready(fresh_process=False)

@@ -9,10 +9,11 @@ from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple, cast
 
-from harness.diff.baseline import Rivalry, where_they_part
+from harness import defaults
+from harness.diff.baseline import Rivalry, perft_depth, where_they_part
 from harness.diff.build import Build
-from harness.diff.checks.check import Check, Coverage
-from harness.diff.checks.moves import Moves
+from harness.diff.checks.check import Check, Coverage, Tally
+from harness.diff.checks.moves import MovesCheck
 from harness.diff.examiner import Examiner
 from harness.diff.fuzz import Fuzzer
 from harness.diff.known_faults import HARMLESS
@@ -37,27 +38,38 @@ CHUNK = 100
 SLOW_FINDINGS = 5
 
 Found = tuple[Check, Disagreement]
+Test = Callable[[Disagreement], bool]
 
 
 @dataclass(frozen=True)
-class Batch:
-    """Either given `lines`, or `size` positions from `seed`."""
-
-    parties: Parties
-    depth: int
-    shrinking: bool
+class DiffScope:
+    lines: Sequence[Line] = ()
+    fuzz: int = 0
+    seed: int = 0
+    depth: int = 1
+    shrinking: bool = True
     #: Stop at this many disagreements.
-    limit: int
-    lines: tuple[Line, ...] = ()
-    #: Whether the lines are an addition to the listed positions, and not among them.
-    added: bool = False
-    #: The checks that the lines are due, by name, or None for all.
-    checks: tuple[str, ...] | None = None
-    #: Whether a user has named the lines.
-    named: bool = False
-    seed: str = ""
-    size: int = 0
+    limit: int = defaults.DIFF_LIMIT
+    #: Fuzz only positions that games reach.
     reachable: bool = False
+    #: Built for the situations that a shipped file may lack, and checked after it.
+    added: Sequence[Line] = ()
+    #: More built positions, in which only the moves are compared.
+    further: Sequence[Line] = ()
+    #: Whether a user has named the lines, and so wants to hear of a known engine fault in them.
+    named: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.lines) + self.fuzz
+
+
+class Batch(NamedTuple):
+    parties: Parties
+    #: It has positions of one sort: lines, added ones, further ones or fuzzed ones.
+    scope: DiffScope
+    #: Those that it fuzzes are a stream of their own, named by this number.
+    start: int = 0
 
 
 @dataclass(frozen=True)
@@ -71,7 +83,7 @@ class Finding:
 
 
 @dataclass
-class Evidence:
+class Evidence(Tally):
     positions: int = 0
     added: int = 0
     #: Positions that a user's code would not answer for, and the first of them.
@@ -86,19 +98,6 @@ class Evidence:
     rivalry: Rivalry = field(default_factory=Rivalry)
     situations: Counter[str] = field(default_factory=Counter)
     sources: Counter[str] = field(default_factory=Counter)
-
-    def add(self, later: "Evidence") -> None:
-        self.positions += later.positions
-        self.added += later.added
-        self.declined += later.declined
-        self.first_declined = self.first_declined or later.first_declined
-        self.findings += later.findings
-        self.known += later.known
-        self.mended += later.mended
-        self.coverage.add(later.coverage)
-        self.rivalry.add(later.rivalry)
-        self.situations += later.situations
-        self.sources += later.sources
 
     @property
     def has_crashed(self) -> bool:
@@ -124,22 +123,23 @@ def examine(batch: Batch) -> Evidence:
 
 class _Examination:
     def __init__(self, batch: Batch) -> None:
-        self._batch, parties, self._evidence = batch, batch.parties, Evidence()
-        self._examiner = Examiner(parties, batch.depth)
-        earlier = parties.baseline
-        self._baseline = Examiner(replace(parties, engine=earlier), batch.depth) if earlier else None
+        parties, self._scope, self._start = batch
+        self._variant, self._evidence = parties.variant, Evidence()
+        earlier, depth = parties.baseline, batch.scope.depth
+        self._examiner = Examiner(parties, depth)
+        self._baseline = Examiner(replace(parties, engine=earlier), depth) if earlier else None
 
     def run(self) -> Evidence:
-        batch, evidence = self._batch, self._evidence
-        for job in self._fuzzed() if batch.size else self._listed():
+        scope, evidence = self._scope, self._evidence
+        for job in self._fuzzed() if scope.fuzz else self._listed():
             try:
                 self._examine(job)
             except Declined:
                 self._decline(job.case.probe)
                 continue
-            evidence.added += batch.added
-            evidence.positions += not batch.added
-            if len(evidence.findings) >= batch.limit or evidence.has_crashed:
+            evidence.added += not scope.size
+            evidence.positions += bool(scope.size)
+            if len(evidence.findings) >= scope.limit or evidence.has_crashed:
                 break
         return evidence
 
@@ -147,44 +147,41 @@ class _Examination:
         self._evidence.add(Evidence(declined=1, first_declined=probe.fen))
 
     def _listed(self) -> Iterator[_Job]:
-        batch, variant = self._batch, self._batch.parties.variant
-        games = [Game.from_line(variant, line, play_on=True) for line in batch.lines]
+        scope, variant = self._scope, self._variant
+        lines, checks = scope.lines or scope.added or scope.further, ("moves",) if scope.further else None
+        games = [Game.from_line(variant, line, play_on=True) for line in lines]
         richest = nlargest(len(games) // RICH_SAMPLE, games, key=lambda game: len(game.legal_moves()))
-        deep = [] if batch.added else [*games[::DEEP_SAMPLE], *richest]
-        for line, game in zip(batch.lines, games, strict=True):
+        deep = [*games[::DEEP_SAMPLE], *richest] if scope.lines else []
+        for line, game in zip(lines, games, strict=True):
             if not variant.missing_keys:
                 self._evidence.situations.update(situations_for(variant).shown(game))
-            yield _Job(Case(replace(Probe.of(game), line=line), wide=True, deep=game in deep), batch.checks)
+            yield _Job(Case(replace(Probe.of(game), line=line), wide=True, deep=game in deep), checks)
 
     def _fuzzed(self) -> Iterator[_Job]:
         """Most positions only have their moves compared, many at a time."""
-        batch, evidence = self._batch, self._evidence
-        fuzzer = Fuzzer(batch.parties.variant, batch.seed, reachable=batch.reachable)
+        scope, evidence = self._scope, self._evidence
+        fuzzer = Fuzzer(self._variant, f"{scope.seed} {self._start}", reachable=scope.reachable)
         evidence.situations, evidence.sources = fuzzer.situations, fuzzer.sources
-        probes = enumerate(map(Probe.of, islice(fuzzer.positions(), batch.size)), 1)
+        probes = enumerate(map(Probe.of, islice(fuzzer.positions(), scope.fuzz)), 1)
         examiners = [each for each in (self._examiner, self._baseline) if each]
         while chunk := list(islice(probes, CHUNK)):
             screens = [examiner.screen([probe for _, probe in chunk]) for examiner in examiners]
             for (number, probe), *agreed in zip(chunk, *screens, strict=True):
-                referee, is_full = probe.referee, number % FULL_SAMPLE == 0 or number == batch.size
+                is_full = number % FULL_SAMPLE == 0 or number == scope.fuzz
                 if agreed[0] is None:
                     self._decline(probe)
-                elif is_full or not all(agreed) or batch.depth > 1:
+                elif is_full or not all(agreed) or scope.depth > 1:
                     checks = None if is_full else ("moves", "state", "ending")
                     yield _Job(Case(replace(probe, line=probe.history), wide=is_full), checks)
                 else:
-                    evidence.coverage.compared[Moves.name] += self._examiner.moves in self._examiner.checks
-                    is_due = referee.outcome(probe.state) or referee.nearly_drawn(probe.state)
+                    evidence.coverage.compared["moves"] += not self._examiner.obstacles["moves"]
+                    is_due = probe.outcome or probe.referee.nearly_drawn(probe.state)
                     yield _Job(Case(probe, wide=False), ("ending",) if is_due else ())
 
     def _due(self, examiner: Examiner, job: _Job) -> list[Check]:
         found = Counter(finding.check for finding in self._evidence.findings)
-        return [
-            check
-            for check in examiner.checks
-            if (job.checks is None or check.name in job.checks)
-            and not (check.is_slow and found[check.name] >= SLOW_FINDINGS)
-        ]
+        due = (check for check in examiner.checks if job.checks is None or check.name in job.checks)
+        return [check for check in due if not (check.is_slow and found[check.name] >= SLOW_FINDINGS)]
 
     def _examine(self, job: _Job) -> None:
         """A position gives one finding at most."""
@@ -201,9 +198,7 @@ class _Examination:
         known = [each for each in news if _is_among(each, olds) or self._is_let_off(*each)]
         self._note(evidence.known, examiner, known, case)
         if new := next((each for each in news if each not in known), None):
-            check, found = new
-            shrunk = self._shrunk(examiner, check, found, partial(self._is_new, check))
-            evidence.findings.append(_finding(examiner, check, found, shrunk, case))
+            evidence.findings.append(self._finding(examiner, new, case, partial(self._is_new, new[0])))
         elif baseline:
             gone = [old for old in olds if not (_is_among(old, news) or examiner.obstacles[old[0].name])]
             self._note(evidence.mended, baseline, gone, case)
@@ -212,35 +207,39 @@ class _Examination:
         """A documented fault is no failure, unless it was asked for or a baseline is free of it."""
         if self._baseline and not self._baseline.obstacles[check.name]:
             return False
-        return found.fault in HARMLESS or bool(found.fault and not self._batch.named)
+        return found.fault in HARMLESS or bool(found.fault and not self._scope.named)
 
     def _rivalry(self, case: Case, baseline: Examiner, is_explained: bool) -> Sequence[list[Found]]:
         """Where the builds count differently, the referee says which is wrong, unless a check has done so."""
         examiners, rivalry, base = (self._examiner, baseline), self._evidence.rivalry, case.base
         builds = [cast(Build, each.second) for each in examiners]
-        rivalry.compare_searches(case, builds)
-        if not (depth := rivalry.perft_differs(base, builds)) or is_explained:
+        if not base.outcome:
+            rivalry.compare_searches(base, builds)
+        parting = where_they_part(base, builds, depth := perft_depth(base))
+        rivalry.add(Rivalry(perfts=1, perfts_differing=int(parting is not None)))
+        if not parting or is_explained:
             return [], []
         if base.variant.missing_keys:
-            return [(self._examiner.moves, where_they_part(base, builds, depth))], []
+            return [(self._examiner.moves, parting)], []
         narrow = Case(base, wide=False)
         return [
-            list(each.examine(narrow, [Moves(each.parties, each.first, each.second, depth)], Coverage()))
+            list(each.examine(narrow, [MovesCheck(each.parties, each.first, each.second, depth)], Coverage()))
             for each in examiners
         ]
 
     def _note(self, like: list[Finding], examiner: Examiner, founds: list[Found], case: Case) -> None:
         """Of those that are no failure, a position gives one of each sort, and only the first is shrunk."""
-        for sort, (check, found) in {_sort(each[1]): each for each in founds}.items():
+        for sort, found in {_sort(each[1]): each for each in founds}.items():
             is_first = all(_sort(each.found) != sort for each in like)
-            shrunk = self._shrunk(examiner, check, found, bool) if is_first else found
-            like.append(_finding(examiner, check, found, shrunk, case))
+            like.append(self._finding(examiner, found, case, bool if is_first else None))
 
-    def _shrunk(
-        self, examiner: Examiner, check: Check, found: Disagreement, is_new: Callable[[Disagreement], bool]
-    ) -> Disagreement:
-        can_shrink = self._batch.shrinking and check.name in (each.name for each in examiner.checks)
-        return shrink(examiner, check, found, is_new) if can_shrink else found
+    def _finding(self, examiner: Examiner, pair: Found, case: Case, is_new: Test | None) -> Finding:
+        """It is shrunk only to a case that `is_new`, and not at all without that."""
+        (check, found), name = pair, case.probe.line.name
+        shrunk = found
+        if is_new and self._scope.shrinking and not examiner.obstacles[check.name]:
+            shrunk = shrink(examiner, check, found, is_new)
+        return Finding(check.name, shrunk.named(name), found.named(name), likeness(examiner, check, shrunk))
 
     def _is_new(self, check: Check, found: Disagreement) -> bool:
         """Shrinking must not slide from a new fault to one that the baseline has too."""
@@ -251,22 +250,13 @@ class _Examination:
         return not _is_among((check, found), self._baseline.examine(case, checks, Coverage()))
 
 
-def _finding(
-    examiner: Examiner, check: Check, found: Disagreement, shrunk: Disagreement, case: Case
-) -> Finding:
-    name = case.probe.line.name
-    return Finding(check.name, shrunk.named(name), found.named(name), likeness(examiner, check, shrunk))
-
-
 def _sort(found: Disagreement) -> object:
     return found.fault or found.rule
 
 
 def _is_among(found: Found, others: Iterable[Found]) -> bool:
-    return any(_is_the_same(found[1], other) for _, other in others)
-
-
-def _is_the_same(new: Disagreement, old: Disagreement) -> bool:
     """Two builds may have other hash keys, and search differently, and still have the same fault."""
-    exact = new.kind in ("moves", "board", "result", "perft")
-    return new == old if exact else (new.kind, new.line, new.rule) == (old.kind, old.line, old.rule)
+    _, new = found
+    if new.kind in ("moves", "board", "result", "perft"):
+        return any(new == old for _, old in others)
+    return any((new.kind, new.line, new.rule) == (old.kind, old.line, old.rule) for _, old in others)

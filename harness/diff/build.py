@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from harness.diff.parties import Party
 from harness.diff.probe import Probe
@@ -22,21 +22,30 @@ SEARCH_NODES, DEEP_NODES = 1200, 16_000
 class Build(Party):
     """If the engine dies or hangs on a question, that is EngineFailure, and the next question restarts it."""
 
-    def __init__(self, spec: EngineSpec, variant: Variant, identity: EngineIdentity | None = None) -> None:
-        # An engine is slow to start, so the two do that side by side.
-        with ExitStack() as running, ThreadPoolExecutor(1) as pool:
-            xboard = pool.submit(lambda: running.enter_context(XBoardEngine(on_this_worker(spec), variant)))
-            self.engine = running.enter_context(start_engine(spec, variant, identity))
-            self.xboard = xboard.result()
+    def __init__(
+        self, spec: EngineSpec, variant: Variant, identity: EngineIdentity | None = None, eager: bool = False
+    ) -> None:
+        """An engine is slow to start. With `eager`, the one in XBoard mode starts beside the other."""
+        self._spec, self._variant = spec, variant
+        with ExitStack() as self._running, ThreadPoolExecutor(1) as pool:
+            if eager:
+                pool.submit(lambda: self.xboard)
+            self.engine = self._running.enter_context(start_engine(spec, variant, identity))
             # The table is emptied before each search, which takes longer than the search if it is large.
             self.engine.configure((("Hash", "1"),))
-            for engine in (self.engine, self.xboard):
-                running.enter_context(engine.without_restarts())
-            self._running = running.pop_all()
+            self._running.enter_context(self.engine.without_restarts())
+            pool.shutdown()
+            self._running = self._running.pop_all()
         self.title = self.engine.name
         # Several checks ask about the same positions in turn.
         self._snapshots = lru_cache(maxsize=2)(self.engine.snapshots)
         self.thoughts = lru_cache(maxsize=2)(self.engine.thoughts)
+
+    @cached_property
+    def xboard(self) -> XBoardEngine:
+        engine = self._running.enter_context(XBoardEngine(on_this_worker(self._spec), self._variant))
+        self._running.enter_context(engine.without_restarts())
+        return engine
 
     def close(self) -> None:
         self._running.close()

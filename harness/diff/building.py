@@ -1,8 +1,8 @@
 """A variant's own set of positions: each situation in each of its forms, and then samples of whole games."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from random import Random
 from typing import Any
 
@@ -28,9 +28,13 @@ MAX_MOVES = 7000
 def built_positions(variant: Variant, seed: int, size: int) -> list[Line]:
     """A small game may have fewer different positions than `size`."""
     rng = Random(f"{seed} situations")
-    lines = dict.fromkeys(islice(_distinct(situation_lines(variant, rng)), size - FROM_GAMES))
-    samples = _distinct(from_games(variant, rng), lines)
-    return [*lines, *islice(samples, size - len(lines))]
+    lines: dict[Line, None] = {}
+    for source, most in ((situation_lines, size - FROM_GAMES), (from_games, size)):
+        for line in source(variant, rng):
+            lines.setdefault(line)
+            if len(lines) >= most:
+                break
+    return list(lines)
 
 
 def situation_lines(variant: Variant, rng: Random, laps: int = LAPS) -> Iterator[Line]:
@@ -54,31 +58,18 @@ def _built(
     jobs = [(side, forms[side][place % len(forms[side])]) for side, place in sides if forms[side]]
     for side, form in jobs:
         game = known.build(situation, side, form, rng, max(ATTEMPTS, ATTEMPTS_IN_ALL // len(jobs)))
-        if game and _is_listable(game):
+        if game and all(len(game.referee.legal_moves(state)) <= MAX_MOVES for state in game.states[-2:]):
             yield replace(game.line(), name=situation.name)
         else:
             forms[side] = [each for each in forms[side] if each != form]
 
 
-def _is_listable(game: Game) -> bool:
-    return all(len(game.referee.legal_moves(state)) <= MAX_MOVES for state in game.states[-2:])
-
-
 def from_games(variant: Variant, rng: Random) -> Iterator[Line]:
     """The start, and plies of random games, the early ones more often. Each keeps the move that led to it."""
+    plies = SAMPLES_PER_GAME if variant.missing_keys else GAME_PLIES
     yield Game(variant).line()
     for _ in range(MOST_GAMES):
-        game = play_randomly(
-            Game(variant), rng, plies=SAMPLES_PER_GAME if variant.missing_keys else GAME_PLIES
-        )
+        game = play_randomly(Game(variant), rng, plies=plies)
         for _ in range(SAMPLES_PER_GAME if game.moves else 0):
             ply = int(len(game.moves) * rng.random() ** 2)
             yield Line(game.referee.fen(game.states[ply]), game.moves[ply : ply + 1])
-
-
-def _distinct(lines: Iterator[Line], known: Collection[Line] = ()) -> Iterator[Line]:
-    seen = set(known)
-    for line in lines:
-        if line not in seen:
-            seen.add(line)
-            yield line

@@ -6,14 +6,13 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
+from typing import cast
 
-from harness import defaults
 from harness.diff.baseline import SPEED_POSITIONS, Speed, speed_of, timed_ratios
-from harness.diff.batches import Batch, Evidence, Finding, examine
+from harness.diff.batches import Batch, DiffScope, Evidence, Finding, examine
 from harness.diff.build import Build
 from harness.diff.building import from_games
-from harness.diff.checks.moves import Moves
-from harness.diff.checks.search import Search
+from harness.diff.checks.search import SearchCheck
 from harness.diff.examiner import Examiner
 from harness.diff.parties import Parties
 from harness.diff.probe import Probe
@@ -22,7 +21,6 @@ from harness.engine.uci import Engine
 from harness.engine.vetting import check_goal, identify
 from harness.errors import EngineError, InputError
 from harness.players.processes import engines_kept
-from harness.rules.lines import Line
 from harness.workers.local import LocalWorkers, Workers, in_order, is_remote
 from harness.workers.progress import progress
 
@@ -35,32 +33,9 @@ DEEP_BATCH = 10
 
 
 @dataclass(frozen=True)
-class Scope:
-    lines: Sequence[Line] = ()
-    fuzz: int = 0
-    seed: int = 0
-    depth: int = 1
-    shrinking: bool = True
-    #: Stop at this many disagreements.
-    limit: int = defaults.DIFF_LIMIT
-    #: Fuzz only positions that games reach.
-    reachable: bool = False
-    #: Built for the situations that a shipped file may lack, and checked after it.
-    added: Sequence[Line] = ()
-    #: More built positions, in which only the moves are compared.
-    further: Sequence[Line] = ()
-    #: Whether a user has named the lines, and so wants to hear of a known engine fault in them.
-    named: bool = False
-
-    @property
-    def size(self) -> int:
-        return len(self.lines) + self.fuzz
-
-
-@dataclass(frozen=True)
 class Comparison:
     parties: Parties
-    scope: Scope
+    scope: DiffScope
     referee_name: str
     engine_name: str
     #: For each check, why it was not made, or nothing.
@@ -86,7 +61,7 @@ def size(case: Disagreement) -> tuple[int, int]:
     return sum(map(str.isalpha, case.fen.split()[0])), len(case.line.moves)
 
 
-def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Comparison:
+def run_diff(parties: Parties, scope: DiffScope, workers: Workers) -> Comparison:
     """Batches are read in order, so the result does not depend on the workers."""
     with engines_kept():
         examiner = Examiner(parties)
@@ -94,31 +69,27 @@ def run_diff(parties: Parties, scope: Scope, workers: Workers) -> Comparison:
         parties = parties if baseline else replace(parties, baseline=None)
         evidence = _evidence(parties, scope, workers)
         if evidence.declined >= max(evidence.positions, 1) and not evidence.findings:
-            share = (
-                "every position"
-                if not evidence.positions
-                else f"{evidence.declined:,} of {scope.size:,} positions"
-            )
+            share = f"{evidence.declined:,} of {scope.size:,} positions"
             raise InputError(
-                f"your code declined {share}, such as {evidence.first_declined}. A pass needs most of them."
+                f"your code declined {share if evidence.positions else 'every position'}, "
+                f"such as {evidence.first_declined}. A pass needs most of them."
             )
-        build, speed = examiner.second, None
-        if isinstance(build, Build) and not parties.has_own and not evidence.findings:
+        first, second, variant, speed = examiner.first, examiner.second, parties.variant, None
+        if isinstance(second, Build) and not parties.has_own and not evidence.findings:
             if examiner.obstacles["ending"] or scope.named:
-                evidence.findings += _goal_findings(build, parties)
-            if baseline:
-                probes = [Probe.at(parties.variant, line) for line in _full_boards(parties, scope)]
-                speed = speed_of(list(timed_ratios(probes, build, baseline)))
-        ours = "the engine itself" if parties.variant.missing_keys else examiner.first.title
-        referee_name = ours if parties.rules is None else examiner.first.title
-        names = referee_name, build.title
+                evidence.findings += _goal_findings(second, parties)
+            if baseline:  # Positions from games take a search long enough to time.
+                lines = islice(from_games(variant, Random(scope.seed)), 2 * SPEED_POSITIONS)
+                probes = [Probe.at(variant, line) for line in lines]
+                speed = speed_of(list(timed_ratios(probes, second, baseline)))
         return Comparison(
             parties,
             scope,
-            *names,
+            "the engine itself" if variant.missing_keys and parties.rules is None else first.title,
+            second.title,
             examiner.obstacles,
             evidence,
-            examiner.first.knows_history and build.knows_history,
+            first.knows_history and second.knows_history,
             baseline.title if baseline else "",
             obstacle,
             speed,
@@ -131,16 +102,14 @@ def _baseline(parties: Parties) -> tuple[Build | None, str]:
         return None, ""
     parties.baseline.command()  # A path that leads nowhere is a slip, and an error.
     try:
-        build = Examiner(replace(parties, engine=parties.baseline)).second
+        return cast(Build, Examiner(replace(parties, engine=parties.baseline)).second), ""
     except (InputError, EngineError) as error:
         if "does not know" not in str(error):
             raise
         return None, str(error)
-    assert isinstance(build, Build)
-    return build, ""
 
 
-def _evidence(parties: Parties, scope: Scope, workers: Workers) -> Evidence:
+def _evidence(parties: Parties, scope: DiffScope, workers: Workers) -> Evidence:
     evidence = Evidence()
     # Starting workers takes longer than a little work does.
     is_small = scope.size <= LINES_BATCH and scope.depth == 1
@@ -165,23 +134,18 @@ def _evidence(parties: Parties, scope: Scope, workers: Workers) -> Evidence:
     return evidence
 
 
-def _batches(parties: Parties, scope: Scope) -> Iterator[Batch]:
-    empty = Batch(parties, scope.depth, scope.shrinking, scope.limit, reachable=scope.reachable)
+def _batches(parties: Parties, scope: DiffScope) -> Iterator[Batch]:
+    empty = replace(scope, lines=(), added=(), further=(), fuzz=0, named=False)
     step = LINES_BATCH if scope.depth == 1 else DEEP_BATCH
     for start in range(0, len(scope.lines), step):
-        yield replace(empty, lines=tuple(scope.lines[start : start + step]), named=scope.named)
+        yield Batch(parties, replace(empty, lines=scope.lines[start : start + step], named=scope.named))
     if scope.added:
-        yield replace(empty, lines=tuple(scope.added), added=True, depth=1)
+        yield Batch(parties, replace(empty, added=scope.added, depth=1))
     if scope.further:
-        yield replace(empty, lines=tuple(scope.further), added=True, depth=1, checks=(Moves.name,))
+        yield Batch(parties, replace(empty, further=scope.further, depth=1))
     step = FUZZ_BATCH if scope.depth == 1 else FUZZ_BATCH // 10
     for start in range(0, scope.fuzz, step):
-        yield replace(empty, seed=f"{scope.seed} {start}", size=min(step, scope.fuzz - start))
-
-
-def _full_boards(parties: Parties, scope: Scope) -> list[Line]:
-    """Positions from games, which take a search long enough to time."""
-    return list(islice(from_games(parties.variant, Random(scope.seed)), 2 * SPEED_POSITIONS))
+        yield Batch(parties, replace(empty, fuzz=min(step, scope.fuzz - start)), start)
 
 
 def _goal_findings(build: Build, parties: Parties) -> list[Finding]:
@@ -190,5 +154,5 @@ def _goal_findings(build: Build, parties: Parties) -> list[Finding]:
         check_goal(build.engine, parties.variant)
     except DisagreementError as error:
         found = replace(error.disagreement, rule="The engine plays for another goal.")
-        return [Finding(Search.name, found, found, found.rule)]
+        return [Finding(SearchCheck.name, found, found, found.rule)]
     return []

@@ -10,7 +10,8 @@ from harness.rules.general.position import Action
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.stanza.pieces import KING
 
-_SPECIAL = {
+SPECIAL_MOVES = {
+    Action.DROP: "drop",
     Action.CASTLING: "castling",
     Action.EN_PASSANT: "en passant",
     Action.PASS: "pass",
@@ -23,9 +24,7 @@ _SPECIAL = {
 def removable(referee: GeneralReferee, fen: str) -> list[int]:
     """A number for each piece and wall that can go: its square, or after those its place in hand."""
     state, kings = referee.fens.parse(fen)[0], referee.pieces.both([KING])
-    return [
-        number for number, code in enumerate(state.board + state.hand) if code != EMPTY and code not in kings
-    ]
+    return [place for place, code in enumerate(state.board + state.hand) if code not in EMPTY + kings]
 
 
 def without(referee: GeneralReferee, fen: str, gone: Iterable[int]) -> str:
@@ -34,15 +33,14 @@ def without(referee: GeneralReferee, fen: str, gone: Iterable[int]) -> str:
     size, squares = len(state.board), state.board + state.hand
     for number in gone:
         squares = put(squares, number, EMPTY)
-    state = replace(
-        state,
-        board=squares[:size],
-        hand=squares[size:].replace(EMPTY, ""),
-        castling=tuple(
-            right for right in state.castling if EMPTY not in (squares[right.king], squares[right.rook])
-        ),
-    )
+    rights = tuple(each for each in state.castling if EMPTY not in (squares[each.king], squares[each.rook]))
+    state = replace(state, board=squares[:size], hand=squares[size:].replace(EMPTY, ""), castling=rights)
     return referee.fen(referee.fens.parse(referee.fen(state))[0])
+
+
+def unmarked(referee: GeneralReferee, board: str) -> str:
+    """The board with no piece marked as promoted."""
+    return "".join(code if code.isascii() else referee.pieces.plain(code) for code in board)
 
 
 def describe_move(referee: GeneralReferee, fen: str, text: str) -> str:
@@ -60,4 +58,4 @@ def describe_move(referee: GeneralReferee, fen: str, text: str) -> str:
         return "move from an empty square"
     name = kind_name(referee.rules, referee.pieces[state.board[move.origin]].kind)
     plain = f"{name} {'move' if state.board[move.target] == EMPTY else 'capture'}"
-    return "gating" if move.gated else _SPECIAL.get(move.action, plain)
+    return "gating" if move.gated else SPECIAL_MOVES.get(move.action, plain)

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from typing import cast
 
 from harness.diff.build import Build
 from harness.diff.checks import CHECKS
 from harness.diff.checks.check import Check, Coverage
-from harness.diff.checks.moves import Moves
+from harness.diff.checks.moves import MovesCheck
 from harness.diff.known_faults import HARMLESS
 from harness.diff.outsiders import Outsider
 from harness.diff.own_rules import own_rules
@@ -34,24 +34,17 @@ class Examiner:
         if parties.rules is not None:
             self.first = Outsider(own_rules(parties.rules, spec.timeout), parties.variant, parties.first_rank)
         if (program := parties.program) is None:
-            key = (Build, spec, variant, parties.identity)
-            self.second: Party = kept_running(key, lambda: Build(spec, variant, parties.identity))
+            start = partial(Build, spec, variant, parties.identity, eager=not parties.has_own)
+            self.second: Party = kept_running((Build, spec, variant, parties.identity), start)
         else:
-            running = kept_running(
-                (program, spec, variant), lambda: PerftProgram(program, spec.timeout, variant)
-            )
+            run = partial(PerftProgram, program, spec.timeout, variant)
+            running = kept_running((program, spec, variant), run)
             self.second = Outsider(running, parties.variant, parties.first_rank)
-        self._all = [kind(parties, self.first, self.second, depth) for kind in CHECKS]
-        self.moves = cast(Moves, self._all[0])
-
-    @cached_property
-    def obstacles(self) -> dict[str, str]:
-        """For each check, why it is not made, or nothing."""
-        return {check.name: check.obstacle() for check in self._all}
-
-    @cached_property
-    def checks(self) -> list[Check]:
-        return [check for check in self._all if not self.obstacles[check.name]]
+        checks = [kind(parties, self.first, self.second, depth) for kind in CHECKS]
+        self.moves = cast(MovesCheck, checks[0])
+        #: For each check, why it is not made, or nothing.
+        self.obstacles = {check.name: check.obstacle() for check in checks}
+        self.checks = [check for check in checks if not self.obstacles[check.name]]
 
     def screen(self, probes: Sequence[Probe]) -> Sequence[bool | None]:
         """Whether the moves agree in each position. If the engine dies, each must be asked on its own."""

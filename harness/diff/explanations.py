@@ -1,6 +1,6 @@
 """Which rule a disagreement breaks, in a sentence."""
 
-from harness.diff.editing import describe_move
+from harness.diff.editing import SPECIAL_MOVES, describe_move
 from harness.diff.probe import Probe
 from harness.engine.agreement import Disagreement
 from harness.errors import InputError
@@ -19,15 +19,6 @@ _ALLOWED = {
     "gating": "A piece from the hand may enter on the square that an unmoved piece leaves.",
     "pass": "The side to move may pass.",
 }
-_LAST_MOVES = {
-    Action.DROP: "a drop",
-    Action.CASTLING: "castling",
-    Action.EN_PASSANT: "en passant",
-    Action.PASS: "a pass",
-    Action.PROMOTION: "a promotion",
-    Action.TURN_OVER: "a promotion",
-    Action.TURN_BACK: "a demotion",
-}
 
 
 def last_move_in_words(probe: Probe) -> str:
@@ -35,8 +26,9 @@ def last_move_in_words(probe: Probe) -> str:
     state = probe.state
     if not (probe.before and state.move):
         return "In a position that is set up from a FEN"
-    plain = "gating" if state.move.gated else "a capture" if state.captured else "a quiet move"
-    return f"After {_LAST_MOVES.get(state.move.action, plain)}"
+    plain = "gating" if state.move.gated else "capture" if state.captured else "quiet move"
+    sort = SPECIAL_MOVES.get(state.move.action, plain)
+    return f"After {sort}" if sort in ("gating", "castling", "en passant") else f"After a {sort}"
 
 
 def ending_rule(probe: Probe) -> str:
@@ -61,9 +53,8 @@ def broken_rule(probe: Probe, found: Disagreement) -> str:
         return why_illegal(probe, move)
     if len(moves) == len(probe.moves) > 3:
         return "The game is not over, so the side to move has its moves."
-    return _ALLOWED.get(
-        sorts[move], f"This {sorts[move]} is legal: it leaves no king attacked and breaks no rule."
-    )
+    sort = sorts[move]
+    return _ALLOWED.get(sort, f"This {sort} is legal: it leaves no king attacked and breaks no rule.")
 
 
 def why_illegal(probe: Probe, text: str) -> str:
@@ -86,7 +77,8 @@ def why_illegal(probe: Probe, text: str) -> str:
 
 
 def _of_a_drop(referee: GeneralReferee, state: Position, move: Move) -> str:
-    drops, code = referee.maker.drops, referee.pieces.code(state.turn, _kind(referee, move.letter[-1]))
+    kind = next((kind for kind, its in referee.rules.letters.items() if its == move.letter[-1]), "")
+    drops, code = referee.maker.drops, referee.pieces.code(state.turn, kind)
     if code not in drops.held(state):
         return "Only a piece in hand may be dropped."
     if state.board[move.target] != EMPTY:
@@ -99,19 +91,13 @@ def _of_a_drop(referee: GeneralReferee, state: Position, move: Move) -> str:
     return f"A {name} may be dropped only on the squares that the rules allow it."
 
 
-def _kind(referee: GeneralReferee, letter: str) -> str:
-    return next((kind for kind, its in referee.rules.letters.items() if its == letter), "")
-
-
 def _of_castling(referee: GeneralReferee, state: Position, move: Move) -> str:
     castling, board, side = referee.maker.castling, state.board, state.turn
     is_ordinary = move.target in referee.movement.reached(board, board[move.origin], move.origin)
     on_the_rank = {move.origin, move.target} <= set(castling.ranks[side])
     far = abs(move.target - move.origin) > 1 or board[move.target] in castling.rooks[side]
-    if (
-        not (referee.rules.castling and board[move.origin] in castling.kings[side] and on_the_rank and far)
-        or is_ordinary
-    ):
+    is_the_king = referee.rules.castling and board[move.origin] in castling.kings[side]
+    if is_ordinary or not (is_the_king and on_the_rank and far):
         return ""
     rights = {each for each in state.castling if each.king == move.origin}
     rights = {each for each in rights if (each.rook > each.king) == (move.target > move.origin)}
@@ -119,9 +105,8 @@ def _of_castling(referee: GeneralReferee, state: Position, move: Move) -> str:
         return "Castling needs the right, which is lost once the king or the rook has moved."
     if rights.isdisjoint(castling.unobstructed(state)):
         return "Castling needs every square on the way of the king and the rook to be empty."
-    if referee.rules.must_capture and any(
-        referee.is_capture(state, each) for each in referee.legal_moves(state)
-    ):
+    legal = referee.legal_moves(state)
+    if referee.rules.must_capture and any(referee.is_capture(state, each) for each in legal):
         return ""
     return "A king may not castle out of, through or into check."
 
@@ -133,27 +118,22 @@ def _of_a_path(referee: GeneralReferee, state: Position, move: Move) -> str:
     if move.target not in referee.movement.region(code):
         return f"A {name} may not leave its region."
     if not paths:
-        return (
-            ""
-            if move.origin in state.gates or move.letter
-            else f"A {name} does not move that way from there."
-        )
+        is_special = move.origin in state.gates or move.letter
+        return "" if is_special else f"A {name} does not move that way from there."
     if not is_empty and board[move.target] not in referee.pieces.army[state.turn.other]:
         return "A piece may not land on a friend or a wall."
     fitting = [path for path in paths if (path.stride.moves if is_empty else path.stride.captures)]
     if not fitting and is_empty and code in referee.maker.en_passant.capturers[state.turn]:
-        return (
-            "" if move.target in state.en_passant else "En passant is open only straight after a long step."
-        )
+        is_open = move.target in state.en_passant
+        return "" if is_open else "En passant is open only straight after a long step."
     if not fitting:
         return f"A {name} may not {'move' if is_empty else 'capture'} that way."
     if any(path.is_open(board) for path in fitting):
         return ""
     if fitting[0].screens:
         return f"A {name} needs exactly one screen, of a kind that it may hop."
-    return (
-        f"A {name} is blocked by a piece on its {'leg' if fitting[0].stride.gait is Gait.LAME else 'line'}."
-    )
+    way = "leg" if fitting[0].stride.gait is Gait.LAME else "line"
+    return f"A {name} is blocked by a piece on its {way}."
 
 
 def _of_the_position(probe: Probe, move: Move) -> str:
@@ -165,31 +145,22 @@ def _of_the_position(probe: Probe, move: Move) -> str:
         if any(each._replace(wall=None) == move._replace(wall=None) for each in like):
             return "A wall may go only where the walling rule allows."
         return "A piece promotes or gates just where, when and to what the rules say."
-    is_passing = (
-        move.target in state.en_passant and state.board[move.origin] in maker.en_passant.capturers[state.turn]
-    )
-    stem = (
-        move
-        if move.action is Action.DROP
-        else Move(*move[:2], Action.EN_PASSANT if is_passing else Action.STEP)
-    )
-    board = maker.board_after(state, stem)[0]
+    passers, is_drop = maker.en_passant.capturers[state.turn], move.action is Action.DROP
+    is_passing = move.target in state.en_passant and state.board[move.origin] in passers
+    stem = move if is_drop else Move(*move[:2], Action.EN_PASSANT if is_passing else Action.STEP)
+    board, captures = maker.board_after(state, stem)[0], maker.is_capture(state, stem)
     if referee.in_check(Position(board, state.turn)):
         return f"{'En passant' if is_passing else 'A move'} may not leave the mover in check."
     conditions = {
         "A move may not leave the kings facing.": rules.flying_general and maker.kings.facing(board),
-        "A capture is compulsory.": rules.must_capture and not maker.is_capture(state, stem),
-        "A drop is compulsory.": maker.drops.compulsory(state) and move.action is not Action.DROP,
+        "A capture is compulsory.": rules.must_capture and not captures,
+        "A drop is compulsory.": maker.drops.compulsory(state) and not is_drop,
         "This move may not give check.": not (rules.checking and rules.drop_checks)
         and referee.in_check(Position(board, state.turn.other)),
-        "A capture may not blow up the mover's own king.": rules.blast_on_capture
-        and maker.is_capture(state, stem),
-        "A piece may not capture its like.": rules.mutually_immune_types and maker.is_capture(state, stem),
+        "A capture may not blow up the mover's own king.": rules.blast_on_capture and captures,
+        "A piece may not capture its like.": rules.mutually_immune_types and captures,
         "A king in check may move only to take the checker.": rules.makpong_rule and referee.in_check(state),
         "No piece may go where it could never move again.": rules.immobility_illegal,
-        "A pawn promotes only where, and to what, the rules allow.": move.letter
-        and move.action is not Action.DROP,
+        "A pawn promotes only where, and to what, the rules allow.": move.letter and not is_drop,
     }
-    return next(
-        (rule for rule, holds in conditions.items() if holds), "The variant's rules forbid this move."
-    )
+    return next(filter(conditions.get, conditions), "The variant's rules forbid this move.")

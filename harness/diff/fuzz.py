@@ -52,12 +52,8 @@ def _pressing(game: Game, rng: Random, tries: int = 6) -> str:
 def _shuffling(game: Game, rng: Random) -> str:
     """Mostly the last move taken back. This finds repetitions."""
     if len(game.moves) >= 2 and (last := _SQUARES.fullmatch(game.moves[-2])):
-        back = last[2] + last[1]
-        ways = [
-            move
-            for move in game.referee.legal_moves(game.state)
-            if move.rstrip("+-").partition(",")[0] == back
-        ]
+        back, moves = last[2] + last[1], game.referee.legal_moves(game.state)
+        ways = [move for move in moves if move.rstrip("+-").partition(",")[0] == back]
         if ways and rng.random() < (0.9 if len(game.moves) > 2 else 0.3):
             return rng.choice(ways)
     return _pressing(game, rng, tries=30)

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from xml.etree import ElementTree
 
 from harness.diff.compare import Comparison, grouped
-from harness.diff.summary import check_rows
 from harness.textfile import printable_lines
+
+_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 def junit_xml(diffs: Sequence[Comparison], errors: Mapping[str, str]) -> bytes:
@@ -13,18 +14,13 @@ def junit_xml(diffs: Sequence[Comparison], errors: Mapping[str, str]) -> bytes:
     root = ElementTree.Element("testsuites", name="harness diff")
     for diff in diffs:
         suite = ElementTree.SubElement(root, "testsuite", name=diff.parties.variant.name)
-        for row in check_rows(diff):
-            _add_check(_case(suite, row["name"]), diff, row["name"], row["count"])
+        for name in diff.obstacles:
+            _add_check(_case(suite, name), diff, name)
     for variant, error in errors.items():
         suite = ElementTree.SubElement(root, "testsuite", name=variant)
         ElementTree.SubElement(_case(suite, "start"), "error", message=printable_lines(error))
     for element in (*root, root):
-        for count, tag in {
-            "tests": "testcase",
-            "failures": "failure",
-            "errors": "error",
-            "skipped": "skipped",
-        }.items():
+        for count, tag in _COUNTED.items():
             element.set(count, str(len(element.findall(f".//{tag}"))))
     ElementTree.indent(root)
     xml: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
@@ -35,7 +31,7 @@ def _case(suite: ElementTree.Element, name: str) -> ElementTree.Element:
     return ElementTree.SubElement(suite, "testcase", classname=suite.get("name", ""), name=name)
 
 
-def _add_check(case: ElementTree.Element, diff: Comparison, name: str, count: int) -> None:
+def _add_check(case: ElementTree.Element, diff: Comparison, name: str) -> None:
     groups = grouped([finding for finding in diff.evidence.findings if finding.check == name])
     # A check that the referee cannot make may still fail against a baseline.
     if (obstacle := diff.obstacles[name]) and not groups:
@@ -45,5 +41,6 @@ def _add_check(case: ElementTree.Element, diff: Comparison, name: str, count: in
         smallest = [group[0].shrunk for group in groups.values()]
         failure = ElementTree.SubElement(case, "failure", message=printable_lines(smallest[0].rule))
         failure.text = printable_lines("\n\n".join(each.describe() for each in smallest))
+    count = diff.evidence.coverage.compared[name]
     known = sum(finding.check == name for finding in diff.evidence.known)
     ElementTree.SubElement(case, "system-out").text = f"{count} compared, {known} known"

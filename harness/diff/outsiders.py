@@ -21,7 +21,7 @@ class Code(Protocol):
     """What `OwnRules` and `PerftProgram` both answer, in their own spelling. Each may raise Declined."""
 
     name: str
-    #: Those of `outcome`, `make_move`, `fen` and `san` that it has.
+    #: Those of `outcome`, `make_move`, `fen` and `san` that it has. The last three are for `answer`.
     offers: frozenset[str]
     knows_history: bool
     #: Whether it counts lines of more than one ply by itself.
@@ -29,9 +29,7 @@ class Code(Protocol):
 
     def perft(self, fen: str, depth: int) -> Counter[str]: ...
     def outcome(self, fen: str, history: list[str]) -> Value: ...
-    def make_move(self, fen: str, move: str) -> str: ...
-    def fen(self, fen: str) -> str: ...
-    def san(self, fen: str, move: str) -> str: ...
+    def answer(self, question: str, fen: str, move: str = "") -> str: ...
 
 
 _NEEDS = {"ending": ["outcome"], "state": ["make_move", "fen"], "notation": ["san"]}
@@ -89,7 +87,7 @@ class Outsider(Party):
     def perft(self, probe: Probe, depth: int, children: Sequence[Probe]) -> Mapping[str, int]:
         if self._code.goes_deep:
             return self._counts(probe, depth)
-        return {child.line.moves[-1]: self._lines(child, depth - 1) for child in children}
+        return {child.last_move: self._lines(child, depth - 1) for child in children}
 
     def _lines(self, probe: Probe, depth: int) -> int:
         """Our referee makes the moves. One that it cannot make counts as a line, so that it still shows."""
@@ -104,10 +102,10 @@ class Outsider(Party):
     def _fen(self, probe: Probe) -> str | None:
         with suppress(Declined):
             if probe.before and "make_move" in self._code.offers:
-                move = self._in_their_spelling(probe.before, probe.line.moves[-1])
-                return self._code.make_move(probe.before.fen, move)
+                move = self._in_their_spelling(probe.before, probe.last_move)
+                return self._code.answer("make_move", probe.before.fen, move)
             if "fen" in self._code.offers:
-                return self._code.fen(probe.fen)
+                return self._code.answer("fen", probe.fen)
         return None
 
     def result(self, probe: Probe) -> Value:
@@ -116,4 +114,4 @@ class Outsider(Party):
         return self._code.outcome(probe.fen, earlier[::-1])
 
     def san(self, probe: Probe, move: str) -> str:
-        return self._code.san(probe.fen, self._in_their_spelling(probe, move))
+        return self._code.answer("san", probe.fen, self._in_their_spelling(probe, move))

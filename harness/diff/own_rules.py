@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cache
 from importlib.machinery import SourceFileLoader
 from itertools import islice
@@ -55,7 +55,9 @@ class OwnRules:
             if callable(method := getattr(rules, name, None)) and (name == "outcome" or _takes(method, count))
         }
         self.offers = frozenset(self._methods)
-        self.knows_history = "outcome" in self.offers and _takes_history(self._methods["outcome"])
+        self.knows_history = False
+        with suppress(KeyError, ValueError):  # Compiled code need not have a signature.
+            self.knows_history = "history" in inspect.signature(self._methods["outcome"]).parameters
         self._methods["legal_moves"] = getattr(rules, "legal_moves", rules)
         if not callable(self._methods["legal_moves"]):
             raise InputError(f"your code {name} needs a method legal_moves(fen), or must be such a function")
@@ -87,18 +89,9 @@ class OwnRules:
             raise self._unfit(answer, "outcome", fen, 'Return "red", "black", "draw" or None.')
         return None if answer is None else VALUE_WORDS[str(answer).lower()]
 
-    def make_move(self, fen: str, move: str) -> str:
-        return self._text("make_move", fen, move)
-
-    def fen(self, fen: str) -> str:
-        return self._text("fen", fen)
-
-    def san(self, fen: str, move: str) -> str:
-        return self._text("san", fen, move)
-
-    def _text(self, method: str, fen: str, *move: str) -> str:
-        if not isinstance(answer := self._call(method, fen, *move), str):
-            raise self._unfit(answer, f"answer to {method}", fen, "Return a string.")
+    def answer(self, question: str, fen: str, move: str = "") -> str:
+        if not isinstance(answer := self._call(question, fen, *filter(None, [move])), str):
+            raise self._unfit(answer, f"answer to {question}", fen, "Return a string.")
         return answer
 
 
@@ -111,13 +104,6 @@ def _takes(method: Callable[..., Any], count: int) -> bool:
     return True
 
 
-def _takes_history(outcome: Callable[..., Any]) -> bool:
-    try:
-        return "history" in inspect.signature(outcome).parameters
-    except ValueError:  # Compiled code need not have a signature.
-        return False
-
-
 @contextmanager
 def _guarded(name: str, when: str) -> Iterator[None]:
     """Also sends the code's prints to stderr, since stdout may be carrying JSON."""
@@ -126,20 +112,17 @@ def _guarded(name: str, when: str) -> Iterator[None]:
             yield
     except (Exception, SystemExit, Overdue) as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_theirs(frame.filename)]
-        trace = "".join([*traceback.format_list(frames[-5:]), *traceback.format_exception_only(error)])
+        where = "".join(traceback.format_list(frames[-5:]))
         if isinstance(error, Overdue):
-            where = "".join(traceback.format_list(frames[-5:])).rstrip()
-            raise EngineError(f"your code {name} gave no answer in {error} {when}\n{where}") from None
+            message = f"your code {name} gave no answer in {error} {when}\n{where}"
+            raise EngineError(message.rstrip()) from None
+        trace = where + "".join(traceback.format_exception_only(error))
         raise InputError(f"your code {name} failed {when}\n{trace.rstrip()}") from error
 
 
 def _is_theirs(filename: str) -> bool:
-    return not filename.startswith("<frozen") and filename not in (
-        __file__,
-        contextlib.__file__,
-        inspect.getfile(Overdue),
-        importlib.__file__,
-    )
+    ours = __file__, contextlib.__file__, inspect.getfile(Overdue), importlib.__file__
+    return not filename.startswith("<frozen") and filename not in ours
 
 
 def own_rules(source: object, seconds: float) -> OwnRules:
@@ -174,8 +157,6 @@ def _load(address: str, folder: Path, seconds: float) -> OwnRules:
         importlib.invalidate_caches()
         module = _import_file(file) if file else importlib.import_module(home)
     if not hasattr(module, name):
-        names = [each for each in vars(module) if not each.startswith("_")]
-        raise InputError(
-            f"{getattr(module, '__file__', home)} has no {quoted(name)}. {suggestion(name, names)}"
-        )
+        hint = suggestion(name, [each for each in vars(module) if not each.startswith("_")])
+        raise InputError(f"{getattr(module, '__file__', home)} has no {quoted(name)}. {hint}")
     return OwnRules(getattr(module, name), address, seconds)

@@ -66,15 +66,14 @@ class Party:
 
     def perft(self, probe: Probe, depth: int, children: Sequence[Probe]) -> Mapping[str, int]:
         """The lines `depth` plies long, by first move. It may leave out the moves that lead to no child."""
-        return {child.line.moves[-1]: perft(probe.referee, child.state, depth - 1) for child in children}
+        return {child.last_move: perft(probe.referee, child.state, depth - 1) for child in children}
 
     def fens(self, probes: Sequence[Probe]) -> Sequence[str | None]:
         """Each position as it writes it, having made the line's last move itself."""
         return [probe.fen for probe in probes]
 
     def result(self, probe: Probe) -> Value:
-        outcome = probe.referee.outcome(probe.state)
-        return outcome.value if outcome else None
+        return probe.result
 
     def san(self, probe: Probe, move: str) -> str:
         return san(probe.referee, probe.state, move)

@@ -23,14 +23,10 @@ SAMPLES_HEADING = "# Sampled from random play by `harness positions`"
 
 def shipped_positions(variant: Variant) -> list[Line]:
     """Those of the shipped file, if there is one that was written for these very rules."""
-    path, catalog = shipped.POSITIONS / f"{variant.name}.txt", Catalog({})
-    if (
-        variant.name in catalog.names()
-        and catalog.load(variant.name).stanza == variant.stanza
-        and path.exists()
-    ):
-        return parse_lines(f'[Ranks "1-10"]{path.read_text(encoding="utf-8")}', path, variant)
-    return []
+    if not _is_shipped(variant):
+        return []
+    path = shipped.POSITIONS / f"{variant.name}.txt"
+    return parse_lines(f'[Ranks "1-10"]{path.read_text(encoding="utf-8")}', path, variant)
 
 
 def standard_positions(variant: Variant, seed: int) -> list[Line]:
@@ -44,9 +40,8 @@ def positions_in_play(variant: Variant, seed: int) -> list[Line]:
 
 def added_positions(variant: Variant, seed: int) -> list[Line]:
     """What a shipped file is checked with besides: each situation, built once in each of its forms."""
-    return (
-        list(situation_lines(variant, Random(f"{seed} situations"), laps=1)) if _is_shipped(variant) else []
-    )
+    lines = situation_lines(variant, Random(f"{seed} situations"), laps=1)
+    return list(lines) if _is_shipped(variant) else []
 
 
 def further_positions(variant: Variant, seed: int) -> list[Line]:
@@ -56,7 +51,8 @@ def further_positions(variant: Variant, seed: int) -> list[Line]:
 
 
 def _is_shipped(variant: Variant) -> bool:
-    return (shipped.POSITIONS / f"{variant.name}.txt").exists() and not variant.is_redefined
+    has_a_file = (shipped.POSITIONS / f"{variant.name}.txt").exists()
+    return has_a_file and variant.name in Catalog({}).names() and not variant.is_redefined
 
 
 def sample_positions(variant: Variant, seed: int, count: int, known: Sequence[Line] = ()) -> list[Line]:

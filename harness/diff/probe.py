@@ -8,10 +8,12 @@ from random import Random
 from typing import Self, cast
 
 from harness.engine.agreement import Disagreement, Kind
+from harness.engine.known_fault import KnownFault
 from harness.game import Game
 from harness.rules.general.position import Action, Position
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.lines import Line
+from harness.rules.protocol import Outcome, Value
 from harness.rules.variant import Variant
 
 #: The most moves of one position whose replies are listed too.
@@ -45,6 +47,22 @@ class Probe:
     def moves(self) -> Sequence[str]:
         return self.referee.legal_moves(self.state)
 
+    @property
+    def last_move(self) -> str:
+        return self.line.moves[-1]
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        return self.referee.outcome(self.state)
+
+    @property
+    def result(self) -> Value:
+        return self.outcome.value if self.outcome else None
+
+    def afresh(self) -> "Probe":
+        """The same position, set up from its FEN."""
+        return Probe.at(self.variant, Line(self.fen))
+
     def after(self, move: str) -> "Probe":
         line = Line(self.line.fen, (*self.line.moves, move))
         return Probe(self.variant, self.referee, line, self.referee.play(self.state, move))
@@ -74,8 +92,10 @@ class Probe:
         """The plies that the result can depend on."""
         return self.last(max(self.referee.history_needed(self.state), len(self.recent.moves)))
 
-    def disagreement(self, kind: Kind, rule: str, detail: str = "") -> Disagreement:
-        return Disagreement(kind, self.variant, self.line, self.fen, detail=detail, rule=rule)
+    def disagreement(
+        self, kind: Kind, rule: str, detail: str, fault: KnownFault | None = None
+    ) -> Disagreement:
+        return Disagreement(kind, self.variant, self.line, self.fen, detail=detail, rule=rule, fault=fault)
 
 
 class Case:
@@ -96,10 +116,9 @@ class Case:
         """After each legal move. Of a move's many walls, one is taken."""
         if not self.wide:
             return []
-        rng, base = Random(self.base.fen), self.base
-        moves = list(
-            {move.partition(",")[0]: move for move in rng.sample(base.moves, len(base.moves))}.values()
-        )
+        base = self.base
+        shuffled = Random(base.fen).sample(base.moves, len(base.moves))
+        moves = list({move.partition(",")[0]: move for move in shuffled}.values())
         return [base.after(move) for move in (moves[:FEW] if base.variant.missing_keys else moves)]
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import chain, combinations
 
 from harness.diff.checks.check import Check, Coverage
 from harness.diff.editing import describe_move, removable, without
@@ -44,14 +44,11 @@ def _simpler(probe: Probe, *, pairs: bool) -> Iterator[Line]:
     referee, line = general_referee(probe.variant), probe.line
     yield from (probe.last(plies) for plies in range(len(line.moves)))
     pieces = removable(referee, line.fen)
-    if len(pieces) > EXHAUSTIVE:
-        # Whole quarters first, which saves most of the questions on a full board.
-        yield from (Line(without(referee, line.fen, pieces[start::4]), line.moves) for start in range(4))
     most = 1 if not pairs else len(pieces) if len(pieces) <= EXHAUSTIVE else 2
-    for count in range(1, most + 1):
-        yield from (
-            Line(without(referee, line.fen, gone), line.moves) for gone in combinations(pieces, count)
-        )
+    # Whole quarters first, which saves most of the questions on a full board.
+    quarters = [pieces[start::4] for start in range(4)] if len(pieces) > EXHAUSTIVE else []
+    for gone in chain(quarters, *(combinations(pieces, count + 1) for count in range(most))):
+        yield Line(without(referee, line.fen, gone), line.moves)
     *position, clock, _ = line.fen.split()
     yield from (Line(" ".join([*position, each, "1"]), line.moves) for each in ("0", clock))
 
@@ -72,20 +69,15 @@ def _is_the_same(examiner: Examiner, check: Check, found: Disagreement, again: D
     if (again.kind, again.rule) != (found.kind, found.rule) or not _size(again) < _size(found):
         return False
     if found.kind == "moves":
-        return bool(
-            {*found.only_referee} & {*again.only_referee} or {*found.only_engine} & {*again.only_engine}
-        )
+        ours, theirs = set(found.only_referee), set(found.only_engine)
+        return not (ours.isdisjoint(again.only_referee) and theirs.isdisjoint(again.only_engine))
     return found.kind != "result" or likeness(examiner, check, again) == likeness(examiner, check, found)
 
 
 def _size(found: Disagreement) -> tuple[int, int, int, int]:
     placement, *_, clock, number = found.line.fen.split()
-    return (
-        len(found.line.moves),
-        sum(char.isalpha() or char == "*" for char in placement),
-        int(clock),
-        int(number),
-    )
+    pieces = sum(char.isalpha() or char == "*" for char in placement)
+    return len(found.line.moves), pieces, int(clock), int(number)
 
 
 def _turns_on_the_past(examiner: Examiner, check: Check, found: Disagreement) -> bool:

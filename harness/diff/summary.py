@@ -1,15 +1,14 @@
 """A differential test's result as JSON, and as a position file."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from harness.diff.batches import FULL_SAMPLE, Finding
 from harness.diff.checks import CHECKS
 from harness.diff.compare import Comparison, grouped
-from harness.diff.conventions import conventions_for
+from harness.diff.conventions import CONVENTIONS
 from harness.diff.situations import situations_for
-from harness.rules.lines import Line
+from harness.engine.agreement import Disagreement
 from harness.store.linefile import format_lines
 
 
@@ -29,7 +28,7 @@ def convention_rows(diff: Comparison) -> list[dict[str, Any]]:
             "description": convention.description,
             "example": str(coverage.examples[convention.name]),
         }
-        for convention in conventions_for(diff.parties.variant)
+        for convention in CONVENTIONS
         if convention.name in coverage.conventions
     ]
 
@@ -48,15 +47,25 @@ def check_rows(diff: Comparison) -> list[dict[str, Any]]:
     ]
 
 
-def _finding_rows(findings: Sequence[Finding]) -> list[dict[str, Any]]:
-    return [
-        {
-            **finding.shrunk.to_json(),
-            "group": finding.likeness,
-            "found": finding.found.to_json(),
-        }
-        for finding in findings
-    ]
+def case_json(found: Disagreement) -> dict[str, Any]:
+    return {
+        "kind": "result" if found.kind == "result" else "moves",
+        "check": found.kind,
+        "variant": found.variant.name,
+        "name": found.line.name,
+        "fen": found.fen,
+        "only_referee": list(found.only_referee),
+        "only_engine": list(found.only_engine),
+        "start": found.line.fen,
+        "moves": list(found.line.moves),
+        "detail": found.detail,
+        "rule": found.rule,
+        "engine_fault": found.fault and found.fault.name,
+    }
+
+
+def _finding_row(finding: Finding) -> dict[str, Any]:
+    return {**case_json(finding.shrunk), "group": finding.likeness, "found": case_json(finding.found)}
 
 
 def _baseline_json(diff: Comparison) -> dict[str, Any] | None:
@@ -71,7 +80,7 @@ def _baseline_json(diff: Comparison) -> dict[str, Any] | None:
             "compared": rivalry.searches,
             "differing": rivalry.searches_differing,
             "identical": not rivalry.searches_differing if rivalry.searches else None,
-            "example": rivalry.example and str(rivalry.example),
+            "example": rivalry.example or None,
         },
         "speed": diff.speed and asdict(diff.speed),
     }
@@ -79,6 +88,7 @@ def _baseline_json(diff: Comparison) -> dict[str, Any] | None:
 
 def diff_json(diff: Comparison) -> dict[str, Any]:
     evidence, situations, coverage = diff.evidence, situation_counts(diff), diff.evidence.coverage
+    groups = grouped(evidence.findings)
     is_whole = evidence.positions + evidence.declined == diff.scope.size
     return {
         "variant": diff.parties.variant.name,
@@ -103,12 +113,10 @@ def diff_json(diff: Comparison) -> dict[str, Any]:
         "situations": situations,
         "never_reached": [name for name, count in situations.items() if not count],
         "conventions": convention_rows(diff),
-        "groups": [
-            {"group": words, "count": len(group)} for words, group in grouped(evidence.findings).items()
-        ],
-        "disagreements": _finding_rows(evidence.findings),
-        "known": _finding_rows(evidence.known),
-        "mended": _finding_rows(evidence.mended),
+        "groups": [{"group": words, "count": len(group)} for words, group in groups.items()],
+        "disagreements": list(map(_finding_row, evidence.findings)),
+        "known": list(map(_finding_row, evidence.known)),
+        "mended": list(map(_finding_row, evidence.mended)),
         "baseline": _baseline_json(diff),
     }
 
@@ -119,7 +127,7 @@ def regression_text(diff: Comparison, existing: str) -> str:
     heading = f"# Disagreements in {diff.parties.variant}. Check them again with --positions.\n"
     parts = [] if existing else [heading]
     for words, group in grouped(diff.evidence.findings).items():
-        lines: dict[Line, None] = dict.fromkeys(finding.shrunk.line for finding in group)
+        lines = dict.fromkeys(finding.shrunk.line for finding in group)
         if fresh := [line for line in lines if str(line) not in held]:
             parts.append(f"\n# {' '.join(words.split())}\n{format_lines(fresh)}")
     return "".join(parts)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from textwrap import fill
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from harness.engine.known_fault import KnownFault
 from harness.engine.uci import Engine, View
@@ -58,36 +58,12 @@ class Disagreement:
     fault: KnownFault | None = None
 
     @classmethod
-    def at(
-        cls,
-        game: RefereedGame,
-        kind: Kind,
-        detail: str = "",
-        *,
-        only_referee: tuple[str, ...] = (),
-        only_engine: tuple[str, ...] = (),
-    ) -> Self:
+    def at(cls, game: RefereedGame, kind: Kind, detail: str = "", only_engine: tuple[str, ...] = ()) -> Self:
         """A disagreement in the game's present position."""
-        return cls(kind, game.variant, game.line(), game.fen(), only_referee, only_engine, detail)
+        return cls(kind, game.variant, game.line(), game.fen(), only_engine=only_engine, detail=detail)
 
     def named(self, name: str) -> Self:
         return replace(self, line=replace(self.line, name=name))
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "kind": "result" if self.kind == "result" else "moves",
-            "check": self.kind,
-            "variant": self.variant.name,
-            "name": self.line.name,
-            "fen": self.fen,
-            "only_referee": list(self.only_referee),
-            "only_engine": list(self.only_engine),
-            "start": self.line.fen,
-            "moves": list(self.line.moves),
-            "detail": self.detail,
-            "rule": self.rule,
-            "engine_fault": self.fault and self.fault.name,
-        }
 
     def describe(self) -> str:
         """The board and the difference, for a terminal."""
@@ -101,13 +77,9 @@ class Disagreement:
             facts.append((f"Only {self.names[1]}", " ".join(self.only_engine)))
         referee = general_referee(self.variant)
         headline = f"In {self.variant.name}, {' and '.join(self.names)} {_HEADLINES[self.kind]}."
-        return "\n\n".join(
-            [
-                "\n".join(filter(None, [headline, fill(self.rule, 100), self.detail])),
-                referee.diagram(referee.parse_fen(self.fen)),
-                "\n".join(f"{label + ':':<18}{text or '(none)'}" for label, text in facts),
-            ]
-        )
+        words = "\n".join(filter(None, [headline, fill(self.rule, 100), self.detail]))
+        listed = "\n".join(f"{label + ':':<18}{text or '(none)'}" for label, text in facts)
+        return f"{words}\n\n{referee.diagram(referee.parse_fen(self.fen))}\n\n{listed}"
 
 
 class DisagreementError(HarnessError):
@@ -136,18 +108,14 @@ def difference(
     if not _same_position(game.variant, game.fen(), view.fen):
         return Disagreement.at(game, "board", f"The engine has {view.fen}")
     moves = frozenset(listed)
-    doubled = frozenset(Counter(listed) - Counter(moves)), view.doubled
-    return Disagreement.at(
-        game,
-        "moves",
-        " ".join(
-            f"{who.capitalize()} lists {' '.join(sorted(twice))} more than once."
-            for who, twice in zip(names, doubled, strict=True)
-            if twice
-        ),
-        only_referee=tuple(sorted((moves - view.moves) | doubled[0])),
-        only_engine=tuple(sorted((view.moves - moves) | doubled[1])),
+    doubled = frozenset(Counter(listed) - Counter(moves))
+    detail = " ".join(
+        f"{who.capitalize()} lists {' '.join(sorted(twice))} more than once."
+        for who, twice in zip(names, (doubled, view.doubled), strict=True)
+        if twice
     )
+    found = Disagreement.at(game, "moves", detail, tuple(sorted((view.moves - moves) | view.doubled)))
+    return replace(found, only_referee=tuple(sorted((moves - view.moves) | doubled)))
 
 
 def agrees(variant: Variant, fen: str, listed: Sequence[str], view: View) -> bool:
@@ -179,14 +147,5 @@ def _as_a_position(variant: Variant, fen: str) -> object:
         state, _ = general_referee(variant).fens.parse(fen)
     except InputError:
         return fen
-    rights = [right.letter for right in state.castling]
-    return (
-        state.board,
-        state.turn,
-        state.hand,
-        rights,
-        state.en_passant,
-        state.checks,
-        state.clock,
-        state.count,
-    )
+    rights, counters = [right.letter for right in state.castling], (state.checks, state.clock, state.count)
+    return state.board, state.turn, state.hand, rights, state.en_passant, counters

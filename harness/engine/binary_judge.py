@@ -1,17 +1,17 @@
 """A user's binary as the judge of a variant with a key that the engine inside pyffish does not know."""
 
 import os
-from contextlib import ExitStack
-from functools import lru_cache
+from typing import TypeVar, cast
 
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
-from harness.engine.xboard import XBoardJudge
+from harness.engine.xboard import XBoardEngine
 from harness.errors import InputError
 from harness.rules.lines import Line
-from harness.rules.protocol import Value
+from harness.rules.protocol import Side, Value
 from harness.rules.variant import Variant
 
+Mode = TypeVar("Mode", bound=Engine)
 #: A variant names no engine, so each process is told which one referees it.
 _appointed: dict[Variant, EngineSpec] = {}
 
@@ -26,25 +26,20 @@ class BinaryJudge:
 
     def __init__(self, variant: Variant) -> None:
         self._variant = variant
-        self._running = ExitStack()
-        # An engine that is appointed later takes over.
-        self._processes_of = lru_cache(maxsize=1)(self._start)
+        self._running: dict[type[Engine], Engine] = {}
 
     def fen(self, line: Line) -> str:
-        engine, _ = self._processes_of(self._spec())
-        return engine.view(line).fen
+        return self._engine(Engine).view(line).fen
 
     def legal_moves(self, line: Line) -> list[str]:
-        engine, _ = self._processes_of(self._spec())
-        return list(engine.view(line).moves)
+        return list(self._engine(Engine).view(line).moves)
 
-    def result(self, line: Line) -> Value:
-        _, judge = self._processes_of(self._spec())
-        return judge.result(line)
+    def result(self, line: Line, turn: Side, *, has_moves: bool) -> Value:
+        return self._engine(XBoardEngine).result(line)
 
     def close(self) -> None:
-        self._processes_of.cache_clear()
-        self._running.close()
+        while self._running:
+            self._running.popitem()[1].close()
 
     def _spec(self) -> EngineSpec:
         if self._variant in _appointed:
@@ -56,9 +51,11 @@ class BinaryJudge:
             f"{self._variant.name}. Set HARNESS_ENGINE to such a binary."
         )
 
-    def _start(self, spec: EngineSpec) -> tuple[Engine, XBoardJudge]:
-        self.close()
-        engine = self._running.enter_context(Engine(spec, self._variant))
-        judge = XBoardJudge(spec, self._variant)
-        self._running.callback(judge.close)
-        return engine, judge
+    def _engine(self, kind: type[Mode]) -> Mode:
+        """An engine that is appointed later takes over."""
+        spec = self._spec()
+        if any(engine.spec != spec for engine in self._running.values()):
+            self.close()
+        if kind not in self._running:
+            self._running[kind] = kind(spec, self._variant)
+        return cast(Mode, self._running[kind])

@@ -23,38 +23,33 @@ from harness.rules.stanza.pieces import ELEPHANT, HORSE, KING
 MOST_AT_ONCE = 2
 
 
-class _Scene:
+class _Ply:
     """The position after one move of a repetition, and what the referee makes of it."""
 
     def __init__(self, referee: GeneralReferee, after: Position) -> None:
-        assert after.earlier
-        self._referee, self._movement = referee, referee.movement
+        assert after.earlier and after.move
+        self._referee, self._movement, self._geometry = referee, referee.movement, referee.geometry
         self._chase = referee.endings.stalls.repetition.chase
         self.before, self.after, self.board = after.earlier, after, after.board
         self.defender, self.chaser = after.turn, after.turn.other
+        self.move = after.move
         self.threats = self._chase.new_threats(after)
 
     # What the engine takes for a chase
 
     def by_pinned_attackers(self) -> set[Capture]:
-        legal = self._chase.captures(self.after, self.chaser)
-        return {attack for attack in self._new_attacks - legal if self._chase.wins(self.after, attack)}
+        return self._winning(self._new_attacks - self._chase.captures(self.after, self.chaser))
 
     def across_the_river(self) -> set[Capture]:
-        assert self.after.move
-        eye, pieces = self.after.move.origin, self._movement.pieces
+        eye, pieces = self.move.origin, self._movement.pieces
         uncovered = {
             Capture(elephant, victim)
             for elephant in squares_of(self.board, pieces.of(self.chaser, [ELEPHANT]))
             for victim in self._reach_without_regions(elephant) - self._movement.region(self.board[elephant])
-            if self._movement.geometry.between(elephant, victim) == [eye]
+            if self._geometry.between(elephant, victim) == [eye]
             and self.board[victim] in pieces.army[self.defender]
         }
-        return {
-            attack
-            for attack in uncovered
-            if self._chase.is_restricted(self.after, attack) and self._chase.wins(self.after, attack)
-        }
+        return self._winning(self._restricted(self.after, uncovered))
 
     def with_protectors_on_the_file(self) -> set[Capture]:
         return self._defended_only_by(lambda square: self._on_the_generals_file() == [square])
@@ -63,26 +58,17 @@ class _Scene:
         return self._defended_only_by(lambda square: self._is_pinned(self.board, square))
 
     def after_any_new_pin(self) -> set[Capture]:
-        pinned = [
-            square
-            for square, code in enumerate(self.board)
-            if code in self._movement.pieces.army[self.defender]
-            and self._pinners(self.board, square) - self._pinners(self.before.board, square)
-        ]
+        army = squares_of(self.board, self._movement.pieces.army[self.defender])
+        pinned = [at for at in army if self._pinners(self.board, at) - self._pinners(self.before.board, at)]
         guarded = {at for square in pinned for at in self._reach_without_regions(square)}
         return {attack for attack in self._all_attacks(self.after) if attack.victim in guarded}
 
     def by_any_new_battery(self) -> set[Capture]:
-        assert self.after.move
-        return {
-            attack
-            for attack in self._all_attacks(self.after)
-            if self._is_pinned(self.board, attack.attacker)
-            and (
-                attack.attacker == self.after.move.target
-                or not self._is_pinned(self.before.board, attack.attacker)
-            )
-        }
+        def is_new(square: int) -> bool:
+            return square == self.move.target or not self._is_pinned(self.before.board, square)
+
+        pinned = (at for at in self._all_attacks(self.after) if self._is_pinned(self.board, at.attacker))
+        return {attack for attack in pinned if is_new(attack.attacker)}
 
     # What it misses
 
@@ -109,18 +95,13 @@ class _Scene:
             for threat in self.threats
             if self._kind(threat.attacker) == self._kind(threat.victim) == HORSE
             and threat.victim in self._movement.attackers(self.board, self.defender, threat.attacker)
-            and any(
-                self.board[at] != EMPTY for at in self._movement.geometry.steps(threat.attacker, DIAGONAL)
-            )
+            and any(self.board[at] != EMPTY for at in self._geometry.steps(threat.attacker, DIAGONAL))
         }
 
     def by_freed_attackers(self) -> set[Capture]:
         legal = self._chase.captures(self.before, self.chaser)
-        return {
-            threat
-            for threat in self.threats - self._new_attacks
-            if self._chase.as_before(self.after, threat) not in legal
-        }
+        old_attacks = self.threats - self._new_attacks
+        return {threat for threat in old_attacks if self._chase.as_before(self.after, threat) not in legal}
 
     # Facts about the position
 
@@ -132,14 +113,17 @@ class _Scene:
         texts = self._movement.moves(state.board, self.chaser)[0]
         return {Capture(*self._movement.spellings[text][:2]) for text in texts}
 
-    def _attacks(self, state: Position) -> set[Capture]:
+    def _restricted(self, state: Position, attacks: set[Capture]) -> set[Capture]:
         """Those that the rule concerns."""
-        return {attack for attack in self._all_attacks(state) if self._chase.is_restricted(state, attack)}
+        return {attack for attack in attacks if self._chase.is_restricted(state, attack)}
+
+    def _winning(self, attacks: set[Capture]) -> set[Capture]:
+        return {attack for attack in attacks if self._chase.wins(self.after, attack)}
 
     @cached_property
     def _new_attacks(self) -> set[Capture]:
-        old = self._attacks(self.before)
-        return {at for at in self._attacks(self.after) if self._chase.as_before(self.after, at) not in old}
+        old, now = (self._restricted(state, self._all_attacks(state)) for state in (self.before, self.after))
+        return {attack for attack in now if self._chase.as_before(self.after, attack) not in old}
 
     @cached_property
     def _plain_threats(self) -> set[Capture]:
@@ -173,7 +157,7 @@ class _Scene:
 
     def _on_the_generals_file(self) -> list[int]:
         """The defender's other pieces on a file that both generals stand on."""
-        geometry, army = self._movement.geometry, self._movement.pieces.army[self.defender]
+        geometry, army = self._geometry, self._movement.pieces.army[self.defender]
         red, black = (self.board.find(code) for code in self._referee.maker.kings.codes.values())
         file = geometry.all[red % geometry.files :: geometry.files]
         return [at for at in file if black in file and self.board[at] in army and at not in (red, black)]
@@ -182,66 +166,30 @@ class _Scene:
         """What the piece would attack if neither river nor palace held it."""
         piece, rules = self._movement.pieces[self.board[square]], self._movement.rules
         free = replace(rules, regions={}, soldier_promotion_rank=1)
-        lines = lines_from(free, self._movement.geometry, piece.side, piece.kind, square, "")
-        return {
-            path.target
-            for line in lines
-            for path in line
-            if path.stride.captures and path.is_open(self.board)
-        }
+        lines = lines_from(free, self._geometry, piece.side, piece.kind, square, "")
+        paths = (path for line in lines for path in line)
+        return {path.target for path in paths if path.stride.captures and path.is_open(self.board)}
 
 
-Finder = Callable[[_Scene], set[Capture]]
+Finder = Callable[[_Ply], set[Capture]]
 
 #: The faults that make a chase of what is none.
 IMAGINED: dict[KnownFault, Finder] = {
-    KnownFault(
-        "pinned-attacker", "The engine sees a chase by a piece that is pinned, and so may not capture."
-    ): _Scene.by_pinned_attackers,
-    KnownFault(
-        "river-elephant", "The engine lets an elephant whose eye is unblocked chase across the river."
-    ): _Scene.across_the_river,
-    KnownFault(
-        "pinned-protector", "The engine discounts a pinned defender, although its capture would be legal."
-    ): _Scene.with_pinned_protectors,
-    KnownFault(
-        "crowded-file",
-        "The engine takes a defender for pinned between the generals, overlooking the chaser's pieces there.",
-    ): _Scene.with_protectors_on_the_file,
-    KnownFault(
-        "idle-pin",
-        "The engine sees a chase whenever a protector is pinned, even if that makes no new threat.",
-    ): _Scene.after_any_new_pin,
-    KnownFault(
-        "idle-discovery",
-        "The engine sees a chase whenever a capture could uncover a check, even if that is no new threat.",
-    ): _Scene.by_any_new_battery,
+    KnownFault.PINNED_ATTACKER: _Ply.by_pinned_attackers,
+    KnownFault.RIVER_ELEPHANT: _Ply.across_the_river,
+    KnownFault.PINNED_PROTECTOR: _Ply.with_pinned_protectors,
+    KnownFault.CROWDED_FILE: _Ply.with_protectors_on_the_file,
+    KnownFault.IDLE_PIN: _Ply.after_any_new_pin,
+    KnownFault.IDLE_DISCOVERY: _Ply.by_any_new_battery,
 }
 #: Those that hide a chase.
 MISSED: dict[KnownFault, Finder] = {
-    KnownFault(
-        "general-protects",
-        "The engine lets a general protect a piece, although it could not legally take back.",
-    ): _Scene.with_the_general_behind,
-    KnownFault(
-        "late-pin",
-        "The engine counts a protector whose recapture only becomes illegal once the capture is made.",
-    ): _Scene.with_pins_by_the_capture,
-    KnownFault(
-        "rear-guard",
-        "The engine overlooks a pin between the generals if another piece stands behind the defender's.",
-    ): _Scene.with_a_piece_behind_the_general,
-    KnownFault(
-        "pinned-horse", "The engine takes an attack by a horse on a pinned horse for an offer of exchange."
-    ): _Scene.on_pinned_horses,
-    KnownFault(
-        "freed-attacker", "The engine misses the chase by a move that unpins the attacker."
-    ): _Scene.by_freed_attackers,
+    KnownFault.GENERAL_PROTECTS: _Ply.with_the_general_behind,
+    KnownFault.LATE_PIN: _Ply.with_pins_by_the_capture,
+    KnownFault.REAR_GUARD: _Ply.with_a_piece_behind_the_general,
+    KnownFault.PINNED_HORSE: _Ply.on_pinned_horses,
+    KnownFault.FREED_ATTACKER: _Ply.by_freed_attackers,
 }
-LEAD_IN = KnownFault(
-    "lead-in", "The engine excuses a perpetual chase if the move that led into the repetition was no chase."
-)
-CHASE_FAULTS = [*IMAGINED, *MISSED, LEAD_IN]
 
 
 def fault_in_chase(referee: GeneralReferee, state: Position, engine_value: Value) -> KnownFault | None:
@@ -250,7 +198,7 @@ def fault_in_chase(referee: GeneralReferee, state: Position, engine_value: Value
     cycle = repetition.cycle(state)
     if repetition.victims(cycle)[0] is Reason.PERPETUAL_CHECK:
         return None
-    scenes = {after: _Scene(referee, after) for after in cycle if after.earlier}
+    scenes = {after: _Ply(referee, after) for after in cycle if after.earlier}
     found = {
         fault: {after: find(scene) for after, scene in scenes.items()}
         for fault, find in (IMAGINED | MISSED).items()
@@ -262,13 +210,13 @@ def fault_in_chase(referee: GeneralReferee, state: Position, engine_value: Value
             imagined = [found[fault][after] for fault in faults if fault in IMAGINED]
             return {each.victim for each in scenes[after].threats.difference(*missed).union(*imagined)}
 
-        lead_in = cycle[0].earlier if LEAD_IN in faults else None
+        lead_in = cycle[0].earlier if KnownFault.LEAD_IN in faults else None
         judged = [lead_in, *cycle] if lead_in else cycle
         victims = [side for side in Side if always_among(judged, side, chased)]
         return victims[0] if len(victims) == 1 else DRAW
 
     if ruling(()) == engine_value:  # No fault of the engine is needed to come to that.
         return None
-    present = [fault for fault in found if any(found[fault].values())] + [LEAD_IN]
+    present = [fault for fault in found if any(found[fault].values())] + [KnownFault.LEAD_IN]
     groups = (group for size in range(MOST_AT_ONCE) for group in combinations(present, size + 1))
     return next((group[0] for group in groups if ruling(group) == engine_value), None)

@@ -1,14 +1,14 @@
 """Recognising the engine's known faults in pseudo-royal pieces, repetition and chases.
 
 A fault is named only where the position has its cause, and the engine's answer is the one that follows from
-it. docs/engine-faults.md has a case of each.
+it.
 """
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
 
-from harness.engine.chase_faults import CHASE_FAULTS, fault_in_chase
+from harness.engine.chase_faults import fault_in_chase
 from harness.engine.known_fault import KnownFault
 from harness.rules.game import RefereedGame
 from harness.rules.general.endings.repetition import SHUTTLE_MOVES
@@ -21,50 +21,7 @@ from harness.rules.protocol import DRAW, Reason, Side, Value
 from harness.rules.stanza.pieces import PAWN
 from harness.rules.stanza.ruleset import RuleSet
 
-__all__ = ["FAULTS", "KnownFault", "fault_in_moves", "fault_in_result", "line_for_engine", "may_add_moves"]
-
-STONE_CHECK = KnownFault(
-    "stone-check", "The engine sees a check from a piece that would turn to stone, and so may not capture."
-)
-DUCK_SHIELD = KnownFault(
-    "duck-shield",
-    "The engine overlooks a wall that shields a piece from a square that a capture has emptied.",
-)
-STONE_SHIELD = KnownFault("stone-shield", "The engine overlooks a stone that a blast leaves as a shield.")
-ROYAL_ROOK = KnownFault("royal-rook", "The engine forbids castling with a pseudo-royal rook.")
-BLAST_CHECK = KnownFault(
-    "blast-check", "The engine sees a check from a pseudo-royal piece that would blow itself up by capturing."
-)
-DUPLE_BLAST = KnownFault(
-    "duple-blast", "Under dupleCheck, the engine forbids a winning blast that leaves the mover in check."
-)
-DUPLE_GHOST = KnownFault(
-    "duple-ghost", "The engine judges a duple check as if the pieces that a blast removes were still there."
-)
-SIDESTEP = KnownFault(
-    "sidestep",
-    "The engine counts a repetition although a custom pawn could capture en passant the first time.",
-)
-EARLY_SHUTTLE = KnownFault(
-    "early-shuttle",
-    "The engine counts a piece that starts on a1 as having moved there, and ends the game early.",
-)
-#: By name.
-FAULTS = {
-    fault.name: fault
-    for fault in (
-        STONE_CHECK,
-        BLAST_CHECK,
-        DUPLE_BLAST,
-        DUPLE_GHOST,
-        DUCK_SHIELD,
-        STONE_SHIELD,
-        ROYAL_ROOK,
-        SIDESTEP,
-        EARLY_SHUTTLE,
-        *CHASE_FAULTS,
-    )
-}
+_REPEATED = (Reason.REPETITION, Reason.PERPETUAL_CHASE)
 
 
 def fault_in_moves(
@@ -92,16 +49,12 @@ def fault_in_result(game: RefereedGame, engine_value: Value) -> KnownFault | Non
     referee, state, outcome = game.referee, game.state, game.outcome()
     if not isinstance(referee, GeneralReferee) or engine_value == (outcome and outcome.value):
         return None
-    if (
-        referee.rules.chasing_rule
-        and outcome
-        and outcome.reason in (Reason.REPETITION, Reason.PERPETUAL_CHASE)
-    ):
+    if referee.rules.chasing_rule and outcome and outcome.reason in _REPEATED:
         return fault_in_chase(referee, state, engine_value)
     if engine_value == state.turn and _is_early_shuttle(referee, state):
-        return EARLY_SHUTTLE
+        return KnownFault.EARLY_SHUTTLE
     if not outcome and engine_value and engine_value == _ruling_without_en_passant(referee, state):
-        return SIDESTEP
+        return KnownFault.SIDESTEP
     return _fault_in_mate(referee, state, engine_value)
 
 
@@ -129,11 +82,8 @@ def _ruling_without_en_passant(referee: GeneralReferee, state: Position) -> Valu
     """The result if this position, when it last had a capture en passant of a custom pawn, had had none."""
     history = list(state.history())
     for plies, at in enumerate(history):
-        if at.board == state.board and any(
-            referee.pieces[at.board[square]].kind != PAWN
-            for square in at.en_passant
-            if at.board[square] in referee.pieces
-        ):
+        steppers = (at.board[square] for square in at.en_passant if at.board[square] in referee.pieces)
+        if at.board == state.board and any(referee.pieces[code].kind != PAWN for code in steppers):
             changed = replace(at, en_passant=())
             for later in reversed(history[:plies]):
                 changed = replace(later, earlier=changed)
@@ -173,18 +123,16 @@ def _false_check(
     royals, rules = referee.legality.pseudo_royals, referee.rules
     assert royals
     theirs = royals.squares(board, side.other)
+    turning_to_stone = rules.petrify_on_capture_types & rules.extinction_piece_types
     for square in squares:
         if rules.blast_on_capture and not theirs.isdisjoint(referee.geometry.neighbours[square]):
             continue  # The engine knows that there is no check beside a pseudo-royal piece.
         for attacker in referee.movement.attackers(board, side.other, square):
-            if (
-                referee.pieces[board[attacker]].kind
-                in rules.petrify_on_capture_types & rules.extinction_piece_types
-            ):
+            if referee.pieces[board[attacker]].kind in turning_to_stone:
                 if stones:
-                    return STONE_CHECK
+                    return KnownFault.STONE_CHECK
             elif rules.blast_on_capture and attacker in theirs:
-                return BLAST_CHECK
+                return KnownFault.BLAST_CHECK
     return None
 
 
@@ -210,12 +158,12 @@ def _why_added(referee: GeneralReferee, state: Position, text: str) -> KnownFaul
     if royals.squares(referee.maker.moved(state, move), side):
         return None
     is_duple_check = royals.in_check(referee.maker.board_after(state, move)[0], side)
-    return DUPLE_GHOST if is_duple_check and not _ghosts_in_check(referee, state, move) else None
+    return KnownFault.DUPLE_GHOST if is_duple_check and not _ghosts_in_check(referee, state, move) else None
 
 
 def _why_missed(referee: GeneralReferee, state: Position, move: Move) -> KnownFault | None:
     """The fault that hides a legal move from the engine, if one does."""
-    royals, side = referee.legality.pseudo_royals, state.turn
+    royals, rules, side = referee.legality.pseudo_royals, referee.rules, state.turn
     if not royals:
         return None
     if move.action is Action.CASTLING:
@@ -225,21 +173,21 @@ def _why_missed(referee: GeneralReferee, state: Position, move: Move) -> KnownFa
         if move.origin in own and (fault := _false_check(referee, lifted, side, path, stones=True)):
             return fault
         if move.target in own:
-            return ROYAL_ROOK
+            return KnownFault.ROYAL_ROOK
     board, destroyed = referee.maker.board_after(state, move)
-    if referee.rules.blast_on_capture and not royals.squares(state.board, side.other).isdisjoint(destroyed):
-        return DUPLE_BLAST if referee.rules.duple_check and _ghosts_in_check(referee, state, move) else None
+    if rules.blast_on_capture and not royals.squares(state.board, side.other).isdisjoint(destroyed):
+        is_forbidden = rules.duple_check and _ghosts_in_check(referee, state, move)
+        return KnownFault.DUPLE_BLAST if is_forbidden else None
     if destroyed and may_add_moves(referee.rules) and _ghosts_in_check(referee, state, move):
-        return DUPLE_GHOST
+        return KnownFault.DUPLE_GHOST
     if fault := _false_check(referee, board, side, royals.squares(board, side), stones=False):
         return fault
     if not referee.maker.is_capture(state, move):
         return None
     if move.wall is not None and state.board[move.wall] not in (EMPTY, WALL):
-        return DUCK_SHIELD if royals.in_check(put(board, move.wall, EMPTY), side) else None
+        return KnownFault.DUCK_SHIELD if royals.in_check(put(board, move.wall, EMPTY), side) else None
     stones = [square for square in destroyed if board[square] == WALL]
     for square in stones:
         board = put(board, square, EMPTY)
-    return (
-        STONE_SHIELD if stones and referee.rules.blast_on_capture and royals.in_check(board, side) else None
-    )
+    is_shielded = stones and rules.blast_on_capture and royals.in_check(board, side)
+    return KnownFault.STONE_SHIELD if is_shielded else None

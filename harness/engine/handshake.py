@@ -8,7 +8,7 @@ from harness.engine.options import UciOption, listed_options
 from harness.engine.process import Process
 from harness.engine.replies import read_fen
 from harness.engine.spec import GET_A_BINARY, EngineSpec
-from harness.engine.stanza import FILE_NAME, Stanza, refuse_ignored_rules
+from harness.engine.stanza import FILE_NAME, EngineStanza, refuse_ignored_rules
 from harness.errors import EngineError, InputError, quoted
 from harness.rules.variant import Variant, general_referee, referee_for
 
@@ -42,7 +42,7 @@ def shake_hands(process: Process, spec: EngineSpec, variant: Variant, folder: Pa
     if is_chess960(variant):
         process.send("setoption name UCI_Chess960 value true")
     if variant.stanza:
-        stanza = Stanza.parse(variant.stanza).avoiding(known)
+        stanza = EngineStanza.parse(variant.stanza).avoiding(known)
         _require_known(stanza.parent or "chess", known, spec)
         stanza.write(folder)
         # The pinned default engine knows every key that the referee accepts.

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harness.engine.options import Settings, UciOption
-from harness.engine.stanza import Stanza
+from harness.engine.stanza import EngineStanza
 from harness.rules.variant import Variant
 
 
@@ -19,7 +19,7 @@ def nets_renamed(settings: Settings, variant: Variant, listed: Mapping[str, UciO
     if not variant.stanza or not any(_is_its_net(*setting, variant) for setting in settings):
         yield settings
         return
-    prefix = Stanza.parse(variant.stanza).avoiding(listed["uci_variant"].choices).name
+    prefix = EngineStanza.parse(variant.stanza).avoiding(listed["uci_variant"].choices).name
     with TemporaryDirectory(prefix="harness-", ignore_cleanup_errors=True) as folder:
 
         def linked(net: Path) -> str:

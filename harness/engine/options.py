@@ -35,7 +35,8 @@ class UciOption:
             if not (same := [each for each in self.choices if each.lower() == value.lower()]):
                 raise self._bad(value, " or ".join(self.choices[:10]))
             value = same[0]
-        return f"setoption name {self.name}" + f" value {value}" * (self.type != "button")
+        command = f"setoption name {self.name}"
+        return command if self.type == "button" else f"{command} value {value}"
 
     def _bad(self, value: str, wanted: str) -> InputError:
         return InputError(f"the option {self.name} takes {wanted}, not {quoted(value)}")
@@ -64,7 +65,7 @@ def wanted_nets(settings: Settings) -> list[str]:
     """The files that the engine must say it evaluates with. An empty name stands for any."""
     values = {name.lower(): value for name, value in settings}
     nets = [Path(value).name for name, value in values.items() if name.startswith("evalfile")]
-    return nets or [""] * (values.get("use nnue", "").lower() == "true")
+    return [""] if not nets and values.get("use nnue", "").lower() == "true" else nets
 
 
 def require_nets(nets: Iterable[str], said: list[str], engine: str, variant: str) -> None:

@@ -32,7 +32,7 @@ class Dialect:
     @property
     def unchecked(self) -> list[str]:
         """The checks of docs/engine.md that it cannot take."""
-        return ["board", "moves"] * (not self.lists_moves) + ["goal", "fingerprint"]
+        return ["goal", "fingerprint"] if self.lists_moves else ["board", "moves", "goal", "fingerprint"]
 
 
 class OtherEngine(Engine):
@@ -80,9 +80,8 @@ class OtherEngine(Engine):
 
         boards, move = self._ask(request)
         game = RefereedGame(self.variant)
-        fitting = [
-            first for first in self.variant.family.first_ranks if _ours(move, first) in game.legal_moves()
-        ]
+        legal = game.legal_moves()
+        fitting = [first for first in self.variant.family.first_ranks if _ours(move, first) in legal]
         if not fitting or any(board.count("/") != game.fen().count("/") for board in boards):
             raise self._cannot(self.name, f"It starts from another position, where it plays {quoted(move)}")
         return fitting[0]
@@ -105,14 +104,11 @@ class OtherEngine(Engine):
         return self._ask(request)
 
     def views(self, lines: Sequence[Line]) -> list[View]:
-        first = self.dialect.first_rank
-        return [
-            View(
-                view.fen,
-                *(frozenset(_ours(move, first) for move in each) for each in (view.moves, view.doubled)),
-            )
-            for view in super().views(list(map(self._its_line, lines)))
-        ]
+        def ours(moves: frozenset[str]) -> frozenset[str]:
+            return frozenset(_ours(move, self.dialect.first_rank) for move in moves)
+
+        views = super().views(list(map(self._its_line, lines)))
+        return [View(view.fen, ours(view.moves), ours(view.doubled)) for view in views]
 
     def go(self, line: Line, limits: str, wait: float, *, keep_hash: bool) -> Search:
         return self._our_search(super().go(self._its_line(line), limits, wait, keep_hash=keep_hash))
@@ -121,9 +117,8 @@ class OtherEngine(Engine):
         return self._our_search(super().timed(self._its_line(line), limits, wait))
 
     def _its_line(self, line: Line) -> Line:
-        return replace(
-            line, moves=tuple(shift_ranks(move, self.dialect.first_rank - 1) for move in line.moves)
-        )
+        by = self.dialect.first_rank - 1
+        return replace(line, moves=tuple(shift_ranks(move, by) for move in line.moves))
 
     def _our_search(self, search: Search) -> Search:
         return replace(search, move=search.move and _ours(search.move, self.dialect.first_rank), line=())

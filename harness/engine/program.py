@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from harness.engine.process import EngineFailure, Process
 from harness.engine.replies import MAX_MOVES, MOVE, read_ready
 from harness.engine.spec import EngineSpec, runnable
-from harness.engine.stanza import FILE_NAME, Stanza
+from harness.engine.stanza import FILE_NAME, EngineStanza
 from harness.errors import Declined, EngineError, InputError, quoted
 from harness.rules.protocol import VALUE_WORDS, Value
 from harness.rules.variant import Variant
@@ -53,18 +53,15 @@ class PerftProgram:
     def _choose(self, variant: Variant) -> None:
         """Name the variant, and give the stanza, only to a program that has options for them."""
         self._process.send("uci")
-        options = "\n".join(
-            islice(takewhile("uciok".__ne__, self._lines(self._spec.timeout, "`uciok`")), 1000)
-        )
-        self.offers = frozenset(
-            re.findall(r"^(outcome|make_move|fen|san)(?: history)?$", options, re.MULTILINE)
-        )
+        greeting = takewhile("uciok".__ne__, self._lines(self._spec.timeout, "`uciok`"))
+        options = "\n".join(islice(greeting, 1000))
+        self.offers = frozenset(re.findall(r"(?m)^(outcome|make_move|fen|san)(?: history)?$", options))
         self.knows_history = "outcome history" in options.splitlines()
         known = re.findall(r" var (\S+)", options)
         name = variant.name
         with TemporaryDirectory(prefix="harness-") as folder:
             if variant.stanza and "option name VariantPath " in options:
-                stanza = Stanza.parse(variant.stanza).avoiding(known)
+                stanza = EngineStanza.parse(variant.stanza).avoiding(known)
                 stanza.write(Path(folder))
                 name = stanza.name
                 self._process.send(f"setoption name VariantPath value {Path(folder, FILE_NAME)}")
@@ -92,24 +89,14 @@ class PerftProgram:
 
     def outcome(self, fen: str, history: list[str]) -> Value:
         """Only for a program that has offered it. `history` has the earlier FENs, oldest first."""
-        line = self._answer(fen, "outcome", before=[f"history {each}" for each in history])
+        line = self.answer("outcome", fen, before=[f"history {each}" for each in history])
         if line.lower() not in (*VALUE_WORDS, "none"):
+            due = "`outcome red`, black, draw or none"
             with self._asking(f"at {fen}"):
-                raise EngineFailure(
-                    f"printed {quoted(line)} where `outcome red`, black, draw or none was due."
-                )
+                raise EngineFailure(f"printed {quoted(line)} where {due} was due.")
         return VALUE_WORDS.get(line.lower())
 
-    def make_move(self, fen: str, move: str) -> str:
-        return self._answer(fen, "make_move", move)
-
-    def fen(self, fen: str) -> str:
-        return self._answer(fen, "fen")
-
-    def san(self, fen: str, move: str) -> str:
-        return self._answer(fen, "san", move)
-
-    def _answer(self, fen: str, question: str, move: str = "", before: Sequence[str] = ()) -> str:
+    def answer(self, question: str, fen: str, move: str = "", before: Sequence[str] = ()) -> str:
         """One line, which may repeat the question's first word."""
         with self._asking(f"at {fen}"):
             self._process.send("isready", f"position fen {fen}", *before, f"{question} {move}".rstrip())
@@ -120,9 +107,8 @@ class PerftProgram:
         return answer
 
     def _lines(self, seconds: float, awaited: str) -> Iterator[str]:
-        return (
-            line for line in self._process.lines(seconds, awaited) if line and not line.startswith("info ")
-        )
+        lines = self._process.lines(seconds, awaited)
+        return (line for line in lines if line and not line.startswith("info "))
 
     @contextmanager
     def _asking(self, when: str) -> Iterator[None]:

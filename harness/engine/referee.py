@@ -11,10 +11,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 
-from harness import defaults
 from harness.engine.binary_judge import BinaryJudge
-from harness.engine.endings import EndingJudge
 from harness.engine.process import EngineFailure
+from harness.engine.pyffish_judge import PyffishJudge
 from harness.errors import EngineError
 from harness.rules.general.endings.stalls import ENDLESS_PLIES
 from harness.rules.general.position import Move, Position
@@ -37,16 +36,14 @@ class EngineReferee(GeneralReferee):
     def __init__(self, variant: Variant) -> None:
         super().__init__(variant.rules)
         self._name, self._lock = variant.name, threading.Lock()
-        self._judge = (
-            BinaryJudge(variant) if variant.foreign_keys else EndingJudge(variant, defaults.ENGINE_TIMEOUT)
-        )
+        self._judge = BinaryJudge(variant) if variant.foreign_keys else PyffishJudge(variant)
         weakref.finalize(self, self._judge.close)
 
     def _line(self, state: Position) -> Line:
         return state.line if isinstance(state, _Played) and state.line else Line(self.fen(state))
 
     @contextmanager
-    def _asking(self, line: Line) -> Iterator[EndingJudge | BinaryJudge]:
+    def _asking(self, line: Line) -> Iterator[PyffishJudge | BinaryJudge]:
         try:
             with self._lock:
                 yield self._judge
@@ -84,10 +81,7 @@ class EngineReferee(GeneralReferee):
     def outcome(self, state: Position) -> Outcome | None:
         has_moves = bool(self.legal_moves(state))
         with self._asking(line := self._line(state)) as judge:
-            if isinstance(judge, BinaryJudge):
-                result = judge.result(line)
-            else:
-                result = judge.rule(line, state.turn, has_moves=has_moves, claims=has_moves).result
+            result = judge.result(line, state.turn, has_moves=has_moves)
         if result:
             return Outcome(None if result == DRAW else Side(result), Reason.ENGINE_RULING)
         endless = not (self.rules.n_move_rule or self.rules.n_fold_rule)

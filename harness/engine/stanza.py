@@ -36,7 +36,7 @@ _INERT = {
 
 
 @dataclass(frozen=True)
-class Stanza:
+class EngineStanza:
     """A cleaned stanza, with any ancestors that could not be folded into it."""
 
     name: str
@@ -70,7 +70,7 @@ class Stanza:
         (folder / FILE_NAME).write_bytes(str(self).encode())
 
 
-def refuse_ignored_rules(spec: EngineSpec, stanza: Stanza, folder: Path) -> None:
+def refuse_ignored_rules(spec: EngineSpec, stanza: EngineStanza, folder: Path) -> None:
     """Run the engine's `check` on the stanza written in `folder`. Loading it would complain of nothing."""
     parsed = False
     unknown: set[str] = set()

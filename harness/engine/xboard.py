@@ -8,13 +8,11 @@ from pathlib import Path
 from harness.engine.handshake import Greeting, is_refereed
 from harness.engine.process import EngineFailure, Process
 from harness.engine.replies import Snapshot, read_snapshots
-from harness.engine.spec import EngineSpec
-from harness.engine.stanza import Stanza
+from harness.engine.stanza import EngineStanza
 from harness.engine.uci import Engine
 from harness.errors import quoted
 from harness.rules.lines import Line, shift_ranks
 from harness.rules.protocol import DRAW, Side, Value
-from harness.rules.variant import Variant
 
 _RESULTS: dict[str, Value] = {"1-0": Side.RED, "0-1": Side.BLACK, "1/2-1/2": DRAW}
 _SUFFIX_BEFORE_WALL = re.compile(r"([a-z+-])(,.*)")
@@ -24,35 +22,17 @@ _OVERDUE = "4k3/8/8/8/8/8/8/R3K3 w - - 200 150"
 _KEEP_STATES = "perft 1"
 
 
-class XBoardJudge:
-    """A process of its own, since an engine that returns to UCI forgets its variant."""
-
-    def __init__(self, spec: EngineSpec, variant: Variant) -> None:
-        self.engine = XBoardEngine(spec, variant)
-
-    @property
-    def answers(self) -> bool:
-        """Whether this build says how a game ends. If not, it must not be asked."""
-        return self.engine.answers
-
-    def result(self, line: Line) -> Value:
-        """The winner at the end of `line`, or a draw, or None if the game goes on."""
-        return self.engine.result(line)
-
-    def close(self) -> None:
-        self.engine.close()
-
-
 class XBoardEngine(Engine):
-    """It is set up and restarted as any other, and then speaks UCI no more."""
+    """A process of its own: it is set up and restarted as any other, and then speaks UCI no more."""
 
+    #: Whether this build says how a game ends. If not, it must not be asked.
     answers = False
 
     def _shake_hands(self, process: Process, folder: Path) -> Greeting:
         greeting, self._name = super()._shake_hands(process, folder), self.variant.name
         if self.variant.stanza:
             taken = greeting.options["uci_variant"].choices
-            self._name = Stanza.parse(self.variant.stanza).avoiding(taken).name
+            self._name = EngineStanza.parse(self.variant.stanza).avoiding(taken).name
         process.send("setoption name Hash value 1", "xboard", "protover 2", "isready")
         replies = process.lines(self.spec.timeout, "reply to `xboard`")
         self.answers = next(each for each in replies if each in ("feature done=1", "readyok")) != "readyok"
@@ -64,6 +44,7 @@ class XBoardEngine(Engine):
         return greeting
 
     def result(self, line: Line) -> Value:
+        """The winner at the end of `line`, or a draw, or None if the game goes on."""
         return self._ask(lambda process: self._go(process, self._set_up(line)))
 
     def after_taking_back(self, line: Line, moves: Sequence[str]) -> tuple[Snapshot, Snapshot]:

@@ -3,9 +3,10 @@
 import logging
 
 from harness.engine.agreement import DisagreementError, difference
-from harness.engine.faults import KnownFault, fault_in_moves, fault_in_result, line_for_engine
+from harness.engine.faults import fault_in_moves, fault_in_result, line_for_engine
+from harness.engine.known_fault import KnownFault
 from harness.engine.uci import Engine
-from harness.engine.xboard import XBoardJudge
+from harness.engine.xboard import XBoardEngine
 from harness.errors import EngineError
 from harness.game import Game
 from harness.players.processes import kept_running
@@ -13,7 +14,6 @@ from harness.rules.protocol import DRAW, Reason, Side
 
 log = logging.getLogger(__name__)
 
-OTHER_RULING = KnownFault("other-ruling", "The engine rules the ending otherwise, for no known cause.")
 _REPETITIONS = (Reason.REPETITION, Reason.PERPETUAL_CHECK, Reason.PERPETUAL_CHASE, Reason.MOVE_REPETITION)
 
 
@@ -36,12 +36,12 @@ def confirm_ending(game: Game, engine: Engine) -> KnownFault | None:
         return None
     spec, variant = engine.spec, game.variant
     try:
-        judge = kept_running((XBoardJudge, spec, variant), lambda: XBoardJudge(spec, variant))
+        judge = kept_running((XBoardEngine, spec, variant), lambda: XBoardEngine(spec, variant))
         value = judge.result(line_for_engine(game)) if judge.answers else outcome.value
     except EngineError as error:
         log.warning("The engine could not be asked how a game ends: %s", error)
         return None
-    return None if value == outcome.value else fault_in_result(game, value) or OTHER_RULING
+    return None if value == outcome.value else fault_in_result(game, value) or KnownFault.OTHER_RULING
 
 
 def _is_open_to_dispute(game: Game, reason: Reason) -> bool:

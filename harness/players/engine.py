@@ -6,7 +6,8 @@ from random import Random
 
 from harness.counts import MAX_COUNT, format_count
 from harness.engine.agreement import Disagreement, DisagreementError
-from harness.engine.faults import KnownFault, fault_in_moves, line_for_engine, may_add_moves
+from harness.engine.faults import fault_in_moves, line_for_engine, may_add_moves
+from harness.engine.known_fault import KnownFault
 from harness.engine.other import OtherEngine
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine, Search

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Protocol
 
-from harness.engine.faults import KnownFault
+from harness.engine.known_fault import KnownFault
 from harness.game import Game
 from harness.players.clocks import Clocks
 from harness.rules.general.move_order import in_seeded_order

@@ -6,7 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
-from harness.engine.faults import BLAST_CHECK, fault_in_result
+from harness.engine.faults import fault_in_result
+from harness.engine.known_fault import KnownFault
 from harness.errors import IllegalMoveError
 from harness.game import Game
 from harness.rules.general.referee import GeneralReferee
@@ -59,7 +60,7 @@ def former_reasons(game: Game, winner: Side | None) -> list[Reason]:
         unchased = outcome_without_chasing(game)
         reasons = [Reason.PERPETUAL_CHASE] if winner else []
         return [*reasons, Reason.REPETITION] if unchased and unchased.value == value else reasons
-    if fault_in_result(game, value) is not BLAST_CHECK:
+    if fault_in_result(game, value) is not KnownFault.BLAST_CHECK:
         return []
     is_mate = winner is game.variant.rules.checkmate_value.winner(Side(game.turn))
     return [Reason.CHECKMATE if is_mate else Reason.STALEMATE]

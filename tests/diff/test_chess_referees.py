@@ -8,8 +8,9 @@ import pytest
 
 import harness
 from tests.cli import ROOT, write
+from tests.sweeps import sampled
 
-pytestmark = pytest.mark.usefixtures("shared_engines")
+pytestmark = pytest.mark.usefixtures("shared_engines", "shared_positions")
 
 Chess = runpy.run_path(str(ROOT / "examples/python_chess.py"))["Chess"]
 
@@ -58,20 +59,24 @@ class KingTakesRook(Chess):
 
 
 @pytest.mark.parametrize("referee", [Chess, KingTakesRook])
+@pytest.mark.slow
 def test_a_sound_referee_passes(referee):
     harness.assert_agrees(referee, "chess")
 
 
 @pytest.mark.parametrize(
     ("referee", "words"),
-    [
-        (NoEnPassant, "en passant"),
-        (OnlyQueens, "promot"),
-        (RightsLast, "castling right"),
-        (NoClock, "without progress"),
-        (NoRepetition, "repetition|position has"),
-        (Terse, "SAN"),
-    ],
+    sampled(
+        [
+            (NoEnPassant, "en passant"),
+            (OnlyQueens, "promot"),
+            (RightsLast, "castling right"),
+            (NoClock, "without progress"),
+            (NoRepetition, "repetition|position has"),
+            (Terse, "SAN"),
+        ],
+        6,
+    ),
 )
 def test_a_missing_rule_fails_the_default_diff(referee, words):
     [found] = harness.check_rules(referee, "chess", limit=1).disagreements
@@ -85,7 +90,7 @@ def test_a_pass_says_that_repetition_needs_the_history():
         def outcome(self, fen):
             return Chess().outcome(fen, [])
 
-    assert "repetition was not tested" in harness.check_rules(Forgetful, "chess").text
+    assert "repetition was not tested" in harness.check_rules(Forgetful, "chess", fuzz=5).text
 
 
 def test_a_method_that_only_shares_a_name_is_left_alone():
@@ -126,6 +131,7 @@ for line in map(str.strip, sys.stdin):
 """
 
 
+@pytest.mark.slow
 def test_the_library_takes_a_program_and_a_stanza_file():
     program, ini = (
         write("mine.py", PROGRAM),

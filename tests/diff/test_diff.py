@@ -11,16 +11,17 @@ import pytest
 import harness
 from harness import Game, Side, load_variant
 from harness.diff.fuzz import Fuzzer
-from harness.engine.endings import EndingJudge
 from harness.engine.process import EngineFailure
+from harness.engine.pyffish_judge import PyffishJudge
 from harness.engine.spec import EngineSpec
 from harness.rules.lines import Line
 from harness.rules.variant import Variant
 from harness.rules.xiangqi import START_FEN
 from tests.cli import refused, run, run_json, write
 from tests.scripting import old_engine
+from tests.sweeps import sampled
 
-pytestmark = pytest.mark.usefixtures("shared_engines")
+pytestmark = pytest.mark.usefixtures("shared_engines", "shared_positions")
 
 RULES = '''
 from harness import Game, load_variant
@@ -112,6 +113,7 @@ def pieces(fen):
 
 
 @pytest.mark.parametrize("variant", ["antixiangqi", "losersxiangqi"])
+@pytest.mark.slow
 def test_fuzzing_reaches_every_situation_and_finds_no_fault(variant):
     result = run_json("diff", "--variant", variant, "--fuzz", "4k", "--jobs", 1)
     assert (result["positions"], result["disagreements"], result["never_reached"]) == (4000, [], [])
@@ -127,10 +129,12 @@ def test_the_stream_depends_on_the_seed_alone_and_does_not_repeat():
     def fens(seed):
         return [game.fen() for game in islice(Fuzzer(load_variant(), seed).positions(), 500)]
 
-    assert fens("0") == fens("0") != fens("1")
-    assert len(set(fens("0"))) == 500
+    first = fens("0")
+    assert first == fens("0") != fens("1")
+    assert len(set(first)) == 500
 
 
+@pytest.mark.slow
 def test_what_is_found_does_not_depend_on_jobs():
     command = (
         "diff",
@@ -169,7 +173,7 @@ def test_a_saved_position_file_only_grows():
 
 
 @pytest.mark.parametrize(
-    "parties", [("--referee", "theirs.rules:ShyOfTheEdge"), ("--engine-ini", "fenced.ini")]
+    "parties", sampled([["--engine-ini", "fenced.ini"], ["--referee", "theirs.rules:ShyOfTheEdge"]], 2)
 )
 def test_depth_descends_to_the_first_position_that_differs(parties):
     write("fenced.ini", "[antixiangqi:antixiangqi]\nmobilityRegionBlackHorse = a* b* c* d* e* f* g* h*\n")
@@ -183,11 +187,14 @@ def test_depth_descends_to_the_first_position_that_differs(parties):
 
 @pytest.mark.parametrize(
     ("line", "words"),
-    [
-        ("stalemateValue = loss", "(stalemate). For the engine"),
-        ("nMoveRule = 31", "it is a draw (progress-clock). For the engine, the game goes on."),
-        ("nFoldRule = 2", "the game goes on. For the engine, it is a draw."),
-    ],
+    sampled(
+        [
+            ("nMoveRule = 31", "it is a draw (progress-clock). For the engine, the game goes on."),
+            ("nFoldRule = 2", "the game goes on. For the engine, it is a draw."),
+            ("stalemateValue = loss", "(stalemate). For the engine"),
+        ],
+        3,
+    ),
 )
 def test_another_stanza_for_the_engine_shows_in_the_results(line, words):
     ini = write("engine.ini", f"[antixiangqi:antixiangqi]\n{line}\n")
@@ -204,6 +211,7 @@ def test_a_move_that_the_engine_will_not_play_is_blamed_on_the_position_before_i
     assert (case["fen"], len(case["only_referee"])) == (START_FEN, 42)
 
 
+@pytest.mark.slow
 def test_a_known_convention_is_listed_and_is_no_disagreement():
     result = run_json("diff")
     assert [(row["name"], row["count"]) for row in result["conventions"]] == [("stalemate-on-the-clock", 2)]
@@ -218,13 +226,20 @@ def test_a_users_outcome_is_compared_if_there_is_one():
     assert {(case["kind"], case["fen"].split()[4]) for case in cases} == {("result", "60")}
 
 
+def test_where_the_engine_referees_a_stalemate_comes_before_the_clock():
+    variant = load_variant("mine", write("my.ini", "[mine:chess]\nstalemateValue = loss\nreferee = engine\n"))
+    game = Game(variant, "k7/8/8/1Q6/8/8/8/K7 w - - 99 80")
+    game.push("b5b6")
+    assert game.outcome().winner is Side.RED
+
+
 def test_a_crash_in_pyffish_is_an_error_and_the_next_question_is_answered():
-    judge = EndingJudge(Variant("boom", "[boom:xiangqi]\n"), timeout=30)
+    judge = PyffishJudge(Variant("boom", "[boom:xiangqi]\n"))
     with pytest.raises(EngineFailure, match="died of signal"):
-        judge.rule(Line(START_FEN, (7,)), Side.RED)
+        judge.legal_moves(Line(START_FEN, (7,)))
     with pytest.raises(EngineFailure, match="refuses a move"):
-        judge.rule(Line(START_FEN, ("a1a9",)), Side.RED)
-    assert judge.rule(Line(START_FEN), Side.RED).result is None
+        judge.legal_moves(Line(START_FEN, ("a1a9",)))
+    assert judge.result(Line(START_FEN), Side.RED, has_moves=True) is None
     judge.close()
 
 
@@ -269,12 +284,14 @@ def test_a_move_listed_twice_is_a_disagreement():
     assert run_json(*command, code=1)["disagreements"][0]["only_referee"] == ["b3b10", "h3h10"]
 
 
+@pytest.mark.slow
 def test_any_perft_program_can_be_tested():
     assert run_json("diff", "--against", "program.py honest")["positions"] == 209
     [case] = run_json("diff", "--against", "program.py forgets", "--limit", 1, code=1)["disagreements"]
     assert (len(case["only_referee"]), pieces(case["fen"])) == (1, 2)
 
 
+@pytest.mark.slow
 def test_a_program_with_the_options_is_given_the_stanza():
     assert run_json("diff", "--against", old_engine(), "--variant", "losersxiangqi")["disagreements"] == []
 
@@ -300,6 +317,7 @@ def test_an_absent_program_is_not_blamed_on_the_engine():
     assert "Check --against" in run("diff", "--against", "./absent", code=3).stderr
 
 
+@pytest.mark.slow
 def test_the_library_takes_any_object_and_writes_nothing():
     class Optional:
         def legal_moves(self, fen):

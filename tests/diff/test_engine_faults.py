@@ -1,15 +1,16 @@
 """The manual's cases of faults in the engine are real, and nothing excuses them."""
 
 import re
-from contextlib import closing
 
 import pytest
 
 from harness import Game
+from harness.diff.examiner import Examiner
 from harness.diff.known_faults import HARMLESS
+from harness.diff.parties import Parties
 from harness.engine.agreement import compare
-from harness.engine.endings import EndingJudge
-from harness.engine.faults import FAULTS, fault_in_moves, fault_in_result
+from harness.engine.faults import fault_in_moves, fault_in_result
+from harness.engine.known_fault import KnownFault
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
 from harness.rules.catalog import Catalog, load_variant
@@ -18,9 +19,11 @@ from harness.rules.protocol import Side
 from harness.rules.stanza.ini import parse_ini
 from harness.store.linefile import parse_line
 from tests.cli import ROOT, run_json
+from tests.sweeps import sampled
 
 pytestmark = pytest.mark.usefixtures("shared_engines")
 
+FAULTS = {fault.name: fault for fault in KnownFault}
 INI = ROOT / "examples/engine_faults.ini"
 MANUAL = (ROOT / "docs/engine-faults.md").read_text()
 RARE, COMMON = (
@@ -38,28 +41,31 @@ def game_of(name, case):
     return Game.from_line(variant, parse_line(case, variant))
 
 
-@pytest.mark.parametrize(("name", "case"), RARE + COMMON, ids=lambda text: text.split()[0])
+@pytest.mark.parametrize(("name", "case"), sampled(RARE + COMMON, 100), ids=lambda text: text.split()[0])
 def test_the_diff_fails_on_it(name, case):
     found = run_json("diff", "--ini", INI, "--variant", name, "--fen", case, "--no-shrink", code=1)
     assert len(found["disagreements"]) == 1
 
 
 def test_the_common_ones_are_those_that_the_engine_referees():
+    assert RARE and COMMON
     catalog = Catalog(parse_ini(INI.read_text().replace("referee = harness", ""), "faults"))
     assert [name for name, _ in RARE if catalog.load(name).missing_keys] == []
     assert [name for name, _ in COMMON if not catalog.load(name).missing_keys] == []
 
 
 def test_the_manual_has_a_case_of_each_named_fault():
-    assert {fault for _, _, fault in NAMED} == set(FAULTS)
+    assert {fault for _, _, fault in NAMED + IN_KEYS} == set(FAULTS) - {"other-ruling"}
 
 
-@pytest.mark.parametrize(("name", "case", "fault"), NAMED, ids=[fault for _, _, fault in NAMED])
-def test_a_named_fault_is_recognised_by_the_engines_answer_alone(name, case, fault):
+@pytest.mark.parametrize(("name", "case", "fault"), sampled(NAMED, 30), ids=[fault for _, _, fault in NAMED])
+def test_a_named_fault_fails_the_diff_and_is_recognised_by_the_engines_answer_alone(name, case, fault):
+    result = run_json("diff", "--ini", INI, "--variant", name, "--fen", case, "--no-shrink", code=1)
+    assert [case["engine_fault"] for case in result["disagreements"]] == [fault]
     game = game_of(name, case)
-    with closing(EndingJudge(game.variant, 30)) as judge:
-        ours, theirs = set(game.legal_moves()), set(judge.legal_moves(game.line()))
-        value = judge.rule(game.line(), game.turn).result
+    build = Examiner(Parties(game.variant, EngineSpec(), game.variant)).second
+    ours, theirs = set(game.legal_moves()), build.engine.view(game.line()).moves
+    value = build.xboard.result(game.line())
     if missed := ours - theirs:
         assert fault_in_moves(game, missed, theirs - ours) is FAULTS[fault]
         assert fault_in_moves(game, missed, ["a1a1"]) is None
@@ -90,19 +96,16 @@ def test_the_manual_has_a_case_of_each_fault_in_keys_and_fens():
     assert {fault for _, _, fault in IN_KEYS} == {fault.name for fault in HARMLESS}
 
 
-@pytest.mark.parametrize(("name", "case", "fault"), IN_KEYS, ids=[fault for _, _, fault in IN_KEYS])
+@pytest.mark.parametrize(
+    ("name", "case", "fault"), sampled(IN_KEYS, 10), ids=[fault for _, _, fault in IN_KEYS]
+)
 def test_a_fault_in_a_key_or_a_fen_is_listed_and_hides_no_other_check(name, case, fault):
     result = run_json("diff", "--variant", name, "--fen", case)
     assert fault in [case["engine_fault"] for case in result["known"]]
     assert result["checks"][-1]["count"] == 2
 
 
-@pytest.mark.parametrize(("name", "case", "fault"), NAMED, ids=[fault for _, _, fault in NAMED])
-def test_the_diff_fails_on_a_named_fault_that_it_is_given(name, case, fault):
-    result = run_json("diff", "--ini", INI, "--variant", name, "--fen", case, "--no-shrink", code=1)
-    assert [case["engine_fault"] for case in result["disagreements"]] == [fault]
-
-
+@pytest.mark.slow
 def test_in_shouse_the_engine_reads_its_own_fen_as_another_position():
     game = game_of("shouse", "4k3/7b~/8/8/8/8/8/R3K2R[] w QHe - 0 1 moves a1a7 h7g6 a7a1 g6h7")
     with Engine(EngineSpec(), game.variant) as engine:

@@ -8,6 +8,7 @@ from harness.rules.catalog import load_variant
 from harness.rules.stanza.resolve import built_in_stanzas
 from tests.cli import run_json, write
 from tests.rules.mixtures import mixture
+from tests.sweeps import sampled
 
 #: Read as the tests are collected, before any of them teaches pyffish a stanza.
 ENGINE_NAMES = sorted(pyffish.variants())
@@ -23,15 +24,13 @@ def test_the_built_in_variants_are_the_engines():
     assert sorted(built_in_stanzas()) == ENGINE_NAMES
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=[pytest.mark.slow] * bool(n % 4)) for n, name in enumerate(built_in_stanzas())],
-)
+@pytest.mark.parametrize("name", sampled(built_in_stanzas(), 200))
 def test_a_built_in_variant(name):
     assert disagreements(load_variant(name), 60) == []
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.slow
 def test_a_mixture_of_keys(seed):
     text, variant = mixture(seed)
     if variant.missing_keys:

@@ -13,8 +13,9 @@ from harness.diff.baseline import speed_of
 from harness.engine.spec import EngineSpec
 from tests.cli import refused, run, run_json, write
 from tests.scripting import old_engine, shell_script
+from tests.sweeps import sampled
 
-pytestmark = pytest.mark.usefixtures("shared_engines")
+pytestmark = pytest.mark.usefixtures("shared_engines", "shared_positions")
 
 CHESS = ("diff", "--variant", "chess")
 EN_PASSANT = "4k3/1p6/8/8/3p4/8/4P3/R3K3 w - - 0 1"
@@ -41,16 +42,19 @@ def test_a_pass_says_what_it_covered():
 
 @pytest.mark.parametrize(
     ("fault", "check", "words"),
-    [
-        ("no-en-passant-square", "state", "wrong en passant square"),
-        ("clock-stops", "state", "wrong clock"),
-        ("no-draws", "ending", "For the engine, the game goes on"),
-        ("restless-key", "consistency", "A position has one hash key"),
-        ("no-undo", "take-back", ""),
-        ("null-variation", "search", "must be legal"),
-        ("false-mates", "search", "must be forced"),
-        ("dies", "moves state", "neither die nor hang"),
-    ],
+    sampled(
+        [
+            ("no-en-passant-square", "state", "wrong en passant square"),
+            ("clock-stops", "state", "wrong clock"),
+            ("no-draws", "ending", "For the engine, the game goes on"),
+            ("restless-key", "consistency", "A position has one hash key"),
+            ("no-undo", "take-back", "must restore the position"),
+            ("null-variation", "search", "must be legal"),
+            ("false-mates", "search", "must be forced"),
+            ("dies", "moves state", "neither die nor hang"),
+        ],
+        8,
+    ),
 )
 def test_the_default_diff_catches_a_faulty_build(fault, check, words):
     result = run_json(*CHESS, "--engine", build(fault), "--limit", 1, code=1)
@@ -60,6 +64,7 @@ def test_the_default_diff_catches_a_faulty_build(fault, check, words):
     assert sum(map(str.isalpha, case["fen"].split()[0])) <= 6
 
 
+@pytest.mark.slow
 def test_an_old_build_is_not_failed_for_what_it_cannot_answer():
     checks = rows(run_json("diff", "--variant", "losalamos", "--engine", old_engine()))
     assert "XBoard" in checks["ending"]["not_made"] and not checks["ending"]["count"]
@@ -73,6 +78,7 @@ def test_a_result_does_not_spoil_the_next_question():
     assert run_json(*CHESS, "--positions", book)["disagreements"] == []
 
 
+@pytest.mark.slow
 def test_a_baseline_parts_the_known_from_the_new_and_the_mended():
     command = (*CHESS, "--positions", write("book.txt", f"{EN_PASSANT}\n{LATE}\n{PLAIN}"))
     old, both = build("no-en-passant-square"), build("no-en-passant-square", "clock-stops")
@@ -86,6 +92,7 @@ def test_a_baseline_parts_the_known_from_the_new_and_the_mended():
     assert sorted_out(old, both) == [0, 1, 1]
 
 
+@pytest.mark.slow
 def test_a_baseline_compares_perft_searches_and_speed():
     command = (*CHESS, "--fen", PLAIN, "--baseline", build("none"))
     same = run_json(*command)["baseline"]
@@ -100,6 +107,7 @@ def test_the_interval_of_the_speed_holds_the_truth():
     assert 930 <= sum(speed.low <= 1.2 <= speed.high for speed in speeds) <= 970
 
 
+@pytest.mark.slow
 def test_several_variants_have_one_summary_and_one_exit_code():
     ini = write("my.ini", "[small:gardner]\n[broken:chess]\nmaxFile = z\n[mini3:micro]\n")
     result = run_json("diff", "--variant", "all", "--ini", ini, "--jobs", 2, "--junit", "out.xml", code=2)
@@ -109,6 +117,7 @@ def test_several_variants_have_one_summary_and_one_exit_code():
     assert [root.get(key) for key in ("tests", "failures", "errors", "skipped")] == ["15", "0", "1", "2"]
 
 
+@pytest.mark.slow
 def test_a_failure_in_one_variant_fails_them_all():
     command = ("diff", "--variant", "gardner,chess", "--engine", build("no-en-passant-square"), "--limit", 1)
     done = run(*command, "--jobs", 1, "--junit", "out.xml", code=1)
@@ -127,6 +136,7 @@ def test_an_engine_is_not_silently_left_out():
     assert "leave out --engine" in refused(*CHESS, "--against", "x.py", "--engine", build("none"))
 
 
+@pytest.mark.slow
 def test_a_known_fault_in_the_rules_fails_only_where_it_is_asked_for():
     command = ("diff", "--variant", "petrified")
     [case, *_] = [case for case in run_json(*command)["known"] if case["engine_fault"] == "stone-check"]

@@ -1,6 +1,7 @@
 """What the gate prints and stores is true of the run that has just ended."""
 
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -11,11 +12,12 @@ import pytest
 from tests.cli import run, run_json, write
 from tests.diff.test_gate import CHESS, EN_PASSANT, build, rows
 
-pytestmark = pytest.mark.usefixtures("shared_engines")
+pytestmark = pytest.mark.usefixtures("shared_engines", "shared_positions")
 
 SEVERAL = ("diff", "--variant", "gardner,", "--jobs", 1)
 
 
+@pytest.mark.slow
 def test_a_pass_replaces_the_stored_failure_of_the_same_run():
     command = (*CHESS, "--fen", EN_PASSANT, "--engine")
     for name, fault in (("before", "no-en-passant-square"), ("after", "none")):
@@ -27,9 +29,10 @@ def test_a_pass_replaces_the_stored_failure_of_the_same_run():
     assert json.loads(stored.read_text())["disagreements"] == []
 
 
+@pytest.mark.slow
 def test_several_variants_keep_their_passes_and_start_afresh():
     run(*SEVERAL, "--out", "out")
-    assert "agree" in run("report", "out").stdout
+    assert re.search(r"\bagree", run("report", "out").stdout)
     run(*SEVERAL, "--out", "out", "--seed", 1, "--fresh")
     assert json.loads(Path("out/diff-gardner/diff.json").read_text())["seed"] == 1
 

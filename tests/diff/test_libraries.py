@@ -14,8 +14,9 @@ from harness import Game
 from harness.rules.lines import shift_ranks
 from tests.cli import ROOT, refused, run, run_json, write
 from tests.diff.test_positions import homes
+from tests.sweeps import sampled
 
-pytestmark = pytest.mark.usefixtures("shared_engines")
+pytestmark = pytest.mark.usefixtures("shared_engines", "shared_positions")
 
 PROGRAM = """
 import sys
@@ -66,6 +67,7 @@ class Strict:
         return [shift_ranks(move, -1) for move in game.legal_moves()]
 
 
+@pytest.mark.slow
 def test_own_rules_get_reachable_positions_unless_they_ask_for_any():
     report = harness.check_rules(rules := Strict(), "xiangqi", fuzz=1000)
     assert (report.positions, report.declined, report.disagreements) == (1000, 0, [])
@@ -93,6 +95,7 @@ def test_a_python_referee_has_a_deadline():
     assert "gave no answer in 3 s in legal_moves" in error and "hangs.py" in error
 
 
+@pytest.mark.slow
 def test_a_program_may_judge_only_mates_and_may_decline():
     result = run(*program(), code=1).stdout
     assert "For the referee, it is a draw (progress-clock). For yours, the game goes on." in result
@@ -102,7 +105,7 @@ def test_a_program_may_judge_only_mates_and_may_decline():
     assert result["endings"]["judge"] == "yours"
 
 
-@pytest.mark.parametrize("outcome", ["'none'", "'red'"])
+@pytest.mark.parametrize("outcome", sampled(["'none'", "'red'"], 2))
 def test_a_missed_or_a_false_mate_is_found(outcome):
     result = run_json(*program(outcome=outcome), "--endings", "mates", "--limit", 1, "--no-shrink", code=1)
     assert result["disagreements"][0]["kind"] == "result"
@@ -119,6 +122,7 @@ def test_the_options_for_own_code_need_some():
     assert "--referee or --against" in refused("diff", "--endings", "mates")
 
 
+@pytest.mark.slow
 def test_the_javascript_adapter():
     modules = Path(os.environ.get("NODE_PATH", "absent"))
     if not (shutil.which("node") and (modules / "elephantops").exists()):

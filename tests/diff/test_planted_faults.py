@@ -15,6 +15,7 @@ from harness.rules import sampling, variant
 from harness.rules.catalog import Catalog
 from harness.rules.stanza.ini import parse_ini
 from tests.cli import ROOT
+from tests.sweeps import sampled
 
 pytestmark = pytest.mark.usefixtures("shared_engines")
 
@@ -283,6 +284,11 @@ FAULTS = {
 }
 
 
+def found_in(name, positions):
+    rules = Catalog(parse_ini(STANZAS, "the stanzas")).load(name)
+    return Diff(variant=rules, fuzz=positions, limit=1, shrink=False, jobs=1).compare().disagreements
+
+
 def forget_referees():
     for cached in (variant.referee_for, variant.general_referee, sampling._placer, situations.situations_for):
         cached.cache_clear()
@@ -321,9 +327,15 @@ def test_every_mechanism_has_a_fault():
     assert files - planted == set(others.split())
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", parse_ini(STANZAS, "the stanzas"))
+def test_a_stanza_passes_without_its_fault(name):
+    """Or a fault would count as caught whatever it did. test_every_variant.py has the built-in variants."""
+    assert not found_in(name, 300)
+
+
+@pytest.mark.parametrize("fault", sampled(sorted(FAULTS, key=FAULTS.get), len(FAULTS)))
 def test_a_planted_fault_is_caught(plant, fault):
     name, *change = FAULTS[fault]
-    rules = Catalog(parse_ini(STANZAS, "the stanzas")).load(name)
     plant(*change)
-    assert Diff(variant=rules, fuzz=POSITIONS, limit=1, shrink=False, jobs=1).compare().disagreements
+    assert found_in(name, POSITIONS)

@@ -21,3 +21,10 @@ def engine(anti):
     """The default engine, playing antixiangqi."""
     with Engine(EngineSpec(), anti) as running:
         yield running
+
+
+@pytest.fixture
+def trusted_stanzas(monkeypatch):
+    """Checking a stanza costs a second start of each scripted engine. test_handshake.py tests the check."""
+    monkeypatch.setattr("harness.engine.handshake.refuse_ignored_rules", lambda *_: None)
+    monkeypatch.setattr("harness.engine.handshake._checked", set())

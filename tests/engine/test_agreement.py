@@ -6,15 +6,19 @@ import random
 
 import pytest
 
+from harness.diff.summary import case_json
 from harness.engine.agreement import DisagreementError, compare, require_agreement
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
 from harness.game import Game
 from tests.scripting import old_engine, scripted_engine
+from tests.sweeps import sampled
+
+pytestmark = pytest.mark.usefixtures("trusted_stanzas")
 
 
 @pytest.mark.parametrize("release", ["default", "11.1"])
-@pytest.mark.parametrize("variant", ["antixiangqi", "losersxiangqi"])
+@pytest.mark.parametrize("variant", sampled(["antixiangqi", "losersxiangqi"], 2))
 def test_real_engines_agree_at_every_ply_of_a_game(variant, release):
     game, rng = Game(variant), random.Random(0)
     with Engine(EngineSpec(old_engine() if release == "11.1" else None), game.variant) as engine:
@@ -58,7 +62,7 @@ def test_the_error_tells_the_whole_story_and_crosses_processes(engine):
     assert (error.disagreement, error.exit_code) == (caught.value.disagreement, 1)
     for part in (game.diagram(), game.fen(), "b3b10", "Only the referee: a10a8", "Only the engine:  (none)"):
         assert part in str(error)
-    record = json.loads(json.dumps(error.disagreement.to_json()))
+    record = json.loads(json.dumps(case_json(error.disagreement)))
     assert (record["kind"], record["fen"]) == ("moves", game.fen())
     assert (record["start"], record["moves"]) == (game.start_fen, ["b3b10"])
     assert set(record["only_referee"]) == set(game.legal_moves()) - {"a10b10", "h8h1"}

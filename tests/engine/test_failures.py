@@ -9,6 +9,8 @@ from harness.engine.uci import Engine
 from harness.errors import EngineError
 from tests.scripting import all_gone, eventually, scripted_engine
 
+pytestmark = pytest.mark.usefixtures("trusted_stanzas")
+
 
 def test_a_crash_costs_a_restart_and_changes_nothing(engine, anti, start, tmp_path, caplog):
     script = scripted_engine(tmp_path, "crash", times=1)

@@ -11,6 +11,7 @@ from harness.engine.uci import Engine
 from harness.errors import EngineError, InputError
 from harness.rules.catalog import load_variant
 from tests.scripting import all_gone, old_engine, scripted_engine, shell_script
+from tests.sweeps import sampled
 
 COMPULSORY = {"b3b10", "h3h10"}
 
@@ -20,7 +21,7 @@ def test_a_built_in_variant_needs_no_stanza(start):
         assert sum(engine.perft(start, 2).values()) == 1920
 
 
-@pytest.mark.parametrize("name", ["xiangqi", "losers", "My_Variant"])
+@pytest.mark.parametrize("name", sampled(["xiangqi", "losers", "My_Variant"], 3))
 def test_a_stanza_takes_whatever_its_name(anti, start, name):
     variant = replace(anti, name=name, stanza=anti.stanza.replace("[antixiangqi:", f"[{name}:"))
     with Engine(EngineSpec(), variant) as engine:

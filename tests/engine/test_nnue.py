@@ -8,9 +8,12 @@ from harness.engine.uci import Engine
 from harness.errors import InputError
 from tests.cli import write
 from tests.commands.test_engine_matches import blank_net
+from tests.sweeps import sampled
 
 
-@pytest.mark.parametrize(("name", "file"), [("Mine", "Mine-1"), ("Mine", "mine-1"), ("gardner", "gardner-1")])
+@pytest.mark.parametrize(
+    ("name", "file"), sampled([("Mine", "Mine-1"), ("Mine", "mine-1"), ("gardner", "gardner-1")], 3)
+)
 def test_a_net_is_used_under_a_name_with_capitals_or_a_redefined_one(name, file):
     variant = load_variant(name, write("my.ini", f"[{name}:gardner]\nnMoveRule = 40\n"))
     net, line = write(f"{file}.nnue", blank_net(25 * 25 * 11)).absolute(), Game(variant).line()

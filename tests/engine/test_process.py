@@ -75,7 +75,7 @@ def test_a_hung_engine_behind_a_wrapper_dies_when_the_harness_is_killed(tmp_path
         "import sys\n"
         "from harness.engine.spec import EngineSpec\n"
         "from harness.engine.uci import Engine\n"
-        "from harness.rules.game import Game\n"
+        "from harness.game import Game\n"
         "game = Game('xiangqi')\n"
         "Engine(EngineSpec(sys.argv[1]), game.variant).search(game.line(), 1000)\n"
     )

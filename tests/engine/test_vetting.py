@@ -10,22 +10,25 @@ from harness.engine.uci import Engine
 from harness.engine.vetting import check_goal, identify, vet
 from harness.rules.catalog import load_variant
 from tests.scripting import old_engine, scripted_engine
+from tests.sweeps import sampled
+
+pytestmark = pytest.mark.usefixtures("trusted_stanzas")
 
 # antixiangqi passes in the tests of the fingerprint.
 VARIANTS = ["codrusxiangqi", "losersxiangqi", "freexiangqi", "plainxiangqi", "xiangqi"]
 
 
-@pytest.mark.parametrize("name", VARIANTS)
+@pytest.mark.parametrize("name", sampled(VARIANTS, 5))
 def test_the_default_engine_passes(name):
     assert vet(EngineSpec(), load_variant(name)).name.startswith("Fairy-Stockfish")
 
 
-@pytest.mark.parametrize("name", ["codrusxiangqi", "losersxiangqi", "freexiangqi"])
+@pytest.mark.parametrize("name", sampled(["codrusxiangqi", "losersxiangqi", "freexiangqi"], 3))
 def test_the_old_release_passes(name):
     assert "11.1" in vet(EngineSpec(old_engine()), load_variant(name)).name
 
 
-@pytest.mark.parametrize("name", ["antixiangqi", "plainxiangqi"])
+@pytest.mark.parametrize("name", sampled(["antixiangqi", "plainxiangqi"], 2))
 def test_the_opposite_goal_is_a_disagreement(tmp_path, name):
     with pytest.raises(DisagreementError, match="disagree on who wins") as caught:
         vet(EngineSpec(scripted_engine(tmp_path, "opposite-goal").path), load_variant(name))

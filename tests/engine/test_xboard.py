@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from harness.engine.spec import EngineSpec
-from harness.engine.xboard import XBoardJudge
+from harness.engine.xboard import XBoardEngine
 from harness.game import Game
 from harness.rules.catalog import load_variant
 from harness.rules.lines import Line
@@ -23,12 +23,12 @@ from tests.scripting import old_engine
 def test_a_game_goes_on_until_its_last_move(name, fen, moves, result):
     variant, moves = load_variant(name), tuple(moves.split())
     start = Game(variant, fen).fen()
-    with closing(XBoardJudge(EngineSpec(), variant)) as judge:
+    with closing(XBoardEngine(EngineSpec(), variant)) as judge:
         found = [judge.result(Line(start, moves[:plies])) for plies in range(len(moves) + 1)]
     assert found == [None] * len(moves) + [result]
 
 
 def test_only_an_old_release_may_fail_to_answer():
     for path, answers in ((None, True), (old_engine(), False)):
-        with closing(XBoardJudge(EngineSpec(path), load_variant("xiangqi"))) as judge:
+        with closing(XBoardEngine(EngineSpec(path), load_variant("xiangqi"))) as judge:
             assert judge.answers == answers

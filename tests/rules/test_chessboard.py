@@ -7,7 +7,7 @@ import chess.variant
 import pytest
 
 from harness.diff.build import Build
-from harness.diff.conventions import conventions_for
+from harness.diff.conventions import CONVENTIONS
 from harness.diff.editing import describe_move, removable, without
 from harness.diff.probe import Probe
 from harness.diff.situations import situations_for
@@ -219,7 +219,7 @@ def test_each_known_difference_is_real_and_has_one_name(name, entry, convention)
     probe = Probe.of(game := play(name, entry))
     with closing(Build(EngineSpec(), game.variant)) as build:
         result = build.result(probe)
-    conventions = conventions_for(game.variant)
+    conventions = CONVENTIONS
     assert [each.name for each in conventions if each.explains(probe, result)] == [convention]
     assert not any(each.explains(probe, game.turn) for each in conventions)
 
@@ -233,7 +233,7 @@ def test_each_known_difference_is_real_and_has_one_name(name, entry, convention)
 )
 def test_conventions_do_not_excuse_a_real_fault(name, entry, result):
     game = play(name, entry)
-    assert not any(each.explains(Probe.of(game), result) for each in conventions_for(game.variant))
+    assert not any(each.explains(Probe.of(game), result) for each in CONVENTIONS)
 
 
 @pytest.mark.parametrize("name", ORTHODOX_GAMES)

@@ -1,11 +1,10 @@
 """The checks of the diff, in the order in which a position meets them."""
 
-from harness.diff.checks.check import Check
-from harness.diff.checks.consistency import Consistency, TakeBack
-from harness.diff.checks.ending import Ending
-from harness.diff.checks.moves import Moves
-from harness.diff.checks.notation import Notation
-from harness.diff.checks.search import Search
-from harness.diff.checks.state import State
+from harness.diff.checks.consistency import ConsistencyCheck, TakeBackCheck
+from harness.diff.checks.ending import EndingCheck
+from harness.diff.checks.moves import MovesCheck
+from harness.diff.checks.notation import NotationCheck
+from harness.diff.checks.search import SearchCheck
+from harness.diff.checks.state import StateCheck
 
-CHECKS: tuple[type[Check], ...] = (Moves, State, Notation, Ending, Consistency, TakeBack, Search)
+CHECKS = (MovesCheck, StateCheck, NotationCheck, EndingCheck, ConsistencyCheck, TakeBackCheck, SearchCheck)

@@ -3,19 +3,34 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from harness.diff.build import Build
 from harness.diff.parties import Parties, Party
 from harness.diff.probe import Case
-from harness.engine.agreement import Disagreement, Kind
+from harness.engine.agreement import Disagreement
 from harness.rules.lines import Line
 
 ENGINE_REFEREES = "the engine referees these rules itself, so there is no second opinion"
 
 
+class Tally:
+    """What batches of positions have shown, in fields that can be added up."""
+
+    def add(self, later: Self) -> None:
+        """Counts and lists grow. Of examples, the first is kept."""
+        for name, more in vars(later).items():
+            match so_far := getattr(self, name):
+                case Tally():
+                    so_far.add(more)
+                case int() | list() | Counter():
+                    setattr(self, name, so_far + more)
+                case _:
+                    setattr(self, name, more | so_far if isinstance(more, dict) else so_far or more)
+
+
 @dataclass
-class Coverage:
+class Coverage(Tally):
     """What the checks have compared, by the name of the check."""
 
     compared: Counter[str] = field(default_factory=Counter)
@@ -24,19 +39,11 @@ class Coverage:
     conventions: Counter[str] = field(default_factory=Counter)
     examples: dict[str, Line] = field(default_factory=dict)
 
-    def add(self, later: "Coverage") -> None:
-        self.compared += later.compared
-        self.declined += later.declined
-        self.conventions += later.conventions
-        self.examples = later.examples | self.examples
-
 
 class Check:
     name: ClassVar[str]
     #: What it counts, in the plural, for a summary.
     counts: ClassVar[str]
-    #: The kinds of disagreement that it finds.
-    kinds: ClassVar[tuple[Kind, ...]]
     #: Whether one try is so slow that only the first few cases of a fault are worth finding.
     is_slow: ClassVar[bool] = False
 
@@ -66,9 +73,9 @@ class BuildCheck(Check):
     """One that only a build of the engine can answer."""
 
     def obstacle(self) -> str:
-        return (
-            "it tests the engine, and not your code" if self.parties.has_own else self.second.lacks(self.name)
-        )
+        if self.parties.has_own:
+            return "it tests the engine, and not your code"
+        return self.second.lacks(self.name)
 
     @property
     def build(self) -> Build:

@@ -12,48 +12,43 @@ from harness.rules.lines import Line
 
 #: From here on, the engine mixes the clock into the key.
 _KEYED_CLOCK = 14
+_RESTORES = "Taking a move back must restore the position."
 
 
-class Consistency(BuildCheck):
+class ConsistencyCheck(BuildCheck):
     name, counts = "consistency", "hash keys compared, between a position that was played to and one set up"
-    kinds = ("consistency",)
 
     def run(self, case: Case, coverage: Coverage) -> Iterator[Disagreement]:
         probes, engine = [case.probe, *case.children], self.build.engine
         played = self.build.snapshots(probes)
         twins = dict(_twins(case.probe))
         set_up = engine.snapshots([*(Line(each.fen) for each in played), *map(Line, twins.values())])
-        for probe, by_moves, by_fen in zip(probes, played, set_up, strict=False):
+        for probe, moved, read in zip(probes, played, set_up, strict=False):
             coverage.compared[self.name] += 1
-            if by_moves.fen != by_fen.fen:
+            if moved.fen != read.fen:
                 rule = "The engine must read a FEN of its own as the position that it wrote it for."
-                detail = f"It reads {by_moves.fen} as {by_fen.fen}"
-                found = probe.disagreement("consistency", rule, detail)
-                yield replace(found, fault=fault_in_reading(probe, by_moves.fen))
-            elif by_moves.key != by_fen.key and not _hides_a_keyed_clock(probe):
+                detail = f"It reads {moved.fen} as {read.fen}"
+                yield probe.disagreement("consistency", rule, detail, fault_in_reading(probe, moved.fen))
+            elif moved.key != read.key and not _hides_a_keyed_clock(probe):
                 rule = f"A position has one hash key. {last_move_in_words(probe)}, it is not that of the FEN."
-                found = probe.disagreement(
-                    "consistency", rule, f"It is {by_moves.key}, and not {by_fen.key}."
-                )
-                yield replace(found, fault=fault_in_key(probe, by_moves.key, self.build))
+                detail = f"It is {moved.key}, and not {read.key}."
+                yield probe.disagreement("consistency", rule, detail, fault_in_key(probe, moved.key, engine))
         for part, twin in zip(twins, set_up[len(probes) :], strict=True):
             if twin.fen == twins[part] and twin.key == set_up[0].key:
                 rule = f"Different positions have different hash keys, but the key leaves out the {part}."
-                found = case.probe.disagreement("consistency", rule, f"It is also that of {twin.fen}")
-                yield replace(found, fault=fault_in_omission(case.probe, part))
+                fault = fault_in_omission(case.probe, part)
+                yield case.probe.disagreement("consistency", rule, f"It is also that of {twin.fen}", fault)
         yield from self._moves(case.probe, played[0].fen)
 
     def _moves(self, probe: Probe, fen: str) -> Iterator[Disagreement]:
         """A FEN does not show that the last moves were passes, or castling that has won."""
         if not (probe.before and probe.moves):
             return
-        by_moves, by_fen = self.build.engine.views([probe.line, Line(fen)])
-        if differing := sorted(by_moves.moves ^ by_fen.moves):
+        moved, read = self.build.engine.views([probe.line, Line(fen)])
+        if differing := sorted(moved.moves ^ read.moves):
             rule = "A position has the same moves however it was reached."
-            found = probe.disagreement(
-                "consistency", rule, f"From its FEN, {' '.join(differing[:20])} differ."
-            )
-            yield replace(found, fault=fault_in_reading(probe, fen))
+            detail = f"From its FEN, {' '.join(differing[:20])} differ."
+            yield probe.disagreement("consistency", rule, detail, fault_in_reading(probe, fen))
 
 
 def _hides_a_keyed_clock(probe: Probe) -> bool:
@@ -78,8 +73,8 @@ def _twins(probe: Probe) -> Iterator[tuple[str, str]]:
         yield part, probe.referee.fen(twin)
 
 
-class TakeBack(BuildCheck):
-    name, counts, kinds = "take-back", "moves made and taken back", ("consistency",)
+class TakeBackCheck(BuildCheck):
+    name, counts = "take-back", "moves made and taken back"
 
     def run(self, case: Case, coverage: Coverage) -> Iterator[Disagreement]:
         coverage.compared[self.name] += len(case.children) + bool(case.probe.before)
@@ -88,13 +83,11 @@ class TakeBack(BuildCheck):
             suspects += case.children
         for probe in suspects:
             if probe.before and (trace := self._trace(probe.before, [probe])):
-                rule = (
-                    f"Taking a move back must restore the position. {last_move_in_words(probe)}, it does not."
-                )
+                rule = f"{_RESTORES} {last_move_in_words(probe)}, it does not."
                 yield probe.disagreement("consistency", rule, trace)
 
     def _trace(self, probe: Probe, children: list[Probe]) -> str:
         """Each move is made twice, since what a FEN does not show may still change the second time."""
-        moves = [child.line.moves[-1] for child in children]
+        moves = [child.last_move for child in children]
         before, after = self.build.xboard.after_taking_back(probe.last(0), moves * 2)
         return f"It leaves {after.fen} with the key {after.key}, for {before.key}." if after != before else ""

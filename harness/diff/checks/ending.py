@@ -4,22 +4,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from harness.diff.checks.check import Check, Coverage
-from harness.diff.conventions import conventions_for
+from harness.diff.conventions import CONVENTIONS
 from harness.diff.explanations import ending_rule
 from harness.diff.probe import Case, Probe
 from harness.engine.agreement import Disagreement
 from harness.engine.faults import fault_in_result
 from harness.errors import Declined
 from harness.game import Game
-from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Value
 
 #: Of the moves that lead to one result, so many are followed.
 _ALIKE = 2
 
 
-class Ending(Check):
-    name, counts, kinds = "ending", "results compared, each after its history", ("result",)
+class EndingCheck(Check):
+    name, counts = "ending", "results compared, each after its history"
 
     def obstacle(self) -> str:
         if self.parties.endings == "none":
@@ -35,14 +34,13 @@ class Ending(Check):
 
     def _neighbours(self, case: Case) -> Iterator[Probe]:
         """The position before an ending, the moves that end the game, and near a draw those that do not."""
-        referee = case.probe.referee
-        if case.wide and case.probe.before and referee.outcome(case.probe.state):
+        if case.wide and case.probe.before and case.probe.outcome:
             yield case.probe.before
-        if referee.outcome(case.base.state):
+        if case.base.outcome:
             return
-        is_close, seen = referee.nearly_drawn(case.base.state), list[object]()
+        is_close, seen = case.base.referee.nearly_drawn(case.base.state), list[object]()
         for child in case.near:
-            state, outcome = child.state, referee.outcome(child.state)
+            state, outcome = child.state, child.outcome
             sort = outcome or (state.move and state.move.action, bool(state.captured), bool(state.clock))
             if (outcome or is_close) and seen.count(sort) < _ALIKE and child.line != case.probe.line:
                 seen.append(sort)
@@ -50,15 +48,14 @@ class Ending(Check):
 
     def _compare(self, probe: Probe, coverage: Coverage) -> Iterator[Disagreement]:
         if not (self.first.knows_history and self.second.knows_history):
-            probe = Probe.at(probe.variant, Line(probe.fen))
+            probe = probe.afresh()
         ours, theirs = self.first.result(probe), self.second.result(probe)
         coverage.compared[self.name] += 1
         if ours == theirs or self._is_let_off(probe, ours, theirs):
             return
-        outcome = probe.referee.outcome(probe.state)
-        ruled = outcome.value if outcome else None
+        outcome, ruled = probe.outcome, probe.result
         # A convention parts the engine from the rule book. A user's code may follow either.
-        for convention in conventions_for(probe.variant) if ruled in (ours, theirs) else ():
+        for convention in CONVENTIONS if ruled in (ours, theirs) else ():
             if convention.explains(probe, theirs if ours == ruled else ours):
                 coverage.conventions[convention.name] += 1
                 coverage.examples.setdefault(convention.name, probe.history)
@@ -74,9 +71,8 @@ class Ending(Check):
     def _is_let_off(self, probe: Probe, ours: Value, theirs: Value) -> bool:
         """Code that judges only mates may miss or add other endings, but may not name a winner too soon."""
         yours, reference = (theirs, ours) if self.parties.rules is None else (ours, theirs)
-        return (
-            self.parties.endings == "mates" and bool(probe.moves) and bool(reference or yours in (None, DRAW))
-        )
+        is_excusable = bool(probe.moves) and bool(reference or yours in (None, DRAW))
+        return self.parties.endings == "mates" and is_excusable
 
 
 def _in_words(value: Value) -> str:

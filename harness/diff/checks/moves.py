@@ -1,6 +1,6 @@
 """The legal moves, and the lines that follow them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
 from harness.diff.checks.check import Check, Coverage
@@ -11,37 +11,34 @@ from harness.engine.faults import fault_in_moves
 from harness.engine.replies import View
 from harness.errors import Declined
 from harness.game import Game
-from harness.rules.lines import Line
 
 #: With more moves than this, as walls bring, the engine's count of all the replies would take too long.
 _WIDEST = 400
 
 
-class Moves(Check):
-    name, counts, kinds = "moves", "positions in which the legal moves were compared", ("moves", "perft")
+class MovesCheck(Check):
+    name, counts = "moves", "positions in which the legal moves were compared"
 
     def screen(self, probes: Sequence[Probe]) -> list[bool | None]:
         """For each position, whether the parties agree, or None if one declines. It is quick for many."""
         return [
-            agrees(probe.variant, probe.fen, [*ours.moves, *ours.doubled], theirs)
-            if ours and theirs
-            else None
+            agrees(probe.variant, probe.fen, _listed(ours), theirs) if ours and theirs else None
             for probe, ours, theirs in zip(probes, *self._views(probes), strict=True)
         ]
 
     def _views(self, probes: Sequence[Probe]) -> tuple[Sequence[View | None], Sequence[View | None]]:
         if self.parties.has_own:  # Such code is given only a FEN, which does not show that both sides passed.
-            probes = [Probe.at(each.variant, Line(each.fen)) if not each.moves else each for each in probes]
+            probes = [each.afresh() if not each.moves else each for each in probes]
         return self.first.views(probes), self.second.views(probes)
 
     def run(self, case: Case, coverage: Coverage) -> Iterator[Disagreement]:
         """Raises Declined."""
         coverage.compared[self.name] += 1
-        yield from self._compare(case.probe)
+        differs_in_state = yield from self._compare(case.probe)
         if self.depth > 1:
             children = [case.probe.after(move) for move in case.probe.moves]
             yield from self._descend(case.probe, children, self.depth)
-        if self.parties.has_own or not case.wide or self._differs_in_state(case.probe):
+        if self.parties.has_own or not case.wide or differs_in_state:
             return
         if case.base is not case.probe:
             yield from self._compare(case.base)
@@ -53,42 +50,40 @@ class Moves(Check):
                 coverage.compared[self.name] += 1
                 yield from self._compare(child)
 
-    def _compare(self, probe: Probe) -> Iterator[Disagreement]:
+    def _compare(self, probe: Probe) -> Generator[Disagreement, None, bool]:
+        """Returns whether the parties have different positions, which is left to the state check."""
         [ours], [theirs] = self._views([probe])
         if not (ours and theirs):
             raise Declined
-        listed = [*ours.moves, *ours.doubled]
-        if agrees(probe.variant, probe.fen, listed, theirs):
-            return
+        if agrees(probe.variant, probe.fen, _listed(ours), theirs):
+            return False
         game = Game.from_line(probe.variant, probe.line, play_on=True)
-        found = difference(game, listed, theirs, self.parties.names)
+        found = difference(game, _listed(ours), theirs, self.parties.names)
         if found and found.kind == "moves":
             is_the_engines = not self.parties.has_own
             fault = fault_in_moves(game, found.only_referee, found.only_engine) if is_the_engines else None
             yield replace(found, rule=broken_rule(probe, found), fault=fault)
         elif probe.before:  # The engine may have refused the last move. If not, the state check will tell.
             yield from self._compare(probe.before)
+        return self.depth == 1 and not agrees(probe.variant, probe.fen, [*theirs.moves], theirs)
 
     def _descend(self, probe: Probe, children: Sequence[Probe], depth: int) -> Iterator[Disagreement]:
         """Compare perft, and go down to the position that a mismatch comes from."""
         ours, theirs = (party.perft(probe, depth, children) for party in (self.first, self.second))
         for child in children:
-            if (due := ours.get(move := child.line.moves[-1])) != theirs.get(move):
-                yield from self._compare(child)
+            if (due := ours.get(move := child.last_move)) != theirs.get(move):
+                differs_in_state = yield from self._compare(child)
                 if depth > 2:
                     yield from self._descend(child, [child.after(each) for each in child.moves], depth - 1)
-                if not self._differs_in_state(child):
+                if not differs_in_state:
                     one, other = self.parties.names
                     counts = f"{due} for {one} and {theirs.get(move)} for {other}"
                     detail = f"After {move}, perft {depth - 1} is {counts}."
                     yield probe.disagreement("perft", _LEAVES_A_TRACE, detail)
 
-    def _differs_in_state(self, probe: Probe) -> bool:
-        """The state check tells more of such a fault."""
-        [theirs] = self.second.views([probe])
-        return bool(
-            self.depth == 1 and theirs and not agrees(probe.variant, probe.fen, [*theirs.moves], theirs)
-        )
+
+def _listed(view: View) -> list[str]:
+    return [*view.moves, *view.doubled]
 
 
 _LEAVES_A_TRACE = (

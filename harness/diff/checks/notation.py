@@ -12,8 +12,8 @@ from harness.errors import Declined, quoted
 from harness.rules.protocol import Reason
 
 
-class Notation(Check):
-    name, counts, kinds = "notation", "moves compared in SAN", ("notation",)
+class NotationCheck(Check):
+    name, counts = "notation", "moves compared in SAN"
 
     def run(self, case: Case, coverage: Coverage) -> Iterator[Disagreement]:
         for who, party in self.subjects.items():
@@ -26,7 +26,7 @@ class Notation(Check):
     def _compare(self, who: str, party: Party, probe: Probe, coverage: Coverage) -> Iterator[Disagreement]:
         if not probe.before:
             return
-        ours, theirs = (each.san(probe.before, probe.line.moves[-1]) for each in (Party(), party))
+        ours, theirs = (each.san(probe.before, probe.last_move) for each in (Party(), party))
         coverage.compared[self.name] += 1
         if _essence(probe, ours) != _essence(probe, theirs):
             rule = (
@@ -39,5 +39,5 @@ class Notation(Check):
 def _essence(probe: Probe, text: str) -> str:
     """Software differs over a dropped pawn's letter, zeros, `e.p.`, and the mark for a variant's own win."""
     text = re.sub(r"^P(?=@)| ?e\.p\.", "", text.replace("0-0-0", "O-O-O").replace("0-0", "O-O"))
-    outcome = None if probe.moves else probe.referee.outcome(probe.state)
+    outcome = None if probe.moves else probe.outcome
     return text.rstrip("+#") if outcome and outcome.reason is not Reason.CHECKMATE else text

@@ -1,7 +1,7 @@
 """That a short search gives legal variations, and that a mate which it claims is one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import reduce
 
 from harness.diff.build import DEEP_NODES, SEARCH_NODES
 from harness.diff.checks.check import ENGINE_REFEREES, BuildCheck, Coverage
@@ -21,12 +21,8 @@ _VARIATIONS = 10
 _FORCED = "A mate that the search claims must be forced."
 
 
-class Search(BuildCheck):
-    name, counts, kinds = (
-        "search",
-        f"searches of {SEARCH_NODES:,} or {DEEP_NODES:,} nodes, refereed",
-        ("search",),
-    )
+class SearchCheck(BuildCheck):
+    name, counts = "search", f"searches of {SEARCH_NODES:,} or {DEEP_NODES:,} nodes, refereed"
     is_slow = True
 
     def obstacle(self) -> str:
@@ -34,9 +30,9 @@ class Search(BuildCheck):
 
     def run(self, case: Case, coverage: Coverage) -> Iterator[Disagreement]:
         probe = case.probe
-        if probe.before and not probe.referee.rules.two_boards and is_searchable(probe.before):
+        if probe.before and not probe.referee.rules.two_boards and not probe.before.outcome:
             yield from (self._escape if probe.moves else self._goal)(probe, probe.before)
-        if not is_searchable(base := case.base):
+        if (base := case.base).outcome:
             return
         coverage.compared[self.name] += 1 + case.deep
         yield from _refereed(base, self.build.thoughts(base.history, SEARCH_NODES))
@@ -47,7 +43,7 @@ class Search(BuildCheck):
 
     def _goal(self, probe: Probe, before: Probe) -> Iterator[Disagreement]:
         """The search has rules of its own for a game's end, so it must see this one too."""
-        outcome, referee, move = probe.referee.outcome(probe.state), probe.referee, probe.line.moves[-1]
+        outcome, referee, move = probe.outcome, probe.referee, probe.last_move
         if not outcome or referee.nearly_drawn(probe.state):
             return
         score = self.build.engine.search(before.history, SEARCH_NODES, only=move).score or "nothing"
@@ -59,14 +55,10 @@ class Search(BuildCheck):
         """Below the root, the search finds the answers to a check in a way of its own."""
         if len(probe.moves) > FEW_ANSWERS or not probe.referee.in_check(probe.state):
             return
-        move = probe.line.moves[-1]
+        move = probe.last_move
         score = self.build.engine.search(before.history, SEARCH_NODES // 10, only=move).score
         if score == "mate 1" and is_refuted(probe.referee, probe.state, before.state.turn, 1, ()):
             yield probe.disagreement("search", _FORCED, f"It scores the last move, {move}, as {score}.")
-
-
-def is_searchable(probe: Probe) -> bool:
-    return not probe.referee.outcome(probe.state)
 
 
 def _winner(score: str, mover: Side) -> Side | None:
@@ -77,7 +69,7 @@ def _winner(score: str, mover: Side) -> Side | None:
 
 def _refereed(probe: Probe, thoughts: Thoughts) -> Iterator[Disagreement]:
     for line in dict.fromkeys([thoughts.moves, *(info.pv for info in thoughts.infos)]):
-        if illegal := next(_legality(probe, line), None):
+        if illegal := _illegal_move(probe, line):
             yield illegal
             return
     # The last variation for each distance that was claimed.
@@ -89,29 +81,26 @@ def _refereed(probe: Probe, thoughts: Thoughts) -> Iterator[Disagreement]:
         yield from _mate(probe, info)
 
 
-def _legality(probe: Probe, line: Sequence[str]) -> Iterator[Disagreement]:
+def _illegal_move(probe: Probe, line: Sequence[str]) -> Disagreement | None:
     at = probe
     for move in line:
         if move not in at.moves:
             if at is not probe and "@" in move and probe.referee.rules.two_boards:
-                return  # The search counts on a partner for pieces.
+                break  # The search counts on a partner for pieces.
             rule = f"Each move of a variation must be legal. {why_illegal(at, move)}"
-            yield probe.disagreement("search", rule, f"In {' '.join(line[:30])}, {move[:20]} is not.")
-            return
+            return probe.disagreement("search", rule, f"In {' '.join(line[:30])}, {move[:20]} is not.")
         at = at.after(move)
+    return None
 
 
 def _mate(probe: Probe, info: Info) -> Iterator[Disagreement]:
     """Some games are won on the loser's move, so a mate in N may take one ply more than it does in chess."""
     moves, winner = int(info.score.split()[1]), _winner(info.score, probe.state.turn)
-    plies, at = 2 * abs(moves) + (moves <= 0), probe
+    plies = 2 * abs(moves) + (moves <= 0)
     skipped = max(plies - _CHECKED_PLIES, 0)
-    for move in info.pv[:skipped]:
-        at = at.after(move)
-    if (
-        winner
-        and len(info.pv) >= skipped
-        and is_refuted(at.referee, at.state, winner, plies - skipped, info.pv[skipped:])
-    ):
-        found = probe.disagreement("search", _FORCED, f"It claims {info.score}, by {' '.join(info.pv[:30])}.")
-        yield replace(found, fault=fault_in_mate(probe, info.pv))
+    if not winner or len(info.pv) < skipped:
+        return
+    at = reduce(Probe.after, info.pv[:skipped], probe)
+    if is_refuted(at.referee, at.state, winner, plies - skipped, info.pv[skipped:]):
+        detail = f"It claims {info.score}, by {' '.join(info.pv[:30])}."
+        yield probe.disagreement("search", _FORCED, detail, fault_in_mate(probe, info.pv))

@@ -1,10 +1,10 @@
 """Every field of the FEN, after each move."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from harness.diff.build import Build
 from harness.diff.checks.check import Check, Coverage
+from harness.diff.editing import unmarked
 from harness.diff.explanations import last_move_in_words
 from harness.diff.known_faults import fault_in_fen
 from harness.diff.parties import Party
@@ -13,7 +13,6 @@ from harness.engine.agreement import Disagreement
 from harness.errors import InputError
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.lines import Line
 
 #: The parts of a position, each with the rule that it follows.
 _RULES = {
@@ -32,8 +31,8 @@ _RULES = {
 }
 
 
-class State(Check):
-    name, counts, kinds = "state", "FENs compared in every field", ("board",)
+class StateCheck(Check):
+    name, counts = "state", "FENs compared in every field"
 
     def run(self, case: Case, coverage: Coverage) -> Iterator[Disagreement]:
         probes = [case.probe, *case.children]
@@ -51,24 +50,24 @@ class State(Check):
 
 def _difference(who: str, party: Party, probe: Probe, fen: str) -> Disagreement | None:
     is_a_build = isinstance(party, Build)
-    if fen == probe.fen or not (part := wrong_part(probe, fen, is_a_build)):
+    if fen == probe.fen or not (part := _wrong_part(probe, fen, is_a_build)):
         return None
     rule = f"{_RULES[part]} {last_move_in_words(probe)}, {who} has the wrong {part}."
-    found = probe.disagreement("board", rule, f"It has {fen[:300]}")
-    return replace(found, fault=fault_in_fen(probe, fen) if is_a_build else None)
+    fault = fault_in_fen(probe, fen) if is_a_build else None
+    return probe.disagreement("board", rule, f"It has {fen[:300]}", fault)
 
 
 def _misread(who: str, party: Party, probe: Probe) -> Disagreement | None:
     """The fault may lie in reading the FEN that the move was made from."""
     if not probe.before or is_misread(probe.referee, probe.before.state):
         return None
-    start = Probe.at(probe.variant, Line(probe.before.fen))
+    start = probe.before.afresh()
     [fen] = party.fens([start])
     found = _difference(who, party, start, fen) if fen else None
     return found if found and not found.fault else None
 
 
-def wrong_part(probe: Probe, fen: str, is_exact: bool) -> str | None:
+def _wrong_part(probe: Probe, fen: str, is_exact: bool) -> str | None:
     """Other software has its own habits for an en passant square, so that need not be exact."""
     referee = probe.referee
     try:
@@ -93,17 +92,14 @@ def wrong_part(probe: Probe, fen: str, is_exact: bool) -> str | None:
 
 
 def _parts(referee: GeneralReferee, state: Position, is_exact: bool) -> dict[str, object]:
-    pieces = referee.pieces
-    unmarked = {ord(code): pieces.plain(code) for code in pieces if not code.isascii()}
+    wings = [right.letter for right in state.castling]
     captures = referee.legality.captures_en_passant(state) if state.en_passant else []
     return {
-        "board": state.board.translate(unmarked),
+        "board": unmarked(referee, state.board),
         "promoted marks": state.board,
         "side to move": state.turn,
         "hands": state.hand,
-        "castling rights": state.castling
-        if referee.rules.chess960
-        else [right.letter for right in state.castling],
+        "castling rights": state.castling if referee.rules.chess960 else wings,
         "gates": state.gates,
         "en passant square": state.en_passant if is_exact else captures,
         "checks to give": state.checks,

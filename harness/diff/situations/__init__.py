@@ -31,25 +31,13 @@ from harness.rules.game import general_states
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant
 
-_MECHANISMS = (
-    pieces,
-    captures,
-    kings,
-    castling,
-    en_passant,
-    promotion,
-    drops,
-    mates,
-    goals,
-    clocks,
-    repetitions,
-)
+_FILES = pieces, captures, kings, castling, en_passant, promotion, drops, mates, goals, clocks, repetitions
 
 
 class Situations:
     def __init__(self, variant: Variant) -> None:
         self._kit = Kit(variant)
-        self.all = [each for mechanism in _MECHANISMS for each in mechanism.situations(self._kit)]
+        self.all = [each for mechanism in _FILES for each in mechanism.situations(self._kit)]
         self._when_over = [each for each in self.all if each.when_over]
         #: Those that the variant's rules allow for, each with a few words on it.
         self.possible = {each.name: each.words for each in self.all}

@@ -1,10 +1,10 @@
 """Captures: by each piece, by compulsion, and with a blast or a flip."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
 
 from harness.diff.situations.kings import king_word
-from harness.diff.situations.kit import Kit, Route
+from harness.diff.situations.kit import Kit
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
 from harness.diff.situations.sketch import Sketch
@@ -14,7 +14,7 @@ from harness.rules.protocol import Side
 
 
 def situations(kit: Kit) -> Iterator[Situation]:
-    rules, king, is_royal = kit.rules, king_word(kit), any(kit.royals.values())
+    rules, king = kit.rules, king_word(kit)
     has_leaders = any(kit.stocked(side, "Kk") for side in Side)
 
     def capturers(side: Side) -> list[str]:
@@ -22,106 +22,89 @@ def situations(kit: Kit) -> Iterator[Situation]:
 
     if any(map(capturers, Side)):
         yield Situation("capture", "a piece can capture", lambda s: s.captures, _beset, capturers)
-    if has_leaders and not is_royal:
+    if has_leaders and not kit.has_royals:
         name = "general-en-prise" if rules.has_generals else "king-capture"
         yield Situation(name, f"a {king} can be captured", _can_take_a_king, _king_en_prise)
-    if (
-        has_leaders
-        and not is_royal
-        and any(len(kit.sources(code)) > 1 for code in kit.stocked(Side.RED, "K"))
-    ):
-        words = "the mover has more than one king"
-        yield Situation("several-kings", words, lambda s: len(s.leaders(s.turn)) > 1, _two_kings)
+        if any(len(kit.sources(code)) > 1 for code in kit.stocked(Side.RED, "K")):
+            words = "the mover has more than one king"
+            yield Situation("several-kings", words, lambda s: len(s.leaders(s.turn)) > 1, _two_kings)
     if rules.must_capture:
         yield from _of_compulsion(kit, has_leaders=has_leaders)
     if rules.blast_on_capture:
         yield from _of_blasts(kit, has_leaders=has_leaders)
     if rules.petrify_on_capture_types:
-        forms = _of_kinds(kit, rules.petrify_on_capture_types)
+        forms = partial(kit.of_kinds, kinds=rules.petrify_on_capture_types)
         yield Situation("petrifying", "a capture would leave a wall", _leaves_a_wall, _beset, forms)
     if rules.mutually_immune_types:
-        forms = _of_kinds(kit, rules.mutually_immune_types)
+        forms = partial(kit.of_kinds, kinds=rules.mutually_immune_types)
         yield Situation("immunity", "a piece may not take its like", _spares_its_like, _likes, forms)
     if rules.flip_enclosed_pieces:
         yield Situation("flip", "a move turns enemy pieces over", _flips, _crowd)
 
 
-def _of_kinds(kit: Kit, kinds: frozenset[str]) -> Callable[[Side], str]:
-    return lambda side: kit.stocked(side, kit.pieces.of(side, kinds))
-
-
 def _of_compulsion(kit: Kit, *, has_leaders: bool) -> Iterator[Situation]:
     king, name = king_word(kit), "compulsion" if kit.rules.has_generals else "compulsory-capture"
-    yield Situation(name, "a capture rules out quiet moves", lambda s: s.compelled and s.possible[1], _one)
-    words = "several captures are compulsory"
-    yield Situation("choice-of-captures", words, lambda s: s.compelled and len(s.legal) > 1, _two)
+    words = "a capture rules out quiet moves"
+    yield Situation(name, words, lambda s: s.compelled and s.possible[1], _captures, each_of(1))
+    name, words = "choice-of-captures", "several captures are compulsory"
+    yield Situation(name, words, lambda s: s.compelled and len(s.legal) > 1, _captures, each_of(2))
     if has_leaders:
-        yield Situation(
-            f"compelled-{king}", f"only the {king} can capture, and must", _compels_king, _by_the_king
-        )
-    if any(kit.royals.values()):
+        words = f"only the {king} can capture, and must"
+        yield Situation(f"compelled-{king}", words, _compels_king, _by_the_king)
+    if kit.has_royals:
         words, forms = f"every capture exposes the {king}", each_of("pin", "check", "guard")
         yield Situation("check-against-compulsion", words, _escapes_compulsion, _forbidden_capture, forms)
 
 
 def _of_blasts(kit: Kit, *, has_leaders: bool) -> Iterator[Situation]:
-    def bystanders(side: Side) -> str:
-        return kit.commoners(side) + kit.commoners(side.other)
-
     name = "blast" if kit.rules.has_generals else "explosion"
-    yield Situation(name, "a capture has a bystander in its blast", _has_a_bystander, _bystander, bystanders)
+    yield Situation(name, "a capture has a bystander in its blast", _has_a_bystander, _bystander, kit.anyone)
     if has_leaders:
-        words, forms = "a capture would blow up the mover's king", each_of("ours", "both", "by the king")
-        yield Situation("own-king-in-blast", words, _blasts_king(own=True), _king_in_blast, forms)
-        words, forms = "a capture would blow up the other king", each_of("theirs", "in check")
-        yield Situation("other-king-in-blast", words, _blasts_king(own=False), _king_in_blast, forms)
-    if any(kit.royals.values()):
+        name, words = "own-king-in-blast", "a capture would blow up the mover's king"
+        forms = each_of("ours", "both", "by the king")
+        yield Situation(name, words, lambda s: _blasts(s, s.leaders(s.turn)), _king_in_blast, forms)
+        name, words = "other-king-in-blast", "a capture would blow up the other king"
+        forms = each_of("theirs", "in check")
+        yield Situation(name, words, lambda s: _blasts(s, s.leaders(s.turn.other)), _king_in_blast, forms)
+    if kit.has_royals:
         yield Situation("touching-kings", "the kings touch, so there is no check", _kings_touch, _touching)
-        yield Situation("checker-in-blast", "a blast could end a check", _blasts_checker, _checker_in_blast)
-
-
-def capture(sketch: Sketch, codes: str = "") -> Route:
-    """One of our pieces can take one of theirs."""
-    return sketch.attack(sketch.us, sketch.put(sketch.kit.commoners(sketch.them)), codes)
+        words = "a blast could end a check"
+        yield Situation("checker-in-blast", words, lambda s: _blasts(s, s.checkers), _checker_in_blast)
 
 
 def _beset(sketch: Sketch, code: str) -> Game:
     """A piece with an enemy to take, and with more pieces on its other paths."""
-    origin = capture(sketch, code).origin
+    origin = sketch.capture(code).origin
     targets = [path.target for path in sketch.referee.movement.reaches[origin][code].paths]
     for _ in range(3):
-        sketch.perhaps(lambda: sketch.put(sketch.anyone(), targets), 0.7)
+        sketch.perhaps(lambda: sketch.put(sketch.anyone, targets), 0.7)
     return sketch.game(extras=1)
 
 
-def _one(sketch: Sketch, _: Any) -> Game:
-    capture(sketch)
+def _captures(sketch: Sketch, count: int) -> Game:
+    for _ in range(count):
+        sketch.capture()
     return sketch.game()
 
 
-def _two(sketch: Sketch, _: Any) -> Game:
-    capture(sketch)
-    return _one(sketch, None)
-
-
-def _by_the_king(sketch: Sketch, _: Any) -> Game:
-    capture(sketch, sketch.leaders(sketch.us))
+def _by_the_king(sketch: Sketch, _: object) -> Game:
+    sketch.capture(sketch.leaders(sketch.us))
     return sketch.game()
 
 
-def _king_en_prise(sketch: Sketch, _: Any) -> Game:
+def _king_en_prise(sketch: Sketch, _: object) -> Game:
     sketch.attack(sketch.us, sketch.king(sketch.them))
     return sketch.game()
 
 
-def _two_kings(sketch: Sketch, _: Any) -> Game:
+def _two_kings(sketch: Sketch, _: object) -> Game:
     sketch.king(sketch.us)
     sketch.put(sketch.leaders(sketch.us))
     return sketch.game()
 
 
 def _forbidden_capture(sketch: Sketch, form: str) -> Game:
-    route = capture(sketch, sketch.leaders(sketch.us) if form == "guard" else "")
+    route = sketch.capture(sketch.leaders(sketch.us) if form == "guard" else "")
     if form == "pin":
         sketch.pin(sketch.them, [route.origin])
     else:
@@ -134,19 +117,19 @@ def _likes(sketch: Sketch, code: str) -> Game:
     return sketch.game()
 
 
-def _crowd(sketch: Sketch, _: Any) -> Game:
+def _crowd(sketch: Sketch, _: object) -> Game:
     for _ in range(len(sketch.board) * 2 // 3):
-        sketch.perhaps(lambda: sketch.put(sketch.anyone()), 1)
+        sketch.perhaps(lambda: sketch.put(sketch.anyone), 1)
     return sketch.game()
 
 
 def _bystander(sketch: Sketch, code: str) -> Game:
-    sketch.put(code, sketch.kit.geometry.neighbours[capture(sketch).target])
+    sketch.put(code, sketch.kit.geometry.neighbours[sketch.capture().target])
     return sketch.game()
 
 
 def _king_in_blast(sketch: Sketch, form: str) -> Game:
-    route = capture(sketch, sketch.leaders(sketch.us) if form == "by the king" else "")
+    route = sketch.capture(sketch.leaders(sketch.us) if form == "by the king" else "")
     around = sketch.kit.geometry.neighbours[route.target]
     if form in ("ours", "both"):
         sketch.king(sketch.us, around)
@@ -157,13 +140,13 @@ def _king_in_blast(sketch: Sketch, form: str) -> Game:
     return sketch.game(extras=1)
 
 
-def _touching(sketch: Sketch, _: Any) -> Game:
+def _touching(sketch: Sketch, _: object) -> Game:
     king = sketch.king(sketch.us, sketch.kit.geometry.neighbours[sketch.king(sketch.them)])
     sketch.attack(sketch.them, king)
     return sketch.game()
 
 
-def _checker_in_blast(sketch: Sketch, _: Any) -> Game:
+def _checker_in_blast(sketch: Sketch, _: object) -> Game:
     checker = sketch.attack(sketch.them, sketch.king(sketch.us)).origin
     victim = sketch.put(sketch.kit.commoners(sketch.them), sketch.kit.geometry.neighbours[checker])
     sketch.attack(sketch.us, victim)
@@ -196,34 +179,17 @@ def _flips(scene: Scene) -> bool:
     return any(maker.board_after(state, move)[0] != maker.moved(state, move) for move in scene.moves)
 
 
-def _blasted(scene: Scene) -> set[int]:
-    """The squares around those on which the mover's pieces could capture, legally or not."""
-    spellings, neighbours = scene.referee.movement.spellings, scene.referee.geometry.neighbours
-    return {near for text in scene.possible[0] for near in neighbours[spellings[text].target]}
+def _blasts(scene: Scene, squares: list[int]) -> bool:
+    """Whether the mover's pieces could capture beside one of the squares, legally or not."""
+    targets = (scene.referee.movement.spellings[text].target for text in scene.possible[0])
+    return any(near in squares for target in targets for near in scene.neighbours[target])
 
 
 def _has_a_bystander(scene: Scene) -> bool:
-    neighbours = scene.referee.geometry.neighbours
-    return any(
-        scene.board[near] != EMPTY
-        for move in scene.captures
-        for near in neighbours[move.target]
-        if near != move.origin
-    )
-
-
-def _blasts_king(*, own: bool) -> Callable[[Scene], bool]:
-    return lambda scene: (
-        not _blasted(scene).isdisjoint(scene.leaders(scene.turn if own else scene.turn.other))
-    )
-
-
-def _blasts_checker(scene: Scene) -> bool:
-    return bool(scene.checkers) and not _blasted(scene).isdisjoint(scene.checkers)
+    around = (at for move in scene.captures for at in scene.neighbours[move.target] if at != move.origin)
+    return any(scene.board[at] != EMPTY for at in around)
 
 
 def _kings_touch(scene: Scene) -> bool:
-    neighbours = scene.referee.geometry.neighbours
-    return any(
-        black in neighbours[red] for red in scene.leaders(Side.RED) for black in scene.leaders(Side.BLACK)
-    )
+    reds, blacks = map(scene.leaders, Side)
+    return any(black in scene.neighbours[red] for red in reds for black in blacks)

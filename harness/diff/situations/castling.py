@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import product
-from typing import Any
 
 from harness.diff.situations.kit import Kit
-from harness.diff.situations.play import play, step, with_last_move
+from harness.diff.situations.play import make, step, with_last_move
 from harness.diff.situations.scene import Scene
-from harness.diff.situations.situation import Situation, each_of
+from harness.diff.situations.situation import Forms, Situation, checked_by, each_of
 from harness.diff.situations.sketch import Sketch, require
 from harness.game import Game
 from harness.rules.general.pieces import coloured
@@ -24,7 +23,7 @@ def situations(kit: Kit) -> Iterator[Situation]:
     if kit.rules.castling_dropped_piece:
         words = "a drop has given a right to castle"
         forms = each_of(*product(WINGS, ("king", "rook")))
-        yield Situation("castling-dropped", words, _has_gained_a_right, _dropped, forms)
+        yield Situation("castling-dropped", words, lambda s: _rights_gained(s) > 0, _dropped, forms)
     if kit.start.gates and kit.rules.seirawan_gating:
         forms = each_of("free", "pinned", "in check", "last piece")
         yield Situation("gating", "a piece can enter through a gate", _can_gate, _gates, forms)
@@ -40,23 +39,21 @@ def castles(kit: Kit) -> bool:
 
 
 def _of_castling(kit: Kit) -> Iterator[Situation]:
-    rules, wings, is_royal = kit.rules, each_of(*WINGS), any(kit.royals.values())
+    rules, wings, is_royal = kit.rules, each_of(*WINGS), kit.has_royals
 
-    def squares(part: str) -> Any:
+    def squares(part: str) -> Forms:
         return lambda side: [
             (right.letter.upper(), place)
             for right in _usual_rights(kit, side)
             for place in range(len(_squares(kit, right)[part]))
         ]
 
-    yield Situation("castling", "castling is legal", _can_castle, free_to_castle, wings)
+    yield Situation("castling", "castling is legal", _castlings, free_to_castle, wings)
     yield Situation("castling-blocked", "a piece is in the way", _is_blocked, _blocked, squares("between"))
-    yield Situation(
-        "castling-forfeited", "king and rook are home, without the right", _lacks_a_right, _lost, wings
-    )
-    yield Situation(
-        "castling-rook-taken", "a capture has ended a right", _has_lost_a_right, _rook_taken, wings
-    )
+    words = "king and rook are home, without the right"
+    yield Situation("castling-forfeited", words, _lacks_a_right, _lost, wings)
+    words = "a capture has ended a right"
+    yield Situation("castling-rook-taken", words, _has_lost_a_right, _rook_taken, wings)
     if is_royal or rules.must_capture:
         words = "the right is there and the way clear, but castling is illegal"
         yield Situation("castling-barred", words, _is_barred, _barred, squares("king") if is_royal else wings)
@@ -64,7 +61,8 @@ def _of_castling(kit: Kit) -> Iterator[Situation]:
         words = "castling is legal, with the rook or its way attacked"
         yield Situation("castling-past-attack", words, _passes_an_attack, _past_attack, squares("rook"))
     if is_royal and rules.checking:
-        yield Situation("castling-with-check", "castling has given check", _has_checked, _with_check, wings)
+        words = "castling has given check"
+        yield Situation("castling-with-check", words, checked_by(Action.CASTLING), _with_check, wings)
     if is_royal and rules.chess960:
         words = "the rook shields the square on which the king would land"
         yield Situation("castling-uncovers-check", words, _is_barred, _uncovering, wings)
@@ -77,10 +75,9 @@ def _of_castling(kit: Kit) -> Iterator[Situation]:
 def _usual_rights(kit: Kit, side: Side) -> list[Right]:
     rank = kit.maker.castling.ranks[side]
     king = rank.start + kit.rules.castling_king_file - 1
-    dropped = [
-        Right(side, king, corner) for corner in (rank[-1], rank[0]) if kit.rules.castling_dropped_piece
-    ]
-    return [right for right in kit.start.castling if right.side is side] or dropped
+    corners = (rank[-1], rank[0]) if kit.rules.castling_dropped_piece else ()
+    at_the_start = [right for right in kit.start.castling if right.side is side]
+    return at_the_start or [Right(side, king, at) for at in corners]
 
 
 def _squares(kit: Kit, right: Right) -> dict[str, list[int]]:
@@ -122,8 +119,11 @@ def _both_home(sketch: Sketch, wing: str, *, granted: bool = True) -> Right:
 
 
 def free_to_castle(sketch: Sketch, wing: str) -> Game:
-    right = _both_home(sketch, wing)
-    game = sketch.game()
+    return _castling_with(sketch, _both_home(sketch, wing), extras=3)
+
+
+def _castling_with(sketch: Sketch, right: Right, extras: int) -> Game:
+    game = sketch.game(extras=extras)
     require(right.rook in _castlings(Scene(sketch.referee, game.state)))
     return game
 
@@ -136,7 +136,7 @@ def _place(sketch: Sketch, right: Right, part: str, place: int) -> int:
 def _blocked(sketch: Sketch, form: tuple[str, int]) -> Game:
     square = _place(sketch, _both_home(sketch, form[0]), "between", form[1])
     sketch.clear.remove(square)
-    sketch.put(sketch.anyone(), [square])
+    sketch.put(sketch.anyone, [square])
     return _calm(sketch, sketch.game(extras=1))
 
 
@@ -155,7 +155,7 @@ def _lost(sketch: Sketch, wing: str) -> Game:
 def _barred(sketch: Sketch, form: tuple[str, int] | str) -> Game:
     right = _both_home(sketch, form[0])
     if isinstance(form, str):  # A capture is due.
-        sketch.attack(sketch.us, sketch.put(sketch.kit.commoners(sketch.them)))
+        sketch.capture()
         return sketch.game(extras=0)
     square = _place(sketch, right, "king", form[1])
     sketch.attack(sketch.them, square)
@@ -169,9 +169,7 @@ def _barred(sketch: Sketch, form: tuple[str, int] | str) -> Game:
 def _past_attack(sketch: Sketch, form: tuple[str, int]) -> Game:
     right = _both_home(sketch, form[0])
     sketch.attack(sketch.them, _place(sketch, right, "rook", form[1]))
-    game = sketch.game(extras=1)
-    require(right.rook in _castlings(Scene(sketch.referee, game.state)))
-    return game
+    return _castling_with(sketch, right, extras=1)
 
 
 def _with_check(sketch: Sketch, wing: str) -> Game:
@@ -180,13 +178,13 @@ def _with_check(sketch: Sketch, wing: str) -> Game:
     path = sketch.choose(sketch.referee.movement.reaches[landing][sketch.board[right.rook]].paths)
     sketch.clear.update(path.between)
     sketch.king(sketch.them, [path.target])
-    return play(sketch.game(), sketch.rng, lambda move: move.action is Action.CASTLING)
+    return make(sketch.game(), sketch.rng, Action.CASTLING)
 
 
 def _uncovering(sketch: Sketch, wing: str) -> Game:
     right = home(sketch, sketch.us, wing)
     landing = sketch.kit.maker.castling.landings(right)[0]
-    routes = sketch.kit.over.get((sketch.them, right.rook), ())
+    routes = sketch.kit.over[sketch.them, right.rook]
     sketch.lay((way for way in routes if way.target == landing), over=[right.rook])
     return _calm(sketch, sketch.game(extras=0))
 
@@ -243,7 +241,7 @@ def _open_gates(sketch: Sketch, side: Side) -> int:
     return sketch.choose(at for at in chosen if start.board[at] not in kit.royals[side])
 
 
-def _gate_taken(sketch: Sketch, _: Any) -> Game:
+def _gate_taken(sketch: Sketch, _: object) -> Game:
     route = sketch.attack(sketch.them, _open_gates(sketch, sketch.us))
     sketch.perhaps(lambda: sketch.hold(sketch.kit.stocked(sketch.us, sketch.kit.start.hand)), 1)
     return step(sketch.game(sketch.them), sketch.rng, route.origin, route.target)
@@ -251,16 +249,11 @@ def _gate_taken(sketch: Sketch, _: Any) -> Game:
 
 def _castlings(scene: Scene) -> set[int]:
     """The squares of the rooks that can castle."""
-    moves = (scene.maker.decode(scene.state, text) for text in (scene.legal if scene.state.castling else ()))
-    return {move.target for move in moves if move.action is Action.CASTLING}
+    return {move.target for move in scene.legal_of(Action.CASTLING)} if scene.state.castling else set()
 
 
 def _open_rights(scene: Scene) -> list[Right]:
     return list(scene.maker.castling.unobstructed(scene.state))
-
-
-def _can_castle(scene: Scene) -> bool:
-    return bool(_open_rights(scene) and _castlings(scene))
 
 
 def _is_blocked(scene: Scene) -> bool:
@@ -289,16 +282,12 @@ def _lacks_a_right(scene: Scene) -> bool:
     return is_home and rooks > sum(right.side is side for right in scene.state.castling)
 
 
-def _has_checked(scene: Scene) -> bool:
-    return scene.state.came_by(Action.CASTLING) and scene.in_check
+def _rights_gained(scene: Scene) -> int:
+    return len(scene.state.castling) - len(scene.before.castling)
 
 
 def _has_lost_a_right(scene: Scene) -> bool:
-    return bool(scene.state.captured) and len(scene.state.castling) < len(scene.before.castling)
-
-
-def _has_gained_a_right(scene: Scene) -> bool:
-    return len(scene.state.castling) > len(scene.before.castling)
+    return bool(scene.state.captured) and _rights_gained(scene) < 0
 
 
 def _has_lost_a_gate(scene: Scene) -> bool:

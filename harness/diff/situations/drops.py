@@ -1,7 +1,6 @@
 """Hands and drops, walls and passes."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from harness.diff.situations.kings import checked
 from harness.diff.situations.kit import Kit
@@ -16,7 +15,7 @@ from harness.rules.protocol import Side
 
 
 def situations(kit: Kit) -> Iterator[Situation]:
-    rules, has_checks = kit.rules, any(kit.royals.values()) and kit.rules.checking
+    rules = kit.rules
 
     def promoted(side: Side) -> list[str]:
         return [code for code in kit.stock[side.other] if not code.isascii()]
@@ -25,10 +24,9 @@ def situations(kit: Kit) -> Iterator[Situation]:
         return [code for code in kit.commoners(side.other) if code.isascii()]
 
     if rules.piece_drops:
-        yield Situation(
-            "drop", "a piece can be dropped", _can_drop, _drop, lambda side: kit.holdable(side) or [""]
-        )
-    if rules.piece_drops and has_checks:
+        words = "a piece can be dropped"
+        yield Situation("drop", words, _can_drop, _drop, lambda side: kit.holdable(side) or [""])
+    if rules.piece_drops and kit.has_checks:
         words = "a drop can block a check"
         yield Situation("drop-blocks-check", words, lambda s: s.in_check and _can_drop(s), _block)
     if rules.piece_drops and rules.drop_no_doubled in rules.letters:
@@ -39,14 +37,13 @@ def situations(kit: Kit) -> Iterator[Situation]:
     if rules.captures_to_hand:
         yield Situation("capture-to-hand", "a capture has filled the hand", _has_filled, _taken, ordinary)
     if rules.captures_to_hand and any(map(promoted, Side)):
-        yield Situation(
-            "promoted-capture", "a promoted piece has been taken", _took_promoted, _taken, promoted
-        )
+        words = "a promoted piece has been taken"
+        yield Situation("promoted-capture", words, lambda s: not s.state.captured.isascii(), _taken, promoted)
     if rules.walling_rule or WALL in kit.start.board:
         yield Situation("wall", "a wall stands next to one of the mover's pieces", _touches_a_wall, _walled)
     if rules.has_passes:
-        yield Situation("pass", "the mover may pass", lambda s: Action.PASS in s.actions, stuck)
-    if rules.has_passes and has_checks:
+        yield Situation("pass", "the mover may pass", lambda s: Action.PASS in s.actions, _stuck)
+    if rules.has_passes and kit.has_checks:
         yield Situation("pass-barred", "a side in check may not pass", lambda s: s.in_check, _block)
 
 
@@ -56,7 +53,7 @@ def _drop(sketch: Sketch, code: str) -> Game:
     return sketch.game(extras=6)
 
 
-def _block(sketch: Sketch, _: Any) -> Game:
+def _block(sketch: Sketch, _: object) -> Game:
     checked(sketch)
     for _ in range(2):
         sketch.perhaps(lambda: sketch.hold(sketch.kit.holdable(sketch.us)), 1)
@@ -86,7 +83,7 @@ def _taken(sketch: Sketch, code: str) -> Game:
     return step(sketch.game(), sketch.rng, route.origin, route.target)
 
 
-def _walled(sketch: Sketch, _: Any) -> Game:
+def _walled(sketch: Sketch, _: object) -> Game:
     square = sketch.put(sketch.kit.stock[sketch.us])
     around = [at for at in sketch.kit.geometry.neighbours[square] if sketch.is_free(at)]
     if sketch.rules.walling_rule:
@@ -94,13 +91,11 @@ def _walled(sketch: Sketch, _: Any) -> Game:
     return sketch.game()
 
 
-def stuck(sketch: Sketch, _: Any) -> Game:
+def _stuck(sketch: Sketch, _: object) -> Game:
     """Any position, or one where a side that may pass only in want of a move has none."""
     if sketch.rules.passing[sketch.us]:
         return sketch.game()
-    square = sketch.put(sketch.kit.stock[sketch.us])
-    neighbours = sketch.kit.geometry.neighbours
-    around = {far for near in neighbours[square] for far in neighbours[near]}
+    around = sketch.around(sketch.put(sketch.kit.stock[sketch.us]))
     for _ in around:
         sketch.perhaps(lambda: sketch.put(sketch.kit.stock[sketch.them], around), 1)
     sketch.perhaps(lambda: sketch.hold(sketch.kit.holdable(sketch.us)), 1)
@@ -135,10 +130,5 @@ def _has_filled(scene: Scene) -> bool:
     return bool(scene.state.captured) and scene.state.captured.isascii()
 
 
-def _took_promoted(scene: Scene) -> bool:
-    return not scene.state.captured.isascii()
-
-
 def _touches_a_wall(scene: Scene) -> bool:
-    neighbours = scene.referee.geometry.neighbours
-    return any(scene.board[near] == WALL for move in scene.moves for near in neighbours[move.origin])
+    return any(scene.board[near] == WALL for move in scene.moves for near in scene.neighbours[move.origin])

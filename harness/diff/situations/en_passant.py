@@ -1,12 +1,11 @@
 """Long first steps, and capturing them en passant."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from harness.diff.situations.kit import Kit, Route
-from harness.diff.situations.play import play, step, wander
+from harness.diff.situations.play import make, step, wander
 from harness.diff.situations.scene import Scene
-from harness.diff.situations.situation import Situation, each_of
+from harness.diff.situations.situation import Situation, checked_by, each_of
 from harness.diff.situations.sketch import Sketch, require
 from harness.game import Game
 from harness.rules.general.geometry import EMPTY
@@ -16,37 +15,30 @@ from harness.rules.protocol import Side
 
 def situations(kit: Kit) -> Iterator[Situation]:
     if any(_long_steps(kit, side) for side in Side):
-        forms = each_of("passed square", "last square")
-        yield Situation(
-            "long-step-blocked", "a piece is in the way of a long step", _is_blocked, _blocked, forms
-        )
+        words, forms = "a piece is in the way of a long step", each_of("passed square", "last square")
+        yield Situation("long-step-blocked", words, _is_blocked, _blocked, forms)
     if not has_en_passant(kit):
         return
     forms = each_of("left", "right", "both", "edge")
     yield Situation("en-passant", "a piece can capture en passant", _can_capture, _open, forms)
-    yield Situation("en-passant-made", "a piece has captured en passant", _has_captured, _made)
+    words = "a piece has captured en passant"
+    yield Situation("en-passant-made", words, lambda s: s.state.came_by(Action.EN_PASSANT), _made)
     if not kit.rules.must_capture:
         yield Situation("en-passant-expired", "the chance has passed", _has_expired, _expired)
-    if any(kit.royals.values()):
+    if kit.has_royals:
         forms = each_of("capturer", "both", "in check")
         yield Situation("en-passant-barred", "capturing en passant is illegal", _is_barred, _barred, forms)
-        words = "en passant is legal in check, or along a pin"
-        yield Situation(
-            "en-passant-near-check", words, _is_close, _close, each_of("checker", "along the pin")
-        )
-    if any(kit.royals.values()) and kit.rules.checking:
-        words = "en passant has uncovered a check"
-        forms = each_of("capturer", "victim", "both")
-        yield Situation(
-            "en-passant-with-check", words, lambda s: _has_captured(s) and s.in_check, _checking, forms
-        )
+        words, forms = "en passant is legal in check, or along a pin", each_of("checker", "along the pin")
+        yield Situation("en-passant-near-check", words, _is_close, _close, forms)
+    if kit.has_checks:
+        words, forms = "en passant has uncovered a check", each_of("capturer", "victim", "both")
+        yield Situation("en-passant-with-check", words, checked_by(Action.EN_PASSANT), _checking, forms)
 
 
 def _long_steps(kit: Kit, side: Side) -> list[Route]:
     steppers = kit.stocked(side, kit.maker.en_passant.long_steppers)
-    return [
-        way for code in steppers for way in kit.routes[code] if way.path.stride.initial and way.path.between
-    ]
+    routes = (way for code in steppers for way in kit.routes[code])
+    return [way for way in routes if way.path.stride.initial and way.path.between]
 
 
 def has_en_passant(kit: Kit) -> bool:
@@ -66,7 +58,7 @@ def passing(
     stride = sketch.lay(_long_steps(kit, sketch.them))
     sketch.clear.add(stride.target)
     capturers = kit.maker.en_passant.capturers[us]
-    routes = (way for square in stride.path.between for way in kit.onto.get((us, square), ()))
+    routes = (way for square in stride.path.between for way in kit.onto[us, square])
     captures = (way for way in routes if way.code in capturers and way.path.stride.captures)
     return stride, sketch.lay(way for way in captures if fits(stride, way))
 
@@ -78,7 +70,7 @@ def stepped(sketch: Sketch, stride: Route, extras: int = 2) -> Game:
 def _blocked(sketch: Sketch, form: str) -> Game:
     stride = sketch.lay(_long_steps(sketch.kit, sketch.us))
     sketch.clear = {stride.target} if form == "passed square" else set(stride.path.between)
-    sketch.put(sketch.anyone(), stride.path.between if form == "passed square" else [stride.target])
+    sketch.put(sketch.anyone, stride.path.between if form == "passed square" else [stride.target])
     return sketch.game()
 
 
@@ -96,15 +88,11 @@ def _open(sketch: Sketch, form: str) -> Game:
     return stepped(sketch, stride)
 
 
-def _captured(sketch: Sketch, game: Game) -> Game:
-    return play(game, sketch.rng, lambda move: move.action is Action.EN_PASSANT)
+def _made(sketch: Sketch, _: object) -> Game:
+    return make(stepped(sketch, passing(sketch)[0]), sketch.rng, Action.EN_PASSANT)
 
 
-def _made(sketch: Sketch, _: Any) -> Game:
-    return _captured(sketch, stepped(sketch, passing(sketch)[0]))
-
-
-def _expired(sketch: Sketch, _: Any) -> Game:
+def _expired(sketch: Sketch, _: object) -> Game:
     game = stepped(sketch, passing(sketch)[0])
     require(game.state.en_passant)
     return wander(game, sketch.rng, 2)
@@ -134,7 +122,7 @@ def _close(sketch: Sketch, form: str) -> Game:
 def _checking(sketch: Sketch, form: str) -> Game:
     stride, capture = passing(sketch)
     sketch.pin(sketch.us, _shields(stride, capture, form))
-    return _captured(sketch, stepped(sketch, stride, extras=1))
+    return make(stepped(sketch, stride, extras=1), sketch.rng, Action.EN_PASSANT)
 
 
 def _is_blocked(scene: Scene) -> bool:
@@ -148,11 +136,7 @@ def _is_blocked(scene: Scene) -> bool:
 
 
 def _can_capture(scene: Scene) -> bool:
-    return bool(scene.state.en_passant and scene.count(Action.EN_PASSANT))
-
-
-def _has_captured(scene: Scene) -> bool:
-    return scene.state.came_by(Action.EN_PASSANT)
+    return bool(scene.state.en_passant and scene.legal_of(Action.EN_PASSANT))
 
 
 def _has_expired(scene: Scene) -> bool:
@@ -160,16 +144,17 @@ def _has_expired(scene: Scene) -> bool:
     return bool(earlier and earlier.en_passant and scene.state.clock >= 2)
 
 
+def _capturers(scene: Scene) -> set[int]:
+    """The squares of the pieces that could capture en passant, legally or not."""
+    texts = scene.maker.en_passant.moves(scene.state) if scene.state.en_passant else ()
+    return {scene.maker.decode(scene.state, text).origin for text in texts}
+
+
 def _is_barred(scene: Scene) -> bool:
-    return bool(scene.state.en_passant and scene.maker.en_passant.moves(scene.state)) and not _can_capture(
-        scene
-    )
+    return bool(_capturers(scene)) and not _can_capture(scene)
 
 
 def _is_close(scene: Scene) -> bool:
     if not _can_capture(scene):
         return False
-    origins = {
-        scene.maker.decode(scene.state, text).origin for text in scene.maker.en_passant.moves(scene.state)
-    }
-    return scene.in_check or any(move.origin in origins for move in scene.forbidden)
+    return scene.in_check or not _capturers(scene).isdisjoint(move.origin for move in scene.forbidden)

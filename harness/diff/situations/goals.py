@@ -1,13 +1,12 @@
 """The endings that a variant adds: extinction, flags, checks, lines, and counting the material."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
-from typing import Any
 
 from harness.diff.situations import castling, kings
-from harness.diff.situations.captures import capture
 from harness.diff.situations.kit import Kit
-from harness.diff.situations.play import play, step, with_last_move
+from harness.diff.situations.play import make, play, step, with_last_move
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of, ending
 from harness.diff.situations.sketch import Sketch, Unbuilt, require
@@ -33,9 +32,7 @@ def situations(kit: Kit) -> Iterator[Situation]:
         if reason in _EXTINCTIONS:
             yield ending(reason, _extinction, each_of(*product(kinds, (0,))))
         elif reason in _FLAGS:
-            yield ending(
-                reason, _arrival, lambda side: [*product(_flags(kit, side), ["alone"]), (None, "race")]
-            )
+            yield ending(reason, _arrival, partial(_arrivals, kit))
         elif reason in (Reason.CHECK_COUNT, Reason.THIRD_CHECK):
             yield ending(reason, _last_check, lambda side: kit.capturers(side.other)[:3])
         elif reason is Reason.CONNECTION:
@@ -51,9 +48,8 @@ def situations(kit: Kit) -> Iterator[Situation]:
             yield ending(reason, _bare, lambda side: ["", *kit.commoners(side)])
     if set(reasons) & set(_EXTINCTIONS) and any(_can_be_spared(kit, kind) for kind in kinds):
         words = "a capture has left a side as few pieces as the rules allow, or can be answered in kind"
-        yield Situation(
-            "nearly-extinct", words, _is_nearly_extinct, _extinction, each_of(*product(kinds, (1, 0)))
-        )
+        forms = each_of(*product(kinds, (1, 0)))
+        yield Situation("nearly-extinct", words, _is_nearly_extinct, _extinction, forms)
     if rules.check_counting:
         words, forms = "the next check wins", each_of("direct", "discovered")
         yield Situation("last-check-due", words, _needs_one_check, _one_check_left, forms)
@@ -74,15 +70,16 @@ def _of_flags(kit: Kit) -> Iterator[Situation]:
     if rules.flag_move or rules.flag_piece_safe:
         words = "one side is home, and the other has a last move"
         forms = each_of((None, "chased" if rules.flag_piece_safe else "followed"))
-        yield Situation("last-chance", words, _is_home, _arrival, forms)
+        yield Situation("last-chance", words, lambda s: any(_on_the_goal(s)), _arrival, forms)
     if ANY not in rules.flag_piece.values():
-        yield Situation("stranger-on-flag", "another piece stands on the goal", _has_a_stranger, _stranger)
+        words = "another piece stands on the goal"
+        yield Situation("stranger-on-flag", words, lambda s: not all(_on_the_goal(s)), _stranger)
 
 
 def _extinction(sketch: Sketch, form: tuple[str, int]) -> Game:
     """We take a piece of a kind that counts, and leave them with so many to spare."""
     (kind, spare), kit, them = form, sketch.kit, sketch.them
-    group = kit.stocked(them, kit.pieces.of(them, [kind]))
+    group = kit.of_kinds(them, [kind])
     if kind == ANY and kit.royals[them]:
         sketch.king(them)
     for _ in range(sketch.rules.extinction_piece_count + spare - sum(code in group for code in sketch.board)):
@@ -94,21 +91,22 @@ def _extinction(sketch: Sketch, form: tuple[str, int]) -> Game:
     sketch.perhaps(lambda: sketch.put(kit.commoners(sketch.us)))
     game = step(sketch.game(extras=0 if kind == ANY else 2), sketch.rng, route.origin, victim)
     has_a_last_move = sketch.rules.extinction_claim and not (spare or game.outcome())
-    return (
-        play(game, sketch.rng, lambda move: True) if has_a_last_move and sketch.rng.random() < 0.7 else game
-    )
+    if has_a_last_move and sketch.rng.random() < 0.7:
+        play(game, sketch.rng, lambda move: True)
+    return game
 
 
-def _flags(kit: Kit, side: Side) -> list[int]:
-    """The ends and the middle of the region."""
+def _arrivals(kit: Kit, side: Side) -> list[tuple[int | None, str]]:
+    """At the ends and in the middle of the region, and in a race."""
     squares = sorted(kit.geometry.area(kit.rules.flag_region[side]))
-    return list(dict.fromkeys(squares[:2] + squares[-2:] + squares[len(squares) // 2 :][:1]))
+    flags = dict.fromkeys(squares[:2] + squares[-2:] + squares[len(squares) // 2 :][:1])
+    return [*product(flags, ["alone"]), (None, "race")]
 
 
 def _near_home(sketch: Sketch, side: Side, square: int | None = None) -> tuple[int, int]:
     kit = sketch.kit
     region = sorted(kit.geometry.area(sketch.rules.flag_region[side]))
-    runners = kit.stocked(side, kit.pieces.of(side, [sketch.rules.flag_piece[side]]))
+    runners = kit.of_kinds(side, [sketch.rules.flag_piece[side]])
     square = sketch.choose(region) if square is None else square
     sketch.clear.update(region)
     origin = sketch.reach(side, square, runners).origin
@@ -130,12 +128,12 @@ def _arrival(sketch: Sketch, form: tuple[int | None, str]) -> Game:
     return step(game, sketch.rng, *theirs) if theirs else play(game, sketch.rng, lambda move: True)
 
 
-def _guarded_goal(sketch: Sketch, _: Any) -> Game:
+def _guarded_goal(sketch: Sketch, _: object) -> Game:
     sketch.attack(sketch.them, _near_home(sketch, sketch.us)[1])
     return sketch.game()
 
 
-def _stranger(sketch: Sketch, _: Any) -> Game:
+def _stranger(sketch: Sketch, _: object) -> Game:
     kit, them = sketch.kit, sketch.them
     runners = kit.pieces.of(them, [sketch.rules.flag_piece[them]])
     others = "".join(code for code in kit.stock[them] if code not in runners)
@@ -165,28 +163,25 @@ def _connected(sketch: Sketch, way: tuple[int, int] | None) -> Game:
     kit, rules, us = sketch.kit, sketch.rules, sketch.us
     if not (way and (length := rules.connect_n or rules.collinear_n)):
         return _played_out(sketch, None)
-    codes = kit.stocked(us, kit.pieces.of(us, rules.connect_piece_types or [ANY]))
+    codes = kit.of_kinds(us, rules.connect_piece_types or [ANY])
     first = sketch.rng.randrange(len(sketch.board))
     require(len(line := [first, *kit.geometry.ray(first, *way)][:length]) == length)
     for square in line:
         sketch.put(codes, [square])
     for square in line if rules.enclosing_drop == "top" else ():
         for below in filter(sketch.is_free, kit.geometry.ray(square, 0, -1)):
-            sketch.put(sketch.anyone(), [below])
-    for side in Side:
-        sketch.add_vital_pieces(side)
+            sketch.put(sketch.anyone, [below])
+    sketch.add_vital_pieces(*Side)
     dropped = rules.piece_drops and (rules.free_drops or bool(kit.holdable(us)))
     return with_last_move(sketch, sketch.as_it_stands(sketch.them), sketch.choose(line), dropped=dropped)
 
 
-def _played_out(sketch: Sketch, _: Any) -> Game:
+def _played_out(sketch: Sketch, _: object) -> Game:
     return play_randomly(Game(sketch.kit.variant), sketch.rng, plies=_PLAYOUT)
 
 
 def _castled(sketch: Sketch, wing: str) -> Game:
-    return play(
-        castling.free_to_castle(sketch, wing), sketch.rng, lambda move: move.action is Action.CASTLING
-    )
+    return make(castling.free_to_castle(sketch, wing), sketch.rng, Action.CASTLING)
 
 
 def _passed(sketch: Sketch, form: tuple[Reason, str | None]) -> Game:
@@ -201,7 +196,7 @@ def _passed(sketch: Sketch, form: tuple[Reason, str | None]) -> Game:
     if reason is Reason.BIKJANG:
         step(game, sketch.rng, sketch.king(sketch.them), sketch.king(sketch.them) + offset)
     for _ in range(1 if reason is Reason.BIKJANG else 2):
-        play(game, sketch.rng, lambda move: move.action is Action.PASS)
+        make(game, sketch.rng, Action.PASS)
     return game
 
 
@@ -223,7 +218,7 @@ def _closely_matched(sketch: Sketch, kind: str) -> None:
 
 def _bare(sketch: Sketch, code: str) -> Game:
     """We take their last piece, with the king or with our own last piece."""
-    route = capture(sketch, code or sketch.leaders(sketch.us))
+    route = sketch.capture(code or sketch.leaders(sketch.us))
     if ANY in sketch.rules.extinction_piece_types:  # They must keep a piece.
         sketch.put(code.swapcase())
     return step(sketch.game(extras=0), sketch.rng, route.origin, route.target)
@@ -232,35 +227,22 @@ def _bare(sketch: Sketch, code: str) -> Game:
 def _is_nearly_extinct(scene: Scene) -> bool:
     pieces, rules, taken = scene.referee.pieces, scene.rules, scene.state.captured
     groups = (pieces.of(scene.turn, [kind]) for kind in (rules.extinction_piece_types if taken else ()))
-    return any(
-        taken in codes and count(scene.board, codes) <= rules.extinction_piece_count + 1 for codes in groups
-    )
+    least = rules.extinction_piece_count + 1
+    return any(taken in codes and count(scene.board, codes) <= least for codes in groups)
 
 
 def _needs_one_check(scene: Scene) -> bool:
     return scene.state.checks[scene.turn is Side.BLACK] == 1
 
 
-def _on_the_goal(scene: Scene, side: Side) -> tuple[list[str], str]:
-    """The side's pieces that stand there, and the codes of those that count."""
-    referee, own = scene.referee, scene.referee.pieces.army[side]
-    there = [scene.board[at] for at in referee.geometry.area(scene.rules.flag_region[side])]
-    return [code for code in there if code in own], referee.pieces.of(side, [scene.rules.flag_piece[side]])
-
-
-def _is_home(scene: Scene) -> bool:
-    there, runners = _on_the_goal(scene, scene.turn.other)
-    return any(code in runners for code in there)
-
-
-def _has_a_stranger(scene: Scene) -> bool:
-    there, runners = _on_the_goal(scene, scene.turn.other)
-    return any(code not in runners for code in there)
+def _on_the_goal(scene: Scene) -> list[bool]:
+    """For each piece that the side which has just moved has there, whether it is one that counts."""
+    referee, side = scene.referee, scene.turn.other
+    runners = referee.pieces.of(side, [scene.rules.flag_piece[side]])
+    there = (scene.board[at] for at in referee.geometry.area(scene.rules.flag_region[side]))
+    return [code in runners for code in there if code in referee.pieces.army[side]]
 
 
 def _is_kept_out(scene: Scene) -> bool:
-    goal, kings = scene.rules.flag_region[scene.turn], scene.leaders(scene.turn)
-    return any(
-        divmod(move.target, scene.rules.files)[::-1] in goal and move.origin in kings
-        for move in scene.forbidden
-    )
+    goal, kings = scene.referee.geometry.area(scene.rules.flag_region[scene.turn]), scene.leaders(scene.turn)
+    return any(move.target in goal and move.origin in kings for move in scene.forbidden)

@@ -1,7 +1,6 @@
 """Check, pins, and kings that face each other."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from harness.diff.situations.kit import Kit, Route
 from harness.diff.situations.play import step, with_last_move
@@ -15,7 +14,7 @@ from harness.rules.protocol import Side
 
 def situations(kit: Kit) -> Iterator[Situation]:
     rules, king = kit.rules, king_word(kit)
-    if not any(kit.royals.values()):
+    if not kit.has_royals:
         return
 
     def enemies(side: Side) -> str:
@@ -33,20 +32,17 @@ def situations(kit: Kit) -> Iterator[Situation]:
     if rules.checking:
         yield Situation("check", f"the {king} is in check", lambda s: s.in_check, check, enemies)
         words, forms = "two pieces give check", each_of("afar", "beside")
-        yield Situation("double-check", words, _is_doubly_checked, _double_check, forms, when_over=True)
+        yield Situation("double-check", words, lambda s: s.checkers[1:], _double_check, forms, when_over=True)
+        if has_riders:
+            words = "a move has uncovered a check"
+            yield Situation("discovered-check", words, _is_discovered, _discovery, riders)
     else:
-        yield Situation(
-            "check-barred", "a move is illegal because it gives check", _bars_check, _near, enemies
-        )
-    if rules.checking and has_riders:
-        yield Situation(
-            "discovered-check", "a move has uncovered a check", _is_discovered, _discovery, riders
-        )
+        words = "a move is illegal because it gives check"
+        yield Situation("check-barred", words, _bars_check, _near, enemies)
     if has_riders:
-        yield Situation("pin", f"a move would expose the {king}", _shows_a_pin, _pin, riders)
-    yield Situation(
-        "guarded-square", f"the {king} may not go where it is attacked", _is_hemmed_in, _guard, enemies
-    )
+        yield Situation("pin", f"a move would expose the {king}", lambda s: any(_exposures(s)), _pin, riders)
+    words = f"the {king} may not go where it is attacked"
+    yield Situation("guarded-square", words, _is_hemmed_in, _guard, enemies)
     if any(route.path.screens for routes in kit.routes.values() for route in routes):
         words = f"a piece would give a hopper its screen against the {king}"
         yield Situation("screen-barred", words, _bars_a_screen, _screen, each_of("ours", "theirs"))
@@ -57,9 +53,8 @@ def situations(kit: Kit) -> Iterator[Situation]:
         words = f"a move would leave the {king}s facing"
         yield Situation("facing", words, _bars_facing, _facing, each_of("piece", "king"))
     if has_kings and rules.bikjang_rule:
-        yield Situation(
-            "kings-face", "the kings face each other", lambda s: s.maker.kings.facing(s.board), _face_to_face
-        )
+        words = "the kings face each other"
+        yield Situation("kings-face", words, lambda s: s.maker.kings.facing(s.board), _face_to_face)
     if rules.duple_check:
         words = "a side has several royal pieces, and one or all are attacked"
         yield Situation("duple-check", words, _attacks_one_of_several, _duple, each_of(1, 2))
@@ -79,26 +74,20 @@ def checked(sketch: Sketch, code: str = "") -> Route:
 
 def check(sketch: Sketch, code: str) -> Game:
     origin = checked(sketch, code).origin
-    dropped = (
-        code in sketch.kit.holdable(sketch.them) and sketch.rules.piece_drops and sketch.rng.random() < 0.3
-    )
+    can_drop = sketch.rules.piece_drops and code in sketch.kit.holdable(sketch.them)
+    dropped = can_drop and sketch.rng.random() < 0.3
     return with_last_move(sketch, sketch.game(), origin, dropped=dropped)
 
 
 def _double_check(sketch: Sketch, form: str) -> Game:
     """The king may be able to take one of the two."""
     king = sketch.king(sketch.us)
-    routes = sketch.kit.onto.get((sketch.them, king), ())
+    routes = sketch.kit.onto[sketch.them, king]
     beside, enemies = sketch.kit.geometry.neighbours[king], sketch.kit.commoners(sketch.them)
     sketch.lay(way for way in routes if way.code in enemies and (way.origin in beside) == (form == "beside"))
     checked(sketch)
-    for side in Side:
-        sketch.add_vital_pieces(side)
+    sketch.add_vital_pieces(*Side)
     return sketch.as_it_stands(sketch.us)
-
-
-def _is_doubly_checked(scene: Scene) -> bool:
-    return len(scene.checkers) > 1
 
 
 def _near(sketch: Sketch, code: str) -> Game:
@@ -132,7 +121,7 @@ def _guard(sketch: Sketch, code: str) -> Game:
 
 def _screen(sketch: Sketch, whose: str) -> Game:
     """An open line from their hopper to our king. Each side has a piece that can step onto it."""
-    routes = sketch.kit.onto.get((sketch.them, sketch.king(sketch.us)), ())
+    routes = sketch.kit.onto[sketch.them, sketch.king(sketch.us)]
     route = sketch.lay((way for way in routes if way.path.screens), screened=False)
     sketch.reach(sketch.us, sketch.choose(route.path.between))
     if whose == "theirs":
@@ -143,11 +132,11 @@ def _screen(sketch: Sketch, whose: str) -> Game:
 
 def _screen_taken(sketch: Sketch, code: str) -> Game:
     """Their piece is in their hopper's line to our king, perhaps with a second screen."""
-    routes = sketch.kit.onto.get((sketch.them, sketch.king(sketch.us)), ())
+    routes = sketch.kit.onto[sketch.them, sketch.king(sketch.us)]
     between = sketch.lay((way for way in routes if way.path.screens), screened=False).path.between
     sketch.clear.difference_update(between)
     screen = sketch.put(code, between)
-    sketch.perhaps(lambda: sketch.put(sketch.anyone(), between), 0.3)
+    sketch.perhaps(lambda: sketch.put(sketch.anyone, between), 0.3)
     sketch.clear.update(between)
     sketch.attack(sketch.us, screen)
     return sketch.game(extras=1)
@@ -156,9 +145,8 @@ def _screen_taken(sketch: Sketch, code: str) -> Game:
 def _on_one_file(sketch: Sketch, offset: int = 0) -> list[int]:
     """Both kings, and the squares between them."""
     geometry, theirs = sketch.kit.geometry, sketch.king(sketch.them)
-    ours = sketch.king(
-        sketch.us, range((theirs + offset) % geometry.files, len(sketch.board), geometry.files)
-    )
+    file = range((theirs + offset) % geometry.files, len(sketch.board), geometry.files)
+    ours = sketch.king(sketch.us, file)
     return geometry.between(ours - offset, theirs)
 
 
@@ -177,7 +165,7 @@ def nearly_facing(sketch: Sketch) -> int:
     return offset
 
 
-def _face_to_face(sketch: Sketch, _: Any) -> Game:
+def _face_to_face(sketch: Sketch, _: object) -> Game:
     offset, theirs = nearly_facing(sketch), sketch.king(sketch.them)
     sketch.perhaps(lambda: sketch.reach(sketch.us, sketch.choose(sorted(sketch.clear))))
     sketch.perhaps(lambda: sketch.attack(sketch.us, theirs + offset), 0.2)
@@ -216,10 +204,6 @@ def _exposures(scene: Scene) -> Iterator[tuple[int, int]]:
                     yield move.target, attacker
 
 
-def _shows_a_pin(scene: Scene) -> bool:
-    return any(_exposures(scene))
-
-
 def _bars_a_screen(scene: Scene) -> bool:
     between, kings = scene.referee.geometry.between, scene.leaders(scene.turn)
     return any(target in between(attacker, king) for target, attacker in _exposures(scene) for king in kings)
@@ -235,15 +219,13 @@ def _attacks_a_screen(scene: Scene) -> bool:
     )
 
 
+def _forbidden_boards(scene: Scene) -> Iterator[str]:
+    return (scene.maker.moved(scene.state, move) for move in scene.forbidden)
+
+
 def _bars_facing(scene: Scene) -> bool:
-    maker = scene.maker
-    return not scene.in_check and any(
-        maker.kings.facing(maker.moved(scene.state, move)) for move in scene.forbidden
-    )
+    return not scene.in_check and any(map(scene.maker.kings.facing, _forbidden_boards(scene)))
 
 
 def _bars_check(scene: Scene) -> bool:
-    maker = scene.maker
-    return any(
-        maker.kings.checkers(maker.moved(scene.state, move), scene.turn.other) for move in scene.forbidden
-    )
+    return any(scene.maker.kings.checkers(board, scene.turn.other) for board in _forbidden_boards(scene))

@@ -1,6 +1,7 @@
 """What a rule set's positions are built from: its pieces, where a game can bring them, and their routes."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
@@ -35,22 +36,28 @@ class Kit:
         self._placer = Placer(referee)
         #: By side, the pieces that a game can come to have.
         self.stock = {side: "".join(self._placer.stock[side]) for side in Side}
+        pseudo = self.rules.extinction_piece_types - {ANY} if self.rules.extinction_pseudo_royal else set()
         #: By side, the pieces that must not be left in check.
-        self.royals = {side: self.stocked(side, self.pieces.of(side, self._royal_kinds())) for side in Side}
+        self.royals = {side: self.of_kinds(side, {KING, *pseudo}) for side in Side}
+        self.has_royals = any(self.royals.values())
+        self.has_checks = self.has_royals and self.rules.checking
         self._changes_sides = self.rules.captures_to_hand or bool(self.rules.flip_enclosed_pieces)
         at_the_start = [code for code in self.start.board + self.start.hand if code in self.pieces]
         self.supply = Counter(self.sources(code)[0] for code in at_the_start)
 
-    def _royal_kinds(self) -> set[str]:
-        pseudo = self.rules.extinction_piece_types - {ANY} if self.rules.extinction_pseudo_royal else set()
-        return {KING, *pseudo}
-
     def stocked(self, side: Side, codes: str) -> str:
         return "".join(code for code in self.stock[side] if code in codes)
+
+    def of_kinds(self, side: Side, kinds: Collection[str]) -> str:
+        return self.stocked(side, self.pieces.of(side, kinds))
 
     def commoners(self, side: Side) -> str:
         """The pieces that are not royal, unless all are."""
         return "".join(code for code in self.stock[side] if code not in self.royals[side]) or self.stock[side]
+
+    def anyone(self, side: Side) -> str:
+        """The pieces of both sides that may stand in the way, this side's first."""
+        return self.commoners(side) + self.commoners(side.other)
 
     def holdable(self, side: Side) -> str:
         """The pieces that can come to be in the side's hand."""
@@ -125,11 +132,10 @@ class Kit:
 
     def capturers(self, side: Side, *, from_afar: bool = False) -> str:
         """One piece for each way of capturing. With `from_afar`, only those that can be blocked."""
-        by_moves = {
-            self.pieces[code].kind: code
-            for code in reversed(self.commoners(side))
-            if any(
-                way.path.stride.captures and (way.path.between or not from_afar) for way in self.routes[code]
-            )
-        }
+
+        def captures(path: Path) -> bool:
+            return path.stride.captures and bool(path.between or not from_afar)
+
+        able = [code for code in self.commoners(side) if any(captures(way.path) for way in self.routes[code])]
+        by_moves = {self.pieces[code].kind: code for code in reversed(able)}
         return "".join(reversed(by_moves.values()))

@@ -1,12 +1,11 @@
 """Mate and stalemate, built by taking away one reply after another."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from harness.diff.situations.kit import Kit
 from harness.diff.situations.play import with_last_move
 from harness.diff.situations.scene import Scene
-from harness.diff.situations.situation import Situation, each_of, ending
+from harness.diff.situations.situation import Forms, Situation, each_of, ending
 from harness.diff.situations.sketch import Sketch, Unbuilt, require
 from harness.game import Game
 from harness.rules.general.geometry import EMPTY, WALL
@@ -29,16 +28,16 @@ def situations(kit: Kit) -> Iterator[Situation]:
         dropped = kit.holdable(side.other)[-2:] if rules.piece_drops else ""
         return [*((code, False) for code in codes[-3:] + codes[:1]), *((code, True) for code in dropped)]
 
-    def by(*kinds: str, dropped: bool = False) -> Any:
-        return lambda side: [(kit.stocked(side.other, kit.pieces.of(side.other, kinds)), dropped)]
+    def by(*kinds: str, dropped: bool = False) -> Forms:
+        return lambda side: [(kit.of_kinds(side.other, kinds), dropped)]
 
     if Reason.CHECKMATE in reasons:
         yield ending(Reason.CHECKMATE, mate, checkers)
-        defences = each_of("capture", "block", *["drop"] * rules.piece_drops)
+        defences = each_of("capture", "block", "drop") if rules.piece_drops else each_of("capture", "block")
         yield Situation("nearly-mate", "a check has hardly an answer", _is_nearly_mate, _parried, defences)
     if not any(rules.pass_on_stalemate.values()) and not any(rules.passing.values()):
         armies = each_of(-1, 0, 1) if rules.stalemate_piece_count else each_of(None)
-        yield ending(Reason.STALEMATE, stalemate, armies)
+        yield ending(Reason.STALEMATE, _stalemate, armies)
     if Reason.PAWN_DROP_MATE in reasons:
         yield ending(Reason.PAWN_DROP_MATE, mate, by(SHOGI_PAWN, dropped=True))
         words = "a pawn has mated by a move, which is allowed"
@@ -62,8 +61,7 @@ def _cornered(sketch: Sketch, codes: str) -> int:
 def _smothered(sketch: Sketch) -> Game:
     """Guard each square that our king could go to, and block or remove whatever else can move."""
     kit, us, them = sketch.kit, sketch.us, sketch.them
-    for side in Side:
-        sketch.add_vital_pieces(side)
+    sketch.add_vital_pieces(*Side)
     for _ in range(_STEPS):
         game = sketch.as_it_stands(us)
         if not (moves := sketch.referee.legal_moves(game.state)):
@@ -103,21 +101,18 @@ def _parried(sketch: Sketch, defence: str) -> Game:
 
 
 def _is_nearly_mate(scene: Scene) -> bool:
-    kings = scene.leaders(scene.turn)
-    return (
-        scene.in_check and len(scene.legal) <= FEW_ANSWERS and all(m.origin not in kings for m in scene.moves)
-    )
+    if not scene.in_check or len(scene.legal) > FEW_ANSWERS:
+        return False
+    return all(move.origin not in scene.leaders(scene.turn) for move in scene.moves)
 
 
-def stalemate(sketch: Sketch, lead: int | None = None) -> Game:
+def _stalemate(sketch: Sketch, lead: int | None) -> Game:
     """With `lead`, our army is larger, equal or smaller as that is 1, 0 or -1."""
-    kit = sketch.kit
-    slowest = min(
-        kit.stock[sketch.us], key=lambda code: len(kit.routes[code]) / len(kit.homes[code] or [0]), default=""
-    )
+    kit, stock = sketch.kit, sketch.kit.stock[sketch.us]
+    slowest = min(stock, key=lambda code: len(kit.routes[code]) / len(kit.homes[code] or [0]), default="")
     first = _cornered(sketch, kit.royals[sketch.us][:1] or slowest)
     if lead == 1:  # A second piece, stuck behind the first.
-        sketch.lay(way for way in kit.onto.get((sketch.us, first), ()) if way.code == slowest)
+        sketch.lay(way for way in kit.onto[sketch.us, first] if way.code == slowest)
     if lead == -1:
         sketch.put(kit.commoners(sketch.them))
     game = with_last_move(sketch, _smothered(sketch))

@@ -13,12 +13,8 @@ from harness.game import Game
 from harness.rules.general.geometry import EMPTY
 from harness.rules.general.movement import Movement
 from harness.rules.general.paths import Path
-from harness.rules.protocol import Side
 from harness.rules.stanza.betza import Gait
 from harness.rules.stanza.pieces import ELEPHANT, FERS, JANGGI_CANNON, KING, PAWN, SOLDIER, WAZIR
-
-#: For each piece, the squares on which it can show a situation.
-Places = dict[str, list[int]]
 
 _SCREENS = ("no-screen", "one-screen", "two-screens")
 _WORDS = {
@@ -52,26 +48,19 @@ class _Probes:
     sights: list[list[int]] = field(default_factory=list)
 
     def names(self) -> list[str]:
-        return [*self.standing, *(name for _, _, name in self.paths), *_SCREENS * bool(self.sights)]
+        return [*self.standing, *(name for _, _, name in self.paths), *(_SCREENS if self.sights else ())]
 
 
 def situations(kit: Kit) -> Iterator[Situation]:
     probes = PieceProbes(kit)
     for name, words in _WORDS.items():
         if places := probes.places.get(name):
-
-            def forms(side: Side, places: Places = places) -> list[str]:
-                return [code for code in places if code in kit.stock[side]]
-
-            yield Situation(name, words, partial(_shows, probes, name), partial(_build, probes, name), forms)
+            forms = partial(kit.stocked, codes="".join(places))
+            yield Situation(name, words, partial(probes.shows, name), partial(_build, probes, name), forms)
     if JANGGI_CANNON in kit.rules.letters:
         words = "a cannon may neither hop nor take another"
         meetings = each_of(*product(("screen", "target"), (False, True)))
         yield Situation("cannon-meets-cannon", words, _meets_a_cannon, _two_cannons, meetings)
-
-
-def _shows(probes: "PieceProbes", name: str, scene: Scene) -> bool:
-    return name in probes.shown(scene)
 
 
 def _build(probes: "PieceProbes", name: str, sketch: Sketch, code: str) -> Game:
@@ -80,19 +69,19 @@ def _build(probes: "PieceProbes", name: str, sketch: Sketch, code: str) -> Game:
     paths = [(path, due_open) for path, due_open, its in here.paths if its == name]
     for path, due_open in sketch.rng.sample(paths, min(len(paths), 2)):
         if not due_open and all(map(sketch.is_free, path.between)):
-            sketch.put(sketch.anyone(), path.between)
+            sketch.put(sketch.anyone, path.between)
         sketch.perhaps(partial(sketch.put, enemies, [path.target]), 0.3)
         sketch.clear.update((*path.between, path.target))
     if name == "palace-line":
         lines = sketch.kit.geometry.area(sketch.rules.diagonal_lines)
         along = [path.target for path in sketch.referee.movement.reaches[origin][code].paths]
         for _ in range(2):
-            sketch.perhaps(partial(sketch.put, sketch.anyone(), set(lines).intersection(along)))
+            sketch.perhaps(partial(sketch.put, sketch.anyone, set(lines).intersection(along)))
     if name in _SCREENS:
         sight = sketch.choose(line for line in here.sights if len(line) > _SCREENS.index(name))
         *screens, target = sorted(sketch.rng.sample(range(len(sight)), _SCREENS.index(name) + 1))
         for place in screens:
-            sketch.put(sketch.anyone(), [sight[place]])
+            sketch.put(sketch.anyone, [sight[place]])
         sketch.put(enemies, [sight[target]])
         sketch.clear.update(sight[:target])
     game = sketch.game(extras=2)
@@ -125,13 +114,12 @@ def _meets_a_cannon(scene: Scene) -> bool:
 class PieceProbes:
     def __init__(self, kit: Kit) -> None:
         self._referee, self._rules = (referee := kit.referee), kit.rules
-        self._unfenced = (
-            Movement(replace(self._rules, regions={})) if self._rules.regions else referee.movement
-        )
+        is_fenced = bool(kit.rules.regions)
+        self._unfenced = Movement(replace(kit.rules, regions={})) if is_fenced else referee.movement
         #: By square and piece.
         self.at: list[dict[str, _Probes]] = [{} for _ in referee.geometry.all]
-        #: By situation.
-        self.places: dict[str, Places] = {}
+        #: By situation and piece, the squares on which that can show it.
+        self.places: dict[str, dict[str, list[int]]] = {}
         for code, home in kit.homes.items():
             for square in home:
                 for name in dict.fromkeys((probes := self._probed(code, square)).names()):
@@ -140,13 +128,13 @@ class PieceProbes:
         #: Each situation asks about the same scene in turn.
         self.shown = lru_cache(maxsize=1)(self._shown)
 
+    def shows(self, name: str, scene: Scene) -> bool:
+        return name in self.shown(scene)
+
     def _probed(self, code: str, origin: int) -> _Probes:
         rules, geometry, piece = self._rules, self._referee.geometry, self._referee.pieces[code]
-        probes, region, rank = (
-            _Probes(),
-            self._referee.movement.region(code),
-            geometry.rank(piece.side, origin),
-        )
+        probes, region = _Probes(), self._referee.movement.region(code)
+        rank = geometry.rank(piece.side, origin)
         paths = self._unfenced.reaches[origin][code].paths
         fence = _FENCES.get(piece.kind, "region-edge") if rules.has_generals else "region-edge"
         for path in paths:
@@ -156,9 +144,8 @@ class PieceProbes:
                 x, y = path.stride.step
                 probes.paths.append((path, False, "eye-block" if abs(x) == abs(y) else "leg-block"))
             if path.stride.initial and (piece.kind != PAWN or rank == 1):
-                probes.paths.append(
-                    (path, True, "first-rank-double-step" if piece.kind == PAWN else "first-move")
-                )
+                name = "first-rank-double-step" if piece.kind == PAWN else "first-move"
+                probes.paths.append((path, True, name))
         hops = dict.fromkeys(path.stride.step for path in paths if path.screens)
         probes.sights = [list(geometry.ray(origin, *step)) for step in hops]
         if piece.kind == SOLDIER and rules.soldier_promotion_rank > 1:
@@ -173,9 +160,8 @@ class PieceProbes:
         board, army, found = state.board, self._referee.pieces.army, set[str]()
         own, enemy = army[state.turn], army[state.turn.other]
         reachable = enemy if compelled else enemy + EMPTY
-        for probes in [
-            at[code] for at, code in zip(self.at, board, strict=True) if code in own and code in at
-        ]:
+        ours = (at[code] for at, code in zip(self.at, board, strict=True) if code in own and code in at)
+        for probes in ours:
             found.update(() if compelled else probes.standing)
             for path, due_open, name in probes.paths:
                 if name not in found and board[path.target] in reachable and path.is_open(board) == due_open:

@@ -33,6 +33,10 @@ def step(game: Game, rng: Random, origin: int, target: int) -> Game:
     return play(game, rng, lambda move: (move.origin, move.target) == (origin, target))
 
 
+def make(game: Game, rng: Random, action: Action) -> Game:
+    return play(game, rng, lambda move: move.action is action)
+
+
 def is_idle(game: Game, move: Move) -> bool:
     """Whether the move takes nothing, and lets the clock run."""
     state, referee = game.state, general_referee(game.variant)
@@ -57,15 +61,18 @@ def wander(game: Game, rng: Random, plies: int) -> Game:
     return game
 
 
+def replay(game: Game, move: str) -> None:
+    require(not game.outcome() and move in game.referee.legal_moves(game.state))
+    game.push(move)
+
+
 def go_round(game: Game, rng: Random, cycle: Sequence[tuple[int, int]], plies: int) -> Game:
     """So many plies of a cycle of steps, each with the same text as the first time."""
     for ply in range(plies):
         if ply < len(cycle):
             step(game, rng, *cycle[ply])
         else:
-            move = game.moves[-len(cycle)]
-            require(not game.outcome() and move in game.referee.legal_moves(game.state))
-            game.push(move)
+            replay(game, game.moves[-len(cycle)])
     return game
 
 
@@ -79,7 +86,7 @@ def with_last_move(sketch: Sketch, game: Game, square: int | None = None, *, dro
         require(code.isascii())
         earlier = [(target, _before(state, lifted, kit.pieces.in_order(state.hand + code)))]
     else:
-        origins = [way.origin for way in kit.onto.get((side, target), ()) if way.code == code]
+        origins = [way.origin for way in kit.onto[side, target] if way.code == code]
         origins = [at for at in rng.sample(origins, len(origins)) if lifted[at] in (EMPTY, WALL)]
         earlier = [(at, _before(state, put(lifted, at, code), state.hand)) for at in origins[:_RETRACTIONS]]
     for origin, before in earlier:
@@ -87,8 +94,7 @@ def with_last_move(sketch: Sketch, game: Game, square: int | None = None, *, dro
             longer = possible_game(kit, kit.referee.fen(before))
             play(longer, rng, partial(_is_plain, origin, target))
             for move in game.moves:
-                require(not longer.outcome() and move in longer.legal_moves())
-                longer.push(move)
+                replay(longer, move)
             return longer
     raise Unbuilt
 

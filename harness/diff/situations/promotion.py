@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from itertools import product
-from typing import Any
 
 from harness.diff.situations.kit import Kit, Route
 from harness.diff.situations.play import play
 from harness.diff.situations.scene import Scene
-from harness.diff.situations.situation import Situation, each_of
+from harness.diff.situations.situation import Forms, Situation, checked_by, each_of
 from harness.diff.situations.sketch import Sketch, require
 from harness.game import Game
 from harness.rules.general.geometry import EMPTY, put
@@ -19,19 +18,15 @@ _PROMOTIONS = (Action.PROMOTION, Action.TURN_OVER)
 
 
 def situations(kit: Kit) -> Iterator[Situation]:
-    rules, promotion = kit.rules, kit.maker.promotion
+    rules, promotion, is_sittuyin = kit.rules, kit.maker.promotion, kit.rules.sittuyin_promotion
 
-    def forms(codes: str, *ways: str) -> Any:
+    def forms(codes: str, *ways: str) -> Forms:
         return lambda side: [(code, way) for way, code in product(ways, kit.stocked(side, codes))]
 
     pawns = promotion.like_pawns if any(rules.promotion_piece_types.values()) else ""
     turning = "".join(kit.pieces.promoted)
     if _in_stock(kit, pawns):
-        ways = (
-            ("within", "last pawn", "within")
-            if rules.sittuyin_promotion
-            else ("into", "capturing", "deepest")
-        )
+        ways = ["within", "last pawn", "within"] if is_sittuyin else ["into", "capturing", "deepest"]
         shows = _offers(Action.PROMOTION)
         yield Situation("promotion", "a pawn can promote", shows, _promoting, forms(pawns, *ways))
     if _in_stock(kit, turning):
@@ -39,32 +34,25 @@ def situations(kit: Kit) -> Iterator[Situation]:
         each = forms(turning, "into", "out of", "deepest", "capturing")
         yield Situation("piece-promotion", words, shows, _promoting, each)
     if _in_stock(kit, turning) and rules.piece_demotion:
-        turned = "".join(kit.pieces.promoted.values())
-        shows = _offers(Action.TURN_BACK)
-        yield Situation(
-            "demotion", "a piece can turn back", shows, _promoting, forms(turned, "within", "capturing")
-        )
+        each = forms("".join(kit.pieces.promoted.values()), "within", "capturing")
+        yield Situation("demotion", "a piece can turn back", _offers(Action.TURN_BACK), _promoting, each)
     if not _in_stock(kit, pawns + turning):
         return
     if any(len(zone) < len(kit.geometry.all) for zone in promotion.zones.values()):
         words = "a piece can move up to the promotion region, and not into it"
-        yield Situation(
-            "short-of-promotion", words, _stops_short, _promoting, forms(pawns + turning, "up to")
-        )
-    if any(kit.royals.values()) and rules.checking and not rules.sittuyin_promotion:
-        words = "a piece has promoted with check"
-        yield Situation(
-            "promotion-with-check", words, _has_checked, _checking, forms(pawns + turning[:2], "into")
-        )
-    if any(kit.royals.values()):
+        each = forms(pawns + turning, "up to")
+        yield Situation("short-of-promotion", words, _stops_short, _promoting, each)
+    if kit.has_checks and not is_sittuyin:
+        words, each = "a piece has promoted with check", forms(pawns + turning[:2], "into")
+        yield Situation("promotion-with-check", words, checked_by(*_PROMOTIONS), _checking, each)
+    if kit.has_royals:
         words = "a piece that could promote shields a king, stands near one, or must answer a check"
         each = forms(pawns + turning[:1], "pinned", "discovering", "in check", "near")
         yield Situation("promotion-near-check", words, _bears_on_a_king, _near_check, each)
     if rules.promotion_limit:
         limited = each_of(*product(sorted(rules.promotion_limit.keys() & rules.letters.keys()), (0, 1)))
-        yield Situation(
-            "promotion-limit", "a side is at its limit, or one short", _is_limited, _limited, limited
-        )
+        words = "a side is at its limit, or one short"
+        yield Situation("promotion-limit", words, _is_limited, _limited, limited)
 
 
 def _in_stock(kit: Kit, codes: str) -> bool:
@@ -111,7 +99,7 @@ def _promoting(sketch: Sketch, form: tuple[str, str]) -> Game:
 
 def _checking(sketch: Sketch, form: tuple[str, str]) -> Game:
     route = _route(sketch, *form)
-    sketch.king(sketch.them, _around(sketch, route.target))
+    sketch.king(sketch.them, sketch.around(route.target))
     game, referee = sketch.game(extras=1), sketch.referee
 
     def gives_check(move: Move) -> bool:
@@ -125,44 +113,31 @@ def _near_check(sketch: Sketch, form: tuple[str, str]) -> Game:
     (code, way), us, them = form, sketch.us, sketch.them
     route = _route(sketch, code, "within" if sketch.rules.sittuyin_promotion else "into")
     if way == "in check":
-        sketch.attack(them, sketch.king(us, _around(sketch, route.target)))
+        sketch.attack(them, sketch.king(us, sketch.around(route.target)))
     elif way == "near":
-        sketch.king(them, _around(sketch, route.origin))
+        sketch.king(them, sketch.around(route.origin))
     else:
         sketch.pin(them if way == "pinned" else us, [route.origin])
     return sketch.game(extras=1)
 
 
 def _bears_on_a_king(scene: Scene) -> bool:
-    promotion, referee = scene.maker.promotion, scene.referee
-    zone, neighbours = promotion.zones[scene.turn], referee.geometry.neighbours
-    origins = {
-        move.origin
-        for move in (*scene.moves, *scene.forbidden)
-        if scene.board[move.origin] in promotion.promoters and not zone.isdisjoint(move[:2])
-    }
+    zone, neighbours = scene.maker.promotion.zones[scene.turn], scene.neighbours
+    moves = _of_promoters(scene, [*scene.moves, *scene.forbidden])
     around = {near for king in scene.leaders(scene.turn.other) for near in neighbours[king]}
     return any(
         not around.isdisjoint(neighbours[at])
-        or any(referee.in_check(Position(put(scene.board, at, EMPTY), side)) for side in Side)
-        for at in origins
+        or any(scene.referee.in_check(Position(put(scene.board, at, EMPTY), side)) for side in Side)
+        for at in {move.origin for move in moves if not zone.isdisjoint(move[:2])}
     )
-
-
-def _around(sketch: Sketch, square: int) -> set[int]:
-    neighbours = sketch.kit.geometry.neighbours
-    return {far for near in neighbours[square] for far in neighbours[near]}
 
 
 def _limited(sketch: Sketch, form: tuple[str, int]) -> Game:
     kit, us = sketch.kit, sketch.us
-    _route(
-        sketch,
-        sketch.choose(kit.stocked(us, kit.maker.promotion.promoters)),
-        sketch.choose(("into", "deepest")),
-    )
+    code = sketch.choose(kit.stocked(us, kit.maker.promotion.promoters))
+    _route(sketch, code, sketch.choose(("into", "deepest")))
     for _ in range(sketch.rules.promotion_limit[form[0]] - form[1]):
-        sketch.put(kit.stocked(us, kit.pieces.of(us, [form[0]])))
+        sketch.put(kit.of_kinds(us, [form[0]]))
     return sketch.game(extras=0)
 
 
@@ -170,28 +145,19 @@ def _offers(action: Action) -> Callable[[Scene], bool]:
     return lambda scene: action in scene.actions
 
 
+def _of_promoters(scene: Scene, moves: list[Move]) -> list[Move]:
+    return [move for move in moves if scene.board[move.origin] in scene.maker.promotion.promoters]
+
+
 def _stops_short(scene: Scene) -> bool:
-    promotion, neighbours = scene.maker.promotion, scene.referee.geometry.neighbours
-    zone = promotion.zones[scene.turn]
-    return any(
-        scene.board[move.origin] in promotion.promoters
-        and zone.isdisjoint(move[:2])
-        and not zone.isdisjoint(neighbours[move.target])
-        for move in scene.moves
-    )
-
-
-def _has_checked(scene: Scene) -> bool:
-    return any(map(scene.state.came_by, _PROMOTIONS)) and scene.in_check
+    zone = scene.maker.promotion.zones[scene.turn]
+    outside = (move for move in _of_promoters(scene, scene.moves) if zone.isdisjoint(move[:2]))
+    return any(not zone.isdisjoint(scene.neighbours[move.target]) for move in outside)
 
 
 def _is_limited(scene: Scene) -> bool:
-    promotion, pieces = scene.maker.promotion, scene.referee.pieces
-    moves = [*scene.moves, *scene.forbidden]
-    return any(
-        scene.board[move.origin] in promotion.promoters and move.target in promotion.zones[scene.turn]
-        for move in moves
-    ) and any(
-        count(scene.board, pieces.of(scene.turn, [kind])) >= limit - 1
-        for kind, limit in scene.rules.promotion_limit.items()
-    )
+    zone, pieces = scene.maker.promotion.zones[scene.turn], scene.referee.pieces
+    if zone.isdisjoint(move.target for move in _of_promoters(scene, [*scene.moves, *scene.forbidden])):
+        return False
+    limits = scene.rules.promotion_limit.items()
+    return any(count(scene.board, pieces.of(scene.turn, [kind])) >= limit - 1 for kind, limit in limits)

@@ -1,12 +1,12 @@
 """Positions that come again, or only seem to: plain cycles, perpetual checks and chases."""
 
-from collections.abc import Iterator
-from itertools import islice, product
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 
 from harness.diff.situations import castling, en_passant
 from harness.diff.situations.kit import Kit, Route
-from harness.diff.situations.play import go_round, is_idle, play, step, wander
+from harness.diff.situations.play import go_round, is_idle, make, play, replay, step, wander
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of, ending
 from harness.diff.situations.sketch import Sketch, require
@@ -44,22 +44,17 @@ def situations(kit: Kit) -> Iterator[Situation]:
     lookalikes += ["castling"] if castling.castles(kit) else []
     lookalikes += ["en passant"] if en_passant.has_en_passant(kit) else []
     words = "the board has stood often enough, but with other rights or the other side to move"
-    yield Situation(
-        "false-repetition", words, _has_stood(rules.n_fold_rule), _lookalike, each_of(*lookalikes)
-    )
-    if any(kit.royals.values()) and rules.checking:
+    forms = each_of(*lookalikes)
+    yield Situation("false-repetition", words, _has_stood(rules.n_fold_rule), _lookalike, forms)
+    if kit.has_checks:
         if Reason.PERPETUAL_CHECK in reasons:
-            yield ending(
-                Reason.PERPETUAL_CHECK, _perpetual, lambda side: [("", 1), *product(kit.capturers(side), [0])]
-            )
+            yield ending(Reason.PERPETUAL_CHECK, _perpetual, lambda side: ["", *kit.capturers(side)])
         words = "a side has checked in a repetition, but is not to blame for it"
         yield Situation("harmless-checks", words, _is_harmless, _some_checks, each_of("all", "half", "late"))
     if Reason.PERPETUAL_CHASE in reasons:
-        yield ending(Reason.PERPETUAL_CHASE, _chase, lambda side: _chases(kit, side, harmless=False))
+        yield ending(Reason.PERPETUAL_CHASE, _chase, partial(_chases, kit, _CHASES))
         words = "a piece is attacked all through a repetition, but that is no chase"
-        yield Situation(
-            "harmless-chase", words, _is_drawn, _chase, lambda side: _chases(kit, side, harmless=True)
-        )
+        yield Situation("harmless-chase", words, _is_drawn, _chase, partial(_chases, kit, _HARMLESS))
     if Reason.MOVE_REPETITION in reasons:
         yield ending(Reason.MOVE_REPETITION, _shuttle, each_of(False, True))
 
@@ -80,12 +75,12 @@ def _out_and_back(sketch: Sketch, game: Game, moves: int = 1) -> Cycle:
     return out + [(target, origin) for pair in pairs for origin, target in pair]
 
 
-def _thrice(sketch: Sketch, _: Any) -> Game:
+def _thrice(sketch: Sketch, _: object) -> Game:
     cycle = _out_and_back(sketch, game := sketch.game())
     return go_round(game, sketch.rng, cycle, 2 * len(cycle))
 
 
-def _one_short(sketch: Sketch, _: Any) -> Game:
+def _one_short(sketch: Sketch, _: object) -> Game:
     cycle = _out_and_back(sketch, game := sketch.game())
     return go_round(game, sketch.rng, cycle, _plies(sketch, cycle) - 1)
 
@@ -105,10 +100,8 @@ def _repeated(sketch: Sketch, form: str) -> Game:
 def _until_it_ends(sketch: Sketch, game: Game, cycle: Cycle) -> Game:
     go_round(game, sketch.rng, cycle, len(cycle))
     for _ in range(_plies(sketch, cycle)):
-        if game.outcome():
-            break
-        require((move := game.moves[-len(cycle)]) in game.legal_moves())
-        game.push(move)
+        if not game.outcome():
+            replay(game, game.moves[-len(cycle)])
     return game
 
 
@@ -159,14 +152,8 @@ def _hunt(sketch: Sketch, hunters: str, prey: int, *, always: bool = True) -> Cy
     require(all(map(sketch.is_free, (flight.target, *flight.between))))
     sketch.clear.update((flight.target, *flight.between))
     code = sketch.choose(hunters or kit.capturers(us))
-    first, second = (
-        {
-            way.origin: way
-            for way in kit.onto.get((us, at), ())
-            if way.code == code and way.path.stride.captures
-        }
-        for at in (prey, flight.target)
-    )
+    attacks = ((way for way in kit.onto[us, at] if way.path.stride.captures) for at in (prey, flight.target))
+    first, second = ({way.origin: way for way in ways if way.code == code} for ways in attacks)
     steps = (
         Route(code, origin, path)
         for origin in (second if always else kit.homes[code])
@@ -187,9 +174,9 @@ def _hunt(sketch: Sketch, hunters: str, prey: int, *, always: bool = True) -> Cy
     return [*there, *(way[::-1] for way in there)]
 
 
-def _perpetual(sketch: Sketch, form: tuple[str, int]) -> Game:
-    """With a lead of one ply, the position that is repeated has the checked side to move."""
-    hunters, lead = form
+def _perpetual(sketch: Sketch, hunters: str) -> Game:
+    """Where any piece may hunt, the position that is repeated has the checked side to move."""
+    lead = 0 if hunters else 1
     cycle = _hunt(sketch, hunters, sketch.king(sketch.them))
     game = sketch.game(extras=1)
     if lead:
@@ -205,8 +192,7 @@ def _some_checks(sketch: Sketch, form: str) -> Game:
     return _until_it_ends(sketch, game, cycle)
 
 
-def _chases(kit: Kit, side: Side, *, harmless: bool) -> list[tuple[str, str, bool]]:
-    pairs = _HARMLESS if harmless else _CHASES
+def _chases(kit: Kit, pairs: list[tuple[str, str, bool]], side: Side) -> list[tuple[str, str, bool]]:
     return [
         (kit.pieces.code(side, hunter), kit.pieces.code(side.other, prey), protected)
         for hunter, prey, protected in pairs
@@ -233,12 +219,12 @@ def _shuttle(sketch: Sketch, with_a_pass: bool) -> Game:
             break
         wander(game, rng, 1)
         if with_a_pass and turn == 3:
-            wander(play(game, rng, lambda move: move.action is Action.PASS), rng, 1)
+            wander(make(game, rng, Action.PASS), rng, 1)
         step(game, rng, *(ends[::-1] if turn % 2 else ends))
     return game
 
 
-def _has_stood(times: int) -> Any:
+def _has_stood(times: int) -> Callable[[Scene], bool]:
     return lambda scene: not scene.reason and scene.state.clock > 2 and scene.occurrences >= times
 
 
@@ -251,6 +237,5 @@ def _is_drawn(scene: Scene) -> bool:
 
 
 def _is_harmless(scene: Scene) -> bool:
-    if scene.reason is not Reason.REPETITION:
-        return False
-    return any(scene.referee.in_check(state) for state in islice(scene.state.history(), 4))
+    recent = islice(scene.state.history(), 4)
+    return scene.reason is Reason.REPETITION and any(map(scene.referee.in_check, recent))

@@ -3,7 +3,7 @@
 from functools import cached_property
 from itertools import islice
 
-from harness.rules.general.pieces import squares_of
+from harness.rules.general.pieces import coloured, squares_of
 from harness.rules.general.position import Action, Move, Position
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Side
@@ -18,12 +18,12 @@ class Scene:
 
     def __init__(self, referee: GeneralReferee, state: Position) -> None:
         self.referee, self.state, self.board, self.turn = referee, state, state.board, state.turn
-        self.rules, self.maker = referee.rules, referee.maker
+        self.rules, self.maker, self.neighbours = referee.rules, referee.maker, referee.geometry.neighbours
         legal = referee.legal_moves(state)
         #: The legal moves without their walls.
-        self.legal = (
-            list(dict.fromkeys(m.partition(",")[0] for m in legal)) if self.rules.walling_rule else legal
-        )
+        self.legal = legal
+        if self.rules.walling_rule:
+            self.legal = tuple(dict.fromkeys(move.partition(",")[0] for move in legal))
         self.compelled = self.rules.must_capture and bool(legal) and referee.is_capture(state, legal[0])
         outcome = referee.outcome(state)
         #: Why the game is over, if it is.
@@ -64,9 +64,7 @@ class Scene:
 
     def leaders(self, side: Side) -> list[int]:
         """The squares of the king, or of the pieces that have its letter."""
-        return squares_of(
-            self.board, self.referee.pieces.code(side, KING) or ("K" if side is Side.RED else "k")
-        )
+        return squares_of(self.board, self.referee.pieces.code(side, KING) or coloured(side, "K"))
 
     @cached_property
     def checkers(self) -> list[int]:
@@ -79,6 +77,7 @@ class Scene:
         """How often this board has stood in the game, whoever was to move."""
         return sum(at.board == self.board for at in islice(self.state.history(), _MEMORY))
 
-    def count(self, action: Action) -> int:
-        """How many of the legal moves are of a sort that only the position tells."""
-        return sum(self.maker.decode(self.state, text).action is action for text in self.legal)
+    def legal_of(self, action: Action) -> list[Move]:
+        """The legal moves of a sort that only the position tells."""
+        moves = (self.maker.decode(self.state, text) for text in self.legal)
+        return [move for move in moves if move.action is action]

@@ -7,11 +7,18 @@ from typing import Any
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.sketch import Sketch
 from harness.game import Game
+from harness.rules.general.position import Action
 from harness.rules.protocol import Reason, Side
 
+#: For a side, the forms that are each worth a position: the wings of castling, the pieces that can check.
+Forms = Callable[[Side], Sequence[Any]]
 
-def _once(_: Side) -> Sequence[Any]:
-    return [None]
+
+def each_of(*forms: Any) -> Forms:
+    return lambda _: forms
+
+
+_ONCE = each_of(None)
 
 
 @dataclass(frozen=True)
@@ -21,19 +28,14 @@ class Situation:
     shows: Callable[[Scene], object]
     #: An attempt at a game that shows it, in one of its forms.
     build: Callable[[Sketch, Any], Game]
-    #: For a side, the forms that are each worth a position: the wings of castling, the pieces that can check.
-    forms: Callable[[Side], Sequence[Any]] = _once
+    forms: Forms = _ONCE
     #: Whether it is looked for in positions that have no legal move, too.
     when_over: bool = False
 
 
-def ending(
-    reason: Reason, build: Callable[[Sketch, Any], Game], forms: Callable[[Side], Sequence[Any]] = _once
-) -> Situation:
-    return Situation(
-        reason.value, "ending", lambda scene: scene.reason is reason, build, forms, when_over=True
-    )
+def ending(reason: Reason, build: Callable[[Sketch, Any], Game], forms: Forms = _ONCE) -> Situation:
+    return Situation(reason.value, "ending", lambda s: s.reason is reason, build, forms, when_over=True)
 
 
-def each_of(*forms: Any) -> Callable[[Side], Sequence[Any]]:
-    return lambda _: forms
+def checked_by(*actions: Action) -> Callable[[Scene], bool]:
+    return lambda scene: any(map(scene.state.came_by, actions)) and scene.in_check

@@ -38,6 +38,7 @@ class Sketch:
         self.board = [WALL if code == WALL and is_fixed else EMPTY for code in kit.start.board]
         #: Squares that must stay empty.
         self.clear: set[int] = set()
+        self.anyone = kit.anyone(us)
         self.hand = self.rights = ""
         self.clock = 0
         self.checks = tuple(rng.randint(min(2, most), most) for most in kit.start.checks)
@@ -82,10 +83,6 @@ class Sketch:
         self._take(code := self.choose(codes))
         self.hand += code
 
-    def anyone(self) -> str:
-        """The pieces of both sides that may stand in the way."""
-        return self.kit.commoners(self.us) + self.kit.commoners(self.them)
-
     def leaders(self, side: Side) -> str:
         """The royal pieces, or else those that have the king's letter."""
         return self.kit.royals[side] or self.kit.stocked(side, "Kk")
@@ -98,6 +95,11 @@ class Sketch:
             return self.put("".join(code for code in codes if code.isascii()), among)
         require(among is None or standing[0] in among)
         return standing[0]
+
+    def around(self, square: int) -> set[int]:
+        """The squares within two steps."""
+        neighbours = self.kit.geometry.neighbours
+        return {far for near in neighbours[square] for far in neighbours[near]}
 
     # Routes
 
@@ -119,20 +121,22 @@ class Sketch:
         """A piece for a hopper to hop."""
         path = route.path
         squares = path.between[-1:] if path.stride.gait is Gait.GRASSHOPPER else path.between
-        self.put("".join(c for c in self.anyone() if c not in path.barred), set(squares).difference(over))
+        self.put("".join(c for c in self.anyone if c not in path.barred), set(squares).difference(over))
 
     def attack(self, side: Side, square: int, codes: str = "") -> Route:
         """A piece of the side that could capture on the square."""
-        codes = codes or self.kit.commoners(side)
-        routes = self.kit.onto.get((side, square), ())
+        codes, routes = codes or self.kit.commoners(side), self.kit.onto[side, square]
         return self.lay(way for way in routes if way.code in codes and way.path.stride.captures)
+
+    def capture(self, codes: str = "") -> Route:
+        """One of our pieces can take one of theirs."""
+        return self.attack(self.us, self.put(self.kit.commoners(self.them)), codes)
 
     def reach(self, side: Side, square: int, codes: str = "") -> Route:
         """A piece of the side that can move to the square, which stays empty."""
         require(self.board[square] == EMPTY)
         self.clear.add(square)
-        codes = codes or self.kit.commoners(side)
-        routes = self.kit.onto.get((side, square), ())
+        codes, routes = codes or self.kit.commoners(side), self.kit.onto[side, square]
         return self.lay(way for way in routes if way.code in codes and way.path.stride.moves)
 
     def pin(self, side: Side, squares: Sequence[int], codes: str = "") -> Route:
@@ -143,7 +147,7 @@ class Sketch:
         }
         routes = (
             way
-            for way in self.kit.over.get((side, squares[0]), ())
+            for way in self.kit.over[side, squares[0]]
             if way.code in codes and way.target in thrones and set(squares) <= set(way.path.between)
         )
         route = self.lay(routes, over=squares)
@@ -176,24 +180,23 @@ class Sketch:
         if extras and rules.piece_drops and not rules.must_drop:
             self.perhaps(lambda: self.hold(kit.holdable(side)), 0.3 if rules.captures_to_hand else 1)
 
-    def add_vital_pieces(self, side: Side) -> None:
+    def add_vital_pieces(self, *sides: Side) -> None:
         """The king, on a safe square, and enough of each kind to stay clear of extinction."""
-        kit = self.kit
+        kit, enough = self.kit, self.rules.extinction_piece_count + 1
         kinds = sorted(self.rules.extinction_piece_types, key=lambda kind: (kind == ANY, kind))
-        groups = [(kit.maker.kings.line[side], 1)]
-        groups += [(kit.pieces.of(side, [kind]), self.rules.extinction_piece_count + 1) for kind in kinds]
-        for codes, least in [*groups, (kit.stock[side], 1)]:
-            stocked = "".join(code for code in kit.stocked(side, codes) if code.isascii())
-            # A count beyond the whole army only makes each of the pieces pseudo-royal.
-            due = least if least <= kit.supply.total() else 1
-            for _ in range(due - sum(code in codes for code in self.board) if stocked else 0):
-                self.put(stocked, self._unattacked(side))
+        for side in sides:
+            groups = [(kit.pieces.of(side, [kind]), enough) for kind in kinds]
+            for codes, least in [(kit.maker.kings.line[side], 1), *groups, (kit.stock[side], 1)]:
+                stocked = "".join(code for code in kit.stocked(side, codes) if code.isascii())
+                # A count beyond the whole army only makes each of the pieces pseudo-royal.
+                due = least if least <= kit.supply.total() else 1
+                for _ in range(due - sum(code in codes for code in self.board) if stocked else 0):
+                    self.put(stocked, self._unattacked(side))
 
     def _unattacked(self, side: Side) -> set[int]:
         board, movement = "".join(self.board), self.referee.movement
-        attacked = (
-            movement.attacked(board, board[at.origin], at.origin) for at in movement.army(board, side.other)
-        )
+        army = movement.army(board, side.other)
+        attacked = (movement.attacked(board, board[at.origin], at.origin) for at in army)
         return set(self.kit.geometry.all).difference(*attacked)
 
     def as_it_stands(self, turn: Side) -> Game:

@@ -25,7 +25,8 @@ def diff_text(diff: Comparison) -> str:
     return paragraphs(
         _fuzzing(diff),
         *conventions,
-        _known(diff),
+        _listed("The baseline has this too" if diff.baseline_name else "No failure", diff.evidence.known),
+        _listed("Mended", diff.evidence.mended),
         _findings(diff),
         _beside_the_baseline(diff),
         _checks(diff),
@@ -65,18 +66,10 @@ def _fuzzing(diff: Comparison) -> str:
     )
 
 
-def _known(diff: Comparison) -> str:
-    """Those that are no failure."""
-    known = "The baseline has this too" if diff.baseline_name else "No failure"
-    return paragraphs(_listed(known, diff.evidence.known), _listed("Mended", diff.evidence.mended))
-
-
 def _listed(title: str, findings: Sequence[Finding]) -> str:
-    return paragraphs(
-        *(
-            wrapped(f"{title}, in {plural(len(group), 'position')}. {words}") + f"\n  {group[0].shrunk.line}"
-            for words, group in grouped(findings).items()
-        )
+    return "\n\n".join(
+        wrapped(f"{title}, in {plural(len(group), 'position')}. {words}") + f"\n  {group[0].shrunk.line}"
+        for words, group in grouped(findings).items()
     )
 
 
@@ -143,21 +136,17 @@ def _verdict(diff: Comparison) -> str:
     if not (diff.with_history or diff.obstacles["ending"]):
         lines.append("Your `outcome` takes no history, so repetition was not tested.")
     if evidence.declined:
-        lines.append(
-            f"Yours declined {plural(evidence.declined, 'position')}, such as {evidence.first_declined}"
-        )
+        declined = plural(evidence.declined, "position")
+        lines.append(f"Yours declined {declined}, such as {evidence.first_declined}")
     if evidence.has_crashed:
         lines.append("The test stopped where the engine died or hung.")
     elif len(evidence.findings) >= scope.limit:
-        lines.append(
-            f"The test stopped at the limit of {plural(scope.limit, 'disagreement')}, which --limit raises."
-        )
+        limit = plural(scope.limit, "disagreement")
+        lines.append(f"The test stopped at the limit of {limit}, which --limit raises.")
     depth = f" to depth {scope.depth}" if scope.depth > 1 else ""
     known = f", besides {len(evidence.known):,} known" if evidence.known else ""
-    lines.append(
-        f"{parties.variant}: {plural(evidence.positions, 'position')} compared{depth}, "
-        f"{plural(len(evidence.findings), 'disagreement')}{known}."
-    )
+    compared, found = plural(evidence.positions, "position"), plural(len(evidence.findings), "disagreement")
+    lines.append(f"{parties.variant}: {compared} compared{depth}, {found}{known}.")
     return "\n".join(map(wrapped, filter(None, lines)))
 
 
