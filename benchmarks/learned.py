@@ -24,6 +24,7 @@ from harness.game import Game
 from harness.players.player import Player
 from harness.players.spec import PlayerSpec
 from harness.rules.catalog import load_variant
+from harness.rules.variant import Variant
 from harness.workers.local import LocalWorkers, all_cores
 
 
@@ -48,12 +49,12 @@ class Timed:
         return answer
 
 
-def play_pair(task: tuple[Setup, list[Player], int]) -> tuple[list[int], list[float]]:
-    setup, players, pair = task
-    opening = BalancedOpening(setup.vetted_engine(), pair_seed(0, pair)).find(setup.variant)
-    players[0].choose(Game(setup.variant), Random(0))  # Loading the compiled code is no part of a search.
+def play_pair(task: tuple[Variant, list[Player], int]) -> tuple[list[int], list[float]]:
+    variant, players, pair = task
+    opening = BalancedOpening(Setup().vetted_engine(variant), pair_seed(0, pair)).find(variant)
+    players[0].choose(Game(variant), Random(0))  # Loading the compiled code is no part of a search.
     timed: list[Any] = list(map(Timed, players))
-    games = [play_game(ScheduledGame(n, setup.variant, opening, timed[n], timed[1 - n])) for n in range(2)]
+    games = [play_game(ScheduledGame(n, variant, opening, timed[n], timed[1 - n])) for n in range(2)]
     return list(map(points_of_a, games)), [each.seconds for each in timed]
 
 
@@ -68,9 +69,9 @@ def play_pair(task: tuple[Setup, list[Player], int]) -> tuple[list[int], list[fl
 def main(
     learned: str, engine: str, games: int, at_least: float, variant: str, ini: Path | None, stall: str
 ) -> None:
-    setup = Setup(load_variant(variant, ini, stall))
-    players = [setup.player(PlayerSpec.parse(name)) for name in (learned, engine)]
-    pairs = list(LocalWorkers(all_cores()).run(play_pair, ((setup, players, n) for n in range(games // 2))))
+    rules = load_variant(variant, ini, stall)
+    players = [Setup().player(PlayerSpec.parse(name), rules) for name in (learned, engine)]
+    pairs = list(LocalWorkers(all_cores()).run(play_pair, ((rules, players, n) for n in range(games // 2))))
     points = [each for pair, _ in pairs for each in pair]
     ours, theirs = (sum(seconds[n] for _, seconds in pairs) for n in range(2))
     print(

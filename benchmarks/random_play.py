@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.common import harness, report, timed
 from harness.rules.catalog import load_variant
 from harness.store.folders import stored_games
-from harness.store.records import replay
+from harness.store.replay import replay
 
 GAMES = 3000
 

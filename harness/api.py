@@ -21,12 +21,11 @@ if TYPE_CHECKING:
     from harness.commands.analyse import AnalyseResult
     from harness.commands.base import Result
     from harness.commands.compare import CompareResult
-    from harness.commands.crosstable import TournamentResult
     from harness.commands.diff import DiffResult
     from harness.commands.endpoints import EndpointsResult
     from harness.commands.export import ExportResult
     from harness.commands.games import GamesResult
-    from harness.commands.match import MatchResult
+    from harness.commands.pairings import MatchResult, TournamentResult
     from harness.commands.perft import PerftResult
     from harness.commands.positions import PositionsResult
     from harness.commands.prove import ProveResult

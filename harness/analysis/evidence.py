@@ -1,90 +1,24 @@
-"""The one loader of stored evidence. Nothing that it hands on is taken on trust."""
+"""The values that stored sweeps and proofs give to the start and to the opening chain."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from harness.analysis.chain import Chain
 from harness.analysis.chain_values import ChainValues, build_table, is_valued
-from harness.errors import HarnessError, InputError
+from harness.analysis.run import load_runs
+from harness.errors import InputError
 from harness.game import Game
-from harness.proof.certificate import Certificate
-from harness.proof.checker import check
-from harness.proof.claims import stored_certificate
-from harness.proof.outcomes import ProofOutcome, solved_values, stored_outcomes
-from harness.rules.lines import Line
+from harness.proof.outcomes import solved_values
 from harness.rules.protocol import Value
 from harness.rules.variant import STALL_RULES, Variant
-from harness.store.folders import find_runs, stored_games
-from harness.store.header import RunHeader, read_header
-from harness.store.records import GameRecord, replay
-from harness.store.rescore import rescored
+from harness.store.folders import find_runs
+from harness.store.header import read_spec
+from harness.store.specs import ProveSpec, SweepSpec
 
 log = logging.getLogger(__name__)
-
-_BUDGETS = {"sweep": "nodes", "survey": "nodes", "prove": "budget"}
-
-
-@dataclass(frozen=True)
-class StoredRun:
-    folder: Path
-    header: RunHeader
-    #: The nodes for each move of a sweep or a survey, or for each proof search.
-    budget: int
-
-    @property
-    def is_learned(self) -> bool:
-        """Whether the learned player took the engine's place."""
-        return "net" in self.header.settings
-
-    @cached_property
-    def games(self) -> list[GameRecord]:
-        """Whoever uses them referees them."""
-        return stored_games(self.folder)
-
-    @cached_property
-    def outcomes(self) -> list[ProofOutcome]:
-        return stored_outcomes(self.folder)
-
-    def proofs(self, wanted: Callable[[Line], bool] = bool) -> Iterator[tuple[ProofOutcome, Certificate]]:
-        """Each proven outcome, once its certificate has passed the checker."""
-        for outcome in (each for each in self.outcomes if each.proven and wanted(each.line)):
-            try:
-                check(certificate := stored_certificate(self.folder, outcome, self.header.variant))
-            except HarnessError as error:
-                path = outcome.certificate_path(self.folder)
-                remedy = (
-                    "Delete this file, and run the same prove command again to search for the proof anew."
-                )
-                raise error.saying(str(error).removeprefix(f"{path}: ")).within(path, remedy) from None
-            yield outcome, certificate
-
-    def checked_outcomes(self, wanted: Callable[[Line], bool]) -> Iterator[ProofOutcome]:
-        """Those with a proof, once it has passed the checker, and then the others."""
-        yield from (outcome for outcome, _ in self.proofs(wanted))
-        yield from (outcome for outcome in self.outcomes if not outcome.proven and wanted(outcome.line))
-
-    def swept(self, variant: Variant, wanted: Callable[[Line], bool]) -> Iterator[GameRecord]:
-        """A sweep's games, refereed again. Those from under the other stall rule are scored again."""
-        for stored in self.games if self.header.command == "sweep" else ():
-            game = stored if self.header.variant == variant else rescored(stored, variant)
-            if wanted(game.opening_line):
-                try:
-                    replay(game, variant)
-                except HarnessError as error:
-                    raise error.within(self.folder) from None
-                yield game
-
-
-def load_run(folder: Path) -> StoredRun:
-    header = read_header(folder)
-    key = _BUDGETS.get(header.command)
-    budget = header.settings.get(key) if key else 0
-    if type(budget) is not int or (key and budget < 1):
-        raise InputError(f"{folder}: `{key}` is {budget}, which is no budget")
-    return StoredRun(folder, header, budget)
 
 
 def runs_of(variant: Variant, paths: Iterable[Path], *, any_stall: bool = False) -> list[Path]:
@@ -92,7 +26,7 @@ def runs_of(variant: Variant, paths: Iterable[Path], *, any_stall: bool = False)
     wanted = [replace(variant, stall=rule) for rule in STALL_RULES] if any_stall else [variant]
     runs = []
     for path in paths:
-        if not (found := [run for run in find_runs(path) if read_header(run).variant in wanted]):
+        if not (found := [run for run in find_runs(path) if read_spec(run).variant in wanted]):
             raise InputError(
                 f"{path} holds no run under the rules of {variant}. Check --variant, --ini and --stall."
             )
@@ -102,8 +36,8 @@ def runs_of(variant: Variant, paths: Iterable[Path], *, any_stall: bool = False)
 
 def solved_start(variant: Variant, folders: Iterable[Path]) -> Value:
     """The value that proof searches from the start position itself have given it, if any."""
-    start, runs = Game(variant).line(), map(load_run, folders)
-    own = (run for run in runs if run.header.variant == variant)
+    start = Game(variant).line()
+    own = (run for run in load_runs(folders, ProveSpec) if run.variant == variant)
     return solved_values(each for run in own for each in run.checked_outcomes(start.__eq__)).get(start)
 
 
@@ -112,27 +46,15 @@ def load_table(chain: Chain, folders: Iterable[Path], *, learned: bool | None = 
 
     Runs under the other stall rule come last, and their proofs do not carry over.
     """
-    runs = [load_run(folder) for folder in sorted(folders, key=Path.resolve)]
-    runs.sort(key=lambda run: run.header.variant != chain.variant)
-    sweeps = [run for run in runs if run.header.command == "sweep"]
+    folders = sorted(folders, key=Path.resolve)
+    sweeps = sorted(load_runs(folders, SweepSpec), key=lambda run: run.variant != chain.variant)
     if learned is None:
         learned = bool(sweeps) and all(run.is_learned for run in sweeps)
         if not learned and any(run.is_learned for run in sweeps):
             log.info("The learned player's sweeps are left out. Name them alone to see their table.")
     is_endpoint = set(chain.openings()).__contains__
-    return build_table(
-        chain,
-        (
-            (run.budget, game)
-            for run in sweeps
-            if run.is_learned == learned
-            for game in run.swept(chain.variant, is_endpoint)
-        ),
-        (
-            outcome
-            for run in runs
-            if run.header.variant == chain.variant
-            for outcome in run.checked_outcomes(partial(is_valued, chain))
-        ),
-        learned=learned,
-    )
+    own = (run for run in sweeps if run.is_learned == learned)
+    games = ((run.budget, game) for run in own for game in run.checked_games(chain.variant, is_endpoint))
+    searches = (run for run in load_runs(folders, ProveSpec) if run.variant == chain.variant)
+    outcomes = (outcome for run in searches for outcome in run.checked_outcomes(partial(is_valued, chain)))
+    return build_table(chain, games, outcomes, learned=learned)

@@ -1,44 +1,68 @@
 """What a match's games say. Player A has Red in the games with even ids, and games 2n and 2n+1 are a pair."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from statistics import median
-from typing import Any
+from typing import Any, TypedDict
 
-from harness.analysis.entrants import both_search, distinct_names, entrants, is_repeatable
 from harness.analysis.pairs import DRAW, LOSS, WIN, Score, points_of_a
 from harness.analysis.sprt import SPRT_BOUND, log_likelihood_ratio, normalised_likelihood_ratio
 from harness.analysis.statistics import PAIR_SCORES, Z_AFTER_SPRT, Z, elo
 from harness.analysis.tally import Tally, endings
-from harness.errors import InputError, quoted
 from harness.game import Game
 from harness.rules.flip.referee import FLIP
-from harness.rules.variant import Variant
-from harness.store.header import RunHeader
-from harness.store.records import CRASH, TIME_OUT, GameRecord, replay
+from harness.store.records import CRASH, TIME_OUT, GameRecord
+from harness.store.replay import replay
+from harness.store.specs import MatchSpec, distinct_names
 
-MAX_ELO = 1000
 SPRT_MODELS = {"logistic": log_likelihood_ratio, "normalised": normalised_likelihood_ratio}
 
 
-@dataclass(frozen=True)
-class Sprt:
+class SprtState(TypedDict):
     """Is A stronger than B by `elo0`, or by `elo1`?"""
 
     elo0: float
     elo1: float
-    model: str = "logistic"
+    model: str
+    llr: float
+    bound: float
+    verdict: str | None
 
-    @classmethod
-    def parse(cls, text: str) -> "Sprt":
-        match = re.fullmatch(
-            r"\s*([-+]?\d{1,4}(?:\.\d+)?)\s*[,: ]\s*([-+]?\d{1,4}(?:\.\d+)?)\s*", text, re.ASCII
-        )
-        if not match or not -MAX_ELO <= float(match[1]) < float(match[2]) <= MAX_ELO:
-            raise InputError(f"{quoted(text)} is not two rising Elo differences within {MAX_ELO}, like 0,50")
-        return cls(float(match[1]), float(match[2]))
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class MatchSummary:
+    """The figures of a match that has games. Wins and losses are A's. docs/matches.md explains each."""
+
+    a: str
+    b: str
+    games: int
+    wins: int
+    losses: int
+    draws: int
+    red: int
+    black: int
+    red_share: float | None
+    red_share_interval: tuple[float, float] | None
+    repeated_games: int
+    from_start: bool
+    pairs: list[int]
+    repeated_pairs: int
+    mirrored_pairs: int
+    decided_by_opening: int
+    #: The fields of an `Estimate`.
+    elo: dict[str, Any] | None
+    sprt: SprtState | None
+    plies: dict[str, float]
+    #: A ply of flip xiangqi is only part of a turn, so its games are also measured in these.
+    turns: dict[str, float] | None = field(metadata={"omissible": True})
+    flips: dict[str, float] | None = field(metadata={"omissible": True})
+    endings: dict[str, int]
+    #: How many games `a` and `b` each lost on time, and by crashing.
+    forfeits: dict[str, dict[str, int]]
+    repeatable: bool
+    time_margin: int | None
+    unchecked: dict[str, list[str]]
 
 
 @dataclass
@@ -47,7 +71,8 @@ class PairCount:
 
     #: Between players that do not draw on chance, a pair that repeats another is no new evidence.
     deterministic: bool
-    sprt: Sprt | None = None
+    sprt: tuple[float, float] | None = None
+    model: str = "logistic"
     scores: list[int] = field(default_factory=lambda: [0] * len(PAIR_SCORES))
     read: int = 0
     #: Pairs in which the same colour won both games.
@@ -78,89 +103,62 @@ class PairCount:
             self.mirrored += self.deterministic and first.moves == second.moves
             self.decided_by_opening += first.winner is not None and first.winner is second.winner
             if self.sprt:
-                self.llr = SPRT_MODELS[self.sprt.model](self.scores, self.sprt.elo0, self.sprt.elo1)
+                self.llr = SPRT_MODELS[self.model](self.scores, *self.sprt)
 
 
-def pair_count(header: RunHeader) -> PairCount:
-    bounds = header.settings.get("sprt")
-    # A stored header may hold anything, so its bounds are checked as typed ones are.
-    sprt = Sprt.parse(" ".join(map(str, bounds))) if isinstance(bounds, list) else None
-    if sprt and header.settings.get("sprt_model") == "normalised":
-        sprt = replace(sprt, model="normalised")
-    return PairCount(both_search(header), sprt)
+def pair_count(spec: MatchSpec) -> PairCount:
+    return PairCount(spec.both_search, spec.sprt, spec.sprt_model)
 
 
-def match_summary(header: RunHeader, games: Sequence[GameRecord]) -> dict[str, Any]:
-    """The figures of a match with at least one game, as its JSON has them."""
-    pairs = pair_count(header)
+def match_summary(spec: MatchSpec, games: Sequence[GameRecord]) -> MatchSummary:
+    pairs = pair_count(spec)
     pairs.read_on({game.id: game for game in games})
     points, tally = Counter(map(points_of_a, games)), Tally.of(games)
-    red = Score.of_red(games, both_search(header))
-    red_share = red.share_of_wins
-    start = Game(header.variant).line()
-    return {
-        **dict(zip("ab", distinct_names(entrants(header)), strict=True)),
-        "games": len(games),
-        "wins": points[WIN],
-        "losses": points[LOSS],
-        "draws": points[DRAW],
-        "red": tally.red,
-        "black": tally.black,
-        "red_share": red_share and red_share.value,
-        "red_share_interval": red_share and (red_share.low, red_share.high),
-        "repeated_games": len(games) - red.games,
-        "from_start": all(game.opening_line == start for game in games),
-        "pairs": pairs.scores,
-        "repeated_pairs": pairs.read - sum(pairs.scores),
-        "mirrored_pairs": pairs.mirrored,
-        "decided_by_opening": pairs.decided_by_opening,
-        "elo": vars(elo(pairs.scores, Z_AFTER_SPRT if pairs.verdict else Z)) if any(pairs.scores) else None,
-        "sprt": pairs.sprt
-        and {**vars(pairs.sprt), "llr": pairs.llr, "bound": SPRT_BOUND, "verdict": pairs.verdict},
-        "plies": _spread([len(game.moves) for game in games]),
-        **(_flip_figures(header.variant, games) if header.variant.family.unit == "turns" else {}),
-        "endings": endings(games),
-        "forfeits": forfeits(games),
-        "repeatable": is_repeatable(header),
-        "time_margin": header.settings.get("time_margin"),
-        "unchecked": {
-            name: each.unchecked
-            for name, each in zip(distinct_names(entrants(header)), entrants(header), strict=True)
-            if each.unchecked
+    endings_of_a = Counter((points_of_a(game), game.reason) for game in games)
+    red = Score.of_red(games, spec.both_search)
+    red_share, start = red.share_of_wins, Game(spec.variant).line()
+    names, by_turn = distinct_names(spec.entrants), spec.variant.family.has_chance
+    unchecked = (list(each.details.unchecked) for each in spec.entrants)
+    return MatchSummary(
+        a=names[0],
+        b=names[1],
+        games=len(games),
+        wins=points[WIN],
+        losses=points[LOSS],
+        draws=points[DRAW],
+        red=tally.red,
+        black=tally.black,
+        red_share=red_share.value if red_share else None,
+        red_share_interval=(red_share.low, red_share.high) if red_share else None,
+        repeated_games=len(games) - red.games,
+        from_start=all(game.opening_line == start for game in games),
+        pairs=pairs.scores,
+        repeated_pairs=pairs.read - sum(pairs.scores),
+        mirrored_pairs=pairs.mirrored,
+        decided_by_opening=pairs.decided_by_opening,
+        elo=vars(elo(pairs.scores, Z_AFTER_SPRT if pairs.verdict else Z)) if any(pairs.scores) else None,
+        sprt=_sprt_state(pairs),
+        plies=_spread([len(game.moves) for game in games]),
+        turns=_spread([replay(game, spec.variant).state.turns for game in games]) if by_turn else None,
+        flips=_spread([game.moves.count(FLIP) for game in games]) if by_turn else None,
+        endings=endings(games),
+        forfeits={
+            player: {reason: endings_of_a[result, reason] for reason in (TIME_OUT, CRASH)}
+            for player, result in (("a", LOSS), ("b", WIN))
         },
-    }
+        repeatable=spec.is_repeatable,
+        time_margin=spec.time_margin,
+        unchecked={name: checks for name, checks in zip(names, unchecked, strict=True) if checks},
+    )
 
 
-def forfeits(games: Sequence[GameRecord]) -> dict[str, dict[str, int]]:
-    """How many games `a` and `b` each lost on time, and by crashing."""
-    counts = Counter((points_of_a(game), game.reason) for game in games)
-    return {
-        player: {reason: counts[points, reason] for reason in (TIME_OUT, CRASH)}
-        for player, points in (("a", LOSS), ("b", WIN))
-    }
-
-
-@dataclass(frozen=True)
-class Pairing:
-    """A match, with the scores of the games that count."""
-
-    match: dict[str, Any]
-    of_a: Score
-    of_red: Score
-
-    @classmethod
-    def of(cls, match: dict[str, Any], games: Sequence[GameRecord], deterministic: bool) -> "Pairing":
-        return cls(match, Score.of_a(games, deterministic), Score.of_red(games, deterministic))
-
-    @property
-    def was_stopped(self) -> bool:
-        """By the verdict of its SPRT."""
-        return bool(self.match["sprt"] and self.match["sprt"]["verdict"])
-
-    @property
-    def score(self) -> Score:
-        """A's, or Red's where a player meets itself."""
-        return self.of_red if self.match["a"] == self.match["b"] else self.of_a
+def _sprt_state(pairs: PairCount) -> SprtState | None:
+    if not pairs.sprt:
+        return None
+    elo0, elo1 = pairs.sprt
+    return SprtState(
+        elo0=elo0, elo1=elo1, model=pairs.model, llr=pairs.llr, bound=SPRT_BOUND, verdict=pairs.verdict
+    )
 
 
 def _spread(counts: Sequence[int]) -> dict[str, float]:
@@ -169,12 +167,4 @@ def _spread(counts: Sequence[int]) -> dict[str, float]:
         "median": median(counts),
         "max": max(counts),
         "mean": sum(counts) / len(counts),
-    }
-
-
-def _flip_figures(variant: Variant, games: Sequence[GameRecord]) -> dict[str, Any]:
-    """A ply of flip xiangqi is only part of a turn, so its games are measured in turns and in flips."""
-    return {
-        "turns": _spread([replay(game, variant).state.turns for game in games]),
-        "flips": _spread([game.moves.count(FLIP) for game in games]),
     }

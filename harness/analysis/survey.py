@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 from scipy.special import stdtrit
 
@@ -18,10 +17,11 @@ from harness.game import Game
 from harness.rules.general.pieces import kind_name
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant, general_referee
-from harness.store.records import GameRecord, replay
+from harness.store.records import GameRecord
+from harness.store.replay import replay
 
 #: The runs of a survey: equals at its budget, equals at a tenth, one against the other, and games at odds.
-PARTS = EQUAL, EQUAL_LOW, SKILL, ODDS = ("equal", "equal-low", "skill", "odds")
+EQUAL, EQUAL_LOW, SKILL, ODDS = "equal", "equal-low", "skill", "odds"
 #: The quick games at odds from each opening. They are there for the piece values.
 ODDS_PER_GAME = 4
 #: A figure from fewer games than this is marked.
@@ -55,7 +55,7 @@ class Endgame:
 
 
 @dataclass(frozen=True)
-class Survey:
+class SurveyFigures:
     variant: Variant
     nodes: int
     #: By their keys in the JSON.
@@ -67,35 +67,12 @@ class Survey:
     piece_names: dict[str, str]
     endgames: list[Endgame]
 
-    def to_json(self) -> dict[str, Any]:
-        data: dict[str, Any] = {
-            "games": self.figures["draw_rate"].games,
-            "repeated_games": self.repeated_games,
-        }
-        for key, figure in self.figures.items():
-            data[key] = figure.estimate and figure.estimate.value
-            data[f"{key}_interval"] = figure.estimate and [figure.estimate.low, figure.estimate.high]
-        thin = [key for key, figure in self.figures.items() if figure.is_thin]
-        return data | {
-            "too_few_games": thin + ["piece_values"] * (not self.piece_values),
-            "endings": self.endings,
-            "piece_values": {piece: each.value for piece, each in self.piece_values.items()},
-            "piece_values_interval": {
-                piece: [each.low, each.high] for piece, each in self.piece_values.items()
-            },
-            "piece_names": self.piece_names,
-            "endgames": [
-                {"material": each.material, "games": len(each.ids), **vars(each.tally)}
-                for each in self.endgames
-            ],
-        }
-
 
 def low_budget(nodes: int) -> int:
     return nodes // 10
 
 
-def survey_of(variant: Variant, nodes: int, parts: Mapping[str, Sequence[GameRecord]]) -> Survey:
+def survey_of(variant: Variant, nodes: int, parts: Mapping[str, Sequence[GameRecord]]) -> SurveyFigures:
     equal, low, odds = (different_games(parts.get(part, ())) for part in (EQUAL, EQUAL_LOW, ODDS))
     played = [(record, replay(record, variant)) for record in equal]
     choices = [[len(game.referee.legal_moves(state)) for state in game.states[:-1]] for _, game in played]
@@ -123,7 +100,7 @@ def survey_of(variant: Variant, nodes: int, parts: Mapping[str, Sequence[GameRec
     values = fit_piece_values(samples)
     names = {letter: kind_name(variant.rules, variant.rules.scope.kind(letter)) for letter in values}
     repeated = len(parts.get(EQUAL, ())) - len(equal)
-    return Survey(variant, nodes, figures, repeated, endings(equal), values, names, _endgames(played))
+    return SurveyFigures(variant, nodes, figures, repeated, endings(equal), values, names, _endgames(played))
 
 
 def _results(games: Sequence[GameRecord], suffix: str) -> dict[str, Figure]:

@@ -1,59 +1,32 @@
 """Ending a game early on the word of the engines. The settings are named as in cutechess and fastchess."""
 
-from dataclasses import dataclass
-from typing import Any, Self
-
 from harness.counts import parse_count
 from harness.engine.replies import centipawns
 from harness.errors import InputError, quoted
 from harness.game import Game
 from harness.rules.protocol import Side
 from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN
+from harness.store.specs import DrawRule, ResignRule
 
 #: The winner, if there is one, and the reason.
 Ending = tuple[Side | None, str]
 
 
-@dataclass(frozen=True)
-class ResignRule:
-    """A side loses once it has scored itself `score` centipawns behind for `movecount` moves in a row."""
-
-    movecount: int
-    score: int
-    #: The other side must have seen itself as far ahead, for as long.
-    twosided: bool = True
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        given = _settings(text, "movecount=N,score=CP[,twosided=false]", {"movecount", "score"}, "twosided")
-        twosided = given.get("twosided", "true").lower()
-        if twosided not in ("true", "false"):
-            raise InputError(f"twosided is true or false, not {quoted(twosided)}")
-        return cls(parse_count(given["movecount"], 1), parse_count(given["score"], 0), twosided == "true")
-
-    def to_json(self) -> dict[str, Any]:
-        """The default is left out, since it is no part of a stored run's identity."""
-        settings = {"movecount": self.movecount, "score": self.score}
-        return settings if self.twosided else {**settings, "twosided": False}
+RESIGN_FORM, DRAW_FORM = "movecount=N,score=CP[,twosided=false]", "movenumber=N,movecount=N,score=CP"
 
 
-@dataclass(frozen=True)
-class DrawRule:
-    """A game is drawn once both sides have scored within `score` for `movecount` moves each in a row."""
+def parse_resign(text: str) -> ResignRule:
+    given = _settings(text, RESIGN_FORM, {"movecount", "score"}, "twosided")
+    twosided = given.get("twosided", "true").lower()
+    if twosided not in ("true", "false"):
+        raise InputError(f"twosided is true or false, not {quoted(twosided)}")
+    return ResignRule(parse_count(given["movecount"], 1), parse_count(given["score"], 0), twosided == "true")
 
-    movecount: int
-    score: int
-    #: Not before each side has made so many moves since the opening.
-    movenumber: int
 
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        given = _settings(text, "movenumber=N,movecount=N,score=CP", {"movenumber", "movecount", "score"})
-        return cls(
-            parse_count(given["movecount"], 1),
-            parse_count(given["score"], 0),
-            parse_count(given["movenumber"], 0),
-        )
+def parse_draw(text: str) -> DrawRule:
+    given = _settings(text, DRAW_FORM, {"movenumber", "movecount", "score"})
+    movecount, score = parse_count(given["movecount"], 1), parse_count(given["score"], 0)
+    return DrawRule(movecount, score, parse_count(given["movenumber"], 0))
 
 
 def _settings(text: str, form: str, required: set[str], *optional: str) -> dict[str, str]:

@@ -59,7 +59,7 @@ class BalancedOpening:
 
     engine: VettedEngine
     seed: str
-    #: Take a bound for the score, as a match that was stored so must, to keep its openings.
+    #: See `MatchSpec.balanced_by`.
     by_last_score: bool = False
     nodes: int = SCREEN_NODES
 
@@ -72,9 +72,8 @@ class BalancedOpening:
                 continue
             confirm_moves(game, engine)
             search = engine.search(line_for_engine(game), self.nodes)
-            unit, _, score = ((search.last_score if self.by_last_score else search.score) or "").partition(
-                " "
-            )
+            verdict = search.last_score if self.by_last_score else search.score
+            unit, _, score = (verdict or "").partition(" ")
             if unit == "cp" and abs(int(score)) < least:
                 best, least = game.line(), abs(int(score))
             if least <= MARGIN:

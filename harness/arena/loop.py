@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, cast
 
-from harness.arena.adjudication import Adjudicator, DrawRule, Ending, ResignRule
+from harness.arena.adjudication import Adjudicator, Ending
 from harness.arena.books import Opening
 from harness.engine.binary_judge import appoint
 from harness.engine.process import EngineFailure
@@ -19,8 +19,8 @@ from harness.players.player import Player
 from harness.rules.lines import Line
 from harness.rules.protocol import ChanceReferee, Side
 from harness.rules.variant import Variant
-from harness.store.migrate import rests_on_chasing, was_ruled_otherwise
 from harness.store.records import CRASH, TIME_OUT, Evaluation, GameRecord
+from harness.store.specs import DrawRule, ResignRule
 
 log = logging.getLogger(__name__)
 
@@ -66,8 +66,6 @@ def play_game(scheduled: ScheduledGame) -> GameRecord:
         reason=reason,
         searches=tuple(table.searches),
         name=opening.name,
-        chases_judged=rests_on_chasing(scheduled.variant, reason),
-        book_rulings=was_ruled_otherwise(scheduled.variant, reason),
         engine_faults=tuple(sorted(table.engine_faults)),
         time_controls={side: limits.time_control for side, limits in table.timed.items()},
     )

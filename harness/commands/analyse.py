@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 
 from harness.commands.base import VariantResult, variant_fields
 from harness.commands.options import POSITION, argument, count, option
-from harness.commands.searchers import Searcher, WithPlayer
+from harness.commands.searchers import WithPlayer
 from harness.commands.shared import WithEngine, WithJobs, WithRules
 from harness.counts import format_count
 from harness.engine.agreement import Disagreement, DisagreementError
 from harness.engine.faults import fault_in_moves, line_for_engine
 from harness.engine.replies import Search, centipawns
 from harness.errors import UnsupportedError
-from harness.experiments.prove import SearchLimits
+from harness.experiments.proof_search import SearchLimits
 from harness.experiments.setup import Setup
 from harness.game import Game
 from harness.players.engine import EnginePlayer
@@ -109,7 +109,7 @@ class Analyse(
             game.diagram(),
             game.fen(),
             f"The game is over: {outcome}." if outcome else table(["Move", "Score", "Verdict", "Line"], rows),
-            wrapped(sentences(legend * bool(moves), *notes)),
+            wrapped(sentences(legend if moves else "", *notes)),
         )
         fields = variant_fields(self.rules)
         ending = str(outcome) if outcome else None
@@ -129,7 +129,7 @@ class Analyse(
         return SearchLimits(self.budget), ""
 
     def _analysed(self, game: Game, limits: SearchLimits | None) -> list[MoveAnalysis]:
-        player = Searcher(Setup(self.rules, self.engine_spec), self.player).at(self._nodes)
+        player = Setup(self.engine_spec, learned=self.player).searcher(self.rules, self._nodes)
         moves, found = game.legal_moves(), []
         if limits:
             compile_solver()

@@ -6,9 +6,11 @@ import logging
 import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, dataclass_transform
+
+from msgspec import to_builtins
 
 from harness.commands.options import Option
 from harness.errors import HarnessError, InputError, OptionError, quoted, suggestion
@@ -71,7 +73,7 @@ class Result(_Record):
 def _plain(value: Any) -> object:
     if isinstance(value, Result):
         return value.to_json()
-    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+    return to_builtins(value, enc_hook=str)
 
 
 class VariantResult(Result):

@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.evidence import load_run
+from harness.analysis.run import load_runs
 from harness.commands.base import Result
 from harness.commands.options import argument, source
 from harness.commands.shared import WithRules
@@ -26,6 +26,7 @@ from harness.rules.variant import FEWER_PIECES, Variant
 from harness.store.header import HEADER_FILE
 from harness.store.records import UNFINISHED
 from harness.store.sources import Collection, RuleChoice, read_collections
+from harness.store.specs import ProveSpec
 from harness.store.spreadsheet import is_spreadsheet, read_results
 
 #: The reason given for a verdict that a certificate bears out.
@@ -87,7 +88,7 @@ class Compare(WithRules[CompareResult]):
         )
         both = f"{plural(len(common), 'opening')} with a verdict in both"
         verdict = f"The winner differs in {len(changed)} of the {both}."
-        alone = f" {only_a} have one in A alone, and {only_b} in B alone." * bool(only_a or only_b)
+        alone = f" {only_a} have one in A alone, and {only_b} in B alone." if only_a or only_b else ""
         return CompareResult(
             compared=len(common),
             only_a=only_a,
@@ -128,12 +129,13 @@ def _checked(path: Path, choice: RuleChoice) -> RunResults:
         raise InputError(f"{path} holds several runs. Name one, such as {collection.path}.")
     folder, variant = collection.path, collection.variant
     verdicts = _keyed(_games(collection))
-    if (folder / HEADER_FILE).exists() and (run := load_run(folder)).outcomes:
+    runs = load_runs([folder], ProveSpec) if (folder / HEADER_FILE).exists() else []
+    for run in (each for each in runs if each.outcomes):
         _refuse_stall_rule(path, choice)
-        if run.header.variant != variant:
+        if run.variant != variant:
             raise InputError(f"the proofs in {path} are for other rules. Leave out --variant and --ini.")
         for outcome, _ in run.proofs():
-            verdicts[outcome.line, 0] = OpeningResult(outcome.id, outcome.headline.attacker, BY_PROOF, None)
+            verdicts[outcome.line, 0] = OpeningResult(outcome.id, outcome.attacker, BY_PROOF, None)
     return RunResults(variant, verdicts)
 
 

@@ -3,7 +3,6 @@
 --variant also takes names with commas between, or `all`: the built-in variants, or with --ini its stanzas.
 """
 
-import hashlib
 import os
 from contextlib import closing
 from dataclasses import replace
@@ -18,7 +17,7 @@ from harness.commands.options import POSITION, PROGRAM, Type, choice, count, fla
 from harness.commands.shared import Playing
 from harness.counts import MAX_DEPTH, plural
 from harness.diff.batches import DiffScope, appoint_referee
-from harness.diff.compare import Comparison, grouped, run_diff
+from harness.diff.compare import Comparison, run_diff
 from harness.diff.junit import junit_xml
 from harness.diff.parties import Parties
 from harness.diff.positions import (
@@ -28,27 +27,24 @@ from harness.diff.positions import (
     positions_in_play,
     standard_positions,
 )
-from harness.diff.summary import diff_json, regression_text
-from harness.engine.agreement import Disagreement, DisagreementError
+from harness.diff.summary import diff_json
+from harness.engine.agreement import Disagreement
 from harness.engine.spec import EngineSpec
 from harness.errors import HarnessError, InputError, OptionError, UnsupportedError
-from harness.report.diffs import RESULT_FILE
+from harness.experiments.diff import REGRESSION_FILE, diff, diff_spec, first_disagreement
 from harness.report.text.diff import diff_text, diffs_headline, diffs_text
 from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.stanza.ini import read_ini
 from harness.rules.stanza.resolve import built_in_stanzas
 from harness.rules.variant import Variant, refuse_chance
-from harness.store.disk import write_json, write_whole
-from harness.store.folders import Destination, claimed, require_ours
-from harness.store.header import RunHeader
-from harness.store.linefile import MAX_FILE_BYTES, format_lines, read_lines
+from harness.store.disk import write_whole
+from harness.store.folders import Destination, require_ours
+from harness.store.linefile import read_lines
 from harness.store.protection import require_expendable
-from harness.textfile import decode, extended, read_bytes
-from harness.workers.local import LocalWorkers, in_order
+from harness.workers.local import LocalWorkers, Workers, in_order
 from harness.workers.progress import progress
 
-REGRESSION_FILE = "disagreements.txt"
 FIRST_RANKS = {"1-10": 1, "0-9": 0}
 ALL = "all"
 #: A listed position gets every check, which takes as long as so many fuzzed ones.
@@ -169,7 +165,7 @@ class Diff(Playing[DiffResult | DiffsResult]):
             is_one_of_several=True,
             keeps_a_folder=bool(self.out),
         )
-        workers = self.local_workers if self._is_portable else LocalWorkers(1)
+        workers = self._workers.local()
         results: dict[str, DiffResult | HarnessError] = {}
         with (
             progress("diff", "variant", len(names)) as advance,
@@ -202,41 +198,29 @@ class Diff(Playing[DiffResult | DiffsResult]):
 
     def run_one(self) -> DiffResult:
         parties, scope = self._prepared()
-        header = self._header(parties, scope)
-        folder = self.setup.destination.folder(header, "fuzz" if self.fuzz else "")
-        # A clean pass over a list of positions is quick to repeat, and leaves no folder unless asked to.
-        diff = None if self.fuzz or self.out else self._compared(parties, scope)
-        # An earlier result of the same run must not outlive the fault that it shows.
-        is_kept = self.keeps_a_folder or self.setup.destination.stored(header)
-        if diff and not (diff.evidence.findings or is_kept):
-            return self._result(diff)
-        with claimed(folder, header):
-            diff = diff or self._compared(parties, scope)
-            result = replace(self._result(diff), folder=folder).saved()
-            write_json(folder / RESULT_FILE, replace(result, folder=None).to_json())
-            if not diff.evidence.findings:
-                return result
-            path = folder / REGRESSION_FILE
-            kept = read_bytes(path, MAX_FILE_BYTES) if path.exists() else b""
-            write_whole(path, extended(kept, path, regression_text(diff, decode(kept, path))))
+        spec, setup = diff_spec(parties, scope, self.ranks), replace(self.setup, workers=self._workers)
+        stored = diff(spec, setup, parties, scope, keep=self.keeps_a_folder)
+        result = replace(self._result(stored.comparison), folder=stored.folder).saved()
+        if not (stored.folder and result.error):
+            return result
+        path = stored.folder / REGRESSION_FILE
         text = f"{result.text}\nThe cases are saved as a position file: {path}"
         return replace(result, text=text, positions_file=path)
 
     def compare(self) -> DiffResult:
         """The same, writing nothing."""
-        return self._result(self._compared(*self._prepared()))
+        return self._result(run_diff(*self._prepared(), self._workers))
 
     @property
-    def _is_portable(self) -> bool:
+    def _workers(self) -> Workers:
         """Rules that have no address cannot be sent to a worker."""
-        return self.referee is None or isinstance(self.referee, str)
+        return (
+            self.setup.workers if self.referee is None or isinstance(self.referee, str) else LocalWorkers(1)
+        )
 
     @property
     def _baseline(self) -> EngineSpec | None:
         return replace(self.engine_spec, path=self.baseline) if self.baseline else None
-
-    def _compared(self, parties: Parties, scope: DiffScope) -> Comparison:
-        return run_diff(parties, scope, self.setup.workers if self._is_portable else LocalWorkers(1))
 
     def _require_fitting_parties(self) -> None:
         has_own = self.referee is not None or self.against is not None
@@ -288,31 +272,6 @@ class Diff(Playing[DiffResult | DiffsResult]):
         added, further = added_positions(variant, seed), further_positions(variant, seed)
         return parties, replace(scope, added=added, further=further)
 
-    def _header(self, parties: Parties, scope: DiffScope) -> RunHeader:
-        settings: dict[str, Any] = {
-            "positions": hashlib.sha256(format_lines(scope.lines).encode()).hexdigest()[:16]
-            if scope.lines
-            else None,
-            "fuzz": scope.fuzz,
-            "seed": scope.seed,
-            "depth": scope.depth,
-            "referee": Path(self.referee).name
-            if isinstance(self.referee, str)
-            else self.referee and "a Python object",
-            "against": Path(self.against).name if self.against else None,
-            "engine": Path(parties.engine.path).name if parties.engine.path else None,
-            "engine_stanza": parties.engine_variant.stanza if self.engine_ini else None,
-        }
-        # A run holds these only where they are in use, so that other runs keep their identity.
-        more = {
-            "reachable": scope.reachable and bool(scope.fuzz),
-            "ranks": self.ranks,
-            "endings": self.endings,
-            "baseline": self.baseline and Path(self.baseline).name,
-        }
-        settings |= {key: value for key, value in more.items() if value and value != "all"}
-        return RunHeader("diff", parties.variant, settings)
-
     def _result(self, diff: Comparison) -> DiffResult:
         shrunk = [finding.shrunk for finding in diff.evidence.findings]
         others = {"--referee": self.referee, "--against": self.against, "--engine-ini": self.engine_ini}
@@ -320,14 +279,13 @@ class Diff(Playing[DiffResult | DiffsResult]):
         others |= {"--baseline": self.baseline}
         parties = tuple(word for name, value in others.items() if value for word in (name, str(value)))
         size = plural(diff.evidence.positions, "position")
-        failures = [group[0] for group in grouped(diff.evidence.findings).values()]
         return DiffResult(
             **diff_json(diff),
             shrunk=shrunk,
             comparison=diff,
             text=diff_text(diff),
             headline=f"{plural(len(shrunk), 'disagreement')} with the engine in {size}.",
-            error=DisagreementError(failures[0].shrunk, parties) if failures else None,
+            error=first_disagreement(diff, parties),
         )
 
     def check(self) -> None:

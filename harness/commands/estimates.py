@@ -1,6 +1,6 @@
 """Rough costs of steps, in seconds on one core. The rates are those of the machine in docs/benchmarks.md."""
 
-from harness.players.engine import Limits
+from harness.players.spec import PlayerSpec
 from harness.rules.variant import Variant
 
 ENGINE_NODES_PER_SECOND = 330_000
@@ -27,11 +27,13 @@ def searching(searches: float, nodes: int, *, learned: bool = False) -> float:
     )
 
 
-def one_side(limits: Limits) -> float:
-    """An engine's share of a long game."""
-    moves, tc = SEARCHES_IN_A_LONG_GAME / 2, limits.tc
+def one_side(player: PlayerSpec) -> float:
+    """A player's share of a long game."""
+    moves, limits, tc = SEARCHES_IN_A_LONG_GAME / 2, player.limits, player.limits.tc
+    if not player.searches:
+        return SECONDS_PER_BOT if player.is_bot else 0
     costs = (
-        limits.nodes and searching(moves, limits.nodes),
+        limits.nodes and searching(moves, limits.nodes, learned=not player.is_engine),
         limits.depth and searching(moves, 2 ** (limits.depth + 4)),
         moves * limits.movetime / 1000,
         tc.seconds * max(moves / (tc.moves or moves), 1) + moves * tc.increment if tc else 0,

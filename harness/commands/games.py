@@ -5,13 +5,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from harness.analysis.run import Run
 from harness.analysis.tally import Tally
-from harness.arena.runs import Run
 from harness.commands.base import Result, VariantResult, variant_fields
 from harness.game import Game
 from harness.report.text.games import caveat_notes, engine_caveat
 from harness.store.faults import Fault, worst
-from harness.store.records import GameRecord, caveat, replay
+from harness.store.records import GameRecord
+from harness.store.replay import caveat, replay
+from harness.store.specs import Spec
 
 
 def game_json(record: GameRecord, game: Game) -> dict[str, Any]:
@@ -46,13 +48,11 @@ class GamesResult(VariantResult):
     games: list[dict[str, Any]]
 
 
-def run_fields(run: Run) -> dict[str, Any]:
-    variant = run.header.variant
+def run_fields(run: Run[Spec]) -> dict[str, Any]:
+    variant = run.variant
     games = [game_json(game, replay(game, variant)) for game in run.games]
-    notes = [
-        *filter(None, [engine_caveat(variant) * ("net" not in run.header.settings)]),
-        *caveat_notes(game["caveat"] for game in games),
-    ]
+    doubt = "" if run.is_learned else engine_caveat(variant)
+    notes = [*filter(None, [doubt]), *caveat_notes(game["caveat"] for game in games)]
     tally = asdict(Tally.of(run.games))
     return {**variant_fields(variant), "stall": variant.stall, **tally, "notes": notes, "games": games}
 
@@ -68,4 +68,5 @@ class PartialResult(Result):
 
 
 def fault_fields(faults: Sequence[Fault]) -> dict[str, Any]:
-    return {"errors": [fault.to_json() for fault in faults], "error": worst(faults)}
+    errors = [{"file": str(f.file), "line": f.line, "game": f.game, "cause": str(f.error)} for f in faults]
+    return {"errors": errors, "error": worst(faults)}

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from harness.analysis.chain import Chain, Opening, walk_chain
 from harness.analysis.chain_values import ChainValues
@@ -17,6 +17,7 @@ from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Value
 from harness.rules.variant import Variant
 from harness.store.linefile import parse_line, read_lines
+from harness.store.specs import Book
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,8 @@ class Openings:
     chain: Chain | None = None
 
     @property
-    def setting(self) -> str | list[str]:
-        return "endpoints" if self.chain else [str(line) for line in self.lines]
-
-    @property
-    def folder_suffix(self) -> str:
-        return "" if self.chain else "-openings"
+    def book(self) -> Literal["endpoints"] | Book:
+        return "endpoints" if self.chain else Book.of(self.lines)
 
     def selected(self, only: Collection[int] | None) -> dict[int, Line]:
         """By number. A selection is no part of a run's identity, so that the run can be widened later."""

@@ -10,8 +10,7 @@ from typing import Any, Self
 from harness.commands.base import Command, Result, StudyContext
 from harness.commands.options import argument, source
 from harness.errors import InputError, UnsupportedError
-from harness.report.contents import Report as Contents
-from harness.report.contents import StudyScope, read_report
+from harness.report.contents import ReportContents, StudyScope, read_report
 from harness.report.markdown import markdown
 from harness.report.page import page
 from harness.report.payload import proof_files
@@ -24,7 +23,7 @@ from harness.store.protection import MARKDOWN_FILE, PAGE_FILE, SIGNATURE, requir
 REPORT_FILES = (PAGE_FILE, MARKDOWN_FILE)
 
 
-def write_report(report: Contents, folder: Path) -> tuple[Path, Path]:
+def write_report(report: ReportContents, folder: Path) -> tuple[Path, Path]:
     require_written_by_us(folder, REPORT_FILES)
     for name, text in proof_files(report).items():
         write_whole(folder / name, text)

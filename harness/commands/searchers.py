@@ -1,18 +1,13 @@
 """The option that puts the learned player in the engine's place."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from harness.commands.base import Command, R
 from harness.commands.options import Type, option
 from harness.counts import parse_count
-from harness.engine.vetting import EngineIdentity
 from harness.errors import InputError, OptionError, quoted
-from harness.experiments.setup import Setup
-from harness.players.engine import EnginePlayer, Limits
-from harness.players.learned import LearnedPlayer
+from harness.players.engine import Limits
 from harness.players.spec import PlayerSpec
 from harness.report.text.games import engine_caveat
 from harness.rules.variant import Variant
@@ -43,38 +38,6 @@ def _in_plan(player: PlayerSpec | None, folder: Path) -> PlayerSpec | None:
 
 LEARNED_PLAYER = Type("learned[:NODES][:DIR]", _parse_player, in_plan=_in_plan)
 GUIDE = replace(LEARNED_PLAYER, parse=_parse_learned)
-
-
-@dataclass(frozen=True)
-class Searcher:
-    """The engine or a net, ready to play at any budget."""
-
-    setup: Setup
-    learned: PlayerSpec | None
-
-    @cached_property
-    def _player(self) -> LearnedPlayer | None:
-        player = self.learned and self.setup.player(self.learned)
-        return replace(player, contempt=0) if isinstance(player, LearnedPlayer) else None
-
-    def at(self, nodes: int, *, keep_hash: bool = False) -> EnginePlayer | LearnedPlayer:
-        if self._player:
-            return replace(self._player, nodes=nodes, label="")
-        return EnginePlayer(self.setup.vetted_engine(), Limits(nodes), keep_hash)
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """What run.json needs to say of it, beside `engines`."""
-        return {"net": self._player.net.digest} if self._player else {}
-
-    @property
-    def engines(self) -> tuple[EngineIdentity, ...]:
-        return () if self._player else (self.setup.vetted_engine().identity,)
-
-    @property
-    def prefix(self) -> str:
-        """For a folder's name."""
-        return f"{LEARNED}-" * bool(self.learned)
 
 
 class WithPlayer(Command[R]):

@@ -2,21 +2,18 @@
 
 from collections.abc import Collection
 
-from harness.arena.loop import ScheduledGame
-from harness.arena.runs import Run, play_run
 from harness.commands import estimates
 from harness.commands.games import GamesResult, run_fields
 from harness.commands.options import counts, flag, option
-from harness.commands.searchers import Searcher, WithPlayer
+from harness.commands.searchers import WithPlayer
 from harness.commands.shared import Playing
 from harness.counts import format_count
-from harness.errors import InputError, OptionError
-from harness.game import Game
+from harness.errors import OptionError
+from harness.experiments.selfplay import selfplay
 from harness.report.text.games import game_list
 from harness.report.text.layout import paragraphs, sentences
 from harness.rules.variant import refuse_chance
-from harness.store.folders import GAMES_FILE
-from harness.store.header import RunHeader
+from harness.store.specs import SelfplaySpec
 
 
 class Selfplay(WithPlayer[GamesResult], Playing[GamesResult]):
@@ -33,9 +30,8 @@ class Selfplay(WithPlayer[GamesResult], Playing[GamesResult]):
 
     def run(self) -> GamesResult:
         budgets = self._budgets
-        run, caveat = self._play(budgets), self.caveat(self.rules)
-        if len(run.games) != len(budgets):
-            raise InputError(f"{run.folder / GAMES_FILE} holds games of another run. Delete their lines.")
+        spec = SelfplaySpec(tuple(budgets), self.keep_hash, **self.setup.searcher_fields(self.rules))
+        run, caveat = selfplay(spec, self.setup), self.caveat(self.rules)
         data = run_fields(run)
         for game, nodes in zip(data["games"], budgets, strict=True):
             game["nodes"] = nodes
@@ -48,18 +44,6 @@ class Selfplay(WithPlayer[GamesResult], Playing[GamesResult]):
             text=paragraphs(heading, game_list(self.rules, run.games), caveat),
             headline=sentences(f"From the start: {'; '.join(results)}.", caveat),
         ).saved()
-
-    def _play(self, budgets: list[int]) -> Run:
-        searcher, start = Searcher(self.setup, self.player), Game(self.rules).line()
-        settings = {"nodes": budgets, "keep_hash": self.keep_hash, **searcher.settings}
-        header = RunHeader("selfplay", self.rules, settings, searcher.engines)
-        players = [searcher.at(nodes, keep_hash=self.keep_hash) for nodes in budgets]
-        games = [ScheduledGame(number, self.rules, start, each, each) for number, each in enumerate(players)]
-        games.sort(key=lambda game: -budgets[game.id])
-        detail = searcher.prefix + "-".join(
-            [*map(format_count, budgets[:4]), *["keep-hash"] * self.keep_hash]
-        )
-        return play_run(self.setup.destination.folder(header, detail), header, games, self.setup.workers)
 
     def check(self) -> None:
         refuse_chance(self.rules, "Fairy-Stockfish")

@@ -8,6 +8,7 @@ from typing import Any
 from harness import defaults
 from harness.commands.base import Command, R
 from harness.commands.options import PROGRAM, SECONDS, Type, choice, count, flag, option, source, target, text
+from harness.commands.searchers import WithPlayer
 from harness.engine.spec import EngineSpec
 from harness.experiments.setup import Setup
 from harness.rules.flip.referee import FLIP_RULES
@@ -105,7 +106,7 @@ class Running(WithRules[R], WithJobs[R], WithSeed[R]):
 
             workers = ClusterWorkers(self.scheduler, self.local_workers, engine.path)
         destination = replace(self.destination, exact=self.out, fresh=self.fresh)
-        return Setup(self.rules, engine, workers, destination, self.seed or 0)
+        return Setup(engine, workers, destination, self.player if isinstance(self, WithPlayer) else None)
 
 
 class Playing(Running[R], WithEngine[R]):

@@ -4,42 +4,35 @@ VARIANTS are built in, shipped or from --ini. With none, it surveys --variant.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice, product
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from harness.analysis.chain import walk_chain
-from harness.analysis.survey import EQUAL, EQUAL_LOW, ODDS, ODDS_PER_GAME, SKILL, low_budget
-from harness.arena.books import Opening, SoundOpening, pair_seed
-from harness.arena.loop import ScheduledGame
-from harness.arena.runs import Run, play_run
+from harness.analysis.survey import EQUAL, ODDS_PER_GAME, SurveyFigures, low_budget
 from harness.commands import estimates
 from harness.commands.base import Result, variant_fields
-from harness.commands.diff import Diff
 from harness.commands.options import Type, argument, count, flag, option, text
 from harness.commands.report import REPORT_FILES, write_report
-from harness.commands.searchers import Searcher, WithPlayer
+from harness.commands.searchers import WithPlayer
 from harness.commands.shared import Playing
 from harness.counts import MAX_GAMES, format_count, plural
-from harness.diff.editing import removable, without
 from harness.errors import InputError, OptionError, UnsupportedError, quoted
-from harness.game import Game
-from harness.players.player import Player
+from harness.experiments.diff import require_gate
+from harness.experiments.survey import survey
 from harness.report.contents import StudyScope, read_report
 from harness.report.surveys import THIN_NOTE, Surveyed, favoured_side, findings, survey_rows
 from harness.report.text.games import engine_caveat, wrapped
 from harness.report.text.layout import paragraphs, sentences, table
 from harness.rules.catalog import Catalog, load_variant
-from harness.rules.lines import Line
 from harness.rules.stanza.ini import MAX_NAME_LENGTH, Entry, Stanza, read_ini
-from harness.rules.variant import Variant, general_referee, refuse_chance
-from harness.store.folders import Destination, require_ours
-from harness.store.header import RunHeader
+from harness.rules.variant import Variant, refuse_chance
+from harness.store.folders import require_ours
 from harness.store.protection import SUMMARY_FILE
+from harness.store.specs import SurveySpec
 
 DEFAULT_NODES, MAX_RULE_SETS = 5000, 64
 
@@ -84,24 +77,20 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
         names = "-".join(variant.slug for variant in self._rule_sets)[:80]
         folder = self.out or self.destination.parent / f"survey-{names}-{format_count(self._nodes)}"
         require_ours(folder, (SUMMARY_FILE, *REPORT_FILES))
-        # Where the user names the folder, its runs have plain names.
-        destination = Destination(
-            parent=folder, digest=self.destination.digest and not self.out, fresh=self.fresh
-        )
+        setup, seed = replace(self.setup, destination=self.setup.destination.below(folder)), self.seed or 0
         for variant in self._rule_sets:
-            gate = Diff(
-                **self.shared(variant=variant, out=None, destination=destination, stall=None), is_a_gate=True
-            )
-            if not variant.missing_keys and (error := gate.run().error):
-                raise error
-        runs = [run.folder for variant in self._rule_sets for run in self._play(variant, destination)]
+            require_gate(variant, setup, seed)
+        specs = (
+            SurveySpec(EQUAL, self._nodes, seed, **setup.searcher_fields(each)) for each in self._rule_sets
+        )
+        runs = [run.folder for spec in specs for run in survey(spec, setup, self.games)]
         title = f"A survey of {plural(len(self._rule_sets), 'rule set')}"
         report = read_report(folder, StudyScope(title, tuple(self._rule_sets), frozenset(runs)))
         page, _ = write_report(report, folder)
         return SurveyResult(
             nodes=self._nodes,
             low_nodes=low_budget(self._nodes),
-            variants=list(map(_json, report.surveys)),
+            variants=[survey_json(each.survey) for each in report.surveys],
             page=page,
             folder=folder,
             text=_text(report.surveys),
@@ -136,38 +125,6 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
             found.append(_varied(base, settings, {each.name for each in found}) if settings else base)
         return found
 
-    def _play(self, variant: Variant, destination: Destination) -> Iterator[Run]:
-        """The games at the higher budget find the openings, and the others start from the same."""
-        searcher, seed = Searcher(replace(self.setup, variant=variant), self.player), self.setup.seed
-        high, low = searcher.at(self._nodes), searcher.at(low_budget(self._nodes))
-
-        def play(part: str, games: Sequence[tuple[Opening, Player, Player]]) -> Run:
-            header = RunHeader(
-                "survey",
-                variant,
-                {"part": part, "nodes": self._nodes, "seed": seed, **searcher.settings},
-                searcher.engines,
-            )
-            scheduled = [ScheduledGame(number, variant, *game) for number, game in enumerate(games)]
-            return play_run(
-                destination.folder(header, searcher.prefix + part), header, scheduled, self.setup.workers
-            )
-
-        openings = (SoundOpening(high, pair_seed(seed, n)) for n in range(self.games))
-        yield (equal := play(EQUAL, [(opening, high, high) for opening in openings]))
-        lines = [game.opening_line for game in equal.games[: self.games]]
-        yield play(EQUAL_LOW, [(line, low, low) for line in lines])
-        yield play(
-            SKILL,
-            [(line, *seats) for line in lines[: self.games // 2] for seats in ((high, low), (low, high))],
-        )
-        quick = searcher.at(low_budget(self._nodes), keep_hash=True)
-        odds = (
-            _at_odds(variant, lines[n // ODDS_PER_GAME], Random(f"{seed} odds {n}"))
-            for n in range(ODDS_PER_GAME * self.games)
-        )
-        yield play(ODDS, [(line, quick, quick) for line in odds])
-
     def check(self) -> None:
         if self.player and (self.vary or (self.player.path and len(self._rule_sets) > 1)):
             raise OptionError("a net knows one rule set, so {player} can survey only that one")
@@ -194,7 +151,7 @@ def _varied(base: Variant, settings: dict[str, str], taken: set[str]) -> Variant
     words = (word for pair in settings.items() for word in pair)
     name = "-".join([base.name, *(re.sub(r"[^A-Za-z0-9]+", "_", word.replace("*", "all")) for word in words)])
     name = name[: MAX_NAME_LENGTH - 3]
-    name += f"-{len(taken)}" * (name in taken)
+    name = f"{name}-{len(taken)}" if name in taken else name
     stanza = Stanza(
         name, base.name, "--vary", [Entry(key, value, "--vary") for key, value in settings.items()]
     )
@@ -202,27 +159,30 @@ def _varied(base: Variant, settings: dict[str, str], taken: set[str]) -> Variant
     return Catalog({**own, name: stanza}).load_and_warn(name, base.stall)
 
 
-def _at_odds(variant: Variant, opening: Line, rng: Random) -> Line:
-    """The end of the opening with a few pieces gone. Each sort of piece is as likely to go as any other."""
-    fen, referee = Game.from_line(variant, opening).fen(), general_referee(variant)
-    state, by_code = referee.fens.parse(fen)[0], dict[str, list[int]]()
-    for number in removable(referee, fen):
-        if (code := (state.board + state.hand)[number]) in referee.pieces:
-            by_code.setdefault(code, []).append(number)
-    for _ in range(20 if by_code else 0):
-        gone = {rng.choice(squares) for squares in rng.choices(list(by_code.values()), k=rng.randint(2, 6))}
-        try:
-            if not (game := Game(variant, without(referee, fen, gone))).outcome():
-                return game.line()
-        except InputError:
-            continue
-    return opening
-
-
-def _json(each: Surveyed) -> dict[str, Any]:
-    survey = each.survey
-    verdict = {"favours": favoured_side(survey), "findings": findings(survey)}
-    return {**variant_fields(survey.variant), "stanza": survey.variant.stanza, **survey.to_json(), **verdict}
+def survey_json(survey: SurveyFigures) -> dict[str, Any]:
+    figures: dict[str, Any] = {}
+    for key, figure in survey.figures.items():
+        figures[key] = figure.estimate and figure.estimate.value
+        figures[f"{key}_interval"] = figure.estimate and [figure.estimate.low, figure.estimate.high]
+    thin, values = [key for key, figure in survey.figures.items() if figure.is_thin], survey.piece_values
+    return {
+        **variant_fields(survey.variant),
+        "stanza": survey.variant.stanza,
+        "games": survey.figures["draw_rate"].games,
+        "repeated_games": survey.repeated_games,
+        **figures,
+        "too_few_games": thin if values else [*thin, "piece_values"],
+        "endings": survey.endings,
+        "piece_values": {piece: each.value for piece, each in values.items()},
+        "piece_values_interval": {piece: [each.low, each.high] for piece, each in values.items()},
+        "piece_names": survey.piece_names,
+        "endgames": [
+            {"material": each.material, "games": len(each.ids), **vars(each.tally)}
+            for each in survey.endgames
+        ],
+        "favours": favoured_side(survey),
+        "findings": findings(survey),
+    }
 
 
 def _text(surveys: Sequence[Surveyed]) -> str:
@@ -231,7 +191,7 @@ def _text(surveys: Sequence[Surveyed]) -> str:
         sentences(
             f"{each.name}:",
             *findings(each.survey),
-            engine_caveat(each.survey.variant) * (not each.is_learned),
+            "" if each.is_learned else engine_caveat(each.survey.variant),
         )
         for each in surveys
     )

@@ -3,38 +3,32 @@
 An endpoint is the first position with no compulsory capture, on a line of such captures from the start.
 """
 
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Self
 
 from harness.analysis.chain_values import ChainValues
-from harness.analysis.evidence import load_run, load_table, runs_of
+from harness.analysis.evidence import runs_of
+from harness.analysis.run import load_runs
 from harness.analysis.tally import Tally
-from harness.arena.loop import ScheduledGame
-from harness.arena.runs import Run, play_run
 from harness.commands import estimates
 from harness.commands.base import StudyContext
 from harness.commands.games import GamesResult, run_fields
-from harness.commands.openings import ChainResult, Openings, OverOpenings, chain_fields
+from harness.commands.openings import ChainResult, OverOpenings, chain_fields
 from harness.commands.options import count, flag, option, source
-from harness.commands.prove import Prove
-from harness.commands.searchers import Searcher, WithPlayer
-from harness.commands.settling import settle
-from harness.commands.shared import Playing, WithEngine
+from harness.commands.searchers import WithPlayer
+from harness.commands.shared import Playing
 from harness.counts import format_count, plural
-from harness.errors import OptionError, UnsupportedError
-from harness.players.engine import Limits
+from harness.errors import OptionError
+from harness.experiments.sweep import settle, sweep
 from harness.report.text.chain import chain_table, conclusion, verdict_text
 from harness.report.text.games import game_list, totals
 from harness.report.text.layout import paragraphs, sentences, table
-from harness.rules.lines import Line
 from harness.rules.variant import Variant
-from harness.store.folders import DEEPER, Destination
-from harness.store.header import RunHeader
 from harness.store.records import GameRecord
+from harness.store.specs import ProveSpec, SweepSpec
 
 SETTLE_HELP = (
     "Then search for proofs of the games that the value rests on, and play them at rising budgets "
@@ -71,15 +65,15 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
         openings, others = self.read_openings(), runs_of(self.rules, self.proofs)
         chosen = openings.selected(self.only)
         if self.open_only:
-            proven = {outcome.line for folder in others for outcome, _ in load_run(folder).proofs()}
+            proven = {outcome.line for run in load_runs(others, ProveSpec) for outcome, _ in run.proofs()}
             chosen = {number: line for number, line in chosen.items() if line not in proven}
-        run = self._play(openings, chosen)
-        values, ending = openings.table(run.folder, self.proofs, learned=bool(self.player)), ""
+        spec = SweepSpec(self._nodes, openings.book, **self.setup.searcher_fields(self.rules))
+        run = sweep(spec, self.setup, chosen)
+        values, ending = openings.table(run.folder, self.proofs, learned=run.is_learned), ""
         if values and self.settle:
-            values = self._settled(openings, run.folder, self.settle)
-            ending = f"The limit of {format_count(self.settle)} nodes was reached." * bool(
-                values.rests_on and not values.is_firm
-            )
+            values = settle(run, self.setup, values.chain, self.proofs, self.settle)
+            if values.rests_on and not values.is_firm:
+                ending = f"The limit of {format_count(self.settle)} nodes was reached."
         finding = f"At {format_count(self._nodes)} nodes: {totals(run.games)}"
         return SweepResult(
             nodes=self._nodes,
@@ -92,44 +86,8 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
             ),
         ).saved()
 
-    def _play(self, openings: Openings, chosen: dict[int, Line]) -> Run:
-        searcher, nodes = Searcher(self.setup, self.player), self._nodes
-        settings = {"nodes": nodes, "openings": openings.setting, **searcher.settings}
-        header, player = RunHeader("sweep", self.rules, settings, searcher.engines), searcher.at(nodes)
-        # A short opening leaves the most pieces and the longest game, which should not be the last to start.
-        ordered = sorted(chosen.items(), key=lambda item: len(item[1].moves))
-        games = [ScheduledGame(number, self.rules, line, player, player) for number, line in ordered]
-        folder = self.setup.destination.folder(
-            header, searcher.prefix + format_count(nodes) + openings.folder_suffix
-        )
-        return play_run(folder, header, games, self.setup.workers)
-
-    def _settled(self, openings: Openings, folder: Path, limit: int) -> ChainValues:
-        """The further work goes into runs of its own, within this one's folder."""
-        deeper = Destination(parent=folder / DEEPER, digest=False)
-        shared = self.shared(variant=self.rules, destination=deeper, out=None, fresh=False)
-
-        def values() -> ChainValues:
-            assert openings.chain
-            return load_table(
-                openings.chain, runs_of(self.rules, [folder, *self.proofs]), learned=bool(self.player)
-            )
-
-        def prove(only: Sequence[int]) -> None:
-            with suppress(UnsupportedError):
-                Prove(
-                    **{key: shared[key] for key in shared.keys() - WithEngine.options()}, only=tuple(only)
-                ).run()
-
-        def play(only: Sequence[int], nodes: int) -> None:
-            Sweep(**shared, nodes=nodes, player=self.player and replace(self.player, limits=Limits()))._play(
-                openings, openings.selected(only)
-            )
-
-        return settle(values, prove, play, self._nodes, limit)
-
     def _text(self, games: list[GameRecord], values: ChainValues | None) -> str:
-        by = " by the learned player" * bool(self.player)
+        by = " by the learned player" if self.player else ""
         settled = values if values and values.value else None
         return paragraphs(
             f"Sweep of {self.rules}{by} at {format_count(self._nodes)} nodes: {plural(len(games), 'game')}",
@@ -156,7 +114,8 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
         searches = games * (
             estimates.SEARCHES_IN_A_LONG_GAME if long else estimates.SEARCHES_FROM_AN_ENDPOINT
         )
-        words = f"{'up to ' * self.open_only}{plural(games, 'game')} at {format_count(self._nodes)} nodes"
+        most = "up to " if self.open_only else ""
+        words = f"{most}{plural(games, 'game')} at {format_count(self._nodes)} nodes"
         return words, estimates.searching(searches, self._nodes, learned=bool(self.player)) / min(jobs, games)
 
     def after(self, study: StudyContext, variant: Variant) -> Self:

@@ -20,7 +20,7 @@ from harness.report.text.games import engine_caveat, wrapped
 from harness.report.text.layout import paragraphs, sentences
 from harness.rules.variant import Variant
 from harness.store.folders import RUNS, find_runs
-from harness.store.header import read_header
+from harness.store.header import read_spec
 
 
 class TableResult(ChainResult):
@@ -57,7 +57,7 @@ class Table(WithRules[TableResult]):
             for node in table.chain.nodes
             if not node.mirror
         ]
-        caveat = engine_caveat(variant) * (not table.learned)
+        caveat = "" if table.learned else engine_caveat(variant)
         return TableResult(
             **variant_fields(variant),
             **chain_fields(table),
@@ -68,7 +68,7 @@ class Table(WithRules[TableResult]):
 
     def _variant(self, paths: tuple[Path, ...]) -> Variant:
         """The runs' own rules, if they all have the same."""
-        stored = {read_header(run).variant for path in paths for run in find_runs(path)}
+        stored = {read_spec(run).variant for path in paths for run in find_runs(path)}
         named = {
             replace(each, stall=self.stall or each.stall)
             for each in stored

@@ -3,7 +3,6 @@
 The player is then learned:NODES:DIR. The same command resumes, and with more --minutes or --games goes on.
 """
 
-import hashlib
 import math
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from harness.commands.options import MINUTES, count, flag, option, source
 from harness.commands.shared import Playing
 from harness.counts import format_count, plural
 from harness.errors import InputError, OptionError
-from harness.experiments.train import TEST_GAMES, TEST_NODES, Regimen, Training
+from harness.experiments.train import TEST_GAMES, TEST_NODES, Regimen, train
 from harness.game import Game
 from harness.players.checkpoint import Point
 from harness.players.nets import NET_FORMAT, PLAYER, Net, read_net
@@ -23,10 +22,8 @@ from harness.report.text.games import wrapped
 from harness.report.text.layout import paragraphs, table
 from harness.rules.lines import Line
 from harness.search.core.support import core_referee
-from harness.store.folders import claimed
-from harness.store.header import RunHeader
 from harness.store.linefile import format_lines, read_lines
-from harness.workers.compiling import compile_learned
+from harness.store.specs import TrainSpec, short_hash
 
 DEFAULT_MINUTES = 15
 #: On one core of the machine in docs/benchmarks.md.
@@ -55,23 +52,17 @@ class Train(Playing[TrainResult]):
 
     def run(self) -> TrainResult:
         initial, starts = self._prepared()
-        settings = {"net_format": NET_FORMAT, "nodes": self.nodes, "seed": self.setup.seed}
-        more = {
-            "init": initial and initial.digest,
-            "openings": self.openings and hashlib.sha256(format_lines(starts).encode()).hexdigest()[:16],
-            "for_proofs": self.for_proofs,
-        }
-        header = RunHeader("train", self.rules, settings | {key: each for key, each in more.items() if each})
-        engine, folder = self.setup.vetted_engine(), self.setup.destination.folder(header)
-        with claimed(folder, header):
-            compile_learned(training=True)
-            games = self.games or math.inf
-            regimen = Regimen(
-                self.rules, games, self._seconds, self.nodes, starts, self.setup.seed, engine, self.for_proofs
-            )
-            training = Training(folder, regimen, initial)
-            training.run(self.setup.workers, lambda point: self.console.remark(_point_text(point)))
-        done = training.progress
+        init = initial.digest if initial else None
+        openings = short_hash(format_lines(starts)) if self.openings else None
+        spec = TrainSpec(
+            NET_FORMAT, self.nodes, self.seed or 0, init, openings, self.for_proofs, variant=self.rules
+        )
+        regimen = Regimen(
+            spec, self.games or math.inf, self._seconds, starts, self.setup.vetted_engine(self.rules)
+        )
+        folder, done = train(
+            regimen, self.setup, initial, lambda point: self.console.remark(_point_text(point))
+        )
         amount = f"{plural(done.games, 'game')} and {plural(done.positions, 'position')}"
         heading = f"A net for {self.rules}, from {amount} in {done.seconds / 60:.1f} minutes"
         note = (

@@ -118,7 +118,7 @@ def _verify(witness: EngineSpec | None, claim: Claim) -> Verification:
         certificate = claim.load()
         with located(claim.label):
             if witness:
-                Setup(certificate.variant, witness).vetted_engine()
+                Setup(witness).vetted_engine(certificate.variant)
                 check_with_engine(certificate, running_engine(witness, certificate.variant))
             else:
                 check(certificate)

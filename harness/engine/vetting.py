@@ -27,11 +27,8 @@ class EngineIdentity:
 
     name: str
     fingerprint: str
-    #: See `build_of`. A run stored without one may be of any build that searches alike.
+    #: See `build_of`.
     build: str | None = None
-
-    def is_met_by(self, other: "EngineIdentity") -> bool:
-        return self.fingerprint == other.fingerprint and self.build in (None, other.build)
 
 
 def vet(spec: EngineSpec, variant: Variant) -> EngineIdentity:

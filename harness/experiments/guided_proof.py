@@ -10,13 +10,13 @@ from random import Random
 from statistics import quantiles
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, to_builtins
+from msgspec import Meta, Struct
 
 from harness.counts import format_count, plural
 from harness.engine.replies import centipawns
 from harness.errors import located
 from harness.experiments.partial_proofs import PartialFiles
-from harness.experiments.prove import Problem, solve
+from harness.experiments.proof_search import Problem, solve
 from harness.game import Game
 from harness.players.learned import LearnedPlayer
 from harness.proof import native
@@ -212,7 +212,7 @@ class _GuidedSearch:
         return tables_of(self._problem.variant).key(general_states(self._game)[-1]) in self._proofs
 
     def _save_state(self) -> None:
-        write_json(self._files.state, to_builtins(self._state))
+        write_json(self._files.state, self._state)
 
     def _round(self, seconds: float, workers: Workers, shifts: int) -> bool:
         from harness.search.solver import partial
@@ -272,8 +272,8 @@ class _GuidedSearch:
                 nodes = certificate_nodes(self._proofs, tables.key(general_states(self._game)[-1]), tables)
                 check(certificate := Certificate(problem.variant, problem.line, state.attacker, nodes))
                 attempts = tuple(self._attempts(result=PROVEN, why=""))
-                outcome = ProofOutcome(problem.id, problem.line, attempts, certificate.size)
+                outcome = ProofOutcome.of(problem.id, problem.line, attempts, certificate.size)
                 return outcome, native.to_bytes(certificate)
         except (ExtractionError, InvalidProofError) as error:
             why = f"the search found a proof of opening {problem.id}, but it does not stand: {error}"
-        return ProofOutcome(problem.id, problem.line, tuple(self._attempts(why=why))), b""
+        return ProofOutcome.of(problem.id, problem.line, tuple(self._attempts(why=why))), b""

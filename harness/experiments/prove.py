@@ -1,48 +1,82 @@
-"""A proof search as a task for a worker."""
+"""A proof search from each opening, into a run folder."""
 
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 from harness import defaults
+from harness.analysis.run import Run
 from harness.errors import InputError
-from harness.game import Game
-from harness.proof import native
-from harness.proof.outcomes import ProofOutcome
+from harness.experiments.guided_proof import solve_guided
+from harness.experiments.partial_proofs import PartialFiles
+from harness.experiments.proof_search import Problem, SearchLimits, solve
+from harness.experiments.setup import Setup
+from harness.players.learned import LearnedPlayer
+from harness.proof.outcomes import OUTCOMES_FILE, UNKNOWN, ProofOutcome, stored_outcomes
+from harness.proof.support import require_provable
 from harness.rules.lines import Line
-from harness.rules.protocol import Side
-from harness.rules.variant import Variant
+from harness.search.core.support import core_referee
+from harness.store.disk import write_whole
+from harness.store.folders import claimed
+from harness.store.specs import ProveSpec
+from harness.workers.compiling import compile_solver
+from harness.workers.local import LocalWorkers, is_remote
+from harness.workers.resume import complete_journal
 
 
 @dataclass(frozen=True)
-class SearchLimits:
-    """What each search may spend, and for whom. With no `attacker`, the side to move goes first."""
+class Guide:
+    """What is proven holds under any of these, so they are no part of the spec."""
 
-    budget: int = defaults.PROOF_BUDGET
-    memory: int = defaults.PROOF_MEMORY
-    attacker: Side | None = None
-
-
-@dataclass(frozen=True)
-class Problem:
-    id: int
-    variant: Variant
-    line: Line
-    limits: SearchLimits
+    player: LearnedPlayer
+    #: For each opening, counting earlier runs.
+    seconds: float
+    memory: int
 
 
-def solve(problem: Problem) -> tuple[ProofOutcome, bytes]:
-    """The outcome, and its certificate's file, which is empty unless a proof has passed the checker."""
-    from harness.search.solver.prover import prove  # Only workers need Numba.
+def prove(
+    spec: ProveSpec,
+    setup: Setup,
+    openings: Sequence[Line],
+    wanted: Collection[int],
+    guide: Guide | None = None,
+) -> Run[ProveSpec]:
+    """Search from those of the spec's `openings` whose numbers are `wanted`."""
+    require_provable(spec.variant)
+    core_referee(spec.variant)
+    memory = guide.memory if guide else spec.memory or defaults.PROOF_MEMORY
+    limits, folder = SearchLimits(spec.budget, memory, spec.attacker), setup.destination.folder(spec)
+    problems = [Problem(number, spec.variant, openings[number], limits) for number in sorted(wanted)]
 
-    game, limits = Game.from_line(problem.variant, problem.line), problem.limits
-    mover, attempts = Side(game.turn), []
-    for attacker in [limits.attacker] if limits.attacker else [mover, mover.other]:
-        try:
-            attempt, certificate = prove(game, attacker, limits.budget, limits.memory)
-        except MemoryError:
-            raise InputError("this machine cannot give a search so much memory. Lower --memory.") from None
-        attempts.append(attempt)
-        if certificate:
-            return ProofOutcome(problem.id, problem.line, tuple(attempts), certificate.size), native.to_bytes(
-                certificate
-            )
-    return ProofOutcome(problem.id, problem.line, tuple(attempts)), b""
+    def keep(result: tuple[ProofOutcome, bytes]) -> ProofOutcome:
+        outcome, content = result
+        if content:
+            write_whole(outcome.certificate_path(folder), content)
+        return outcome
+
+    work: Callable[[Problem], tuple[ProofOutcome, bytes]] = solve
+    workers = setup.workers
+    with claimed(folder, spec):
+        stored = [each for each in stored_outcomes(folder) if _still_stands(each, folder, openings)]
+        if guide:
+            stored = [each for each in stored if each.result != UNKNOWN or each.id not in wanted]
+            work = partial(solve_guided, guide.player, folder, guide.seconds, workers, workers.local().jobs)
+            workers = LocalWorkers(1)
+        if set(wanted) - {outcome.id for outcome in stored} and not is_remote(setup.workers):
+            compile_solver()
+        outcomes = complete_journal(folder / OUTCOMES_FILE, stored, problems, work, keep, workers, "opening")
+        # Only now are both the certificate and the outcome that names it on the disk.
+        for outcome in outcomes:
+            if outcome.proven:
+                PartialFiles(folder, outcome.id).delete()
+    return Run(folder, spec, [])
+
+
+def _still_stands(outcome: ProofOutcome, folder: Path, lines: Sequence[Line]) -> bool:
+    """A proof whose certificate has been deleted is searched for again."""
+    if not 0 <= outcome.id < len(lines) or lines[outcome.id] != outcome.line:
+        raise InputError(
+            f"{folder / OUTCOMES_FILE}: outcome {outcome.id} is not for this run's opening {outcome.id}"
+        )
+    return not outcome.proven or outcome.certificate_path(folder).exists()

@@ -12,6 +12,7 @@ from typing import Any
 
 from harness.arena.books import BalancedOpening, pair_seed
 from harness.arena.loop import ScheduledGame, play_game
+from harness.experiments.setup import Setup
 from harness.game import Game
 from harness.players.checkpoint import Checkpoint, Point, Progress, resume
 from harness.players.engine import EnginePlayer, Limits
@@ -21,7 +22,9 @@ from harness.players.player import Player, RandomPlayer
 from harness.players.processes import VettedEngine
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
-from harness.rules.variant import Variant
+from harness.store.folders import claimed
+from harness.store.specs import TrainSpec
+from harness.workers.compiling import compile_learned
 from harness.workers.local import LocalWorkers, Workers
 from harness.workers.progress import progress
 
@@ -37,15 +40,13 @@ TEST_GAMES, TEST_NODES, TEST_ENGINE_NODES = 16, 4000, 1000
 
 @dataclass(frozen=True)
 class Regimen:
-    variant: Variant
+    spec: TrainSpec
     #: It ends at whichever of the two comes first.
     games: float
     seconds: float
-    nodes: int
     starts: Sequence[Line]
-    seed: int
+    #: The opponent in its tests.
     engine: VettedEngine
-    for_proofs: bool
 
     def share_done(self, games: int, seconds: float) -> float:
         return max(games / self.games, seconds / self.seconds)
@@ -72,15 +73,15 @@ def _work(task: _Task) -> tuple[int, Any] | Point:
         return Point(
             task.games, task.seconds, {each.name: _score(task, each) for each in (RandomPlayer(), engine)}
         )
-    searcher, starts = NetSearcher(regimen.variant, task.net.weights), regimen.starts
-    return task.size, play_games(
-        searcher, starts, task.size, regimen.nodes, [regimen.seed, task.games], for_proofs=regimen.for_proofs
-    )
+    spec, seeds = regimen.spec, [regimen.spec.seed, task.games]
+    searcher = NetSearcher(spec.variant, task.net.weights)
+    samples = play_games(searcher, regimen.starts, task.size, spec.nodes, seeds, for_proofs=spec.for_proofs)
+    return task.size, samples
 
 
 def _score(task: _Task, opponent: Player) -> float:
     """In refereed games: against chance from the start, and against the engine from level openings."""
-    variant, players, points = task.regimen.variant, (LearnedPlayer(task.net, TEST_NODES), opponent), 0.0
+    variant, players, points = task.regimen.spec.variant, (LearnedPlayer(task.net, TEST_NODES), opponent), 0.0
     for number in range(TEST_GAMES):
         opening = (
             Game(variant).line() if isinstance(opponent, RandomPlayer) else _level(task.regimen, number // 2)
@@ -94,26 +95,37 @@ def _score(task: _Task, opponent: Player) -> float:
 
 def _level(regimen: Regimen, pair: int) -> Line:
     return _found(
-        BalancedOpening(regimen.engine, pair_seed(0, pair), nodes=TEST_ENGINE_NODES), regimen.variant
+        BalancedOpening(regimen.engine, pair_seed(0, pair), nodes=TEST_ENGINE_NODES), regimen.spec.variant
     )
 
 
 _found = lru_cache(maxsize=TEST_GAMES)(BalancedOpening.find)
 
 
-class Training:
+def train(
+    regimen: Regimen, setup: Setup, initial: Net | None, show: Callable[[Point], None]
+) -> tuple[Path, Progress]:
+    """Gives the net's folder. `show` is told of each new point of the curve."""
+    with claimed(folder := setup.destination.folder(regimen.spec), regimen.spec):
+        compile_learned(training=True)
+        training = _Training(folder, regimen, initial)
+        training.run(setup.workers, show)
+    return folder, training.progress
+
+
+class _Training:
     """It goes on from the net in `folder`, or else from `initial` or random weights. Samples are not kept."""
 
     def __init__(self, folder: Path, regimen: Regimen, initial: Net | None) -> None:
         from harness.search.learned.fitting import Learner  # It brings Numba with it.
 
         self._folder, self._regimen = folder, regimen
-        stored = resume(folder, regimen.variant)
+        stored = resume(folder, regimen.spec.variant)
         net, self.progress = (stored.net, stored.progress) if stored else (initial, Progress())
         #: As of the last whole step, since Ctrl-C may come in the middle of one.
         self._unsaved: Checkpoint | None = None
         self._learner = Learner(
-            regimen.variant, [regimen.seed, self.progress.games], net.weights if net else None
+            regimen.spec.variant, [regimen.spec.seed, self.progress.games], net.weights if net else None
         )
 
     def run(self, workers: Workers, show: Callable[[Point], None]) -> None:

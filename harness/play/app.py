@@ -4,9 +4,9 @@ import asyncio
 import re
 import time
 from collections.abc import Collection
-from dataclasses import replace
 from functools import lru_cache
 
+from msgspec import structs
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -104,7 +104,7 @@ class _Site:
     async def game_file(self, request: Request) -> Response:
         summary, room = await self._finished_game(request)
         date = time.strftime("%Y.%m.%d", time.localtime(summary.ended))
-        record = replace(room.record(), tags=(("Date", date),))
+        record = structs.replace(room.record(), tags=(("Date", date),))
         suffix, text = await asyncio.to_thread(room.mode.download, record, room.game)
         return json_response({"name": f"{_file_stem(room)}-{summary.id}.{suffix}", "text": text})
 

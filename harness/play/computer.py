@@ -73,7 +73,7 @@ class Computer:
         spec = PlayerSpec.parse(name)
         if spec.kind == LEARNED:
             spec = replace(spec, path=str(net_for(variant, self._net) or ""))
-        player = Setup(variant, self._engine).player(spec)
+        player = Setup(self._engine).player(spec, variant)
         game = Game.from_line(variant, Line(line.fen, line.moves[:confirmed]))
         player.begin(game)
         faults = [player.confirm(game)]

@@ -4,6 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec import to_builtins
+
 from harness.drawing.boards import board_kind
 from harness.game import Game
 from harness.notation.flip import turns_text
@@ -87,7 +89,11 @@ class FlipMode(Mode):
 
     def download(self, record: GameRecord, game: Game) -> tuple[str, str]:
         """PGN has no way to write flip xiangqi."""
-        stored = {"format": FORMAT, "variant": variant_to_json(game.variant), **record.to_json()}
+        stored = {
+            "format": FORMAT,
+            "variant": variant_to_json(game.variant),
+            **to_builtins(record, str_keys=True),
+        }
         return "json", json.dumps(stored) + "\n"
 
 

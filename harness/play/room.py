@@ -5,7 +5,6 @@ order, and a pool that has been taken back to is drawn afresh.
 """
 
 import secrets
-from dataclasses import replace
 from typing import Annotated, Any, Generic, TypeVar, cast
 
 from msgspec import Meta, Struct, convert, field, structs
@@ -284,7 +283,7 @@ class Room(RoomFields[Game]):
         game, people = self.game, {seat.side for seat in self.seats}
         players = {str(side): HUMAN if side in people else self.opponent for side in Side}
         opening = game.moves[: self.opening]
-        return replace(
+        return structs.replace(
             GameRecord(1, game.start_fen, players, opening, game.moves, *ending),
             stand_ins={ply + 1: self.mode.stand_in for ply, _ in self.stood_in},
             chases_judged=self.chases_judged and migrate.rests_on_chasing(game.variant, ending[1]),

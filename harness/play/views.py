@@ -13,7 +13,7 @@ from harness.play.modes import mode_of
 from harness.play.room import Room, Seat
 from harness.rules.variant import Variant
 from harness.rules.words.results import why_it_ended
-from harness.store.records import caveat
+from harness.store.replay import caveat
 
 
 @lru_cache(maxsize=64)

@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from random import Random
 
+from harness.defaults import FLIP_BONUS
 from harness.game import Game
 from harness.players.clocks import Clocks
-from harness.search.flip.levels import DEFAULT_FLIP_BONUS, LEVELS
+from harness.search.flip.levels import LEVELS
 
 
 @dataclass(frozen=True)
 class Bot:
     name: str
-    flip_bonus: int = DEFAULT_FLIP_BONUS
+    flip_bonus: int = FLIP_BONUS
 
     def begin(self, game: Game) -> None:
         pass

@@ -7,7 +7,7 @@ one step that makes it count. It then takes its plain name, at once or when the 
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec import Struct, field, to_builtins
+from msgspec import Struct, field
 
 from harness.errors import InputError, located
 from harness.players.nets import WEIGHTS_FILE, Net, read_net
@@ -42,7 +42,7 @@ class Checkpoint:
     progress: Progress
 
     def save(self, folder: Path) -> None:
-        write_json(_pending(folder, self.net.digest), to_builtins(self.progress))
+        write_json(_pending(folder, self.net.digest), self.progress)
         self.net.save(folder)
         _finish_saving(folder, self.net)
 

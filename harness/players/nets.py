@@ -10,7 +10,8 @@ from harness.errors import InputError, UnsupportedError, located
 from harness.rules.variant import Variant
 from harness.search.core.support import core_referee
 from harness.store.disk import write_whole
-from harness.store.header import HEADER_FILE, read_header, rule_differences
+from harness.store.header import HEADER_FILE, read_spec, rule_differences
+from harness.store.specs import TrainSpec
 from harness.textfile import MEGABYTE, read_bytes
 
 #: The version of the net's shape and file. It stands among the settings in run.json.
@@ -33,11 +34,11 @@ class Net:
 
 
 def net_rules(folder: Path) -> Variant:
-    if not (folder / HEADER_FILE).exists() or (header := read_header(folder)).command != "train":
+    if not (folder / HEADER_FILE).exists() or not isinstance(spec := read_spec(folder), TrainSpec):
         raise InputError(f"{folder} holds no net. Name a folder that `harness train` has written.")
-    if header.settings.get("net_format") != NET_FORMAT:
+    if spec.net_format != NET_FORMAT:
         raise InputError(f"{folder} holds a net of another format than {NET_FORMAT}. Upgrade the harness.")
-    return header.variant
+    return spec.variant
 
 
 def read_net(folder: Path, variant: Variant, *, any_stall: bool = False) -> Net:
@@ -61,7 +62,7 @@ def read_net(folder: Path, variant: Variant, *, any_stall: bool = False) -> Net:
 def net_for(variant: Variant, own: Path | None = None) -> Path | None:
     """The user's own folder if its net is for these rules, or else that of a shipped one, if there is one."""
     folders = (each for each in (own, shipped.NETS / variant.slug) if each and (each / HEADER_FILE).exists())
-    return next((folder for folder in folders if read_header(folder).variant == variant), None)
+    return next((folder for folder in folders if read_spec(folder).variant == variant), None)
 
 
 def find_net(folder: str | None, variant: Variant) -> Net:

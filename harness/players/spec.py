@@ -4,7 +4,6 @@ import hashlib
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from harness.counts import MAX_COUNT, format_count, parse_count
 from harness.engine.options import Settings, names_a_file, wanted_nets
@@ -19,6 +18,7 @@ from harness.rules.variant import FLIP_XIANGQI, Variant, refuse_chance
 from harness.search.core.support import core_referee
 from harness.search.flip.levels import LEVELS
 from harness.store.records import HUMAN, LEARNED
+from harness.store.specs import Entrant, PlayerDetails
 
 MAX_NAME_LENGTH = 60
 _MAXIMA = {"nodes": MAX_COUNT, "depth": 200, "movetime": 10**8}
@@ -121,25 +121,21 @@ class PlayerSpec:
                 f"the bot {self.kind} plays only {FLIP_XIANGQI}", f"Add --variant {FLIP_XIANGQI}."
             )
 
-    def details(self, player: Player) -> dict[str, Any]:
-        """For run.json: what its games depend on, beyond a name of the form `engine:NODES:PATH`."""
+    def entrant(self, player: Player) -> Entrant:
+        """As a run knows the player that was made from this."""
         if isinstance(player, LearnedPlayer):
-            return {"nets": [player.net.digest]}
+            return Entrant(self.name, PlayerDetails(nets=(player.net.digest,)))
         if not isinstance(player, EnginePlayer):
-            return {}
-        details: dict[str, Any] = (
-            {"unchecked": player.engine.dialect.unchecked} if player.engine.dialect else {}
+            return Entrant(self.name)
+        engine, is_plain = player.engine, self == PlayerSpec(self.kind, Limits(self.limits.nodes), self.path)
+        is_free = engine.dialect or any(name.lower() not in _STEADY for name, _ in self.settings)
+        details = PlayerDetails(
+            plays="" if is_plain else replace(self, label="").name,
+            nets=tuple(_digest(value) for name, value in engine.settings if wanted_nets(((name, value),))),
+            repeatable=not (self.limits.is_timed or self.threads > 1 or is_free),
+            unchecked=tuple(engine.dialect.unchecked) if engine.dialect else (),
         )
-        if self != PlayerSpec(self.kind, Limits(self.limits.nodes), self.path):
-            details["plays"] = replace(self, label="").name
-        if wanted_nets(self.settings):
-            details["nets"] = [
-                _digest(value) for name, value in player.engine.settings if wanted_nets(((name, value),))
-            ]
-        is_free = player.engine.dialect or any(name.lower() not in _STEADY for name, _ in self.settings)
-        return details | (
-            {"repeatable": False} if self.limits.is_timed or self.threads > 1 or is_free else {}
-        )
+        return Entrant(self.name, details, engine.identity)
 
 
 def _digest(path: str) -> str:

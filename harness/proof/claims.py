@@ -15,7 +15,7 @@ from harness.proof.outcomes import PROVEN, ProofOutcome, stored_outcomes
 from harness.rules.catalog import known_as, shipped_or_own
 from harness.rules.variant import Variant
 from harness.store.folders import find_runs
-from harness.store.header import HEADER_FILE, read_header, rule_differences
+from harness.store.header import HEADER_FILE, read_spec, rule_differences
 from harness.store.published import published_variant
 from harness.store.schema import conform
 from harness.store.sources import RuleChoice
@@ -74,7 +74,7 @@ def _rules_by_name(stored: Variant, choice: RuleChoice) -> Variant:
 
 def run_claims(folder: Path, choice: RuleChoice) -> list[Claim]:
     outcomes = stored_outcomes(folder)
-    variant = read_header(folder).variant
+    variant = read_spec(folder).variant
     if outcomes:
         variant = expected_rules(variant, choice)
     return [
@@ -95,7 +95,7 @@ def stored_certificate(folder: Path, outcome: ProofOutcome, variant: Variant) ->
     if not path.exists():
         raise InvalidProofError("the certificate is missing", [])
     certificate = _under(variant, native.read_certificate(path))
-    if (certificate.line, certificate.attacker) != (outcome.line, outcome.headline.attacker):
+    if (certificate.line, certificate.attacker) != (outcome.line, outcome.attacker):
         raise InvalidProofError("it is for another opening or attacker than the run says", [])
     return certificate
 
@@ -136,7 +136,7 @@ def _loose(certificate: Certificate, path: Path, choice: RuleChoice) -> Certific
     """A certificate on its own may bring new rules, but may not pass them off under a shipped name."""
     run = path.absolute().parent.parent
     if (run / HEADER_FILE).exists():
-        return _under(expected_rules(read_header(run).variant, choice), certificate)
+        return _under(expected_rules(read_spec(run).variant, choice), certificate)
     named = replace(choice, name=choice.name or certificate.variant.name)
     return _under(expected_rules(certificate.variant.as_the_engine_knows_it, named), certificate)
 

@@ -1,11 +1,11 @@
 """What a proof run stores: outcomes.jsonl, and a certificate for each opening that it proved."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct
 
@@ -14,7 +14,7 @@ from harness.proof.native import SUFFIX
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
 from harness.store.journal import read_journal
-from harness.store.schema import Words, conform, words
+from harness.store.schema import conform, loosened
 
 OUTCOMES_FILE = "outcomes.jsonl"
 CERTIFICATES = "certificates"
@@ -41,63 +41,55 @@ class Attempt:
     why: str = ""
 
 
-class _StoredOutcome(Struct):
+class ProofOutcome(Struct, frozen=True, kw_only=True):
+    """A line of outcomes.jsonl. Make one with `of`."""
+
     id: int
+    name: str = ""
     start: str
-    opening: Words
+    opening: tuple[str, ...]
+    #: Of the attempt that gave a proof, or else of the first still open. So `refuted` holds of every one.
     attacker: Side
     result: SearchResult
-    attempts: Annotated[tuple[Attempt, ...], Meta(min_length=1)]
-    name: str | None = None
-    size: int | None = None
-
-
-@dataclass(frozen=True)
-class ProofOutcome:
-    id: int
-    line: Line
-    attempts: tuple[Attempt, ...]
+    nodes: int = 0
     #: The moves in the certificate.
     size: int | None = None
+    attempts: Annotated[tuple[Attempt, ...], Meta(min_length=1)]
+
+    @classmethod
+    def of(cls, id_: int, line: Line, attempts: Sequence[Attempt], size: int | None = None) -> Self:
+        first = min(attempts, key=lambda attempt: (PROVEN, UNKNOWN, REFUTED).index(attempt.result))
+        return cls(
+            id=id_,
+            name=line.name,
+            start=line.fen,
+            opening=line.moves,
+            attacker=first.attacker,
+            result=first.result,
+            nodes=sum(attempt.nodes for attempt in attempts),
+            size=size,
+            attempts=tuple(attempts),
+        )
 
     @property
-    def headline(self) -> Attempt:
-        """The attempt that gave a proof, or else the first still open. So `refuted` holds of every one."""
-        return min(self.attempts, key=lambda attempt: (PROVEN, UNKNOWN, REFUTED).index(attempt.result))
+    def line(self) -> Line:
+        return Line(self.start, self.opening, self.name)
 
     @property
     def proven(self) -> bool:
-        return self.headline.result == PROVEN
-
-    @property
-    def nodes(self) -> int:
-        return sum(attempt.nodes for attempt in self.attempts)
+        return self.result == PROVEN
 
     def certificate_path(self, folder: Path) -> Path:
         return folder / CERTIFICATES / f"{self.id}{SUFFIX}"
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "name": self.line.name,
-            "start": self.line.fen,
-            "opening": self.line.moves,
-            "attacker": self.headline.attacker,
-            "result": self.headline.result,
-            "nodes": self.nodes,
-            "size": self.size,
-            "attempts": [asdict(attempt) for attempt in self.attempts],
-        }
 
-    @classmethod
-    def from_json(cls, data: Any) -> "ProofOutcome":
-        stored = conform(data, _StoredOutcome)
-        line = Line(stored.start, words(stored.opening), stored.name or "")
-        outcome = cls(stored.id, line, stored.attempts, stored.size)
-        shown = [outcome.headline] if outcome.proven else outcome.attempts
-        if (stored.attacker, stored.result) not in ((each.attacker, each.result) for each in shown):
-            raise InputError("`attacker` and `result` are not those of the attempts")
-        return outcome
+def _stored_outcome(data: dict[str, Any]) -> ProofOutcome:
+    stored = conform(loosened(data, "opening"), ProofOutcome)
+    outcome = ProofOutcome.of(stored.id, stored.line, stored.attempts, stored.size)
+    shown = [outcome] if outcome.proven else outcome.attempts
+    if (stored.attacker, stored.result) not in ((each.attacker, each.result) for each in shown):
+        raise InputError("`attacker` and `result` are not those of the attempts")
+    return outcome
 
 
 def solved_values(outcomes: Iterable[ProofOutcome]) -> dict[Line, Value]:
@@ -110,7 +102,7 @@ def solved_values(outcomes: Iterable[ProofOutcome]) -> dict[Line, Value]:
     for outcome in outcomes:
         refuted[outcome.line].update(each.attacker for each in outcome.attempts if each.result == REFUTED)
         if outcome.proven:
-            winners[outcome.line] = outcome.headline.attacker
+            winners[outcome.line] = outcome.attacker
     draws: dict[Line, Value] = {line: DRAW for line, sides in refuted.items() if sides == set(Side)}
     return draws | winners
 
@@ -122,7 +114,7 @@ def basis_of(value: Value) -> str:
 
 def stored_outcomes(folder: Path) -> list[ProofOutcome]:
     path = folder / OUTCOMES_FILE
-    outcomes = read_journal(path, ProofOutcome.from_json) if path.exists() else []
+    outcomes = read_journal(path, _stored_outcome) if path.exists() else []
     for id_, count in Counter(outcome.id for outcome in outcomes).items():
         if count > 1:
             raise InputError(f"{path}: outcome {id_} is there {count} times. Keep one.")

@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from harness.analysis.run import Run, with_distinct_names
 from harness.counts import plural
 from harness.report.diffs import DiffRun, read_diff
-from harness.report.games import index_games
 from harness.report.rulesets import VariantEvidence, rule_set
-from harness.report.runs import Run, read_runs
+from harness.report.runs import ShownRun
 from harness.report.surveys import Surveyed
 from harness.report.verdict import Verdict, agreement, verdict_on
 from harness.rules.variant import Variant
-from harness.store.folders import find_runs
-from harness.store.header import RunHeader, read_header
+from harness.store.folders import find_runs, stored_games
+from harness.store.header import read_spec
 from harness.store.sources import Collection
+from harness.store.specs import DiffSpec, MatchSpec, Spec, TrainSpec
 
 log = logging.getLogger(__name__)
 
@@ -31,16 +32,16 @@ class StudyScope:
     #: If it has any, the only runs to cover.
     folders: frozenset[Path] = frozenset()
 
-    def covers(self, folder: Path, header: RunHeader) -> bool:
+    def covers(self, folder: Path, spec: Spec) -> bool:
         if self.folders:
             return folder in self.folders
-        if header.command == "diff":
-            return any(header.variant == variant.as_the_engine_knows_it for variant in self.variants)
-        return header.variant in self.variants
+        if isinstance(spec, DiffSpec):
+            return any(spec.variant == variant.as_the_engine_knows_it for variant in self.variants)
+        return spec.variant in self.variants
 
 
 @dataclass(frozen=True)
-class Report:
+class ReportContents:
     #: In the study's order, or else with the one that has the most runs first.
     rule_sets: list[VariantEvidence]
     diffs: list[DiffRun]
@@ -48,7 +49,7 @@ class Report:
     title: str = ""
 
     @property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[ShownRun[Spec]]:
         return [run for rules in self.rule_sets for run in rules.runs]
 
     @property
@@ -76,40 +77,42 @@ class Report:
         return names.pop() if len(names) == 1 else "Differential tests"
 
 
-def read_report(folder: Path, study: StudyScope | None = None) -> Report:
-    found = {path: read_header(path) for path in find_runs(folder)}
-    headers = {path: header for path, header in found.items() if not study or study.covers(path, header)}
-    if left_out := len(found) - len(headers):
+def read_report(folder: Path, study: StudyScope | None = None) -> ReportContents:
+    found = {path: read_spec(path) for path in find_runs(folder)}
+    specs = {path: spec for path, spec in found.items() if not study or study.covers(path, spec)}
+    if left_out := len(found) - len(specs):
         note = "The report leaves out %s under other rules or settings. For them all: harness report %s"
         log.info(note, plural(left_out, "run"), folder)
-    folders, diffs = {}, []
-    for path, header in headers.items():
-        key = header.command if path == folder else path.relative_to(folder).as_posix()
-        if header.command == "diff":
-            diffs.append(read_diff(path, header, key))
-        elif header.command != "train":
-            folders[key] = path
-    rule_sets = _rule_sets(read_runs(folders))
+    runs, diffs = [], []
+    for path, spec in specs.items():
+        key = spec.command if path == folder else path.relative_to(folder).as_posix()
+        if isinstance(spec, DiffSpec):
+            diffs.append(read_diff(path, spec, key))
+        elif not isinstance(spec, TrainSpec):
+            runs.append(Run(path, spec, stored_games(path), key))
+    rule_sets = _rule_sets(with_distinct_names(runs))
     if not study:
         all_surveyed = len(rule_sets) > 1 and all(rules.surveyed for rules in rule_sets)
-        return Report(rule_sets, diffs, f"A survey of {len(rule_sets)} rule sets" * all_surveyed)
+        return ReportContents(
+            rule_sets, diffs, f"A survey of {len(rule_sets)} rule sets" if all_surveyed else ""
+        )
     rule_sets.sort(key=lambda rules: study.variants.index(rules.variant))
-    return Report(rule_sets, diffs, study.title if len(rule_sets) > 1 else "")
+    return ReportContents(rule_sets, diffs, study.title if len(rule_sets) > 1 else "")
 
 
-def games_report(collections: Sequence[Collection]) -> Report:
+def games_report(collections: Sequence[Collection]) -> ReportContents:
     """A report of games alone, wherever they were read from."""
     runs, names = [], Counter[str]()
     for each in collections:
         key = _distinct(each.path.absolute().name, names)
-        runs.append(Run(key, each.variant, "replay", each.games, index_games(each.variant, each.games)))
-    return Report(_rule_sets(runs), [])
+        runs.append(Run(each.path, Spec(variant=each.variant), each.games, key))
+    return ReportContents(_rule_sets(runs), [])
 
 
-def _rule_sets(runs: list[Run]) -> list[VariantEvidence]:
-    groups: dict[Variant, list[Run]] = {}
-    for run in sorted(runs, key=lambda run: (run.command == "match", run.command, run.budget)):
-        groups.setdefault(run.variant, []).append(run)
+def _rule_sets(runs: list[Run[Spec]]) -> list[VariantEvidence]:
+    groups: dict[Variant, list[ShownRun[Spec]]] = {}
+    for run in sorted(runs, key=lambda run: (isinstance(run.spec, MatchSpec), run.spec.command, run.budget)):
+        groups.setdefault(run.variant, []).append(ShownRun.of(run))
     ordered = sorted(groups, key=lambda variant: (-len(groups[variant]), str(variant)))
     names = Counter[str]()
     return [rule_set(_distinct(str(variant), names), variant, groups[variant]) for variant in ordered]

@@ -4,17 +4,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from harness.drawing.boards import board_kind
 from harness.engine.agreement import USUAL_NAMES, party_names
 from harness.errors import located
+from harness.experiments.diff import RESULT_FILE
 from harness.rules.general.geometry import EMPTY
 from harness.rules.variant import Variant
-from harness.store.header import RunHeader
 from harness.store.schema import conform, read_object
+from harness.store.specs import DiffSpec
 
-RESULT_FILE = "diff.json"
 #: The most groups of disagreements that one run gets boards for.
 MAX_GROUPS = 12
 
@@ -45,7 +45,7 @@ class DiffRun:
     further_groups: int = 0
     notes: list[str] = field(default_factory=list)
     #: The settings that decide which positions come, and between whom, whatever their number.
-    stream: str = ""
+    stream: DiffSpec | None = None
     has_own_party: bool = False
     names: tuple[str, str] = USUAL_NAMES
 
@@ -76,8 +76,8 @@ class _StoredDiff(Struct):
     mended: tuple[_Case, ...] = ()
 
 
-def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
-    path, variant, settings = folder / RESULT_FILE, header.variant, header.settings
+def read_diff(folder: Path, spec: DiffSpec, key: str) -> DiffRun:
+    path, variant = folder / RESULT_FILE, spec.variant
     if not path.exists():
         return DiffRun(key, variant)
     data = read_object(path)
@@ -93,7 +93,7 @@ def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
             f"Never reached: {', '.join(stored.never_reached)}." if stored.never_reached else "",
             f"Yours declined {stored.declined:,}." if stored.declined else "",
             variant.refereeing_note,
-            "The engine had a stanza of its own." if settings.get("engine_stanza") else "",
+            "The engine had a stanza of its own." if spec.engine_stanza else "",
             "" if stored.complete else "Stopped early.",
         ]
         return DiffRun(
@@ -105,9 +105,9 @@ def read_diff(folder: Path, header: RunHeader, key: str) -> DiffRun:
             [_group(variant, name, members) for name, members in list(groups.items())[:MAX_GROUPS]],
             max(len(groups) - MAX_GROUPS, 0),
             list(filter(None, notes)),
-            repr(sorted({**settings, "fuzz": bool(settings.get("fuzz"))}.items())),
-            any(map(settings.get, ("referee", "against", "engine_stanza"))),
-            party_names(bool(settings.get("referee")), bool(settings.get("against"))),
+            structs.replace(spec, fuzz=min(spec.fuzz, 1)),
+            bool(spec.referee or spec.against or spec.engine_stanza),
+            party_names(bool(spec.referee), bool(spec.against)),
         )
 
 

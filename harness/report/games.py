@@ -12,7 +12,8 @@ from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
 from harness.rules.variant import Variant
 from harness.rules.words.results import why_it_ended
-from harness.store.records import UNFINISHED, GameRecord, caveat, replay
+from harness.store.records import UNFINISHED, GameRecord
+from harness.store.replay import caveat, replay
 
 GAMES_IN_A_BUNDLE = 100
 

@@ -2,7 +2,7 @@
 
 import re
 
-from harness.report.contents import Report
+from harness.report.contents import ReportContents
 from harness.report.templating import environment
 from harness.report.text.chain import chain_table
 from harness.textfile import printable
@@ -15,7 +15,7 @@ class _Verbatim(str):
     """Text that is Markdown already."""
 
 
-def markdown(report: Report) -> str:
+def markdown(report: ReportContents) -> str:
     templates = environment(finalize=_escaped)
     templates.filters.update(chain_table=chain_table, code_block=_code_block)
     return templates.get_template("report.md.jinja").render(report=report)

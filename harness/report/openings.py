@@ -9,15 +9,16 @@ from harness.analysis.chain import Chain
 from harness.counts import format_count, plural
 from harness.proof.outcomes import solved_values
 from harness.report.games import game_value
-from harness.report.runs import Run
+from harness.report.runs import ShownRun, of_kind
 from harness.report.text.games import opening_text
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Value
 from harness.rules.variant import Variant
+from harness.store.specs import Spec, SweepSpec
 
 
 @dataclass(frozen=True)
-class Cell:
+class OpeningValue:
     value: Value
     link: str
     detail: str
@@ -26,21 +27,21 @@ class Cell:
 
 
 @dataclass
-class Row:
+class OpeningRow:
     number: int
     text: str
-    proof: Cell | None = None
+    proof: OpeningValue | None = None
     #: The solver's draw, where it has refuted both sides. It has no link, since there is nothing to show.
-    refutation: Cell | None = None
+    refutation: OpeningValue | None = None
     #: By the key of each sweep that played it, in order of budget.
-    games: dict[str, Cell] = field(default_factory=dict)
+    games: dict[str, OpeningValue] = field(default_factory=dict)
 
     @property
-    def best(self) -> Cell | None:
+    def best(self) -> OpeningValue | None:
         """The proof, or else the solver's draw, or else the engine's game, or else the learned player's."""
         return self.proof or self.refutation or self.game(learned=False) or self.game(learned=True)
 
-    def game(self, *, learned: bool) -> Cell | None:
+    def game(self, *, learned: bool) -> OpeningValue | None:
         """That player's first at its highest budget."""
         own = (cell for cell in self.games.values() if cell.is_learned == learned)
         return max(own, key=lambda cell: cell.nodes, default=None)
@@ -59,7 +60,7 @@ class Budget:
     values: Counter[Value]
     #: Its games from proven openings, and those of them that ended otherwise than the proof.
     proven: int
-    overruled: list[Row]
+    overruled: list[OpeningRow]
     #: The digest of the learned player's.
     net: str | None
 
@@ -75,29 +76,29 @@ class Change:
     low: Budget
     high: Budget
     compared: int
-    rows: list[Row]
+    rows: list[OpeningRow]
 
 
 @dataclass(frozen=True)
-class Openings:
-    rows: dict[Line, Row]
+class OpeningTable:
+    rows: dict[Line, OpeningRow]
     budgets: list[Budget]
 
     @property
-    def proven(self) -> list[Row]:
+    def proven(self) -> list[OpeningRow]:
         return [row for row in self.rows.values() if row.proof]
 
     @property
-    def refuted(self) -> list[Row]:
+    def refuted(self) -> list[OpeningRow]:
         return [row for row in self.rows.values() if row.refutation]
 
     @property
-    def played(self) -> list[Row]:
+    def played(self) -> list[OpeningRow]:
         """Those with only games."""
         return [row for row in self.rows.values() if row.games and not row.proof and not row.refutation]
 
     @property
-    def unknown(self) -> list[Row]:
+    def unknown(self) -> list[OpeningRow]:
         return [row for row in self.rows.values() if not row.best]
 
     @property
@@ -106,22 +107,21 @@ class Openings:
         for low, high in pairwise(self.budgets):
             both = [row for row in self.rows.values() if {low.key, high.key} <= row.games.keys()]
             changed = [row for row in both if row.games[low.key].value != row.games[high.key].value]
-            changes += (
-                [Change(low, high, len(both), changed)] if both and low.is_learned == high.is_learned else []
-            )
+            if both and low.is_learned == high.is_learned:
+                changes.append(Change(low, high, len(both), changed))
         return changes
 
 
-def tabulate(variant: Variant, runs: Sequence[Run], chain: Chain | None) -> Openings:
-    rows: dict[Line, Row] = {}
+def tabulate(variant: Variant, runs: Sequence[ShownRun[Spec]], chain: Chain | None) -> OpeningTable:
+    rows: dict[Line, OpeningRow] = {}
 
-    def row_of(line: Line, number: int) -> Row:
+    def row_of(line: Line, number: int) -> OpeningRow:
         if line not in rows:
-            rows[line] = Row(number, opening_text(variant, line))
+            rows[line] = OpeningRow(number, opening_text(variant, line))
         return rows[line]
 
     asked = {outcome.line for run in runs for outcome in run.outcomes}
-    asked |= {game.opening_line for run in runs if run.command == "sweep" for game in run.games}
+    asked |= {game.opening_line for run in of_kind(runs, SweepSpec) for game in run.games}
     for number, line in enumerate(chain.openings() if chain else ()):
         if line in asked:
             row_of(line, number)
@@ -130,31 +130,32 @@ def tabulate(variant: Variant, runs: Sequence[Run], chain: Chain | None) -> Open
             row = row_of(outcome.line, outcome.id)
             if outcome.proven and not row.proof:
                 size = plural(run.strategies[outcome.id].size, "move")
-                row.proof = Cell(outcome.headline.attacker, run.link("proof", outcome.id), size)
+                row.proof = OpeningValue(outcome.attacker, run.link("proof", outcome.id), size)
     for line, value in solved_values(outcome for run in runs for outcome in run.outcomes).items():
         if value == DRAW:
-            rows[line].refutation = Cell(DRAW, "", "both sides refuted, by the solver's word")
-    sweeps = sorted(
-        (run for run in runs if run.command == "sweep"), key=lambda run: (run.is_learned, run.budget)
-    )
+            rows[line].refutation = OpeningValue(DRAW, "", "both sides refuted, by the solver's word")
+    sweeps = sorted(of_kind(runs, SweepSpec), key=lambda run: (run.is_learned, run.budget))
     for run in sweeps:
         for game in filter(game_value, run.games):
             detail = f"{game.reason}, {plural(len(game.moves), 'ply', 'plies')}"
-            cell = Cell(game_value(game), run.link("game", game.id), detail, run.budget, run.is_learned)
+            cell = OpeningValue(
+                game_value(game), run.link("game", game.id), detail, run.budget, run.is_learned
+            )
             row_of(game.opening_line, game.id).games[run.key] = cell
     shared = Counter((run.is_learned, run.budget) for run in sweeps)
-    return Openings(
+    return OpeningTable(
         rows, [_budget(run, list(rows.values()), shared[run.is_learned, run.budget] > 1) for run in sweeps]
     )
 
 
-def _budget(run: Run, rows: list[Row], ambiguous: bool) -> Budget:
+def _budget(run: ShownRun[Spec], rows: list[OpeningRow], ambiguous: bool) -> Budget:
     played = [row for row in rows if run.key in row.games]
+    label = f"learned {format_count(run.budget)}" if run.is_learned else format_count(run.budget)
     return Budget(
         run.key,
-        "learned " * run.is_learned + format_count(run.budget) + f" ({run.key})" * ambiguous,
+        f"{label} ({run.key})" if ambiguous else label,
         Counter(row.games[run.key].value for row in played),
         sum(row.proof is not None for row in played),
         [row for row in played if row.proof and row.proof.value != row.games[run.key].value],
-        run.settings.get("net"),
+        run.spec.net,
     )

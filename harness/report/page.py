@@ -8,11 +8,12 @@ from pathlib import Path
 from markupsafe import Markup
 
 from harness.drawing.artwork import BOARDS_STYLE, CREDIT, boards_script
-from harness.report.contents import Report
+from harness.report.contents import ReportContents
 from harness.report.games import game_value
 from harness.report.payload import payload
-from harness.report.runs import Run
+from harness.report.runs import ShownRun
 from harness.report.templating import asset, environment
+from harness.store.specs import Spec
 
 PAGE_FILE = "index.html"
 STYLES: tuple[str | Path, ...] = ("page.css", "charts.css", BOARDS_STYLE, "explorers.css")
@@ -21,7 +22,7 @@ SCRIPTS = ("dom", "address", "frames", "stage", "moves", "plot", "chain", "game"
 LENGTH_BARS = 30
 
 
-def page(report: Report, opens_at: str = "") -> str:
+def page(report: ReportContents, opens_at: str = "") -> str:
     """`opens_at` is the address, such as `Run.link` gives, to show when the page's own has none."""
     templates = environment(autoescape=True)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
@@ -37,7 +38,7 @@ def page(report: Report, opens_at: str = "") -> str:
     )
 
 
-def _lengths(run: Run) -> list[tuple[int, int, Counter[str | None]]]:
+def _lengths(run: ShownRun[Spec]) -> list[tuple[int, int, Counter[str | None]]]:
     """The first and last length of each bar, and the results of its games."""
     longest = max(run.index.lengths)
     # An even width, since in many variants the parity of the length gives the winner.

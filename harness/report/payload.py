@@ -5,15 +5,16 @@ from typing import Any
 
 from harness.analysis.chain_values import ChainValues
 from harness.drawing.boards import board_kind
-from harness.report.contents import Report
+from harness.report.contents import ReportContents
 from harness.report.frames import Frames, packed
 from harness.report.games import GAMES_IN_A_BUNDLE, first_move_number
-from harness.report.openings import Row
+from harness.report.openings import OpeningRow
 from harness.report.rulesets import VariantEvidence
-from harness.report.runs import Run
+from harness.report.runs import ShownRun
 from harness.report.strategy import Strategy
 from harness.report.terms import FLIP_MOVES
 from harness.report.text.games import opening_text
+from harness.store.specs import Spec
 
 #: The most endpoints of best play that get a shortcut.
 MAX_SURVIVORS = 6
@@ -28,7 +29,7 @@ LEGENDS = {
 }
 
 
-def payload(report: Report, opens_at: str) -> dict[str, Any]:
+def payload(report: ReportContents, opens_at: str) -> dict[str, Any]:
     return {
         "opensAt": opens_at,
         "gamesInBundle": GAMES_IN_A_BUNDLE,
@@ -48,7 +49,7 @@ def _file_of(strategy: Strategy) -> str | None:
     )
 
 
-def proof_files(report: Report) -> dict[str, str]:
+def proof_files(report: ReportContents) -> dict[str, str]:
     """The text of each file that goes beside the page."""
     strategies = (each for run in report.runs for each in run.strategies.values())
     return {
@@ -60,11 +61,11 @@ def _strategy(strategy: Strategy) -> dict[str, Any]:
     return vars(strategy) | ({"bundle": None, "file": file} if (file := _file_of(strategy)) else {})
 
 
-def _run(run: Run, rules: VariantEvidence, design: int) -> dict[str, Any]:
+def _run(run: ShownRun[Spec], rules: VariantEvidence, design: int) -> dict[str, Any]:
     proofs = {
         outcome.id: {
             **_strategy(run.strategies[outcome.id]),
-            "attacker": outcome.headline.attacker,
+            "attacker": outcome.attacker,
             "opening": opening_text(run.variant, outcome.line),
         }
         for outcome in run.outcomes
@@ -110,7 +111,7 @@ def _chain(rules: VariantEvidence, table: ChainValues) -> str:
             "proof": row.proof and vars(row.proof),
             "games": [{"budget": labels[key], **vars(cell)} for key, cell in reversed(row.games.items())],
         }
-        for row in (rules.openings.rows.get(line, Row(0, "")) for line in chain.openings())
+        for row in (rules.openings.rows.get(line, OpeningRow(0, "")) for line in chain.openings())
     ]
     return packed(
         {

@@ -6,12 +6,13 @@ from functools import cached_property
 
 from harness.analysis.chain import Chain, walk_chain
 from harness.analysis.chain_values import ChainValues, build_table
+from harness.analysis.tournament import Tournament, round_robins
 from harness.errors import UnsupportedError
-from harness.report.openings import Openings, tabulate
-from harness.report.runs import Run
+from harness.report.openings import OpeningTable, tabulate
+from harness.report.runs import ShownRun, of_kind
 from harness.report.surveys import Surveyed, surveyed
-from harness.report.tournaments import Tournament, tournaments
 from harness.rules.variant import Variant
+from harness.store.specs import MatchSpec, SelfplaySpec, Spec, SweepSpec
 
 
 @dataclass(frozen=True)
@@ -19,11 +20,10 @@ class VariantEvidence:
     #: Tells it from the report's other rule sets, which may have the same variant's name.
     name: str
     variant: Variant
-    runs: list[Run]
+    runs: list[ShownRun[Spec]]
     #: None unless some sweep or proof search began from an endpoint.
     table: ChainValues | None
-    openings: Openings
-    tournaments: list[Tournament]
+    openings: OpeningTable
     #: The same as `table` by the learned player's games, if that is by the engine's.
     learned_table: ChainValues | None = None
 
@@ -31,32 +31,37 @@ class VariantEvidence:
     def surveyed(self) -> Surveyed | None:
         return surveyed(self.name, self.runs)
 
-    def of(self, command: str) -> list[Run]:
-        return [run for run in self.runs if run.command == command]
+    @property
+    def selfplay(self) -> list[ShownRun[SelfplaySpec]]:
+        return of_kind(self.runs, SelfplaySpec)
 
     @property
-    def matches(self) -> list[Run]:
-        return [run for run in self.runs if run.match]
+    def matches(self) -> list[ShownRun[MatchSpec]]:
+        return [run for run in of_kind(self.runs, MatchSpec) if run.games]
+
+    @cached_property
+    def tournaments(self) -> list[Tournament]:
+        return round_robins(self.matches)
 
     @property
-    def lone_matches(self) -> list[Run]:
+    def lone_matches(self) -> list[ShownRun[Spec]]:
         """Those that no crosstable shows."""
         shown = {run.key for tournament in self.tournaments for run in tournament.runs}
         return [run for run in self.matches if run.key not in shown]
 
 
-def rule_set(name: str, variant: Variant, runs: list[Run]) -> VariantEvidence:
+def rule_set(name: str, variant: Variant, runs: list[ShownRun[Spec]]) -> VariantEvidence:
     chain = _chain(variant, runs)
-    players = sorted({run.is_learned for run in runs if run.command == "sweep"}) or [False]
+    players = sorted({run.is_learned for run in of_kind(runs, SweepSpec)}) or [False]
     table, *others = (_table(chain, runs, learned) if chain else None for learned in players)
     # One opening that does not settle the start is the subject itself, and the chain is not.
     openings = tabulate(variant, runs, chain)
     table = None if table and not table.value and len(openings.rows) == 1 else table
-    return VariantEvidence(name, variant, runs, table, openings, tournaments(runs), *others)
+    return VariantEvidence(name, variant, runs, table, openings, *others)
 
 
-def _chain(variant: Variant, runs: Sequence[Run]) -> Chain | None:
-    lines = {game.opening_line for run in runs if run.command == "sweep" for game in run.games}
+def _chain(variant: Variant, runs: Sequence[ShownRun[Spec]]) -> Chain | None:
+    lines = {game.opening_line for run in of_kind(runs, SweepSpec) for game in run.games}
     lines |= {outcome.line for run in runs for outcome in run.outcomes}
     try:
         chain = walk_chain(variant) if lines else None
@@ -65,7 +70,7 @@ def _chain(variant: Variant, runs: Sequence[Run]) -> Chain | None:
     return chain if chain and lines.intersection(chain.openings()) else None
 
 
-def _table(chain: Chain, runs: Sequence[Run], learned: bool) -> ChainValues:
-    own = [run for run in runs if run.command == "sweep" and run.is_learned == learned]
+def _table(chain: Chain, runs: Sequence[ShownRun[Spec]], learned: bool) -> ChainValues:
+    own = [run for run in of_kind(runs, SweepSpec) if run.is_learned == learned]
     sweeps = ((run.budget, game) for run in own for game in run.games)
     return build_table(chain, sweeps, (outcome for run in runs for outcome in run.outcomes), learned=learned)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from harness.analysis.pairs import Score
+from harness.analysis.tournament import Tournament
 from harness.report.text.crosstable import share
-from harness.report.tournaments import Tournament
+from harness.report.text.match import lengths
 
 #: Skill decides if the strongest player surely takes more than this of the decided games from the weakest.
 DECISIVE = 0.75
@@ -37,7 +38,7 @@ def skill_grounds(tournaments: Sequence[Tournament]) -> Iterator[tuple[str, str]
     first, *others = tournaments
     yield "Level by level", _levels(first)
     yield "Draws", _draws(first)
-    if all(match["from_start"] for match in first.matches):
+    if all(match.from_start for match in first.matches):
         of_red = sum((each.of_red for each in first.pairings), Score())
         red, black, _ = of_red.counts
         yield "First mover", f"{red:,} wins to {black:,} over all pairings: {share(of_red)}."
@@ -57,9 +58,10 @@ def _levels(tournament: Tournament) -> str:
 
 def _draws(tournament: Tournament) -> str:
     matches = tournament.matches
-    games, draws = (sum(match[key] for match in matches) for key in ("games", "draws"))
+    games, draws = sum(match.games for match in matches), sum(match.draws for match in matches)
     turns, flips = (
-        sum(match[key]["mean"] * match["games"] for match in matches) / games for key in ("turns", "flips")
+        sum(lengths(match)[unit]["mean"] * match.games for match in matches) / games
+        for unit in ("Turns", "Flips")
     )
     average = f"{flips:.0f} flips in {turns:.0f} turns"
     return f"{draws / games:.0%} of {games:,} games were drawn. The average game had {average}."

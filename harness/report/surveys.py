@@ -8,10 +8,11 @@ from urllib.parse import urlencode
 from harness.analysis.statistics import Estimate
 from harness.counts import format_count, plural
 from harness.game import Game
-from harness.report.runs import Run
+from harness.report.runs import ShownRun, of_kind
+from harness.store.specs import Spec, SurveySpec
 
 if TYPE_CHECKING:
-    from harness.analysis.survey import Survey
+    from harness.analysis.survey import SurveyFigures
 
 FAIR_SCORE = 0.55
 THIN_NOTE = (
@@ -38,9 +39,9 @@ _FIGURES: dict[str, tuple[str, Callable[[float], str], str, dict[str, str]]] = {
 @dataclass(frozen=True)
 class Surveyed:
     name: str
-    survey: "Survey"
+    survey: "SurveyFigures"
     #: By part.
-    runs: dict[str, Run]
+    runs: dict[str, ShownRun[SurveySpec]]
 
     @property
     def is_learned(self) -> bool:
@@ -77,19 +78,20 @@ class Row:
         return 100.0 * high if value is None else round(100 * (value - least) / (most - least), 1)
 
 
-def surveyed(name: str, runs: Sequence[Run]) -> Surveyed | None:
+def surveyed(name: str, runs: Sequence[ShownRun[Spec]]) -> Surveyed | None:
     """A rule set's survey at its highest budget."""
-    own = [run for run in runs if run.command == "survey" and run.games]
+    own = [run for run in of_kind(runs, SurveySpec) if run.games]
     if not own:
         return None
-    from harness.analysis.survey import survey_of  # It brings SciPy with it.
+    from harness.analysis.survey import EQUAL, survey_of  # It brings SciPy with it.
 
-    first = max(own, key=lambda run: (run.budget, len(run.games) * (run.settings.get("part") == "equal")))
-    alike = [run for run in own if {**run.settings, "part": None} == {**first.settings, "part": None}]
-    parts = {str(run.settings.get("part")): run for run in alike if run.builds[:1] == first.builds[:1]}
-    return Surveyed(
-        name, survey_of(first.variant, first.budget, {part: run.games for part, run in parts.items()}), parts
-    )
+    first = max(own, key=lambda run: (run.budget, len(run.games) if run.spec.part == EQUAL else 0))
+    alike = (run for run in own if (run.budget, run.spec.seed) == (first.budget, first.spec.seed))
+    parts = {
+        run.spec.part: run for run in alike if (run.spec.net, run.builds) == (first.spec.net, first.builds)
+    }
+    games = {part: run.games for part, run in parts.items()}
+    return Surveyed(name, survey_of(first.variant, first.budget, games), parts)
 
 
 def _words(estimate: Estimate, spell: Callable[[float], str]) -> str:
@@ -105,7 +107,8 @@ def survey_rows(surveys: Sequence[Surveyed]) -> list[Row]:
 
     def figure(each: Surveyed, key: str) -> Cell:
         (_, spell, part, filters), found = _FIGURES[key], each.survey.figures[key]
-        text = _words(found.estimate, spell) + " ?" * found.is_thin if found.estimate else "?"
+        words = _words(found.estimate, spell) if found.estimate else ""
+        text = f"{words} ?".lstrip() if found.is_thin or not words else words
         return Cell(text, each.link(part, **filters), found.estimate)
 
     def ending(each: Surveyed, reason: str) -> Cell:
@@ -160,7 +163,7 @@ def survey_rows(surveys: Sequence[Surveyed]) -> list[Row]:
     ]
 
 
-def favoured_side(survey: "Survey") -> str | None:
+def favoured_side(survey: "SurveyFigures") -> str | None:
     """The side that surely scores more than the first mover does in chess."""
     score = survey.figures["red_score"].estimate
     if score and (score.low or 0) > FAIR_SCORE:
@@ -168,12 +171,12 @@ def favoured_side(survey: "Survey") -> str | None:
     return "black" if score and score.high is not None and score.high < 1 - FAIR_SCORE else None
 
 
-def findings(survey: "Survey") -> list[str]:
+def findings(survey: "SurveyFigures") -> list[str]:
     """Each is said only if the interval bears it out."""
     return [*_balance(survey), *_play(survey), *_caveats(survey)]
 
 
-def _balance(survey: "Survey") -> Iterator[str]:
+def _balance(survey: "SurveyFigures") -> Iterator[str]:
     score, draws, earlier = (
         survey.figures[key].estimate for key in ("red_score", "draw_rate", "draw_rate_low")
     )
@@ -199,7 +202,7 @@ def _balance(survey: "Survey") -> Iterator[str]:
         yield f"Draws rise with the budget, {rise}, so best play may be a draw."
 
 
-def _play(survey: "Survey") -> Iterator[str]:
+def _play(survey: "SurveyFigures") -> Iterator[str]:
     skill, forced, decided = (survey.figures[key].estimate for key in ("skill", "forced_share", "decided_at"))
     if skill and (skill.low or 0) > 0:
         gain = f"{skill.value:.0f}" if skill.high else f"over {skill.low:.0f}"
@@ -216,7 +219,7 @@ def _play(survey: "Survey") -> Iterator[str]:
         yield f"These pieces are a burden: {', '.join(burdens)}."
 
 
-def _caveats(survey: "Survey") -> Iterator[str]:
+def _caveats(survey: "SurveyFigures") -> Iterator[str]:
     if (games := survey.figures["plies"]).is_thin:
         yield f"That rests on only {plural(games.games, 'different game')}."
     if survey.repeated_games:

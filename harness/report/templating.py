@@ -9,7 +9,7 @@ from harness.counts import plural
 from harness.report.surveys import THIN_NOTE, findings, survey_rows
 from harness.report.terms import TERMS
 from harness.report.text.chain import value_text
-from harness.report.text.crosstable import pairing_notes, pairing_table, share
+from harness.report.text.crosstable import counts, pairing_notes, pairing_table, share, tournament_title
 from harness.report.text.match import match_lines
 from harness.rules.descriptions import in_brief, in_words
 
@@ -39,6 +39,8 @@ def environment(**options: Any) -> Environment:
         pairing_table=pairing_table,
         pairing_notes=pairing_notes,
         share=share,
+        counts=counts,
+        tournament_title=tournament_title,
         survey_rows=survey_rows,
         findings=findings,
         value_text=lambda value: value_text(value).capitalize(),

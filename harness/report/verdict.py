@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from harness.analysis.chain_values import ChainValues
+from harness.analysis.game_pools import Pool, pools
+from harness.analysis.scoring import MatchSummary
 from harness.counts import format_count, plural
 from harness.game import Game
 from harness.report.diffs import DiffRun
 from harness.report.games import game_value
-from harness.report.openings import Openings, Row
-from harness.report.pools import Pool, pools
+from harness.report.openings import OpeningRow, OpeningTable
 from harness.report.rulesets import VariantEvidence
 from harness.report.skill import skill_grounds, skill_headline, widest_gap
 from harness.report.surveys import findings
@@ -63,7 +63,7 @@ def verdict_on(rules: VariantEvidence, diffs: Sequence[DiffRun]) -> Verdict:
         ("Caution", " ".join(note for run in rules.runs for note in run.index.notes)),
     ]
     finding = _finding(rules)
-    engine_took_part = rules.variant.missing_keys or any(run.engines for run in rules.runs)
+    engine_took_part = rules.variant.missing_keys or any(run.spec.engines for run in rules.runs)
     caveat = engine_caveat(rules.variant) if engine_took_part else ""
     return replace(
         finding,
@@ -131,9 +131,9 @@ def _finding(rules: VariantEvidence) -> Verdict:
     if rules.surveyed:
         first, *others = findings(rules.surveyed.survey)
         return Verdict(first.rstrip("."), "sample", sentences(*others))
-    if len(rules.runs) == 1 and (match := rules.runs[0].match) and match["a"] != match["b"]:
-        score = f"{match['wins'] + match['draws'] / 2:g} of {match['games']:,}"
-        return Verdict(f"{match['a']} scores {score} against {match['b']}", "sample", elo_line(match))
+    if len(rules.runs) == 1 and (match := rules.runs[0].match) and match.a != match.b:
+        score = f"{match.wins + match.draws / 2:g} of {match.games:,}"
+        return Verdict(f"{match.a} scores {score} against {match.b}", "sample", elo_line(match))
     if not (found := pools(rules.runs)):
         return Verdict("No result yet", "open", "No game or proof search has finished.")
     largest = max(found, key=lambda pool: len(pool.games))
@@ -145,7 +145,7 @@ def _finding(rules: VariantEvidence) -> Verdict:
     return Verdict(_pool_line(largest, named=len(found) > 1), "sample", words)
 
 
-def _strength(openings: Openings) -> str:
+def _strength(openings: OpeningTable) -> str:
     """That of the weakest of their values."""
     if openings.played:
         return "engine"
@@ -187,7 +187,7 @@ def _firmness(table: ChainValues | None) -> str:
     return sentences(basis, firmness_text(table), dispute_text(table))
 
 
-def _values(rows: Iterable[Row]) -> Counter[Value]:
+def _values(rows: Iterable[OpeningRow]) -> Counter[Value]:
     return Counter(row.best.value if row.best else None for row in rows)
 
 
@@ -228,7 +228,7 @@ def _games(rules: VariantEvidence, *, learned: bool) -> str:
         values = Counter(cell.value for cell in played)
         said.append(f"{plural(len(played), _noun(rules))} with no proof: {_split(values)}.")
     said += _reliability(rules.openings, learned)
-    if selfplay := pools(run for run in rules.of("selfplay") if run.is_learned == learned):
+    if selfplay := pools(run for run in rules.selfplay if run.is_learned == learned):
         results = (f"{game.result} with {pool.name}" for pool in selfplay for game in pool.games)
         said.append(f"Self-play: {'; '.join(results)}.")
     return sentences(*said)
@@ -256,7 +256,7 @@ def _learned_games(rules: VariantEvidence) -> str:
     )
 
 
-def _reliability(openings: Openings, learned: bool) -> Iterator[str]:
+def _reliability(openings: OpeningTable, learned: bool) -> Iterator[str]:
     if tested := [budget for budget in openings.budgets if budget.proven and budget.is_learned == learned]:
         best = tested[-1]
         yield (
@@ -276,17 +276,16 @@ def _matches(rules: VariantEvidence) -> str:
         games = sum(len(pool.games) for pool in pools(rules.matches))
         return f"{len(rules.matches)} matches, of {games:,} games in all."
     matches = {run.key: run.match for run in rules.matches if run.match}
-    pairings = Counter((match["a"], match["b"]) for match in matches.values())
+    pairings = Counter((match.a, match.b) for match in matches.values())
     # Only their runs' names tell two matches of the same players apart.
     return " ".join(
-        f"({key}) " * (pairings[match["a"], match["b"]] > 1) + _match_line(match)
-        for key, match in matches.items()
+        f"({key}) " * (pairings[match.a, match.b] > 1) + _match_line(match) for key, match in matches.items()
     )
 
 
-def _match_line(match: dict[str, Any]) -> str:
+def _match_line(match: MatchSummary) -> str:
     """Between equal players, only the colours matter."""
-    if match["a"] != match["b"]:
+    if match.a != match.b:
         return score_line(match)
-    counts = Counter[Value]({Side.RED: match["red"], Side.BLACK: match["black"], DRAW: match["draws"]})
-    return f"With {match['a']} on both sides: {_split(counts)}."
+    counts = Counter[Value]({Side.RED: match.red, Side.BLACK: match.black, DRAW: match.draws})
+    return f"With {match.a} on both sides: {_split(counts)}."

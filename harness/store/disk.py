@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from msgspec import to_builtins
+
 from harness.errors import InputError
 
 PARTIAL_SUFFIX = ".partial"
@@ -40,4 +42,4 @@ def write_whole(path: Path, content: str | bytes) -> None:
 
 
 def write_json(path: Path, data: object) -> None:
-    write_whole(path, json.dumps(data, indent=1) + "\n")
+    write_whole(path, json.dumps(to_builtins(data), indent=1) + "\n")

@@ -25,8 +25,8 @@ from harness.store.records import (
     UNFINISHED,
     Evaluation,
     GameRecord,
-    caveat,
 )
+from harness.store.replay import caveat
 from harness.store.tags import FAULTS_TAG, REASON_TAG, RULINGS_TAG, rule_tags
 from harness.textfile import printable
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from harness.errors import HarnessError
 
@@ -23,16 +22,13 @@ class Fault:
             return self.error
         return self.error.within(f"{self.file}, line {self.line}: game {self.game}")
 
-    def to_json(self) -> dict[str, Any]:
-        return {"file": str(self.file), "line": self.line, "game": self.game, "cause": str(self.error)}
-
 
 def worst(faults: Sequence[Fault]) -> HarnessError | None:
     """One error that lists the faults, with the exit code of the worst."""
     if not faults:
         return None
     errors = [fault.located() for fault in faults]
-    more = [f"... and {len(errors) - MAX_SHOWN:,} more, which --json lists"] * (len(errors) > MAX_SHOWN)
+    more = [f"... and {len(errors) - MAX_SHOWN:,} more, which --json lists"] if errors[MAX_SHOWN:] else []
     if any(fault.line and not str(fault.error).isascii() for fault in faults if fault.error.exit_code > 1):
         more.append("If the text looks garbled, name its encoding with --encoding.")
     return max(errors, key=lambda error: error.exit_code).saying(

@@ -4,7 +4,7 @@ import errno
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -12,11 +12,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from harness.errors import InputError, located
-from harness.store.disk import PARTIAL_SUFFIX, write_json, write_whole, writing
-from harness.store.header import HEADER_FILE, RunHeader, read_header
+from harness.store import migrate
+from harness.store.disk import PARTIAL_SUFFIX, write_whole, writing
+from harness.store.header import HEADER_FILE, differences, digest, read_spec, write_spec
 from harness.store.journal import read_journal
 from harness.store.protection import SIGNATURE, SUMMARY_FILE, require_written_by_us
-from harness.store.records import GameRecord, distinct
+from harness.store.records import GameRecord, distinct, stored_record
+from harness.store.specs import AnySpec, Spec
 
 log = logging.getLogger(__name__)
 
@@ -45,32 +47,41 @@ class Destination:
     #: The folders that have been started anew, so that a study which comes back to one goes on there.
     started: set[Path] = field(default_factory=set, compare=False)
 
-    def stored(self, header: RunHeader, detail: str = "") -> Path | None:
+    def stored(self, spec: Spec) -> Path | None:
         """The folder in which this very run has been begun, if it is to be resumed."""
-        for candidate in () if self.fresh else (header, header.without_builds()):
-            folder = self._named(
-                candidate, detail, self.owners.get(_name(header, detail)) in (None, header.digest())
-            )
-            if (folder / HEADER_FILE).exists() and not read_header(folder).differences(header):
-                return folder
+        if self.fresh:
+            return None
+        if ((named := self._named(spec)) / HEADER_FILE).exists() and not differences(read_spec(named), spec):
+            return named
+        # A digest depends on how the run was stored.
+        for folder in [] if self.exact else sorted(self.parent.glob(f"{spec.folder_name}-{'?' * 8}")):
+            with suppress(InputError):
+                if not differences(read_spec(folder), spec):
+                    return folder
         return None
 
-    def folder(self, header: RunHeader, detail: str = "") -> Path:
+    def resumed(self, spec: AnySpec) -> AnySpec:
+        """The spec under which the run goes on, if it has been begun."""
+        return migrate.continued(read_spec(folder), spec) if (folder := self.stored(spec)) else spec
+
+    def folder(self, spec: Spec) -> Path:
         """The run's folder. With `fresh`, a run that was there has been set aside."""
-        is_first = self.owners.setdefault(_name(header, detail), header.digest()) == header.digest()
-        folder = self.stored(header, detail) or self._named(header, detail, is_first)
+        self.owners.setdefault(spec.folder_name, digest(spec))
+        folder = self.stored(spec) or self._named(spec)
         if self.fresh and folder not in self.started:
             self.started.add(folder)
             _set_aside(folder)
         return folder
 
-    def _named(self, header: RunHeader, detail: str, is_first: bool) -> Path:
-        ending = "" if is_first and not self.digest else f"-{header.digest()}"
-        return self.exact or self.parent / (_name(header, detail) + ending)
+    def below(self, folder: Path) -> "Destination":
+        """For the parts of a larger whole. Where the user named its folder, they have plain names."""
+        return Destination(parent=folder, digest=self.digest and not self.exact, fresh=self.fresh)
 
-
-def _name(header: RunHeader, detail: str) -> str:
-    return "-".join(filter(None, (header.command, header.variant.slug, detail)))
+    def _named(self, spec: Spec) -> Path:
+        is_plain = not self.digest and self.owners.get(spec.folder_name) in (None, digest(spec))
+        return self.exact or self.parent / (
+            spec.folder_name if is_plain else f"{spec.folder_name}-{digest(spec)}"
+        )
 
 
 def _set_aside(folder: Path) -> None:
@@ -112,7 +123,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def claimed(folder: Path, header: RunHeader) -> Iterator[None]:
+def claimed(folder: Path, spec: Spec) -> Iterator[None]:
     """Start the run in `folder`, or resume it there."""
     with writing(folder):
         if folder.exists() and not folder.is_dir():
@@ -120,15 +131,13 @@ def claimed(folder: Path, header: RunHeader) -> Iterator[None]:
         if not (folder / HEADER_FILE).exists() and any(map(_is_content, folder.glob("*"))):
             raise InputError(f"{folder} holds other files and is not a run folder. Choose another --out.")
     with locked(folder):
-        if not (folder / HEADER_FILE).exists():
-            write_json(folder / HEADER_FILE, header.to_json())
-        elif differences := (stored := read_header(folder)).differences(header):
+        stored = read_spec(folder) if (folder / HEADER_FILE).exists() else None
+        if stored and (found := differences(stored, spec)):
             raise InputError(
-                f"{folder} holds another run: {'; '.join(differences)}. Choose another --out, or add --fresh."
+                f"{folder} holds another run: {'; '.join(found)}. Choose another --out, or add --fresh."
             )
-        elif stored.engines and stored == stored.without_builds() and stored.digest() != header.digest():
-            # From now on the run belongs to this build of the user's engine.
-            write_json(folder / HEADER_FILE, header.to_json())
+        if not stored or digest(stored) != digest(spec):
+            write_spec(folder, spec)
         yield
 
 
@@ -155,7 +164,7 @@ def _is_content(path: Path) -> bool:
 
 def read_games(path: Path) -> list[GameRecord]:
     """The games of a games.jsonl file, in order of id."""
-    games = read_journal(path, GameRecord.from_json)
+    games = read_journal(path, stored_record)
     with located(path):
         return sorted(distinct(games), key=lambda game: game.id)
 

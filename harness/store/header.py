@@ -1,68 +1,93 @@
-"""run.json: everything that a run's results depend on."""
+"""run.json: a spec as it is stored, and how two specs differ."""
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, replace
-from itertools import zip_longest
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from msgspec import Struct
+from msgspec import Struct, structs, to_builtins
 
 from harness.engine.spec import DEFAULT_BUILD
 from harness.engine.vetting import EngineIdentity
 from harness.errors import located, quoted
 from harness.rules.catalog import with_flip_settings
 from harness.rules.variant import Variant, stanza_values
+from harness.store import migrate
+from harness.store.disk import write_json
 from harness.store.schema import check_format, conform, read_object
+from harness.store.specs import Spec, StoredSpec
 
 FORMAT = 1
 HEADER_FILE = "run.json"
 
 
-@dataclass(frozen=True)
-class RunHeader:
-    command: str
-    variant: Variant
-    #: The command's arguments in normal form, as JSON values.
-    settings: dict[str, Any]
-    engines: tuple[EngineIdentity, ...] = ()
+def _settings(spec: Spec) -> dict[str, Any]:
+    names = (each.name for each in structs.fields(spec) if getattr(spec, each.name) != each.default)
+    return {name: to_builtins(getattr(spec, name)) for name in names if name not in ("variant", "engines")}
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "command": self.command,
-            "variant": variant_to_json(self.variant),
-            "settings": self.settings,
-            "engines": [asdict(engine) for engine in self.engines],
+
+def _header(spec: Spec) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "command": spec.command,
+        "variant": variant_to_json(spec.variant),
+        "settings": _settings(spec),
+        "engines": spec.engines,
+    }
+
+
+def write_spec(folder: Path, spec: Spec) -> None:
+    write_json(folder / HEADER_FILE, _header(spec))
+
+
+def read_spec(folder: Path) -> Spec:
+    path = folder / HEADER_FILE
+    data = read_object(path)
+    with located(path):
+        check_format(data, FORMAT)
+        stored = conform(data, _StoredHeader)
+        fields = {
+            "command": stored.command,
+            "variant": stored.variant.load(),
+            "engines": stored.engines or (),
         }
+        return conform(
+            migrate.todays_settings(stored.command, stored.settings) | fields, cast(type[Spec], StoredSpec)
+        )
 
-    def digest(self) -> str:
-        """Equal for runs that give the same results. An engine's name does not count."""
-        engines = [
-            each.fingerprint if each.build in (None, DEFAULT_BUILD) else [each.fingerprint, each.build]
-            for each in self.engines
-        ]
-        identity = {**self.to_json(), "format": None, "engines": engines}
-        return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:8]
 
-    def without_builds(self) -> "RunHeader":
-        """As releases wrote it that knew an engine by its fingerprint alone."""
-        return replace(self, engines=tuple(replace(engine, build=None) for engine in self.engines))
+def digest(spec: Spec) -> str:
+    """Equal for runs that give the same results. An engine's name does not count."""
+    engines = [
+        each.fingerprint if each.build in (None, DEFAULT_BUILD) else [each.fingerprint, each.build]
+        for each in spec.engines
+    ]
+    identity = {**_header(spec), "format": None, "engines": engines}
+    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:8]
 
-    def differences(self, wanted: "RunHeader") -> list[str]:
-        """How this stored run differs from the one wanted, in words."""
-        if self.command != wanted.command:
-            return [_difference("the command", self.command, wanted.command)]
-        found = rule_differences(self.variant, wanted.variant) + _differences(self.settings, wanted.settings)
-        # A fingerprint depends on the rules, so it says nothing of the engine where they differ.
-        for there, here in zip(self.engines, wanted.engines, strict=False):
-            if self.variant.stanza == wanted.variant.stanza and not there.is_met_by(here):
-                how = "is another build" if there.fingerprint == here.fingerprint else "searches differently"
-                found.append(f"the engine {how} ({quoted(there.name)} there, {quoted(here.name)} here)")
-        if len(self.engines) != len(wanted.engines):
-            found.append(_difference("the number of engines", len(self.engines), len(wanted.engines)))
-        return found
+
+def conditions(spec: Spec) -> str:
+    """Equal for runs whose games are played alike, whoever plays them and however they are sampled."""
+    sampling = ("seed", "sprt", "sprt_model", "nodes", "balanced_by", "a", "b", "a_details", "b_details")
+    return repr({key: value for key, value in _settings(spec).items() if key not in sampling})
+
+
+def differences(stored: Spec, wanted: Spec) -> list[str]:
+    """Why the stored run cannot be resumed as the one wanted, in words."""
+    if stored.command != wanted.command:
+        return [_difference("the command", stored.command, wanted.command)]
+    stored, wanted = migrate.completed(stored, wanted), migrate.continued(stored, wanted)
+    found = rule_differences(stored.variant, wanted.variant)
+    found += _differences(_settings(stored), _settings(wanted))
+    # A fingerprint depends on the rules, so it says nothing of the engine where they differ.
+    for there, here in zip(stored.engines, wanted.engines, strict=False):
+        if stored.variant.stanza == wanted.variant.stanza and replace(there, name=here.name) != here:
+            how = "is another build" if there.fingerprint == here.fingerprint else "searches differently"
+            found.append(f"the engine {how} ({quoted(there.name)} there, {quoted(here.name)} here)")
+    if len(stored.engines) != len(wanted.engines):
+        found.append(_difference("the number of engines", len(stored.engines), len(wanted.engines)))
+    return found
 
 
 def variant_to_json(variant: Variant) -> dict[str, Any]:
@@ -112,19 +137,7 @@ def _differences(there: dict[str, Any], here: dict[str, Any]) -> list[str]:
 
 
 def _difference(what: str, there: object, here: object) -> str:
-    if isinstance(there, list) and isinstance(here, list):
-        index, (old, new) = next(
-            pair for pair in enumerate(zip_longest(there, here)) if pair[1][0] != pair[1][1]
-        )
-        return _difference(f"entry {index + 1} of {what}", old, new)
+    if what == "openings" and isinstance(there, dict) and isinstance(here, dict):
+        return "the openings are those of another file"
     shown = ["not set" if value is None else quoted(value, 200) for value in (there, here)]
     return f"{what} is {shown[0]} there and {shown[1]} here"
-
-
-def read_header(folder: Path) -> RunHeader:
-    path = folder / HEADER_FILE
-    data = read_object(path)
-    with located(path):
-        check_format(data, FORMAT)
-        stored = conform(data, _StoredHeader)
-        return RunHeader(stored.command, stored.variant.load(), stored.settings, stored.engines or ())

@@ -34,9 +34,8 @@ from harness.store.records import (
     TIME_OUT,
     UNFINISHED,
     GameRecord,
-    binding_outcome,
-    plays_on,
 )
+from harness.store.replay import binding_outcome, plays_on
 from harness.store.tags import CHESS, FAULTS_TAG, REASON_TAG, RULINGS_TAG, tagged_variant, with_stall
 from harness.textfile import plain_suffix
 

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec import to_builtins
+
 from harness.errors import InputError, located
 from harness.store.disk import write_whole, writing
 from harness.store.schema import MAX_JSON_BYTES, parse_object
@@ -54,7 +56,7 @@ def _is_torn(tail: str) -> bool:
     return False
 
 
-def rewrite_journal(path: Path, entries: Iterable[dict[str, Any]]) -> None:
+def rewrite_journal(path: Path, entries: Iterable[object]) -> None:
     """Make the file hold just these entries. It is left alone if it already does."""
     content = _encoded(entries)
     with writing(path):
@@ -62,14 +64,14 @@ def rewrite_journal(path: Path, entries: Iterable[dict[str, Any]]) -> None:
             write_whole(path, content)
 
 
-def appender(path: Path) -> Callable[[dict[str, Any]], None]:
+def appender(path: Path) -> Callable[[object], None]:
     """A function that adds an entry, which is then safe from the death of this process.
 
     It is safe from a power cut too, unless it comes within SYNC_INTERVAL seconds of one that is.
     """
     synced = -math.inf
 
-    def append(entry: dict[str, Any]) -> None:
+    def append(entry: object) -> None:
         nonlocal synced
         with writing(path), path.open("ab") as file:
             file.write(_encoded([entry]))
@@ -81,5 +83,6 @@ def appender(path: Path) -> Callable[[dict[str, Any]], None]:
     return append
 
 
-def _encoded(entries: Iterable[dict[str, Any]]) -> bytes:
-    return "".join(json.dumps(entry, separators=(",", ":")) + "\n" for entry in entries).encode()
+def _encoded(entries: Iterable[object]) -> bytes:
+    lines = (json.dumps(to_builtins(entry, str_keys=True), separators=(",", ":")) for entry in entries)
+    return "".join(f"{line}\n" for line in lines).encode()

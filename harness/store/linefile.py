@@ -55,25 +55,13 @@ class _Entry:
     name: str = ""
     first_rank: int | None = None
     where: str = ""
+    number: int = 0
 
 
 def read_lines(path: Path, variant: Variant, *, play_on: bool = False) -> list[Line]:
     """All the file's entries, each checked by the referee and spelled as the referee spells it."""
-    return [line for _, line in _read(path, variant, play_on=play_on, any_variant=True)]
-
-
-def read_book(path: Path, variant: Variant) -> list[Line]:
-    """The entries from which a game can be played. A book for another variant is refused."""
-    lines = []
-    for where, line in _read(path, variant, play_on=False, any_variant=False):
-        if outcome := Game.from_line(variant, line).outcome():
-            entry = quoted(line.name) if line.name else "this opening"
-            log.warning("Warning: %s: %s is already over, and is not played: %s.", where, entry, outcome)
-        else:
-            lines.append(line)
-    if not lines:
-        raise InputError(f"every opening in {path} is already over, so no game can be played from it")
-    return lines
+    text = read_text(path, MAX_FILE_BYTES)
+    return [line for _, line in read_entries(text, path, variant, play_on=play_on, any_variant=True)]
 
 
 def is_pgn_book(path: Path, text: str) -> bool:
@@ -81,16 +69,17 @@ def is_pgn_book(path: Path, text: str) -> bool:
     return plain_suffix(path) == ".pgn" or bool(_PGN_TAG.search(text)) or is_kif(text)
 
 
-def _read(path: Path, variant: Variant, *, play_on: bool, any_variant: bool) -> list[tuple[str, Line]]:
-    """Each entry, after its place in the file."""
-    text = read_text(path, MAX_FILE_BYTES)
+def read_entries(
+    text: str, path: Path, variant: Variant, *, play_on: bool = False, any_variant: bool = False
+) -> list[tuple[int, Line]]:
+    """Each entry, after the number of its line."""
     if is_pgn_book(path, text):
         games = parse_games(text, path)
         _check_variant(games, path, variant, any_variant=any_variant)
-        found = [(f"{path}, line {game.line}", _book_line(game, path, variant, play_on)) for game in games]
+        found = [(game.line, _book_line(game, path, variant, play_on)) for game in games]
     else:
         entries = _entries(text, path, variant)
-        found = list(zip((each.where for each in entries), _settled(entries, variant, play_on), strict=True))
+        found = list(zip((each.number for each in entries), _settled(entries, variant, play_on), strict=True))
     if not found:
         raise InputError(f"{path} has no entries. Write a FEN, moves, or `FEN moves ...` on each line.")
     return found
@@ -121,12 +110,14 @@ def parse_lines(content: str, path: Path, variant: Variant, *, play_on: bool = F
 def _entries(content: str, path: Path, variant: Variant) -> list[_Entry]:
     entries, first_rank = [], None
     for number, raw in enumerate(content.split("\n"), 1):
+        if not raw:
+            continue
         with located(where := f"{path}, line {number}"):
             text, first_rank = _after_ranks_tag(_without_comment(_within_the_limit(raw)), first_rank)
             if text:
                 name, rest = _name_and_rest(text)
                 entry = _entry(rest, variant)
-                entries.append(replace(entry, name=name or entry.name, first_rank=first_rank, where=where))
+                entries.append(_Entry(entry.fen, entry.moves, name or entry.name, first_rank, where, number))
     return entries
 
 

@@ -1,10 +1,17 @@
-"""What earlier releases wrote: games that were judged by other rules, and reports without a signature."""
+"""What earlier releases stored, and how it is read today. No other code knows of them.
+
+A run's spec is brought up to date as it is read. A game keeps the result that it was stored with, although
+the referee has learned rules since. Where such a rule bears on a result, today's records have a mark.
+Only a record without it may have the former result.
+"""
 
 import re
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
+
+from msgspec import structs
 
 from harness.engine.faults import fault_in_result
 from harness.engine.known_fault import KnownFault
@@ -15,8 +22,43 @@ from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Outcome, Reason, Side
 from harness.rules.variant import FEWER_PIECES, Variant
 from harness.rules.xiangqi import XIANGQI
+from harness.store.records import GameRecord
+from harness.store.specs import AnySpec, Book, MatchSpec, Spec
 
-CAVEAT = (
+# Specs
+
+
+def todays_settings(command: object, settings: dict[str, Any]) -> dict[str, Any]:
+    """Releases stored a book whole, and the first one balanced openings by a search's last score."""
+    openings = settings.get("openings")
+    if isinstance(openings, list):
+        book = Book.of(openings[: Book.HEAD] if command == "match" else openings)
+        return {**settings, "openings": book}
+    return {"balanced_by": "last score", **settings} if openings == "balanced" else settings
+
+
+def continued(stored: Spec, wanted: AnySpec) -> AnySpec:
+    """The spec under which the stored run would go on: that which is wanted, with its openings kept."""
+    if isinstance(stored, MatchSpec) and isinstance(wanted, MatchSpec) and stored.balanced_by:
+        return structs.replace(wanted, balanced_by=wanted.balanced_by and stored.balanced_by)
+    return wanted
+
+
+def completed(stored: Spec, wanted: Spec) -> Spec:
+    """The stored spec, where `wanted` supplies the hashes of builds and books that releases did not store."""
+    if len(stored.engines) == len(wanted.engines):
+        pairs = zip(stored.engines, wanted.engines, strict=True)
+        engines = tuple(replace(there, build=there.build or here.build) for there, here in pairs)
+        stored = structs.replace(stored, engines=engines)
+    match stored, wanted:
+        case MatchSpec(openings=Book(lines, None)), MatchSpec(openings=Book() as book) if lines == book.lines:
+            return structs.replace(stored, openings=book)
+    return stored
+
+
+# Games
+
+_NO_CHASING = (
     "the chasing rule, which the referee did not yet apply when it judged the game, could change the result"
 )
 _CHASE_RULINGS = (Reason.REPETITION, Reason.PERPETUAL_CHASE)
@@ -26,6 +68,65 @@ def rests_on_chasing(variant: Variant, reason: str) -> bool:
     """Whether a release without the rule could have stored this result. A newer record of it has a mark."""
     is_xiangqi = (variant.name, variant.stanza) == (XIANGQI, "")
     return is_xiangqi and reason in (Reason.REPETITION, Reason.PROGRESS_CLOCK)
+
+
+def marked(record: GameRecord, variant: Variant) -> GameRecord:
+    """A game that has just been judged, as it is stored."""
+    return structs.replace(
+        record,
+        chases_judged=rests_on_chasing(variant, record.reason),
+        book_rulings=was_ruled_otherwise(variant, record.reason),
+    )
+
+
+def lacks_a_mark(record: GameRecord, variant: Variant) -> bool:
+    return _predates_chasing(record, variant) or _predates_the_books(record, variant)
+
+
+def _predates_chasing(record: GameRecord, variant: Variant) -> bool:
+    return rests_on_chasing(variant, record.reason) and not (record.imported or record.chases_judged)
+
+
+def _predates_the_books(record: GameRecord, variant: Variant) -> bool:
+    return not record.book_rulings and was_ruled_otherwise(variant, record.reason)
+
+
+def outcome_when_stored(record: GameRecord, game: Game) -> Outcome | None:
+    return outcome_without_chasing(game) if _predates_chasing(record, game.variant) else game.outcome()
+
+
+def stood(record: GameRecord, game: Game, *, by_the_players: bool) -> bool:
+    """Whether an earlier release could have stored this result, which is not the referee's today."""
+    if _has_former_ruling(record, game) and not _predates_chasing(record, game.variant):
+        return True
+    if record.imported:
+        return False
+    return is_a_former_result(game, record.winner, record.reason) or (by_the_players and went_on(game))
+
+
+def _has_former_ruling(record: GameRecord, game: Game) -> bool:
+    """Whether the result is one that an earlier release took from the engine, and not today's."""
+    if not _predates_the_books(record, game.variant):
+        return False
+    is_todays = game.outcome() == Outcome(record.winner, cast(Reason, record.reason))
+    return not is_todays and record.reason in former_reasons(game, record.winner)
+
+
+def caveat(record: GameRecord, game: Game) -> str:
+    if _predates_chasing(record, game.variant):
+        return _NO_CHASING
+    if _has_former_ruling(record, game):
+        today = game.outcome() or "the game goes on"
+        return f"the result of an earlier release stands, but today's ruling is: {today}"
+    return ""
+
+
+def rescored(record: GameRecord, stored: Game, game: Game) -> GameRecord | None:
+    """A former ruling on the `stored` game, as it comes out under the stall rule of `game`."""
+    if not _has_former_ruling(record, stored):
+        return None
+    stalled = outcome_without_chasing(game) if record.reason == Reason.REPETITION else None
+    return structs.replace(record, winner=stalled.winner) if stalled else record
 
 
 def outcome_without_chasing(game: Game) -> Outcome | None:
@@ -103,6 +204,8 @@ def went_on(game: Game) -> bool:
     """Whether an earlier release let the players end the game here, by resigning or on time."""
     return _was_no_ending(game, game.state)
 
+
+# Reports
 
 _UNSIGNED_PAGE = re.compile(
     rb"""initial-scale=1">\s*<meta http-equiv="Content-Security-Policy" content="default-src 'none'; """

@@ -8,7 +8,8 @@ from harness.errors import HarnessError, InputError
 from harness.game import Game
 from harness.store.faults import Fault, worst
 from harness.store.folders import GAMES_FILE
-from harness.store.records import GameRecord, replay
+from harness.store.records import GameRecord
+from harness.store.replay import replay
 from harness.store.sources import Collection, RuleChoice, read_collections
 
 

@@ -2,21 +2,14 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from harness.errors import HarnessError
 from harness.game import Game
-from harness.rules.protocol import Reason
 from harness.rules.variant import STALL_RULES, Variant
-from harness.store.migrate import outcome_without_chasing, rests_on_chasing, was_ruled_otherwise
-from harness.store.records import (
-    AGREEMENT,
-    CRASH,
-    RESIGNATION,
-    TIME_OUT,
-    UNFINISHED,
-    GameRecord,
-    has_former_ruling,
-    replay,
-)
+from harness.store import migrate
+from harness.store.records import AGREEMENT, CRASH, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord
+from harness.store.replay import replay
 
 
 def rescored(record: GameRecord, variant: Variant) -> GameRecord:
@@ -35,18 +28,16 @@ def rescored(record: GameRecord, variant: Variant) -> GameRecord:
             break
         game.push(move)
     outcome, plies = game.outcome(), len(game.moves)
-    if plies == len(record.moves) and has_former_ruling(record, stored):
-        stalled = outcome_without_chasing(game) if record.reason == Reason.REPETITION else None
-        return replace(record, winner=stalled.winner) if stalled else record
+    if plies == len(record.moves) and (former := migrate.rescored(record, stored, game)):
+        return former
     if not outcome and record.reason in (RESIGNATION, TIME_OUT, CRASH, AGREEMENT):
         return record
-    return replace(
+    judged = structs.replace(
         record,
         opening=record.opening[:plies],
         moves=record.moves[:plies],
         winner=outcome.winner if outcome else None,
         reason=outcome.reason if outcome else UNFINISHED,
-        chases_judged=bool(outcome and rests_on_chasing(variant, outcome.reason)),
-        book_rulings=bool(outcome and was_ruled_otherwise(variant, outcome.reason)),
         searches=tuple(search for search in record.searches if search.ply <= plies),
     )
+    return migrate.marked(judged, variant)

@@ -60,9 +60,24 @@ def read_object(path: Path, limit: int = MAX_JSON_BYTES) -> dict[str, Any]:
 def conform(data: object, schema: type[T]) -> T:
     """The data as the schema's type. An error names the field."""
     try:
-        return msgspec.convert(data, schema)
+        return msgspec.convert(data, schema, str_keys=True)
     except msgspec.ValidationError as error:
         raise InputError(printable(str(error))[:300].replace("`$.", "`")) from None
+
+
+def always_stored(default: T) -> T:
+    """A default that is written out even by a struct that omits its defaults."""
+    field: T = msgspec.field(default_factory=lambda: default)
+    return field
+
+
+def loosened(data: dict[str, Any], *lists: str) -> dict[str, Any]:
+    """Without its nulls, which stand for defaults, and with those of `lists` that are strings split."""
+    return {
+        key: value.split() if key in lists and isinstance(value, str) else value
+        for key, value in data.items()
+        if value is not None
+    }
 
 
 def words(value: Words) -> tuple[str, ...]:

@@ -15,10 +15,11 @@ from harness.rules.stanza.ini import read_ini
 from harness.rules.variant import Variant
 from harness.store.faults import Fault, worst
 from harness.store.folders import find_runs, read_games, runs_below, stored_games
-from harness.store.header import FORMAT, HEADER_FILE, StoredVariant, read_header
+from harness.store.header import FORMAT, HEADER_FILE, StoredVariant, read_spec
 from harness.store.imported import game_files, is_game_file, read_imported
 from harness.store.published import published_games, published_variant
-from harness.store.records import GameRecord, replay
+from harness.store.records import GameRecord, stored_record
+from harness.store.replay import replay
 from harness.store.rescore import rescored
 from harness.store.schema import check_format, conform, read_object
 from harness.store.tags import with_stall
@@ -139,7 +140,7 @@ def _as_stored(path: Path, choice: RuleChoice) -> list[Collection]:
     data = read_object(path)
     with located(path):
         if "rows" not in data and "moves" in data:
-            return [Collection(path, _one_games_variant(data, choice), [GameRecord.from_json(data)])]
+            return [Collection(path, _one_games_variant(data, choice), [stored_record(data)])]
         return [Collection(path, choice.variant(lambda: published_variant(data)), published_games(data))]
 
 
@@ -152,7 +153,7 @@ def _one_games_variant(data: dict[str, Any], choice: RuleChoice) -> Variant:
 
 
 def run_variant(folder: Path, choice: RuleChoice) -> Variant:
-    return _over_stored(read_header(folder).variant, choice)
+    return _over_stored(read_spec(folder).variant, choice)
 
 
 def _over_stored(stored: Variant, choice: RuleChoice) -> Variant:

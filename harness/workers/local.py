@@ -1,19 +1,16 @@
 """Running independent tasks side by side."""
 
-import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from multiprocessing import Pipe
 from multiprocessing.connection import Connection
-from types import ModuleType
 from typing import Protocol, TypeVar
 
 from harness.errors import EngineError
@@ -49,23 +46,21 @@ class LocalWorkers:
             with engines_kept():
                 yield from map(work, tasks)
             return
-        # Workers watch the lifeline, and exit at once when this process closes its end or dies.
-        context = multiprocessing.get_context("spawn")
-        lifeline, held_end = context.Pipe(duplex=False)
-        pool = ProcessPoolExecutor(self.jobs, context, initializer=_become_worker, initargs=(lifeline,))
-        try:
-            yield from as_ready(pool, work, tasks, window=2 * self.jobs)
-        except BrokenProcessPool:
-            raise EngineError(
-                "a worker process was killed, perhaps for want of memory. "
-                "Finished work is saved: run the command again, with fewer --jobs if need be."
-            ) from None
-        finally:
-            held_end.close()
-            # A worker may exit halfway through a large result. The pool awaits the rest while this is open.
-            pool._result_queue._writer.close()  # type: ignore[attr-defined]
-            pool.shutdown(cancel_futures=True)
-            lifeline.close()
+        from loky import BrokenProcessPool, ProcessPoolExecutor  # One job has no need of it.
+
+        # Workers watch the lifeline, and exit at once if this process dies.
+        lifeline, held_end = Pipe(duplex=False)
+        with lifeline, held_end:
+            pool = ProcessPoolExecutor(self.jobs, initializer=_become_worker, initargs=(lifeline,))
+            try:
+                yield from _as_ready(pool, work, tasks, window=2 * self.jobs)
+            except BrokenProcessPool:
+                raise EngineError(
+                    "a worker process was killed, perhaps for want of memory. "
+                    "Finished work is saved: run the command again, with fewer --jobs if need be."
+                ) from None
+            finally:
+                pool.shutdown(kill_workers=True)
 
 
 def is_remote(workers: Workers) -> bool:
@@ -90,7 +85,7 @@ def _numbered(work: Callable[[Task], Result], task: tuple[int, Task]) -> tuple[i
     return task[0], work(task[1])
 
 
-def as_ready(
+def _as_ready(
     executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], window: int
 ) -> Iterator[Result]:
     """Keep `window` tasks in flight. When one fails, those that have finished are still handed over."""
@@ -98,7 +93,7 @@ def as_ready(
     running: set[Future[Result]] = set()
     while True:
         for task in islice(waiting, window - len(running)):
-            with _interrupts_held(), _main_hidden():
+            with _interrupts_held():
                 running.add(executor.submit(work, task))
         if not running:
             return
@@ -118,16 +113,6 @@ def _interrupts_held() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-@contextmanager
-def _main_hidden() -> Iterator[None]:
-    """A worker started meanwhile skips the caller's script, which so needs no `__main__` guard."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
 
 
 def _become_worker(lifeline: Connection) -> None:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from harness.counts import plural
 from harness.store.journal import appender, rewrite_journal
@@ -19,12 +19,8 @@ class Numbered(Protocol):
     def id(self) -> int: ...
 
 
-class Storable(Numbered, Protocol):
-    def to_json(self) -> dict[str, Any]: ...
-
-
 Task = TypeVar("Task", bound=Numbered)
-Entry = TypeVar("Entry", bound=Storable)
+Entry = TypeVar("Entry", bound=Numbered)
 Result = TypeVar("Result")
 
 #: Given the entries so far by id: the number of leading ones that make the rest needless, if some do.
@@ -47,7 +43,7 @@ def complete_journal(
     `work` runs on a worker, and `keep` makes its result into the journal's entry here.
     """
     entries = {entry.id: entry for entry in stored}
-    rewrite_journal(path, (entry.to_json() for entry in entries.values()))
+    rewrite_journal(path, entries.values())
     append, cut = appender(path), enough and enough(entries)
     todo = [] if cut else [task for task in tasks if task.id not in entries]
     if entries:
@@ -59,12 +55,12 @@ def complete_journal(
         closing(workers.run(work, todo)) as results,
     ):
         for entry in map(keep, results):
-            append(entry.to_json())
+            append(entry)
             entries[entry.id] = entry
             advance(1)
             if cut := enough and enough(entries):
                 break
     # Tasks end in any order. Sorted and cut, the file is the same however many workers did them.
     ordered = [entries[id_] for id_ in sorted(entries) if not cut or id_ < cut]
-    rewrite_journal(path, (entry.to_json() for entry in ordered))
+    rewrite_journal(path, ordered)
     return ordered

@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from harness import load_variant
 from harness.analysis.pairs import DRAW, LOSS, WIN, Score
-from harness.analysis.scoring import Pairing, forfeits
+from harness.analysis.run import Run
 from harness.analysis.statistics import Z_AFTER_SPRT, elo
-from harness.commands.crosstable import standings
+from harness.analysis.tournament import Tournament
 from harness.report.text.crosstable import pairing_notes
 from harness.report.text.match import match_forfeit_lines
 from harness.store.records import CRASH, TIME_OUT
+from harness.store.specs import MatchSpec
 from tests.analysis.games import game_of
 from tests.cli import run, run_json, write
 
@@ -41,13 +43,13 @@ def test_a_match_that_the_sprt_stopped_has_the_wider_interval():
 def test_forfeits_are_counted_by_player_and_reason():
     results = [(LOSS, CRASH), (LOSS, CRASH), (LOSS, TIME_OUT), (WIN, TIME_OUT), (WIN, "checkmate")]
     games = [game_of(number, points, reason=reason) for number, (points, reason) in enumerate(results)]
-    match = {"a": "new", "b": "old", "games": 5, "sprt": None, "forfeits": forfeits(games)}
-    assert match["forfeits"] == {"a": {TIME_OUT: 1, CRASH: 2}, "b": {TIME_OUT: 1, CRASH: 0}}
+    played = Run(Path(), MatchSpec("new", "old", 0, 0, None, variant=load_variant("chess")), games)
+    match, tournament = played.match, Tournament([played])
+    assert match.forfeits == {"a": {TIME_OUT: 1, CRASH: 2}, "b": {TIME_OUT: 1, CRASH: 0}}
     lines = ["new lost 1 game on time and 2 games by crashing.", "old lost 1 game on time."]
     assert list(match_forfeit_lines(match)) == lines
-    pairings = [Pairing.of(match, games, False)]
-    assert f"In new-old, {lines[0]}" in pairing_notes(pairings)
-    assert [(row["name"], row["forfeits"][CRASH]) for row in standings(pairings)] == [("old", 0), ("new", 2)]
+    assert f"In new-old, {lines[0]}" in pairing_notes(tournament.pairings)
+    assert [(row["name"], row["forfeits"][CRASH]) for row in tournament.standings] == [("old", 0), ("new", 2)]
 
 
 def test_a_match_has_its_forfeits_in_its_json():

@@ -8,6 +8,7 @@ import pytest
 
 from harness.analysis.piece_values import Sample, fit_piece_values
 from harness.analysis.survey import EQUAL, survey_of
+from harness.commands.survey import survey_json
 from harness.report.surveys import Surveyed, favoured_side, findings, survey_rows
 from harness.rules.catalog import load_variant
 from harness.rules.protocol import Side
@@ -41,7 +42,9 @@ def test_a_piece_that_wins_every_game_has_no_upper_bound():
     values = fit_piece_values(list(planted_games(Random(1), "a piece that always wins", 30)))
     assert 300 < values["q"].low < values["q"].value and values["q"].high is None
     survey = replace(survey_of(CHESS, 1000, {}), piece_values=values, piece_names={"p": "pawn", "q": "queen"})
-    assert json.loads(json.dumps(survey.to_json(), allow_nan=False))["piece_values_interval"]["q"][1] is None
+    assert (
+        json.loads(json.dumps(survey_json(survey), allow_nan=False))["piece_values_interval"]["q"][1] is None
+    )
     [row] = [row for row in survey_rows([Surveyed("chess", survey, {})]) if row.label == "Elo for a queen"]
     assert row.cells[0].text.endswith(" to ...)") and row.place(None, high=True) == 100
 
@@ -61,7 +64,7 @@ def test_the_figures_of_one_known_game_which_counts_once():
     scores = ["cp 150", "cp 150", "cp -400", "mate 1"]
     games = [record("f2f3 e7e5 g2g4 d8h4", Side.BLACK, scores=scores, number=n) for n in range(3)]
     survey = survey_of(CHESS, 1000, {EQUAL: games})
-    data = survey.to_json()
+    data = survey_json(survey)
     expected = {"games": 1, "repeated_games": 2, "red_score": 0, "draw_rate": 0, "plies": 4, "skill": None}
     expected |= {"branching": (20 + 20 + 19 + 30) / 4, "forced_share": 0, "decided_at": 0.75, "comebacks": 1}
     assert {key: data[key] for key in expected} == expected

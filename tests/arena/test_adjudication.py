@@ -1,8 +1,9 @@
 """The rules of --resign and --draw, on given scores."""
 
 import pytest
+from msgspec import to_builtins
 
-from harness.arena.adjudication import Adjudicator, DrawRule, ResignRule
+from harness.arena.adjudication import Adjudicator, parse_draw, parse_resign
 from harness.errors import InputError
 from harness.game import Game
 
@@ -12,7 +13,7 @@ SHUFFLE = "g1f3 g8f6 f3g1 f6g8 b1c3 b8c6 c3b1 c6b8"
 def ending(scores, moves=SHUFFLE, *, resign=None, draw=None, variant="chess"):
     """The ply at which the game is ended, and its winner. A score of None is a move that was not searched."""
     game = Game(variant)
-    judge = Adjudicator(resign and ResignRule.parse(resign), draw and DrawRule.parse(draw))
+    judge = Adjudicator(resign and parse_resign(resign), draw and parse_draw(draw))
     for ply, (move, score) in enumerate(zip(moves.split(), scores, strict=False), 1):
         mover = game.turn
         game.push(move)
@@ -65,7 +66,7 @@ def test_only_a_one_sided_rule_is_stored_as_such():
         "twosided=False score=600 movecount=3",
     )
     plain = {"movecount": 3, "score": 600}
-    assert [ResignRule.parse(text).to_json() for text in texts] == [
+    assert [to_builtins(parse_resign(text)) for text in texts] == [
         plain,
         plain,
         {**plain, "twosided": False},
@@ -83,4 +84,4 @@ def test_only_a_one_sided_rule_is_stored_as_such():
 )
 def test_a_bad_rule_is_refused(text):
     with pytest.raises(InputError, match=r"of the form|true or false"):
-        ResignRule.parse(text)
+        parse_resign(text)

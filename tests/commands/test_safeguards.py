@@ -14,6 +14,7 @@ from harness.engine.replies import read_search
 from harness.engine.spec import EngineSpec
 from harness.rules.sampling import random_fen
 from harness.search.solver.prover import prove
+from harness.store.header import digest, read_spec
 from tests.cli import CASES, COMMAND, REPORTS, journal, refused, run, run_json, write
 
 pytestmark = pytest.mark.usefixtures("shared_engines")
@@ -35,12 +36,12 @@ def test_a_rebuilt_engine_gets_a_new_folder():
 
 
 def test_a_folder_stored_without_a_hash_resumes_and_then_belongs_to_that_build():
-    from harness.store.header import read_header
-
     folder = Path(run_json(*build("one"))["folder"])
-    older = read_header(folder).without_builds()
-    write(folder / "run.json", json.dumps(older.to_json()))
-    folder = folder.rename(f"{str(folder)[:-8]}{older.digest()}")
+    stored = json.loads((folder / "run.json").read_text())
+    for engine in stored["engines"]:
+        del engine["build"]
+    write(folder / "run.json", json.dumps(stored))
+    folder = folder.rename(f"{str(folder)[:-8]}{digest(read_spec(folder))}")
     assert run_json(*build("two"))["folder"] == run_json(*build("two"))["folder"] == str(folder)
     assert run_json(*build("three"))["folder"] != str(folder)
 

@@ -72,9 +72,9 @@ def test_the_table_keeps_the_solvers_word_apart_from_proofs():
     chain = walk_chain(load_variant("losersxiangqi"))
     drawn = tuple(Attempt(side, REFUTED, 1) for side in Side)
     first, *others = chain.openings()
-    outcomes = [ProofOutcome(0, line, drawn) for line in others]
+    outcomes = [ProofOutcome.of(0, line, drawn) for line in others]
     assert build_table(chain, [], outcomes).solved[chain.distinct_endpoints[0]] is None
-    table = build_table(chain, [], [*outcomes, ProofOutcome(0, first, (Attempt(Side.BLACK, PROVEN, 1),))])
+    table = build_table(chain, [], [*outcomes, ProofOutcome.of(0, first, (Attempt(Side.BLACK, PROVEN, 1),))])
     assert [table.basis(node) for node in chain.distinct_endpoints[:2]] == ["proof", "solver's word"]
     assert (table.value, table.proven[chain.root], table.rests_on) == ("draw", None, [])
     assert table.basis(chain.root) == "solver's word, and proofs"

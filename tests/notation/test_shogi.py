@@ -13,8 +13,9 @@ from harness.notation.moves import written
 from harness.rules.general.sfen import as_sfen, is_shogi
 from harness.rules.sampling import play_randomly
 from harness.rules.stanza.resolve import built_in_rules, built_in_stanzas
+from harness.store.books import read_book
 from harness.store.imported import read_imported
-from harness.store.linefile import parse_line, read_book
+from harness.store.linefile import parse_line
 from tests.cli import CASES, refused, run, run_json, write
 
 SHOGI = load_variant("shogi")
@@ -150,7 +151,7 @@ def test_a_move_must_be_true_in_every_part(move):
 )
 def test_each_way_to_write_usi(line):
     assert imported("game.usi", line, "shogi")[0].moves == MOVES
-    assert read_book(write("book.txt", line), SHOGI)[0].moves == MOVES
+    assert read_book(write("book.txt", line), SHOGI, 1)[1][0].moves == MOVES
 
 
 def test_several_games_of_usi_and_their_results():
@@ -278,4 +279,4 @@ def test_kif_in_a_folder_one_after_another_and_as_a_book():
     path = write("games/a.kif", KIF + KIF)
     found = read_imported(path.parent, None, None)
     assert [game.moves for _, game in found.games] == [MOVES, MOVES, MOVES, ("a2a3",)]
-    assert [line.moves for line in read_book(path, SHOGI)] == [MOVES, MOVES]
+    assert [line.moves for line in read_book(path, SHOGI, 1)[1]] == [MOVES, MOVES]

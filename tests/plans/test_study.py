@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from harness import shipped
-from harness.analysis.scoring import Sprt
 from harness.plans.plan import find_plan, read_plan
 from harness.plans.study import Study
 from tests.cli import refused, run, run_json, write
@@ -157,7 +156,7 @@ def test_a_plan_takes_the_sprt_as_a_flag_or_as_bounds():
         f"- match: {{a: random, b: random, sprt: {text}}}\n" for text in ("true", "no", "[-5, 5]")
     )
     tests = [each.step.sprt for each in read_plan(write("p.yaml", f"steps:\n{steps}"), Study()).steps]
-    assert tests == [Sprt(0, 50), None, Sprt(-5, 5)]
+    assert tests == [(0, 50), None, (-5, 5)]
 
 
 def test_rules_that_no_step_would_use_do_not_pass_in_silence():

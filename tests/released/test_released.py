@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli import journal, run, run_json
+from tests.cli import journal, run, run_json, write
 from tests.released.recipes import RELEASES, pins
 
 HERE = Path(__file__).parent
@@ -79,3 +79,26 @@ def test_xiangqi_games_from_before_the_chasing_rule_keep_their_results_with_a_ca
 def test_an_exported_file_reads_back(path):
     games = [(game["moves"], game["winner"]) for game in run_json("replay", path)["games"]]
     assert games == [(game["moves"], game["winner"]) for game in journal(path.parent / "runs" / path.stem)]
+
+
+@pytest.mark.parametrize("entries", [3, 300])
+def test_a_match_that_stored_its_book_whole_resumes(entries):
+    fens = [f"4k3/8/8/8/8/8/8/R3K3 w - - 0 {number + 1}" for number in range(entries)]
+    command = (
+        "match",
+        "random",
+        "random",
+        "--variant",
+        "chess",
+        "--openings",
+        write("book.epd", "\n".join(fens)),
+    )
+    folder = Path(run_json(*command, "--games", 2, "--jobs", 1)["folder"])
+    stored = json.loads((folder / "run.json").read_text())
+    assert fens[1] not in json.dumps(stored)
+    stored["settings"]["openings"] = fens
+    write(folder / "run.json", json.dumps(stored))
+    folder = folder.rename(f"{str(folder)[:-8]}0123abcd")
+    assert run_json(*command, "--games", 4, "--jobs", 1)["folder"] == str(folder)
+    write("book.epd", "\n".join(reversed(fens)))
+    assert run_json(*command, "--games", 4, "--jobs", 1)["folder"] != str(folder)

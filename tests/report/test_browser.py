@@ -16,8 +16,8 @@ from harness.notation.moves import write_move
 from harness.proof.native import read_certificate
 from harness.report import payload
 from harness.store.folders import stored_games
-from harness.store.header import read_header
-from harness.store.records import replay
+from harness.store.header import read_spec
+from harness.store.replay import replay
 from tests.cli import run, write
 from tests.report.conftest import copy_run
 
@@ -40,7 +40,7 @@ def shows(place, game, ply=-1):
 
 
 def stored(folder, index):
-    return replay(stored_games(folder)[index], read_header(folder).variant)
+    return replay(stored_games(folder)[index], read_spec(folder).variant)
 
 
 def test_stepping_a_game_from_a_link(visit, study):

@@ -1,13 +1,14 @@
 """The command, the verdict and the files, without a browser."""
 
-import json
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from harness import Game
+from harness import Game, load_variant
 from harness.drawing.svg import position_svg
+from harness.store.header import write_spec
+from harness.store.specs import DiffSpec, MatchSpec, SelfplaySpec, SweepSpec
 from tests.cli import ROOT, refused, run, run_json, write
 from tests.report.conftest import copy_run, make_study
 
@@ -42,10 +43,18 @@ def test_budgets_are_compared():
     assert "From 100k to 1M nodes, 0 of 1 result changed." in Path("study/report.md").read_text()
 
 
-@pytest.mark.parametrize("command", ["sweep", "match", "selfplay", "diff"])
-def test_a_run_that_has_only_begun(command):
-    header = copy_run("sweep-100k", Path("run"), "games.jsonl", []) / "run.json"
-    header.write_text(json.dumps(json.loads(header.read_text()) | {"command": command}))
+VARIANT = load_variant("antixiangqi")
+SPECS = [
+    SweepSpec(1000, "endpoints", variant=VARIANT),
+    MatchSpec("random", "random", 0, 0, None, variant=VARIANT),
+    SelfplaySpec((1000,), False, variant=VARIANT),
+    DiffSpec(None, 100, 0, 1, None, None, None, None, variant=VARIANT),
+]
+
+
+@pytest.mark.parametrize("spec", SPECS, ids=lambda spec: spec.command)
+def test_a_run_that_has_only_begun(spec):
+    write_spec(Path("run"), spec)
     write("run/games.jsonl", '{"id": 0, "sta')
     assert "No result yet" in run("report", "run").stdout
 

@@ -7,10 +7,11 @@ import pytest
 
 from harness import load_variant
 from harness.analysis.pairs import DRAW, LOSS, WIN
-from harness.report.games import GameIndex
-from harness.report.runs import Run
+from harness.analysis.run import Run
+from harness.analysis.tournament import round_robins
 from harness.report.skill import skill_headline
-from harness.report.tournaments import tournaments
+from harness.report.text.crosstable import counts
+from harness.store.specs import MatchSpec
 from tests.analysis.games import game_of
 from tests.cli import run, run_json, write
 
@@ -27,19 +28,19 @@ def match(a, b, wins=1, losses=0, **settings):
     points = [WIN] * wins + [LOSS] * losses + [DRAW] * 7
     Random(1).shuffle(points)
     games = [game_of(number, each) for number, each in enumerate(points)]
-    variant = load_variant("flipxiangqi")
-    return Run(f"{a}-{b}", variant, "match", games, GameIndex(), match={"a": a, "b": b}, settings=settings)
+    spec = MatchSpec(a, b, 0, 0, None, variant=load_variant("chess"), **settings)
+    return Run(Path(), spec, games)
 
 
 def test_a_crosstable_is_square_and_goes_by_level():
-    [table] = tournaments([match("easy", "hard", 2, 9), match("normal", "easy"), match("hard", "normal")])
+    [table] = round_robins([match("easy", "hard", 2, 9), match("normal", "easy"), match("hard", "normal")])
     assert table.players == ["easy", "normal", "hard"]
-    assert [table.score("hard", name) for name in table.players] == [(9, 2, 7), (1, 0, 7), None]
+    assert [counts(table.result("hard", name)) for name in table.players] == ["9-2-7", "1-0-7", ""]
 
 
 def test_a_ladder_or_a_repeated_pairing_has_no_crosstable():
-    assert tournaments([match("b", "a"), match("c", "b"), match("d", "c")]) == []
-    assert tournaments([match("b", "a"), match("a", "b"), match("a", "a")]) == []
+    assert round_robins([match("b", "a"), match("c", "b"), match("d", "c")]) == []
+    assert round_robins([match("b", "a"), match("a", "b"), match("a", "a")]) == []
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,9 @@ def test_a_ladder_or_a_repeated_pairing_has_no_crosstable():
     ],
 )
 def test_the_verdict_follows_the_interval(wins, losses, headline):
-    [table] = tournaments([match("hard", "easy", wins, losses), match("easy", "easy"), match("hard", "hard")])
+    [table] = round_robins(
+        [match("hard", "easy", wins, losses), match("easy", "easy"), match("hard", "hard")]
+    )
     assert skill_headline(table) == headline
 
 

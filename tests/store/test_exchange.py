@@ -7,6 +7,7 @@ from random import Random
 from xml.etree import ElementTree
 
 import pytest
+from msgspec import to_builtins
 
 from harness.game import Game
 from harness.notation.moves import movetext
@@ -38,7 +39,7 @@ def stored(game, **changes):
     outcome = game.outcome()
     result = (outcome.winner, outcome.reason) if outcome else (None, "unfinished")
     record = GameRecord(1, game.start_fen, {"red": "random", "black": "random"}, (), game.moves, *result)
-    return write("game.json", json.dumps(record.to_json() | changes))
+    return write("game.json", json.dumps(to_builtins(record) | changes))
 
 
 def essence(games):

@@ -7,11 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from harness.play.database import Database
 from harness.play.schema import refereed
 from harness.rules.catalog import load_variant
-from harness.store.records import GameRecord, WrongResultError, caveat, replay
+from harness.store.records import stored_record
+from harness.store.replay import WrongResultError, caveat, replay
 from harness.store.rescore import rescored
 from tests.cli import ROOT, run_json
 
@@ -20,9 +22,7 @@ XIANGQI = load_variant("xiangqi")
 RESULTS = [(None, "repetition"), ("red", "perpetual-chase"), ("black", "perpetual-chase")]
 STANDS = "the result of an earlier release stands, but today's ruling is: "
 CAVEATS = [f"{STANDS}Black wins (perpetual-chase)", f"{STANDS}draw (repetition)", ""]
-RECORDS = [
-    GameRecord.from_json(json.loads(line)) for line in (STORED / "chases.jsonl").read_text().splitlines()
-]
+RECORDS = [stored_record(json.loads(line)) for line in (STORED / "chases.jsonl").read_text().splitlines()]
 
 
 def test_records_keep_their_results():
@@ -37,7 +37,7 @@ def test_another_stall_rule_leaves_a_former_loss_alone():
 @pytest.mark.parametrize("record", RECORDS[:2])
 def test_a_newer_record_of_such_a_result_is_wrong(record):
     with pytest.raises(WrongResultError):
-        replay(replace(record, book_rulings=True), XIANGQI)
+        replay(structs.replace(record, book_rulings=True), XIANGQI)
 
 
 def test_an_exported_file_keeps_its_results():
@@ -49,7 +49,7 @@ def test_an_exported_file_keeps_its_results():
 def test_a_mate_by_a_piece_that_would_blow_itself_up_stands():
     variant = load_variant("blast-queens", ROOT / "examples/engine_faults.ini")
     mate = {"start": "6Q1/k7/8/8/8/8/1r6/q6K w - - 0 1", "moves": (), "winner": RECORDS[2].winner}
-    record = replace(RECORDS[0], reason="checkmate", **mate)
+    record = structs.replace(RECORDS[0], reason="checkmate", **mate)
     assert caveat(record, replay(record, variant)) == f"{STANDS}the game goes on"
 
 

@@ -12,7 +12,8 @@ from harness.notation.moves import movetext
 from harness.report.text.layout import paragraphs, table
 from harness.rules.lines import Line
 from harness.rules.variant import FEWER_PIECES, Variant
-from harness.store.records import GameRecord, caveat, has_caveat, replay
+from harness.store.records import GameRecord
+from harness.store.replay import caveat, has_caveat, replay
 from harness.textfile import printable
 
 WIDTH = 100

@@ -1,11 +1,10 @@
 """A match's figures in words."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from harness.analysis.pairs import DRAW, LOSS, WIN, points_of_a
-from harness.analysis.scoring import PairCount
+from harness.analysis.scoring import MatchSummary, PairCount, SprtState
 from harness.analysis.sprt import SPRT_BOUND
 from harness.analysis.statistics import Estimate, elo
 from harness.counts import plural
@@ -15,16 +14,16 @@ from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, CRASH, TIME
 _FORFEITS = {TIME_OUT: "on time", CRASH: "by crashing"}
 
 
-def score_line(summary: dict[str, Any]) -> str:
+def score_line(summary: MatchSummary) -> str:
     return (
-        f"{summary['a']} against {summary['b']}: {plural(summary['wins'], 'win')}, "
-        f"{plural(summary['losses'], 'loss', 'losses')}, {plural(summary['draws'], 'draw')} "
-        f"({summary['draws'] / summary['games']:.1%} drawn)."
+        f"{summary.a} against {summary.b}: {plural(summary.wins, 'win')}, "
+        f"{plural(summary.losses, 'loss', 'losses')}, {plural(summary.draws, 'draw')} "
+        f"({summary.draws / summary.games:.1%} drawn)."
     )
 
 
-def elo_line(summary: dict[str, Any]) -> str:
-    elo, pairs = summary["elo"], plural(sum(summary["pairs"]), "pair")
+def elo_line(summary: MatchSummary) -> str:
+    elo, pairs = summary.elo, plural(sum(summary.pairs), "pair")
     if not elo:
         return "Elo needs a whole pair of games."
     if elo["high"] is None or elo["low"] is None:
@@ -33,23 +32,23 @@ def elo_line(summary: dict[str, Any]) -> str:
     return f"Elo {elo['value']:+.0f} (95% interval {elo['low']:+.0f} to {elo['high']:+.0f}, from {pairs})."
 
 
-def colour_line(summary: dict[str, Any]) -> str:
-    if summary["red_share"] is None:
+def colour_line(summary: MatchSummary) -> str:
+    if not summary.red_share_interval:
         return "No game was decided."
-    low, high = summary["red_share_interval"]
+    low, high = summary.red_share_interval
     meaning = (
         "Every game began at the start position."
-        if summary["from_start"]
+        if summary.from_start
         else "The games began from openings, so this is no first-mover result."
     )
-    joint = ". With repeated games counted once," if summary["repeated_games"] else ":"
+    joint = ". With repeated games counted once," if summary.repeated_games else ":"
     return (
-        f"Red won {summary['red']:,} and Black {summary['black']:,}{joint} Red took "
-        f"{summary['red_share']:.1%} of the decided games (95% interval {low:.1%} to {high:.1%}). {meaning}"
+        f"Red won {summary.red:,} and Black {summary.black:,}{joint} Red took "
+        f"{summary.red_share:.1%} of the decided games (95% interval {low:.1%} to {high:.1%}). {meaning}"
     )
 
 
-def sprt_line(sprt: dict[str, Any]) -> str:
+def sprt_line(sprt: SprtState) -> str:
     verdict = {"H1": f"accepts {sprt['elo1']:+g}", "H0": f"accepts {sprt['elo0']:+g}", None: "is undecided"}
     kind = "normalised Elo" if sprt["model"] == "normalised" else "Elo"
     return (
@@ -58,16 +57,16 @@ def sprt_line(sprt: dict[str, Any]) -> str:
     )
 
 
-def condition_lines(summary: dict[str, Any]) -> Iterator[str]:
+def condition_lines(*matches: MatchSummary) -> Iterator[str]:
     """What a reader must know of how the games were played."""
-    endings = summary["endings"]
-    if not summary["repeatable"]:
+    endings = sum((Counter(each.endings) for each in matches), Counter[str]())
+    if not all(each.repeatable for each in matches):
         yield "Games with a clock, threads, unusual options or another engine cannot be repeated exactly."
-    if (margin := summary["time_margin"]) is not None:
-        yield f"{plural(endings.get(TIME_OUT, 0), 'game')} ended on time, with a margin of {margin} ms."
-    if adjudicated := endings.get(ADJUDICATED_WIN, 0) + endings.get(ADJUDICATED_DRAW, 0):
+    for margin in {each.time_margin for each in matches} - {None}:
+        yield f"{plural(endings[TIME_OUT], 'game')} ended on time, with a margin of {margin} ms."
+    if adjudicated := endings[ADJUDICATED_WIN] + endings[ADJUDICATED_DRAW]:
         yield f"The engines' scores, and not the rules, ended {plural(adjudicated, 'game')}."
-    for name, checks in summary["unchecked"].items():
+    for name, checks in ChainMap(*(each.unchecked for each in matches)).items():
         unchecked = f"these checks were not made: {', '.join(checks)}"
         yield f"{name} is not Fairy-Stockfish. Each of its moves was refereed, but {unchecked}."
 
@@ -79,10 +78,17 @@ def forfeit_lines(name: str, forfeits: Mapping[str, int]) -> Iterator[str]:
         yield f"{name} lost {' and '.join(losses)}."
 
 
-def match_forfeit_lines(summary: dict[str, Any]) -> Iterator[str]:
-    for player, forfeits in summary["forfeits"].items():
-        name = f"{summary[player]} ({player.upper()})" if summary["a"] == summary["b"] else summary[player]
-        yield from forfeit_lines(name, forfeits)
+def match_forfeit_lines(summary: MatchSummary) -> Iterator[str]:
+    for seat, name in (("a", summary.a), ("b", summary.b)):
+        label = f"{name} ({seat.upper()})" if summary.a == summary.b else name
+        yield from forfeit_lines(label, summary.forfeits[seat])
+
+
+def lengths(summary: MatchSummary) -> dict[str, dict[str, float]]:
+    """By unit."""
+    if summary.turns and summary.flips:
+        return {"Turns": summary.turns, "Flips": summary.flips}
+    return {"Plies": summary.plies}
 
 
 def elo_words(estimate: Estimate) -> str:
@@ -97,40 +103,41 @@ def running_score(pairs: PairCount, games: Mapping[int, GameRecord]) -> str:
     words = [f"+{points[WIN]} -{points[LOSS]} ={points[DRAW]}"]
     if any(pairs.scores):
         words.append(f"Elo {elo_words(elo(pairs.scores))}")
-    return ", ".join(words + [f"LLR {pairs.llr:.2f} of {SPRT_BOUND:.2f}"] * bool(pairs.sprt))
+    if pairs.sprt:
+        words.append(f"LLR {pairs.llr:.2f} of {SPRT_BOUND:.2f}")
+    return ", ".join(words)
 
 
-def match_lines(summary: dict[str, Any]) -> list[str]:
-    lengths = ("turns", "flips") if "turns" in summary else ("plies",)
+def match_lines(summary: MatchSummary) -> list[str]:
     lines = [score_line(summary), elo_line(summary), colour_line(summary)]
-    if not summary["from_start"]:
-        cause = "The opening, or luck," if "random" in (summary["a"], summary["b"]) else "The opening"
+    if not summary.from_start:
+        cause = "The opening, or luck," if "random" in (summary.a, summary.b) else "The opening"
         lines.append(
-            f"{cause} decided {summary['decided_by_opening']} of "
-            f"{plural(sum(summary['pairs']), 'pair')}: the same colour won both games."
+            f"{cause} decided {summary.decided_by_opening} of "
+            f"{plural(sum(summary.pairs), 'pair')}: the same colour won both games."
         )
-    if summary["repeated_pairs"]:
+    if summary.repeated_pairs:
         lines.append(
-            f"{plural(summary['repeated_pairs'], 'pair')} repeated an earlier one, which adds no evidence."
+            f"{plural(summary.repeated_pairs, 'pair')} repeated an earlier one, which adds no evidence."
         )
-    if summary["mirrored_pairs"]:
+    if summary.mirrored_pairs:
         lines.append(
-            f"In {plural(summary['mirrored_pairs'], 'pair')} the second game is the first again, "
+            f"In {plural(summary.mirrored_pairs, 'pair')} the second game is the first again, "
             "and no new sample: the intervals count it once."
         )
-    if summary["sprt"]:
-        lines.append(sprt_line(summary["sprt"]))
+    if summary.sprt:
+        lines.append(sprt_line(summary.sprt))
     return [
         *lines,
         *condition_lines(summary),
         *match_forfeit_lines(summary),
         *(
-            "{}: median {median:g}, from {min} to {max}.".format(unit.title(), **summary[unit])
-            for unit in lengths
+            "{}: median {median:g}, from {min} to {max}.".format(unit, **spread)
+            for unit, spread in lengths(summary).items()
         ),
-        f"Endings: {', '.join(f'{reason} {count:,}' for reason, count in summary['endings'].items())}.",
+        f"Endings: {', '.join(f'{reason} {count:,}' for reason, count in summary.endings.items())}.",
     ]
 
 
-def match_text(summary: dict[str, Any]) -> str:
+def match_text(summary: MatchSummary) -> str:
     return "\n".join(map(wrapped, match_lines(summary)))

@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 
-#: What a flip gains for each turn since anyone flipped. A soldier is worth 15.
-DEFAULT_FLIP_BONUS = 5
-
 
 @dataclass(frozen=True)
 class Level:

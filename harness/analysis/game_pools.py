@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from harness.report.runs import Run
+from harness.analysis.run import Run
+from harness.store.header import conditions
 from harness.store.records import GameRecord
-
-#: The settings that decide which games are played, and not how.
-_SAMPLING = ("seed", "sprt", "nodes", "a", "b", "balanced_by", "sprt_model", "a_details", "b_details")
+from harness.store.specs import MatchSpec, Spec
 
 
 @dataclass(frozen=True)
@@ -18,10 +17,10 @@ class Pool:
     copies: int
 
 
-def pools(runs: Iterable[Run]) -> list[Pool]:
+def pools(runs: Iterable[Run[Spec]]) -> list[Pool]:
     grouped: dict[object, tuple[str, list[tuple[object, GameRecord]]]] = {}
     for run in runs:
-        settings = repr({key: value for key, value in run.settings.items() if key not in _SAMPLING})
+        settings = conditions(run.spec)
         for game in run.games:
             players = " against ".join(sorted(set(game.players.values())))
             # Other people's games are between anyone, and their file is all that they share.
@@ -37,9 +36,10 @@ def pools(runs: Iterable[Run]) -> list[Pool]:
     ]
 
 
-def _identity(run: Run, game: GameRecord) -> object:
+def _identity(run: Run[Spec], game: GameRecord) -> object:
     """Players that draw on chance may play one game twice, and both count. Engines only repeat themselves."""
-    if run.both_search:
-        return game.start, game.moves  # With the seats swapped too, as when a player meets itself.
-    moves = (game.start, game.moves, *game.players.values())
-    return (*moves, str(run.settings.get("seed")), game.id) if run.command == "match" else moves
+    moves = (game.start, game.moves)
+    if not isinstance(run.spec, MatchSpec):
+        return *moves, *game.players.values()
+    # With the seats swapped too, as when a player meets itself.
+    return moves if run.spec.both_search else (*moves, *game.players.values(), run.spec.seed, game.id)

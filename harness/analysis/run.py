@@ -1,0 +1,146 @@
+"""A run: its spec, with its games or its proofs. Nothing that it hands on is taken on trust."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from msgspec import structs
+
+from harness.analysis.scoring import MatchSummary, match_summary
+from harness.errors import HarnessError
+from harness.proof.certificate import Certificate
+from harness.proof.checker import check
+from harness.proof.claims import stored_certificate
+from harness.proof.outcomes import ProofOutcome, stored_outcomes
+from harness.rules.lines import Line
+from harness.rules.protocol import Side
+from harness.rules.variant import Variant
+from harness.store.folders import stored_games
+from harness.store.header import read_spec
+from harness.store.records import GameRecord
+from harness.store.replay import replay
+from harness.store.rescore import rescored
+from harness.store.specs import (
+    AnySpec,
+    Entrant,
+    MatchSpec,
+    PlayerDetails,
+    ProveSpec,
+    Spec,
+    SurveySpec,
+    SweepSpec,
+    distinct_names,
+)
+
+Kind = TypeVar("Kind", bound=Spec, covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Generic[Kind]):
+    folder: Path
+    spec: Kind
+    #: In order of id. Whoever uses them referees them.
+    games: list[GameRecord]
+    #: Its name among several.
+    key: str = ""
+
+    @property
+    def variant(self) -> Variant:
+        return self.spec.variant
+
+    @property
+    def is_learned(self) -> bool:
+        """Whether the learned player took the engine's place."""
+        return self.spec.net is not None
+
+    @property
+    def budget(self) -> int:
+        """The nodes for each move of a sweep or a survey, or for each proof search."""
+        match self.spec:
+            case SweepSpec(nodes=nodes) | SurveySpec(nodes=nodes) | ProveSpec(budget=nodes):
+                return nodes
+        return 0
+
+    @property
+    def builds(self) -> tuple[tuple[str, str | None], ...]:
+        """For each engine, what tells it from others."""
+        return tuple((engine.fingerprint, engine.build) for engine in self.spec.engines)
+
+    @cached_property
+    def match(self) -> MatchSummary | None:
+        return (
+            match_summary(self.spec, self.games) if isinstance(self.spec, MatchSpec) and self.games else None
+        )
+
+    @cached_property
+    def outcomes(self) -> list[ProofOutcome]:
+        return stored_outcomes(self.folder) if isinstance(self.spec, ProveSpec) else []
+
+    def proofs(self, wanted: Callable[[Line], bool] = bool) -> Iterator[tuple[ProofOutcome, Certificate]]:
+        """Each proven outcome, once its certificate has passed the checker."""
+        for outcome in (each for each in self.outcomes if each.proven and wanted(each.line)):
+            try:
+                check(certificate := stored_certificate(self.folder, outcome, self.variant))
+            except HarnessError as error:
+                path = outcome.certificate_path(self.folder)
+                remedy = (
+                    "Delete this file, and run the same prove command again to search for the proof anew."
+                )
+                raise error.saying(str(error).removeprefix(f"{path}: ")).within(path, remedy) from None
+            yield outcome, certificate
+
+    def checked_outcomes(self, wanted: Callable[[Line], bool]) -> Iterator[ProofOutcome]:
+        """Those with a proof, once it has passed the checker, and then the others."""
+        yield from (outcome for outcome, _ in self.proofs(wanted))
+        yield from (outcome for outcome in self.outcomes if not outcome.proven and wanted(outcome.line))
+
+    def checked_games(self, variant: Variant, wanted: Callable[[Line], bool]) -> Iterator[GameRecord]:
+        """Each refereed again. Those from under the other stall rule are scored again."""
+        for stored in self.games:
+            game = stored if self.variant == variant else rescored(stored, variant)
+            if wanted(game.opening_line):
+                try:
+                    replay(game, variant)
+                except HarnessError as error:
+                    raise error.within(self.folder) from None
+                yield game
+
+
+def load_runs(folders: Iterable[Path], kind: type[AnySpec]) -> list[Run[AnySpec]]:
+    """Those of that kind."""
+    specs = ((folder, read_spec(folder)) for folder in folders)
+    return [Run(folder, spec, stored_games(folder)) for folder, spec in specs if isinstance(spec, kind)]
+
+
+def with_distinct_names(runs: Sequence[Run[AnySpec]]) -> list[Run[AnySpec]]:
+    """Where one name stands for different builds in them, each gets a mark."""
+    players = {run: _players(run) for run in runs}
+    names: dict[Run[Any], dict[str, str]] = {run: {} for run in runs}
+    # A fingerprint depends on the rules, so players are compared only under the same.
+    for variant in {run.variant for run in runs}:
+        own = [(run, *each) for run in runs if run.variant == variant for each in players[run].items()]
+        for (run, label, _), name in zip(own, distinct_names([each for *_, each in own]), strict=True):
+            names[run][label] = name
+    return [_renamed(run, names[run]) for run in runs]
+
+
+def _players(run: Run[Spec]) -> dict[str, Entrant]:
+    """By the names that its games have, or in a match, as `a` and `b`."""
+    if isinstance(spec := run.spec, MatchSpec):
+        return dict(zip("ab", spec.entrants, strict=True))
+    details, engine = PlayerDetails(nets=(spec.net,) if spec.net else ()), next(iter(spec.engines), None)
+    return {name: Entrant(name, details, engine) for game in run.games for name in game.players.values()}
+
+
+def _renamed(run: Run[AnySpec], names: dict[str, str]) -> Run[AnySpec]:
+    is_match = isinstance(run.spec, MatchSpec)
+
+    def renamed(game: GameRecord) -> GameRecord:
+        labels = ("ba" if game.id % 2 else "ab") if is_match else [game.players[side] for side in Side]
+        players = {side.value: names[label] for side, label in zip(Side, labels, strict=True)}
+        return structs.replace(game, players=players)
+
+    spec = structs.replace(run.spec, **names) if is_match else run.spec
+    return replace(run, spec=spec, games=list(map(renamed, run.games)))
