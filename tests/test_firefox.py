@@ -35,7 +35,8 @@ class Firefox:
             json.dumps({"id": (number := next(self._numbers)), "method": method, "params": params})
         )
         while (message := json.loads(self._socket.recv(PATIENCE))).get("id") != number:
-            self.errors += [message["params"]["text"]] * (message["params"].get("level") == "error")
+            if message["params"].get("level") == "error":
+                self.errors.append(message["params"]["text"])
         return message.get("result", {})
 
     def open(self, url):

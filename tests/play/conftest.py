@@ -22,7 +22,8 @@ def serve(caplog, monkeypatch):
     yield start
     for server in servers:
         server.stop()
-    assert [record.exc_info for record in caplog.get_records("call") if record.exc_info] == []
+    records = [record for phase in ("setup", "call", "teardown") for record in caplog.get_records(phase)]
+    assert [record.exc_info for record in records if record.exc_info] == []
 
 
 @pytest.fixture

@@ -18,21 +18,24 @@ pytestmark = pytest.mark.slow
 
 expect.set_options(timeout=PATIENCE * 1000)
 PHONE = {"viewport": {"width": 320, "height": 640}}
+#: The page's timers run four times as fast, so that a silent network is noticed in a second.
+HASTE = "{ const wait = setTimeout; window.setTimeout = (action, ms) => wait(action, ms / 4); }"
 
 
-def seated(visit, address, room, player, *, guided=True, **options):
+def seated(visit, address, room, player, *, guided=True, hasty=False, **options):
     """The page of a player who has a seat already."""
     page = visit(f"{address}assets/icon.svg", **options)
-    page.evaluate(
-        "values => Object.assign(localStorage, values)", {"player": player, "guided": "yes" * guided}
-    )
+    stored = {"player": player, "guided": "yes" if guided else ""}
+    page.evaluate("values => Object.assign(localStorage, values)", stored)
+    if hasty:
+        page.add_init_script(HASTE)
     page.goto(f"{address}room/{room}")
     return page
 
 
-def against_the_engine(server, visit, variant="chess", address=None, **wish):
+def against_the_engine(server, visit, variant="chess", relay=None, **wish):
     me = server.open(variant, "engine", side="red", nodes=1, **wish)
-    page = seated(visit, address or server.address, me.room, me.player)
+    page = seated(visit, (relay or server).address, me.room, me.player, hasty=bool(relay))
     await_turn(page)
     return me, page
 
@@ -94,7 +97,7 @@ def test_the_game_waits_for_a_host_who_was_there_and_has_gone(server, visit, abs
         document.dispatchEvent(new Event("visibilitychange"));
     }"""
     with closing(Relay(server.port)) as relay:
-        page = seated(visit, relay.address, room, host, **PHONE)
+        page = seated(visit, relay.address, room, host, hasty=absence == "silent", **PHONE)
         expect(page.get_by_role("button", name="Copy")).to_be_in_viewport()
         leave, come_back = {
             "hidden": (lambda: page.evaluate(hide, True), lambda: page.evaluate(hide, False)),
@@ -120,7 +123,7 @@ def test_a_waiting_room_can_be_cancelled_and_a_game_cannot(server, visit):
 
 def test_a_silent_network_is_noticed_and_the_move_still_arrives(server, visit):
     with closing(Relay(server.port)) as relay:
-        me, page = against_the_engine(server, visit, address=relay.address)
+        me, page = against_the_engine(server, visit, relay=relay)
         relay.fall_silent()
         for square in ("e2", "e4"):
             click_square(page, square)

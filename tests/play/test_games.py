@@ -18,7 +18,7 @@ from harness.rules.protocol import Side
 from harness.store.sources import RuleChoice
 from tests.cli import run_json, write
 from tests.play.serving import LAST_CAPTURE, PATIENCE, Visitor
-from tests.scripting import scripted_engine
+from tests.scripting import eventually, scripted_engine
 
 FLIP = "flipxiangqi"
 
@@ -217,6 +217,9 @@ def test_one_players_searches_hold_up_nobody_and_resume_after_a_restart(serve, h
     close = Computer.close
     monkeypatch.setattr(Computer, "close", lambda computer: (held_search.set(), close(computer)))
     server.restart()
+    assert eventually(
+        lambda: [room["ply"] for room in server.post("player", player=player)["unfinished"]] == [1, 1]
+    ), "the searches resume before anyone comes back"
     assert slow[1].again().await_turn()["ply"] == 1
 
 

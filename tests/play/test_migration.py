@@ -68,3 +68,15 @@ def test_a_damaged_room_does_not_stop_the_migration():
     execute(f"{DUMP.read_text()} UPDATE rooms SET room = '{{' WHERE id LIKE 'back%'")
     with closing(Database(Path("play.sqlite"))) as database:
         assert (len(database.finished(ANN)["games"]), database.room_count()) == (2, 6)
+
+
+@pytest.mark.parametrize(
+    "damaged", ["'{'", "json_set(room, '$.seats', json('[]'))", "replace(room, 'c7c5', 'c7c4')"]
+)
+def test_a_damaged_room_is_refused_and_the_lobby_still_opens(serve, damaged):
+    execute(
+        f"{DUMP.read_text()} UPDATE rooms SET changed = 1e12; UPDATE rooms SET room = {damaged} WHERE busy"
+    )
+    server = serve()
+    assert "damaged" in server.post(f"rooms/{'playing':0<22}/seat", 410, player=ANN)["error"]
+    assert "engine:1" in [room["opponent"] for room in server.post("player", player=ANN)["unfinished"]]

@@ -1,5 +1,7 @@
 """Every variant on the server: the menu, the steps of each move, and the engine as an opponent."""
 
+import json
+import shutil
 from pathlib import Path
 from random import Random
 
@@ -13,7 +15,7 @@ from harness.play.steps import by_the_rules
 from harness.play.views import preview_json
 from harness.rules.stanza.resolve import built_in_stanzas
 from harness.store.sources import RuleChoice
-from tests.cli import run, run_json, write
+from tests.cli import run_json, write
 
 WALL_OR_MOVE = "[mine:chess]\nwallingRule = static\nwallOrMove = true\n"
 
@@ -29,10 +31,11 @@ def steps_in_words(game):
     }
 
 
-def test_every_variant_is_offered_and_each_move_has_steps_of_its_own():
+@pytest.mark.parametrize("stride", [10, pytest.param(1, marks=pytest.mark.slow)], ids=["sample", "all"])
+def test_every_variant_is_offered_and_each_move_has_steps_of_its_own(stride):
     menu, rng = Menu(RuleChoice()), Random(0)
     assert {each["name"] for each in menu.offered()} > {*built_in_stanzas(), "flipxiangqi"}
-    for name in built_in_stanzas():
+    for name in list(built_in_stanzas())[::stride]:
         game, shown = Game(menu.variant(name)), preview_json(menu.variant(name), None)
         assert set(shown["grid"] + shown["pockets"]) <= {".", *shown["design"]["faces"]}
         while len(game.moves) < 12 and not game.outcome():
@@ -68,7 +71,9 @@ def test_the_steps_of_a_move(variant, fen, move, steps):
     assert steps_in_words(game)[move] == steps
 
 
-@pytest.mark.parametrize("variant", ["crazyhouse", "minishogi", "duck"])
+@pytest.mark.parametrize(
+    "variant", ["crazyhouse", *(pytest.param(name, marks=pytest.mark.slow) for name in ("minishogi", "duck"))]
+)
 def test_the_engine_answers_and_the_game_downloads(server, variant):
     me = server.open(variant, "engine", side="red", nodes=10)
     me.move()
@@ -96,7 +101,10 @@ def test_an_unusable_stanza_is_left_out_and_a_stall_rule_goes_where_it_can(caplo
 
 def test_a_net_of_your_own_plays_its_variant_or_is_refused(serve):
     ini, net = write("mine.ini", "[mine:gardner]\nmustCapture = true\n"), Path("net")
-    run("train", "--ini", ini, "--variant", "mine", "--games", 1, "--nodes", 10, "--jobs", 1, "--out", net)
+    shutil.copytree(shipped.NETS / "antixiangqi", net)
+    header = json.loads((net / "run.json").read_text())
+    header["variant"] |= {"name": "mine", "stanza": load_variant("mine", ini).stanza}
+    write(net / "run.json", json.dumps(header))
     me = serve(RuleChoice(ini=ini), net=net).open("mine", "learned", side="black", nodes=100)
     assert (me.await_turn()["ply"], me.state["trouble"]) == (1, "")
     for rules, folder, cause in (

@@ -31,6 +31,15 @@ EVERY_GRID = """plies => Array.from({length: plies + 1}, () => {
 })"""
 
 
+@pytest.fixture
+def visit_opened(visit, monkeypatch, tmp_path):
+    """Visits the page that a command has asked the user's browser to open."""
+    opened = []
+    monkeypatch.setattr(webbrowser, "open", lambda url: opened.append(url) or True)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    return lambda: visit(Path(url2pathname(urlparse(opened[0]).path)).parent)
+
+
 def grid(game, ply=-1):
     return board_kind(game.variant).grid(game.referee.fen(game.states[ply]))
 
@@ -194,10 +203,7 @@ def test_the_board_and_its_controls_fit_together(visit, study, width, height):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def test_a_file_of_mixed_variants_opens_at_its_first_game(visit, monkeypatch, tmp_path):
-    opened = []
-    monkeypatch.setattr(webbrowser, "open", lambda url: opened.append(url) or True)
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+def test_a_file_of_mixed_variants_opens_at_its_first_game(visit_opened):
     write(
         "mixed.pgn",
         "".join(f'[Variant "{name}"]\n\n1. e3 *\n\n' for name in ("horde", "atomic", "atomic")).replace(
@@ -205,9 +211,7 @@ def test_a_file_of_mixed_variants_opens_at_its_first_game(visit, monkeypatch, tm
         ),
     )
     run("replay", "mixed.pgn", "--open")
-    expect(visit(Path(url2pathname(urlparse(opened[0]).path)).parent).locator("dialog h2")).to_contain_text(
-        "Game 1"
-    )
+    expect(visit_opened().locator("dialog h2")).to_contain_text("Game 1")
 
 
 def test_filtering_games_on_a_phone(visit, study):
@@ -234,17 +238,14 @@ def test_every_ply_shows_the_referees_board(visit, variant):
     assert shown == [grid(game, ply) for ply in range(len(game.states))]
 
 
-def test_pockets_and_checks_follow_the_game(visit, monkeypatch, tmp_path):
-    opened = []
-    monkeypatch.setattr(webbrowser, "open", lambda url: opened.append(url) or True)
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+def test_pockets_and_checks_follow_the_game(visit_opened):
     write(
         "mine.ini",
         "[mine:crazyhouse]\ncheckCounting = true\nstartFen = 4k3/4p3/8/8/8/8/8/K3R3[P] w - - 3+3\n",
     )
     write("game.pgn", "1. Rxe7+ *")
     run("replay", "game.pgn", "--ini", "mine.ini", "--variant", "mine", "--open", "--ply", 1)
-    viewer = visit(Path(url2pathname(urlparse(opened[0]).path)).parent).locator("dialog")
+    viewer = visit_opened().locator("dialog")
     expect(viewer.locator(".pocket.near button")).to_have_attribute("aria-label", "Red's pawn, 2 in hand")
     expect(viewer.locator(".checks")).to_have_text(["3 checks to give", "2 checks to give"])
 
@@ -279,13 +280,10 @@ def test_hostile_names_stay_text(visit):
     assert not re.search(r"(?<!\\)(<|\[a\]|\*c)", markdown)
 
 
-def test_replay_opens_an_imported_game_at_a_ply(visit, monkeypatch, tmp_path):
-    opened = []
-    monkeypatch.setattr(webbrowser, "open", lambda url: opened.append(url) or True)
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+def test_replay_opens_an_imported_game_at_a_ply(visit_opened):
     write("game.pgn", '[Event "<i>Cup</i>"]\n[Result "1-0"]\n\n1. C2=5 H8+7 2. H2+3 1-0\n')
     assert "Opened" in run("replay", "game.pgn", "--open", "--ply", 1).stderr
-    viewer = visit(Path(url2pathname(urlparse(opened[0]).path)).parent).locator("dialog")
+    viewer = visit_opened().locator("dialog")
     game = Game(load_variant("xiangqi"))
     game.push("h3e3")
     shows(viewer, game)
