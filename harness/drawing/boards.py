@@ -10,19 +10,19 @@ A grid is one character a square, row by row from the top left with Red below: a
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from harness.drawing import empty_board
 from harness.drawing.faces import Face, faces
 from harness.notation.flip import action_text
-from harness.notation.moves import write_move
+from harness.notation.san import san
 from harness.rules.flip import board as field
-from harness.rules.flip.state import CHOOSING, DRAWING
-from harness.rules.general.geometry import EMPTY, WALL
+from harness.rules.flip.state import FlipState, parse_state
+from harness.rules.general.geometry import WALL
 from harness.rules.general.position import Position
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Referee
 from harness.rules.stanza.resolve import built_in_rules
 from harness.rules.stanza.values import FILE_LETTERS
@@ -45,9 +45,6 @@ class Design:
     faces: dict[str, Face]
     #: Whether each side has a strip beside the board, for its pieces in hand and its checks.
     pockets: bool = False
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 class Picture(NamedTuple):
@@ -73,10 +70,10 @@ class BoardKind(ABC):
     def read(self, fen: str) -> Picture: ...
 
     @abstractmethod
-    def label(self, referee: Referee[Any], state: Any, move: str) -> str: ...
+    def picture(self, state: Any) -> Picture: ...
 
-    def picture(self, referee: Referee[Any], state: Any) -> Picture:
-        return self.read(referee.fen(state))
+    @abstractmethod
+    def label(self, referee: Referee[Any], state: Any, move: str, after: Any = None) -> str: ...
 
     def grid(self, fen: str) -> str:
         return self.read(fen).grid
@@ -97,8 +94,7 @@ class RuleSetBoard(BoardKind):
     """The general referee reads the positions, whoever judges them."""
 
     def __init__(self, variant: Variant) -> None:
-        self._variant, self._reader, rules = variant, general_referee(variant), variant.rules
-        self._shares_states = variant.family.referee == "general" and not variant.missing_keys
+        self._reader, rules = general_referee(variant), variant.rules
         name = "xiangqi" if empty_board.is_ruled(rules) else "chess"
         pockets = rules.has_hands or rules.check_counting
         super().__init__(
@@ -106,18 +102,14 @@ class RuleSetBoard(BoardKind):
         )
 
     def read(self, fen: str) -> Picture:
-        return self._picture(self._reader.fens.parse(fen)[0])
+        return self.picture(self._reader.fens.parse(fen)[0])
 
-    def picture(self, referee: Referee[Any], state: Any) -> Picture:
-        """Straight from the state where possible, since a large report would spend seconds on FENs."""
-        return self._picture(state) if self._shares_states else super().picture(referee, state)
-
-    def _picture(self, state: Position) -> Picture:
+    def picture(self, state: Position) -> Picture:
         grid = "".join(self._reader.geometry.rows(state.board))
         return Picture(grid, state.hand, "", state.checks, self._reader.is_dead(state))
 
-    def label(self, referee: Referee[Any], state: Any, move: str) -> str:
-        return write_move(self._variant, referee, state, move)
+    def label(self, referee: Referee[Any], state: Any, move: str, after: Any = None) -> str:
+        return san(cast(GeneralReferee, referee), state, move, after)
 
 
 class FlipBoard(BoardKind):
@@ -128,18 +120,15 @@ class FlipBoard(BoardKind):
         )
 
     def read(self, fen: str) -> Picture:
-        placement, _, pool, phase, *_ = fen.split()
-        grid = re.sub("[1-8]", lambda gap: EMPTY * int(gap[0]), placement.replace("/", ""))
-        hand = "" if phase in (CHOOSING, DRAWING) or _SQUARE.match(phase) else phase
-        return Picture(grid, pool.strip("-"), hand)
+        return self.picture(parse_state(fen))
 
-    def label(self, referee: Referee[Any], state: Any, move: str) -> str:
+    def picture(self, state: FlipState) -> Picture:
+        return Picture("".join(field.BOARD.rows(state.board)), state.pool, state.in_hand)
+
+    def label(self, referee: Referee[Any], state: Any, move: str, after: Any = None) -> str:
         return action_text(state, move)
-
-
-_KINDS: dict[str, Callable[[Variant], BoardKind]] = {"rules": RuleSetBoard, "flip": lambda _: FlipBoard()}
 
 
 @lru_cache(maxsize=64)
 def board_kind(variant: Variant) -> BoardKind:
-    return _KINDS[variant.family.board](variant)
+    return FlipBoard() if variant.family.has_chance else RuleSetBoard(variant)

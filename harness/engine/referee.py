@@ -35,6 +35,7 @@ class EngineReferee(GeneralReferee):
 
     def __init__(self, variant: Variant) -> None:
         super().__init__(variant.rules)
+        self.judges_singly = False
         self._name, self._lock = variant.name, threading.Lock()
         self._judge = BinaryJudge(variant) if variant.foreign_keys else PyffishJudge(variant)
         weakref.finalize(self, self._judge.close)

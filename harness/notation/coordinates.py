@@ -22,4 +22,4 @@ def iccs(referee: object, state: object, move: str) -> str:
 def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_rank: int) -> str:
     shift = 1 - first_rank
     move = f"{match[1]}{int(match[2]) + shift}{match[3]}{int(match[4]) + shift}".lower()
-    return only(match[0], [move] if move in referee.legal_moves(state) else [])
+    return only(match[0], [move] if referee.is_legal(state, move) else [])

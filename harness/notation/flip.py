@@ -6,23 +6,23 @@ ordinary move is `Rc2-c4`. Capitals are Red's pieces, whoever places them.
 
 from harness.rules.flip.board import SQUARES
 from harness.rules.flip.referee import FLIP, PASS
-from harness.rules.flip.state import CHOOSING, DRAWING, State
+from harness.rules.flip.state import CHOOSING, DRAWING, FlipState
 from harness.rules.general.geometry import EMPTY
 from harness.rules.protocol import Side
 
 
-def action_text(state: State, move: str) -> str:
+def action_text(state: FlipState, move: str) -> str:
     """One action, as it stands alone."""
     if move in (FLIP, PASS) or state.phase == DRAWING or state.in_hand:
         return move
     return state.board[SQUARES[move[:2]]] + move[:2] + _arrival(state, move)
 
 
-def _arrival(state: State, move: str) -> str:
+def _arrival(state: FlipState, move: str) -> str:
     return ("-" if state.board[SQUARES[move[2:]]] == EMPTY else "x") + move[2:]
 
 
-def turns_text(states: list[State], moves: tuple[str, ...]) -> str:
+def turns_text(states: list[FlipState], moves: tuple[str, ...]) -> str:
     """The whole game, with each of Red's turns numbered."""
     words: list[str] = []
     for state, move in zip(states, moves, strict=False):

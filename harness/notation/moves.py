@@ -15,44 +15,43 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, cast
 
 from harness.errors import InputError, MalformedMoveError, UnsupportedError, quoted, suggestion
 from harness.notation import chinese, coordinates, flip, kif, san, usi, wxf
 from harness.notation.matching import only
 from harness.rules.game import RefereedGame
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.general.sfen import is_shogi
 from harness.rules.protocol import Referee, Side
-from harness.rules.variant import Variant, general_referee
+from harness.rules.variant import Variant
 
-#: From a referee, a state and a legal move, its text.
-Writer = Callable[[Any, Any, str], str]
+Reader = Callable[[Any, Any, re.Match[str], int], str]
 
 
 @dataclass(frozen=True)
 class Notation:
     title: str
-    write: Writer
+    #: From a referee, a state and a legal move, its text.
+    write: Callable[[Any, Any, str], str]
     #: The texts that `read` takes. With the match, it is given the number of Red's back rank.
     pattern: re.Pattern[str] | None = None
-    read: Callable[[Any, Any, re.Match[str], int], str] | None = None
+    read: Reader | None = None
 
 
-_UCI = Notation("UCI", lambda referee, state, move: move)
-#: By the family's referee and the notation's name, in the order in which a text is tried.
+#: In the order in which a text is tried.
 _NOTATIONS = {
-    "general": {
-        "chinese": Notation("Chinese notation", chinese.chinese, chinese.PATTERN, chinese.read),
-        "wxf": Notation("WXF", wxf.wxf, wxf.PATTERN, wxf.read),
-        "iccs": Notation("ICCS", coordinates.iccs, coordinates.PATTERN, coordinates.read),
-        "san": Notation("SAN", san.san, san.PATTERN, san.read),
-        "usi": Notation("USI", usi.usi, usi.PATTERN, usi.read),
-        "uci": _UCI,
-    },
-    "flip": {"uci": _UCI},
+    "chinese": Notation("Chinese notation", chinese.chinese, chinese.PATTERN, chinese.read),
+    "wxf": Notation("WXF", wxf.wxf, wxf.PATTERN, wxf.read),
+    "iccs": Notation("ICCS", coordinates.iccs, coordinates.PATTERN, coordinates.read),
+    "san": Notation("SAN", san.san, san.PATTERN, san.read),
+    "usi": Notation("USI", usi.usi, usi.PATTERN, usi.read),
+    "uci": Notation("UCI", lambda referee, state, move: move),
 }
 NAMES = ("san", "uci", "iccs", "wxf", "chinese", "usi")
 
+_TEXTS_REMEMBERED = 1 << 14
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 #: A move with the wall that follows its comma.
 _WALLED = re.compile(r"[^\s,]+(?:,[a-l]\d[^\s,]*)?")
@@ -61,11 +60,8 @@ _WALLED = re.compile(r"[^\s,]+(?:,[a-l]\d[^\s,]*)?")
 def notations_of(variant: Variant) -> tuple[str, ...]:
     """The notations in which the variant's moves can be written, the usual one first."""
     family = variant.family
-    return (
-        (*family.notations, "usi")
-        if family.referee == "general" and is_shogi(variant.rules)
-        else family.notations
-    )
+    has_usi = not family.has_chance and is_shogi(variant.rules)
+    return (*family.notations, "usi") if has_usi else family.notations
 
 
 def _notation(variant: Variant, name: str | None) -> Notation:
@@ -76,7 +72,7 @@ def _notation(variant: Variant, name: str | None) -> Notation:
         raise UnsupportedError(
             f"{variant.name} cannot be written in the {name} notation", f"Use {' or '.join(fitting)}."
         )
-    return _NOTATIONS[variant.family.referee][name or fitting[0]]
+    return _NOTATIONS[name or fitting[0]]
 
 
 def write_move(variant: Variant, referee: Referee[Any], state: Any, move: str) -> str:
@@ -86,8 +82,11 @@ def write_move(variant: Variant, referee: Referee[Any], state: Any, move: str) -
 
 def written(game: RefereedGame, notation: str | None = None) -> list[str]:
     """The text of each move."""
-    write = _notation(game.variant, notation).write
-    return [write(game.referee, state, move) for state, move in zip(game.states, game.moves, strict=False)]
+    write, referee = _notation(game.variant, notation).write, game.referee
+    plies = zip(game.states, game.moves, game.states[1:], strict=False)
+    if write is san.san:
+        return [san.san(cast(GeneralReferee, referee), *ply) for ply in plies]
+    return [write(referee, state, move) for state, move, _ in plies]
 
 
 def movetext(
@@ -97,27 +96,19 @@ def movetext(
 
     `comments` are by ply, counted from 1.
     """
-    return _MOVETEXTS[game.variant.family.unit](game, notation, comments or {})
-
-
-def _by_the_ply(game: RefereedGame, notation: str | None, comments: Mapping[int, str]) -> str:
+    if game.variant.family.unit == "turns":
+        return " ".join(written(game, notation)) if notation else flip.turns_text(game.states, game.moves)
     words: list[str] = []
     for ply, (state, text) in enumerate(zip(game.states, written(game, notation), strict=False), 1):
         if state.turn is Side.RED:
             words.append(f"{state.fullmove}.")
         elif not words:
             words.append(f"{state.fullmove}...")
-        words.append(f"{text} {{{comments[ply]}}}" if comments.get(ply) else text)
+        words.append(f"{text} {{{comments[ply]}}}" if comments and comments.get(ply) else text)
     return " ".join(words)
 
 
-def _by_the_turn(game: RefereedGame, notation: str | None, comments: Mapping[int, str]) -> str:
-    return " ".join(written(game, notation)) if notation else flip.turns_text(game.states, game.moves)
-
-
-_MOVETEXTS = {"plies": _by_the_ply, "turns": _by_the_turn}
-
-
+@lru_cache(maxsize=_TEXTS_REMEMBERED)
 def plain(text: str) -> str:
     """Without full-width forms, typographic dashes and the annotator's marks."""
     return _DASHES.sub("-", unicodedata.normalize("NFKC", text)).rstrip("!?")
@@ -129,6 +120,7 @@ def split_moves(variant: Variant, text: str) -> list[str]:
     return _WALLED.findall(text) if has_walls else text.replace(",", " ").split()
 
 
+@lru_cache(maxsize=_TEXTS_REMEMBERED)
 def is_move(text: str) -> bool:
     """Whether the text is a move of some variant, in some notation."""
     text = plain(text).partition(",")[0]
@@ -142,21 +134,32 @@ def names_a_square(text: str) -> bool:
 
 def read_move(game: RefereedGame, text: str, first_rank: int = 1) -> str:
     """The legal move that `text` describes. `first_rank` is the number of Red's back rank."""
-    referee, state, family, text = game.referee, game.state, game.variant.family, plain(text)
-    legal = referee.legal_moves(state)
-    if first_rank == 1 and text in legal:
+    referee, state, text = game.referee, game.state, plain(text)
+    if first_rank == 1 and referee.is_legal(state, text):
         return text
-    names = notations_of(game.variant)
-    if "usi" in names and (match := kif.PATTERN.fullmatch(text)):  # KIF is read, but not written.
-        return kif.read(general_referee(game.variant), state, match)
-    notations = [each for name, each in _NOTATIONS[family.referee].items() if name in names]
-    for notation in notations:
-        if notation.pattern and notation.read and (match := notation.pattern.fullmatch(text)):
-            return notation.read(referee, state, match, first_rank)
+    if found := _reader(game.variant, text):
+        read, match = found
+        return read(referee, state, match, first_rank)
     with suppress(MalformedMoveError):
         move = referee.parse_move(text)
-        return only(text, [move] if move in legal else [])
-    *others, last = (_notation(game.variant, name).title for name in names)
-    raise MalformedMoveError(
-        f"{quoted(text)} is not a move in {', '.join(others)}{' or ' * bool(others)}{last}"
-    )
+        return only(text, [move] if referee.is_legal(state, move) else [])
+    *others, last = (_NOTATIONS[name].title for name in notations_of(game.variant))
+    titles = f"{', '.join(others)} or {last}" if others else last
+    raise MalformedMoveError(f"{quoted(text)} is not a move in {titles}")
+
+
+@lru_cache(maxsize=_TEXTS_REMEMBERED)
+def _reader(variant: Variant, text: str) -> tuple[Reader, re.Match[str]] | None:
+    """That of the first of the variant's notations whose pattern fits the text."""
+    names = notations_of(variant)
+    if "usi" in names and (match := kif.PATTERN.fullmatch(text)):  # KIF is read, but not written.
+        return kif.read, match
+    for name, notation in _NOTATIONS.items():
+        if (
+            name in names
+            and notation.pattern
+            and notation.read
+            and (match := notation.pattern.fullmatch(text))
+        ):
+            return notation.read, match
+    return None

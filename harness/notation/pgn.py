@@ -8,7 +8,6 @@ Comments, annotations and variations are passed over, and so is any text between
 """
 
 import re
-import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -53,6 +52,11 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+#: Most of any file: a move in chess's SAN, with the spaces, comments and number (if not 1) before it.
+_USUAL_MOVE = re.compile(
+    rf"(?:[ \n]|{_COMMENT})++(?:(?P<number>(?!1\.)[1-9][0-9]{{0,3}})\.++[ \n]++)?"
+    r"(?P<word>(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?|O-O(?:-O)?)[+#]?)(?=[ \n])"
+)
 _GLYPH = re.compile("(?!--$)[-+=/!?#~N\u00b1\u2213\u221e\u2a71\u2a72\u25a1]*")
 _MOVE_WORD = re.compile(rf"{chinese.PATTERN.pattern}|{_WORD}")
 #: White's first move. Black's has more dots.
@@ -75,6 +79,8 @@ _LINE_OF_MOVES = re.compile(
     re.MULTILINE,
 )
 _PLAIN_RESULT = re.compile(r"(?<!\S)(?:1-0|0-1|1/2-1/2)(?!\S)")
+#: As many words as fit on a line, or one that is too long for any.
+_FULL_LINE = re.compile(rf"[^ ](?:.{{0,{WIDTH - 2}}}[^ ])?(?![^ ])|[^ ]+")
 #: How far after a result the game's next move is looked for.
 _LOOKAHEAD = 500
 
@@ -193,13 +199,23 @@ class GameReader:
         """Returns where the game stops."""
         try:
             while self._at < self._end and not self._at_a_footer() and self._read_token():
-                pass
+                self._read_usual_moves()
             if self._variations:
                 raise _SyntaxFault(self._variations[0], "this variation is never closed with `)`")
         except _SyntaxFault as fault:
             self._at, problem = fault.args
             self._game.fault = self._game.line + self._text.count("\n", self._start, self._at), problem
         return self._at
+
+    def _read_usual_moves(self) -> None:
+        """What `_read_token` would make of them, in one step for each move."""
+        moves = self._game.moves
+        if self._variations or not self._game.tags:
+            return
+        while len(moves) < MAX_PLIES and (move := _USUAL_MOVE.match(self._text, self._at, self._end)):
+            moves.append(move["word"])
+            self._at, self._number = move.end(), int(move["number"] or self._number)
+            self._in_a_remark = self._move_is_due = False
 
     def _read_token(self) -> bool:
         """False once the game is over."""
@@ -339,8 +355,8 @@ def format_pgn(tags: Mapping[str, str], movetext: str) -> str:
     """One game. A move number stays on the line of its move, and a comment on one line."""
     lines = [f'[{name} "{_escaped(value)}"]' for name, value in tags.items()]
     glued = re.sub(r"(?<=\.) | (?=[^\s{]*})", "\0", f"{movetext} {tags['Result']}".strip())
-    body = textwrap.fill(glued, WIDTH, break_long_words=False, break_on_hyphens=False).replace("\0", " ")
-    return "\n".join([*lines, "", body, ""])
+    body = [line.replace("\0", " ") for line in _FULL_LINE.findall(glued)]
+    return "\n".join([*lines, "", *body, ""])
 
 
 def _escaped(value: str) -> str:

@@ -14,10 +14,14 @@ WinBoard's xiangqi also counts the ranks from 0.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from harness.notation.matching import only
+from harness.rules.general.making import CASTLING, DROP
+from harness.rules.general.pieces import Piece, squares_of
 from harness.rules.general.position import Action, Move, Position, Right
 from harness.rules.general.referee import GeneralReferee
+from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import PAWN, SHOGI_PAWN, SOLDIER
 
 _SQUARE = "[a-l](?:10|[0-9])"
@@ -32,39 +36,39 @@ PATTERN = re.compile(
 _PROMOTIONS = (Action.PROMOTION, Action.TURN_OVER, Action.TURN_BACK)
 _LETTERLESS = (PAWN, SOLDIER, SHOGI_PAWN)
 
+#: A legal move's text, and what it does.
+Spelled = tuple[str, Move]
 
-def san(referee: GeneralReferee, state: Position, text: str) -> str:
-    """A legal move in SAN: `Cxb10`, `exd8=Q+`, `O-O/He1`, `Qd4,g7`."""
+
+def san(referee: GeneralReferee, state: Position, text: str, after: Position | None = None) -> str:
+    """A legal move in SAN: `Cxb10`, `exd8=Q+`, `O-O/He1`, `Qd4,g7`. `after` spares making it again."""
     move, names = referee.decode(state, text), referee.geometry.names
     gated = f"/{move.gated[0].upper()}" if move.gated else ""
-    if move.action is Action.CASTLING:
+    if move.action is CASTLING:
         body = _wing(move) + gated + (names[move.gated[1]] if move.gated else "")
-    elif move.action is Action.DROP:
+    elif move.action is DROP:
         body = f"{_dropped(referee, state, move)}@{names[move.target]}"
     else:
-        kind, promoted = _kind(referee, state, move), _promoted(referee, state, move)
-        captures = referee.is_capture(state, text)
-        hint = _origin_hint(referee, state, move, captures=captures)
+        kind, promoted = referee.pieces[state.board[move.origin]].kind, _promoted(referee, state, move)
+        captures = referee.maker.is_capture(state, move)
         letter = "" if kind == PAWN else _letters(referee, kind)[0]
-        body = letter + hint + "x" * captures + names[move.target] + (promoted and f"={promoted}") + gated
+        hint = _origin_hint(referee, state, move, kind, captures=captures)
+        mark = "x" if captures else ""
+        body = letter + hint + mark + names[move.target] + (promoted and f"={promoted}") + gated
     wall = "" if move.wall is None else f",{names[move.wall]}"
-    return body + wall + _check_mark(referee, referee.play(state, text))
+    return body + wall + _check_mark(referee, after or referee.play(state, text))
 
 
 def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_rank: int = 1) -> str:
     """The capture mark may be left out, but may not be false. Check marks and `e.p.` are not checked."""
-
-    def square(name: str | None) -> int | None:
-        return (
-            referee.geometry.squares.get(f"{name[0]}{int(name[1:]) + 1 - first_rank}", -1) if name else None
-        )
-
-    target, wall, gate = map(square, match.group("target", "wall", "gate"))
-    described = [
-        (text, move)
-        for text, move in _moves_to(referee, state, target)
-        if _is_described(referee, state, move, match, first_rank)
-    ] or list(_castlings_to(referee, state, target, match, first_rank))
+    target, wall, gate = _squares(referee, first_rank, *match.group("target", "wall", "gate"))
+    if target is not None:
+        described = _arriving(referee, state, target, match, first_rank)
+    elif match["passing"]:
+        described = _moves_of(referee, state, Action.PASS)
+    else:
+        wing = match["castling"].upper().replace("0", "O")
+        described = [each for each in _moves_of(referee, state, CASTLING) if _wing(each[1]) == wing]
     fitting = [
         (text, move)
         for text, move in described
@@ -81,47 +85,59 @@ def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_r
     return only(match[0], plain or [text for text, _ in fitting])
 
 
-def _is_described(
-    referee: GeneralReferee, state: Position, move: Move, match: re.Match[str], first_rank: int
-) -> bool:
-    if match["passing"]:
-        return move.action is Action.PASS
-    if match["castling"]:
-        return move.action is Action.CASTLING and _wing(move) == match["castling"].upper().replace("0", "O")
-    return (
-        move.action is not Action.CASTLING
-        and (move.action is Action.DROP) == (match["mark"] in ("@", "*"))
-        and _is_from(referee, move, match, first_rank)
-        and (match["mark"] not in ("x", ":") or referee.maker.is_capture(state, move))
-        and _is_named(referee, state, move, match)
-    )
+@lru_cache(maxsize=1024)
+def _squares(referee: GeneralReferee, first_rank: int, *names: str | None) -> list[int | None]:
+    """A name that is off the board gives -1."""
+    squares = referee.geometry.squares
+    return [squares.get(f"{name[0]}{int(name[1:]) + 1 - first_rank}", -1) if name else None for name in names]
+
+
+def _arriving(
+    referee: GeneralReferee, state: Position, target: int, match: re.Match[str], first_rank: int
+) -> list[Spelled]:
+    """The moves to a square by the piece that the text names, from where it says."""
+    file, rank, mark = match.group("file", "rank", "mark")
+    codes, captures = _named(referee, state.turn, match["piece"], bool(file and rank)), mark in ("x", ":")
+
+    def fitting(moves: list[Spelled]) -> list[Spelled]:
+        return (
+            [each for each in moves if _is_from(referee, each[1], file, rank, first_rank)]
+            if file or rank
+            else moves
+        )
+
+    if target < 0:
+        return []
+    if mark in ("@", "*"):
+        drops = _moves_of(referee, state, DROP, target)
+        return fitting([each for each in drops if referee.maker.landing_piece(state, each[1]) in codes])
+    texts = referee.moves_to(state, target, squares_of(state.board, codes))
+    moves = [(text, referee.decode(state, text)) for text in texts]
+    if captures:
+        moves = [each for each in moves if referee.maker.is_capture(state, each[1])]
+    return fitting(moves) or fitting(list(_castlings_to(referee, state, target, codes, captures=captures)))
 
 
 def _castlings_to(
-    referee: GeneralReferee, state: Position, target: int | None, match: re.Match[str], first_rank: int
-) -> Iterator[tuple[str, Move]]:
+    referee: GeneralReferee, state: Position, target: int, codes: str, *, captures: bool
+) -> Iterator[Spelled]:
     """Castling as the king's move, to where it lands or onto its rook. Janus chess is written so."""
-    if target is None or not state.castling or match["mark"] in ("@", "*"):
-        return
-    for text, move in _moves_to(referee, state, None):
-        if move.action is Action.CASTLING:
-            landing, _ = referee.maker.castling.landings(Right(state.turn, move.origin, move.target))
-            arrives = target == move.target or (target == landing and match["mark"] not in ("x", ":"))
-            if (
-                arrives
-                and _is_from(referee, move, match, first_rank)
-                and _is_named(referee, state, move, match)
-            ):
-                yield text, move
+    for text, move in _moves_of(referee, state, CASTLING):
+        landing, _ = referee.maker.castling.landings(Right(state.turn, move.origin, move.target))
+        if state.board[move.origin] in codes and (
+            target == move.target or (target == landing and not captures)
+        ):
+            yield text, move
 
 
 def _by_promotion(
-    referee: GeneralReferee, state: Position, match: re.Match[str], moves: list[tuple[str, Move]]
-) -> list[tuple[str, Move]]:
+    referee: GeneralReferee, state: Position, match: re.Match[str], moves: list[Spelled]
+) -> list[Spelled]:
     """Those that promote as written. A `+` turns the piece over, if it cannot stand for a check."""
     written = [each for each in moves if _promoted(referee, state, each[1]) == (match["promoted"] or "")]
-    turning = [each for each in moves if each[1].action is Action.TURN_OVER]
-    if not (turning and match["marks"].startswith("+")) or match["promoted"] or match["declined"]:
+    if not match["marks"].startswith("+") or match["promoted"] or match["declined"]:
+        return written
+    if not (turning := [each for each in moves if each[1].action is Action.TURN_OVER]):
         return written
     is_check = match["marks"] == "+" and any(gives_check(referee, state, text) for text, _ in written)
     return written if is_check else turning
@@ -131,18 +147,23 @@ def gives_check(referee: GeneralReferee, state: Position, move: str) -> bool:
     return referee.in_check(referee.play(state, move))
 
 
-def _is_from(referee: GeneralReferee, move: Move, match: re.Match[str], first_rank: int) -> bool:
+def _is_from(
+    referee: GeneralReferee, move: Move, file: str | None, rank: str | None, first_rank: int
+) -> bool:
     origin = referee.geometry.names[move.origin]
-    rank = str(int(origin[1:]) - 1 + first_rank)
-    return match["file"] in (None, origin[0]) and match["rank"] in (None, rank)
+    return file in (None, origin[0]) and rank in (None, str(int(origin[1:]) - 1 + first_rank))
 
 
-def _is_named(referee: GeneralReferee, state: Position, move: Move, match: re.Match[str]) -> bool:
-    """With a whole origin and no letter, as in `g1-f3`, any piece will do."""
-    piece = referee.pieces[_mover(referee, state, move)]
-    if match["piece"]:
-        return match["piece"] in (*_letters(referee, piece.kind), piece.fen.upper())
-    return piece.kind == _pawn(referee) or bool(match["file"] and match["rank"])
+@lru_cache(maxsize=1024)
+def _named(referee: GeneralReferee, side: Side, letter: str | None, has_origin: bool) -> str:
+    """The pieces that a letter stands for. With a whole origin and no letter, as in `g1-f3`, any will do."""
+
+    def is_named(piece: Piece) -> bool:
+        if letter:
+            return letter in (*_letters(referee, piece.kind), piece.fen.upper())
+        return has_origin or piece.kind == _pawn(referee)
+
+    return "".join(code for code in referee.pieces.army[side] if is_named(referee.pieces[code]))
 
 
 def _pawn(referee: GeneralReferee) -> str | None:
@@ -152,28 +173,20 @@ def _pawn(referee: GeneralReferee) -> str | None:
     return next((kind for kind in (*_LETTERLESS, *called_p) if kind in letters), None)
 
 
-def _moves_to(referee: GeneralReferee, state: Position, target: int | None) -> Iterator[tuple[str, Move]]:
-    """The legal moves to a square, or with no square, all of them."""
-    name = referee.geometry.names[target] if target is not None else ""
-    for text in referee.legal_moves(state):
-        if name in text and target in (None, (move := referee.decode(state, text)).target):
-            yield text, move
+def _moves_of(
+    referee: GeneralReferee, state: Position, action: Action, target: int | None = None
+) -> list[Spelled]:
+    """The legal moves of one sort, to one square or to any."""
+    name = "" if target is None else referee.geometry.names[target]
+    moves = ((text, referee.decode(state, text)) for text in referee.legal_moves(state) if name in text)
+    return [(text, move) for text, move in moves if move.action is action and target in (None, move.target)]
 
 
 def _wing(castling: Move) -> str:
     return "O-O" if castling.target > castling.origin else "O-O-O"
 
 
-def _mover(referee: GeneralReferee, state: Position, move: Move) -> str:
-    return (
-        referee.maker.landing_piece(state, move) if move.action is Action.DROP else state.board[move.origin]
-    )
-
-
-def _kind(referee: GeneralReferee, state: Position, move: Move) -> str:
-    return referee.pieces[_mover(referee, state, move)].kind
-
-
+@lru_cache(maxsize=1024)
 def _letters(referee: GeneralReferee, kind: str) -> list[str]:
     """The letter that is written, and then any other that is read."""
     rules = referee.rules
@@ -189,29 +202,28 @@ def _promoted(referee: GeneralReferee, state: Position, move: Move) -> str:
 
 def _dropped(referee: GeneralReferee, state: Position, move: Move) -> str:
     """A promoted drop goes by what it moves like, unless another drop does too."""
-    kind = _kind(referee, state, move)
+
+    def kind(drop: Move) -> str:
+        return referee.pieces[referee.maker.landing_piece(state, drop)].kind
+
     alike = {
-        other.letter
-        for _, other in _moves_to(referee, state, move.target)
-        if other.action is Action.DROP and _kind(referee, state, other) == kind
+        other.letter for _, other in _moves_of(referee, state, DROP, move.target) if kind(other) == kind(move)
     }
-    return move.letter.upper() if len(alike) > 1 else _letters(referee, kind)[0]
+    return move.letter.upper() if len(alike) > 1 else _letters(referee, kind(move))[0]
 
 
-def _origin_hint(referee: GeneralReferee, state: Position, move: Move, *, captures: bool) -> str:
+def _origin_hint(referee: GeneralReferee, state: Position, move: Move, kind: str, *, captures: bool) -> str:
     """As much of the origin's name as tells the piece from others of its kind that could do the same."""
-    names, kind = referee.geometry.names, _kind(referee, state, move)
 
     def effect(of: Move) -> tuple[object, ...]:
-        return _kind(referee, state, of), _promoted(referee, state, of), of.gated and of.gated[0], of.wall
+        return _promoted(referee, state, of), of.gated and of.gated[0], of.wall
 
-    rivals = [
-        names[other.origin]
-        for _, other in _moves_to(referee, state, move.target)
-        if other.origin != move.origin
-        and other.action not in (Action.DROP, Action.CASTLING)
-        and effect(other) == effect(move)
-    ]
+    names, rivals = referee.geometry.names, []
+    others = squares_of(state.board, referee.pieces.alike[state.board[move.origin]])
+    others.remove(move.origin)
+    for text in referee.moves_to(state, move.target, others) if others else ():
+        if effect(other := referee.decode(state, text)) == effect(move):
+            rivals.append(names[other.origin])
     file, rank = names[move.origin][0], names[move.origin][1:]
     steps_to_promote = referee.rules.sittuyin_promotion and move.letter and move.origin != move.target
     if kind == PAWN and steps_to_promote and not captures:
@@ -227,4 +239,4 @@ def _check_mark(referee: GeneralReferee, after: Position) -> str:
     """A check that leaves no move is `#`, whoever wins by it. Other wins have no mark."""
     if not referee.in_check(after):
         return ""
-    return "+" if referee.legal_moves(after) else "#"
+    return "+" if referee.can_move(after) else "#"

@@ -49,4 +49,4 @@ def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_r
     always_turns = rules.piece_demotion and rules.mandatory_piece_promotion
     suffixes = ("", "+", "-") if always_turns else (match["suffix"].strip("="),)
     moves = (start + square(match["target"]) + suffix for suffix in suffixes)
-    return only(match[0], [move for move in moves if move in referee.legal_moves(state)])
+    return only(match[0], [move for move in moves if referee.is_legal(state, move)])

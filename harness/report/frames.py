@@ -21,6 +21,7 @@ from typing import Any
 from harness.drawing.boards import BoardKind, Picture, board_kind
 from harness.game import Game, any_referee
 from harness.rules.general.geometry import EMPTY
+from harness.rules.general.referee import GeneralReferee
 from harness.rules.variant import Variant
 
 COLUMNS = ("squares", "label", "changes", "flags", "captures", "pool", "hand", "checks")
@@ -40,8 +41,12 @@ def packed(data: object) -> str:
 class Frames:
     def __init__(self, variant: Variant) -> None:
         self.referee, self._kind = any_referee(variant), board_kind(variant)
+        referee = self.referee
+        #: Enough of the legal moves for the flags and the captures.
+        self._moves_that_tell = (
+            referee.captures_and_more if isinstance(referee, GeneralReferee) else referee.legal_moves
+        )
         self._rows: list[tuple[str, ...]] = []
-        self._last: tuple[Any, Picture] = (None, Picture(""))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -49,41 +54,41 @@ class Frames:
     def columns(self) -> dict[str, str]:
         return dict(zip(COLUMNS, map(SEPARATOR.join, zip(*self._rows, strict=True)), strict=True))
 
-    def add_start(self, state: Any, *, over: bool = False) -> None:
+    def add_start(self, state: Any, *, over: bool = False) -> Picture:
         """A position on its own, as changes to an empty board."""
-        grid = self._picture(state).grid
-        self._add("", "", _changes(EMPTY * len(grid), grid), state, over)
+        picture = self._kind.picture(state)
+        self._add("", "", _changes(EMPTY * len(picture.grid), picture.grid), state, picture, over)
+        return picture
 
     def add_move(self, before: Any, move: str, after: Any, *, over: bool = False) -> None:
-        old, new = self._picture(before).grid, self._picture(after).grid
-        squares, code, name = _spelling(self._kind, move)
-        label = self._kind.label(self.referee, before, move)
-        changes = "" if len(squares) == 2 and _moved(old, *squares) == new else _changes(old, new)
-        self._add(code, label.replace(name, "$") if name else label, changes, after, over)
+        self._add_move(self._kind.picture(before), before, move, after, over)
 
     def add_game(self, game: Game, *, over: bool) -> None:
         states = game.states
-        self.add_start(states[0], over=over and len(states) == 1)
-        for ply, move in enumerate(game.moves, 1):
-            self.add_move(states[ply - 1], move, states[ply], over=over and ply == len(states) - 1)
+        picture = self.add_start(states[0], over=over and len(states) == 1)
+        for before, move, after in zip(states, game.moves, states[1:], strict=False):
+            picture = self._add_move(picture, before, move, after, over and after is states[-1])
 
-    def _picture(self, state: Any) -> Picture:
-        """Each state of a game is asked for several times running."""
-        if self._last[0] is not state:
-            self._last = state, self._kind.picture(self.referee, state)
-        return self._last[1]
+    def _add_move(self, old: Picture, before: Any, move: str, after: Any, over: bool) -> Picture:
+        new, (squares, code, name) = self._kind.picture(after), _spelling(self._kind, move)
+        label = self._kind.label(self.referee, before, move, after)
+        is_plain = len(squares) == 2 and _moved(old.grid, *squares) == new.grid
+        changes = "" if is_plain else _changes(old.grid, new.grid)
+        self._add(code, label.replace(name, "$") if name else label, changes, after, new, over)
+        return new
 
-    def _add(self, squares: str, label: str, changes: str, state: Any, over: bool) -> None:
-        referee, picture = self.referee, self._picture(state)
-        legal = () if over else referee.legal_moves(state)
+    def _add(self, squares: str, label: str, changes: str, state: Any, picture: Picture, over: bool) -> None:
+        referee = self.referee
+        legal = () if over else self._moves_that_tell(state)
         captures = [_spelling(self._kind, move)[1] for move in legal if referee.is_capture(state, move)]
-        flags = (
-            (referee.turn(state)[0] if legal else "-")
-            + FORCED * (len(legal) == 1)
-            + CAPTURING * (0 < len(captures) == len(legal))
-            + DEAD * picture.dead
-        )
-        pairs = "".join(sorted({code for code in captures if len(code) == 2}))
+        flags = referee.turn(state)[0] if legal else "-"
+        if len(legal) == 1:
+            flags += FORCED
+        if 0 < len(captures) == len(legal):
+            flags += CAPTURING
+        if picture.dead:
+            flags += DEAD
+        pairs = "".join(sorted({code for code in captures if len(code) == 2})) if captures else ""
         checks = "".join(map(str, picture.checks))
         self._rows.append((squares, label, changes, flags, pairs, picture.pool, picture.hand, checks))
 

@@ -62,16 +62,17 @@ class RefereedGame:
 
     def push(self, move: str) -> None:
         """Make a move. Raises MalformedMoveError or IllegalMoveError, and then changes nothing."""
-        state = self.states[-1]
-        legal = self.referee.legal_moves(state)
-        if move not in legal:
-            move = self.referee.parse_move(move)
-        if not (self._play_on and legal) and (outcome := self.outcome()):
+        referee, state = self.referee, self.states[-1]
+        if not (is_legal := referee.is_legal(state, move)):
+            is_legal = referee.is_legal(state, move := referee.parse_move(move))
+        plays_on = self._play_on and (is_legal or referee.legal_moves(state))
+        if not plays_on and (outcome := self.outcome()):
             raise self._illegal(move, f"The game is over: {outcome}.")
-        if move not in legal:
+        if not is_legal:
+            legal = referee.legal_moves(state)
             more = " ..." if len(legal) > 12 else ""
             raise self._illegal(move, f"Legal: {' '.join(sorted(legal)[:12])}{more}")
-        self.states.append(self.referee.play(state, move))
+        self.states.append(referee.play(state, move))
         self._moves.append(move)
         self._outcome = ()
 

@@ -107,6 +107,9 @@ class Referee(Protocol[State]):
         endings by the clock, by repetition or for want of material. Ask `outcome` for those.
         """
 
+    def is_legal(self, state: State, move: str) -> bool:
+        """Whether `legal_moves` has it, which may be found out with less work."""
+
     def play(self, state: State, move: str) -> State:
         """The state after `move`, which must come from `legal_moves`."""
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import starmap
 from typing import NotRequired, TypedDict
 
@@ -23,7 +24,6 @@ from harness.store.records import (
     RESIGNATION,
     TIME_OUT,
     UNFINISHED,
-    Evaluation,
     GameRecord,
 )
 from harness.store.replay import caveat
@@ -51,17 +51,19 @@ def _san(record: GameRecord, game: Game) -> str:
         ply: f"played by {re.sub(r'[{}]', '', printable(name))} after a time-out"
         for ply, name in record.stand_ins.items()
     }
-    text = movetext(game, "san", {each.ply: _comment(each) for each in record.searches} | comments)
+    searches = {each.ply: _comment(each.score, each.depth, each.seconds) for each in record.searches}
+    text = movetext(game, "san", searches | comments)
     return text if KING in game.variant.rules.letters else re.sub(r"[+#](?!\S)", "", text)
 
 
-def _comment(search: Evaluation) -> str:
+@lru_cache(maxsize=1 << 14)
+def _comment(score: str | None, depth: int | None, seconds: float | None) -> str:
     """As cutechess and fastchess write it: `+0.25/12 0.131s`, for the side that moves."""
-    words = [] if search.seconds is None else [f"{search.seconds:.3f}s"]
-    if found := re.fullmatch(r"(cp|mate) (-?\d{1,9})", search.score or "", re.ASCII):
+    words = [] if seconds is None else [f"{seconds:.3f}s"]
+    if found := re.fullmatch(r"(cp|mate) (-?\d{1,9})", score or "", re.ASCII):
         number = int(found[2])
         mate = f"+M{2 * number - 1}" if number > 0 else f"-M{-2 * number}"
-        words.insert(0, f"{f'{number / 100:+.2f}' if found[1] == 'cp' else mate}/{search.depth or 0}")
+        words.insert(0, f"{f'{number / 100:+.2f}' if found[1] == 'cp' else mate}/{depth or 0}")
     return " ".join(words)
 
 

@@ -41,8 +41,9 @@ class Reading:
     plus: Plus | None = None
 
     def __str__(self) -> str:
-        ranks = f" with ranks {self.first_rank}-{self.first_rank + 9}"
-        return str(self.variant) + ranks * (len(self.variant.family.first_ranks) > 1)
+        if len(self.variant.family.first_ranks) == 1:
+            return str(self.variant)
+        return f"{self.variant} with ranks {self.first_rank}-{self.first_rank + 9}"
 
 
 def first_ranks(game: PgnGame, variant: Variant) -> list[int]:
@@ -167,7 +168,8 @@ def _play_out(game: Game, texts: Sequence[str], reading: Reading, forks: list[tu
         if _is_null(game, text):
             return NULL_AT_THE_END if len(game.states) == len(texts) else NULL_MOVE
         move, *others = _meanings(game, text, reading)
-        forks += [(*game.moves, other) for other in others]
+        for other in others:
+            forks.append((*game.moves, other))
         game.push(move)
     return ""
 
@@ -188,12 +190,23 @@ def _is_null(game: Game, text: str) -> bool:
 
 
 def _meanings(game: Game, text: str, reading: Reading) -> list[str]:
-    if not (reading.play_on and game.referee.legal_moves(game.state)) and (outcome := game.outcome()):
-        raise IllegalMoveError(f"{quoted(text)} is illegal after the game's end, {outcome},")
-    move = read_move(game, text, reading.first_rank)
+    """The move is read first, since finding one spares the referee a list of them all."""
+    try:
+        move = read_move(game, text, reading.first_rank)
+    except HarnessError:
+        if not (reading.play_on and game.legal_moves()):
+            _require_going_on(game, text)
+        raise
+    if not reading.play_on:
+        _require_going_on(game, text)
     if not (moves := plus.meanings(game, text, move, reading.plus) if reading.plus else [move]):
         raise IllegalMoveError(f"{quoted(text)} is written in another style")
     return moves
+
+
+def _require_going_on(game: Game, text: str) -> None:
+    if outcome := game.outcome():
+        raise IllegalMoveError(f"{quoted(text)} is illegal after the game's end, {outcome},")
 
 
 def _doubt(one: Fit, other: Fit) -> InputError:

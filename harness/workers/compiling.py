@@ -10,7 +10,7 @@ from random import Random
 
 from harness.game import Game
 from harness.rules.flip.referee import PLACE
-from harness.rules.flip.state import State
+from harness.rules.flip.state import FlipState
 from harness.rules.protocol import Side
 from harness.search.cache import cache_folder, is_compiled
 from harness.search.flip.levels import Level
@@ -80,5 +80,5 @@ def _learn() -> None:
 def _deliberate() -> None:
     from harness.search.flip.choice import Deliberation
 
-    for state in (State(), State(phase="P")):
+    for state in (FlipState(), FlipState(phase="P")):
         Deliberation(state, PLACE, Level(), Random(0)).move(flip_bonus=0)

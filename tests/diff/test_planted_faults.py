@@ -96,7 +96,7 @@ FAULTS = {
     ),
     "the-rook-lands-on-a-piece": (
         "fischerandom",
-        "castling.Castling.unobstructed",
+        "castling.Castling._way",
         "min(rook, right.rook)",
         "right.rook",
     ),

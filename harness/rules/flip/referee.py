@@ -8,11 +8,12 @@ import re
 from dataclasses import replace
 
 from harness.errors import InputError, MalformedMoveError, quoted
-from harness.rules.flip.board import FILE_LETTERS, FULL_SET, NAMES, RANKS, SQUARES, rows, targets
-from harness.rules.flip.state import CHOOSING, DRAWING, State, format_state, parse_state
+from harness.rules.flip.board import BOARD, FILES, FULL_SET, NAMES, RANKS, SQUARES, targets
+from harness.rules.flip.state import CHOOSING, DRAWING, FlipState, format_state, parse_state
 from harness.rules.general.geometry import EMPTY, put
 from harness.rules.general.pieces import coloured
 from harness.rules.protocol import Actor, Outcome, Reason, Side
+from harness.rules.stanza.values import FILE_LETTERS
 from harness.rules.xiangqi import ARMIES, GENERAL, owner
 
 FLIP, PASS = "flip", "pass"
@@ -28,17 +29,17 @@ class FlipReferee:
     def __init__(self, rule: str, turn_limit: int) -> None:
         self.rule, self.turn_limit = rule, turn_limit
 
-    def start(self) -> State:
-        return State()
+    def start(self) -> FlipState:
+        return FlipState()
 
-    def turn(self, state: State) -> Actor:
+    def turn(self, state: FlipState) -> Actor:
         return "chance" if state.phase == DRAWING else state.mover
 
-    def chances(self, state: State) -> str:
+    def chances(self, state: FlipState) -> str:
         """Chance's moves, each as often as it is likely."""
         return state.pool
 
-    def legal_moves(self, state: State) -> list[str]:
+    def legal_moves(self, state: FlipState) -> list[str]:
         if _without_general(state):
             return []
         if state.phase == DRAWING:
@@ -51,11 +52,14 @@ class FlipReferee:
         moves = [NAMES[at] + NAMES[to] for at in own for to in targets(state.board, at)]
         return [FLIP, *moves] if state.pool else moves
 
+    def is_legal(self, state: FlipState, move: str) -> bool:
+        return move in self.legal_moves(state)
+
     def _follow_ups(self, board: str, square: int) -> list[str]:
         reached = () if self.rule == PLACE else targets(board, square)
         return [NAMES[square] + NAMES[to] for to in reached if self.rule == STRIKE or board[to] == EMPTY]
 
-    def play(self, state: State, move: str) -> State:
+    def play(self, state: FlipState, move: str) -> FlipState:
         if move == FLIP:
             return replace(state, phase=DRAWING)
         if state.phase == DRAWING:
@@ -71,9 +75,9 @@ class FlipReferee:
             origin, target = SQUARES[move[:2]], SQUARES[move[2:]]
             board = put(put(state.board, target, state.board[origin]), origin, EMPTY)
         since_flip = state.turns_since_flip + 1 if state.phase == CHOOSING else 0
-        return State(board, state.mover.other, state.pool, CHOOSING, state.turns + 1, since_flip)
+        return FlipState(board, state.mover.other, state.pool, CHOOSING, state.turns + 1, since_flip)
 
-    def outcome(self, state: State) -> Outcome | None:
+    def outcome(self, state: FlipState) -> Outcome | None:
         """Wins are judged before the turn limit."""
         if loser := _without_general(state):
             return Outcome(loser.other, Reason.GENERAL_LOST)
@@ -81,7 +85,7 @@ class FlipReferee:
             return Outcome(state.mover.other, Reason.STALEMATE)
         return Outcome(None, Reason.TURN_LIMIT) if state.turns >= self.turn_limit else None
 
-    def is_capture(self, state: State, move: str) -> bool:
+    def is_capture(self, state: FlipState, move: str) -> bool:
         return bool(_MOVE.fullmatch(move)) and state.board[SQUARES[move[2:]]] != EMPTY
 
     def parse_move(self, text: str) -> str:
@@ -98,7 +102,7 @@ class FlipReferee:
             f"{quoted(text)} is not a move of flip xiangqi, like flip, R, R@c2, c2c4 or pass"
         )
 
-    def parse_fen(self, text: str) -> State:
+    def parse_fen(self, text: str) -> FlipState:
         state = parse_state(text)
         square = state.just_placed
         if square is not None and not (
@@ -107,17 +111,17 @@ class FlipReferee:
             raise InputError(f"impossible position {quoted(text)}: no piece on {state.phase} may move now")
         return state
 
-    def fen(self, state: State) -> str:
+    def fen(self, state: FlipState) -> str:
         return format_state(state)
 
-    def diagram(self, state: State) -> str:
-        lines = [f"{RANKS - index}  {' '.join(row)}" for index, row in enumerate(rows(state.board))]
+    def diagram(self, state: FlipState) -> str:
+        lines = [f"{RANKS - index}  {' '.join(row)}" for index, row in enumerate(BOARD.rows(state.board))]
         hand = [f"In hand: {state.in_hand}"] if state.in_hand else []
         return "\n".join(
-            [*lines, "   " + " ".join(FILE_LETTERS), "", f"Pool: {state.pool or 'empty'}", *hand]
+            [*lines, "   " + " ".join(FILE_LETTERS[:FILES]), "", f"Pool: {state.pool or 'empty'}", *hand]
         )
 
 
-def _without_general(state: State) -> Side | None:
+def _without_general(state: FlipState) -> Side | None:
     pieces = state.pieces
     return next((side for side in Side if coloured(side, GENERAL) not in pieces), None)

@@ -13,7 +13,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from harness.errors import InputError, quoted
-from harness.rules.flip.board import FILES, FULL_SET, NAMES, RANKS, SQUARES, rows
+from harness.rules.flip.board import BOARD, FILES, FULL_SET, NAMES, RANKS, SQUARES
 from harness.rules.general.geometry import EMPTY
 from harness.rules.protocol import Side
 from harness.rules.xiangqi import piece_name
@@ -27,7 +27,7 @@ _TEXT = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class State:
+class FlipState:
     board: str = EMPTY * len(NAMES)
     #: Whose turn it is, even while chance draws for them.
     mover: Side = Side.RED
@@ -53,13 +53,13 @@ class State:
         return self.board.replace(EMPTY, "") + self.pool + self.in_hand
 
 
-def format_state(state: State) -> str:
-    placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(rows(state.board)))
+def format_state(state: FlipState) -> str:
+    placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(BOARD.rows(state.board)))
     side = "w" if state.mover is Side.RED else "b"
     return f"{placement} {side} {state.pool or '-'} {state.phase} {state.turns} {state.turns_since_flip}"
 
 
-def parse_state(text: str) -> State:
+def parse_state(text: str) -> FlipState:
     match = _TEXT.fullmatch(" ".join(text[:200].split()))
     ranks = (
         [re.sub(r"[1-8]", lambda gap: EMPTY * int(gap[0]), rank) for rank in match[1].split("/")]
@@ -71,8 +71,8 @@ def parse_state(text: str) -> State:
         or len(ranks) != RANKS
         or any(len(rank) != FILES or rank.strip(FULL_SET + EMPTY) for rank in ranks)
     ):
-        raise InputError(f"malformed position {quoted(text)}: write it like {format_state(State())}")
-    state = State(
+        raise InputError(f"malformed position {quoted(text)}: write it like {format_state(FlipState())}")
+    state = FlipState(
         "".join(reversed(ranks)),
         Side.BLACK if match[2] == "b" else Side.RED,
         "".join(sorted(match[3].strip("-"), key=FULL_SET.index)),

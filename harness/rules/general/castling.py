@@ -1,6 +1,7 @@
 """Castling, from any files and with any pieces. The rook lands next to the king, towards the centre."""
 
 from collections.abc import Collection, Iterator
+from functools import cache
 
 from harness.rules.general.geometry import EMPTY, put
 from harness.rules.general.movement import Movement
@@ -18,6 +19,8 @@ class Castling:
         self.rooks = {
             side: pieces.of(side, rules.castling_rooks[side] & rules.letters.keys()) for side in Side
         }
+        self.pieces = "".join([*self.kings.values(), *self.rooks.values()])
+        self._ways = cache(self._way)
 
     def landings(self, right: Right) -> tuple[int, int]:
         """Where the king and the rook end up."""
@@ -35,11 +38,17 @@ class Castling:
     def unobstructed(self, state: Position) -> Iterator[Right]:
         """The mover's rights for which every square on the two pieces' ways is free."""
         for right in state.castling:
-            king, rook = self.landings(right)
-            if right.side is state.turn and king in self.ranks[right.side] and rook in self.ranks[right.side]:
-                ways = {*self.king_path(right), *range(min(rook, right.rook), max(rook, right.rook) + 1)}
-                if all(state.board[square] == EMPTY for square in ways - {right.king, right.rook}):
-                    yield right
+            way = self._ways(right) if right.side is state.turn else None
+            if way is not None and all(state.board[square] == EMPTY for square in way):
+                yield right
+
+    def _way(self, right: Right) -> set[int] | None:
+        """The squares that must be free. None if a piece would land off its rank."""
+        king, rook = self.landings(right)
+        if king not in self.ranks[right.side] or rook not in self.ranks[right.side]:
+            return None
+        squares = {*self.king_path(right), *range(min(rook, right.rook), max(rook, right.rook) + 1)}
+        return squares - {right.king, right.rook}
 
     def text(self, board: str, right: Right) -> str:
         """The king's move, unless that could be an ordinary one. Then, as in Chess960, it takes its rook."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from harness.rules.general.geometry import EMPTY, STRAIGHT
-from harness.rules.general.movement import Movement, Reach
+from harness.rules.general.geometry import EMPTY, STRAIGHT, put
+from harness.rules.general.movement import Movement, Reach, hitting
 from harness.rules.general.paths import Path
 from harness.rules.general.position import Position
 from harness.rules.protocol import Side
@@ -29,8 +29,16 @@ class Kings:
 
     def in_check(self, state: Position) -> bool:
         if state.check is None:
-            state.check = bool(self.checkers(state.board, state.turn))
+            king = state.board.find(self.codes[state.turn])
+            state.check = bool(hitting(self._aimed(state, king), state.board, king))
         return state.check
+
+    def _aimed(self, state: Position, king: int) -> list[Reach]:
+        """The enemies that would attack the mover's king if the squares between were right for them."""
+        if state.aimed is None:
+            enemies = self._movement.army(state.board, state.turn.other)
+            state.aimed = [enemy for enemy in enemies if king in enemy.attacks]
+        return state.aimed
 
     def facing(self, board: str) -> bool:
         """Whether the kings see each other along a file or a rank."""
@@ -44,6 +52,14 @@ class Kings:
         return bool(self.checkers(board, side)) or (
             self._movement.rules.flying_general and self.facing(board)
         )
+
+    def leaves_safe(self, state: Position, origin: int, target: int) -> bool:
+        """Whether the mover's king is safe after a piece has simply gone from one square to another."""
+        king = state.board.find(self.codes[state.turn])
+        after = put(put(state.board, origin, EMPTY), target, state.board[origin])
+        if origin == king or self._movement.rules.flying_general:
+            return not self.exposed(after, state.turn)
+        return hitting(self._aimed(state, king), after, king) in ([], [target])
 
     def guard(
         self, state: Position, after: Callable[[Position, str], str]

@@ -31,6 +31,8 @@ class EnPassant:
         """The en passant squares that a FEN shows after the move, which is made on `board`."""
         origin, target = move.origin, move.target
         passed, kind = self._geometry.between(origin, target), self._movement.pieces[board[origin]].kind
+        if kind == PAWN and not passed:
+            return ()
         if kind == PAWN:
             passed = [at for at in passed if at != move.wall and self.is_recorded(board, side.other, at)]
         else:

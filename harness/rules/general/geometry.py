@@ -27,6 +27,7 @@ class Geometry:
         self.all = range(files * ranks)
         self.names = tuple(f"{FILE_LETTERS[at % files]}{at // files + 1}" for at in self.all)
         self.squares = {name: square for square, name in enumerate(self.names)}
+        self._rows = [slice(first, first + files) for first in reversed(self.all[::files])]
         self.neighbours = [self.steps(at, STRAIGHT + DIAGONAL) for at in self.all]
 
     def shifted(self, square: int, files: int, ranks: int) -> int | None:
@@ -78,7 +79,7 @@ class Geometry:
 
     def rows(self, board: str) -> list[str]:
         """The ranks from the last down, as a FEN or a diagram shows them."""
-        return [board[at : at + self.files] for at in reversed(self.all[:: self.files])]
+        return [board[row] for row in self._rows]
 
 
 geometry = cache(Geometry)

@@ -39,9 +39,20 @@ class Legality:
             ),
         ]
         self._steps = [step for in_force, step in steps if in_force]
+        #: Whether `piece_moves` holds: no move is barred for the sake of another or has no table.
+        self.judges_singly = not (
+            rules.must_capture
+            or rules.must_drop
+            or rules.bikjang_rule
+            or rules.sittuyin_promotion
+            or rules.cambodian_moves
+        )
 
-    def moves(self, state: Position) -> list[str]:
-        """Captures first. A compulsory capture or drop binds only if it is legal itself."""
+    def moves(self, state: Position, *, few_quiet: bool = False) -> list[str]:
+        """Captures first. A compulsory capture or drop binds only if it is legal itself.
+
+        With `few_quiet`, the list may stop once it has two moves that capture nothing.
+        """
         rules = self._rules
         guard = self._kings.guard(state, self._moved) if self._royal else list
         captures, quiet = self._movement.moves(state.board, state.turn)
@@ -53,13 +64,22 @@ class Legality:
             moves += self.captures_en_passant(state)
         if moves and rules.must_capture:
             return moves
-        moves += self._finished(
-            state, self._promoting(state, guard(quiet)) + self._special_moves(state, guard)
-        )
+        if few_quiet and len(few := self._finished(state, self._promoting(state, guard(quiet[:3])))) > 1:
+            return moves + few
+        quiet = self._promoting(state, guard(quiet)) + self._special_moves(state, guard)
+        moves += self._finished(state, quiet)
         moves += drops
         if self._may_pass[state.turn] or rules.wall_or_move:
             moves += self._passes(state, guard, stalemated=not moves)
         return moves
+
+    def piece_moves(self, state: Position, origins: list[int], target: int) -> list[str]:
+        """The moves from these squares to that one, other than castling, en passant and passes."""
+        moves = []
+        for origin in self._movement.comers(state.board, state.turn, origins, target):
+            if not self._royal or self._kings.leaves_safe(state, origin, target):
+                moves.append(self._names[origin] + self._names[target])
+        return moves and self._finished(state, self._promoting(state, moves))
 
     def captures_en_passant(self, state: Position) -> list[str]:
         return self._finished(state, self._safe(state, self._maker.en_passant.moves(state)))

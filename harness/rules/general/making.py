@@ -19,6 +19,7 @@ from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import ANY
 
 STEP, DROP, CASTLING, EN_PASSANT, PASS, PROMOTION, TURN_OVER, TURN_BACK = Action
+BLACK = Side.BLACK
 
 
 class MoveMaker:
@@ -50,7 +51,11 @@ class MoveMaker:
             return move
         if move.wall is not None and self.rules.wall_or_move and move.action is not PASS:
             move = move._replace(wall=None)
-        if state.castling and (castling := self._as_castling(state, move)):
+        if (
+            state.castling
+            and state.board[move.origin] in self.castling.pieces
+            and (castling := self._as_castling(state, move))
+        ):
             return castling
         if move.letter and move.origin in state.gates and not self._promotes(state, move):
             return move._replace(action=STEP, letter="", gated=(move.letter, move.origin))
@@ -67,8 +72,6 @@ class MoveMaker:
     def _as_castling(self, state: Position, move: Move) -> Move | None:
         """With a gate on the rook's square, the text goes from the rook to the king."""
         names = self.movement.geometry.names
-        if not any(move.origin in right[1:] for right in state.castling):
-            return None
         for right in self.castling.unobstructed(state):
             by_the_rook = (move.origin, move.target) == (right.rook, right.king)
             if by_the_rook or names[move.origin] + names[move.target] == self.castling.text(
@@ -128,17 +131,10 @@ class MoveMaker:
         board, destroyed = (
             (self.moved(state, move), {}) if self._no_effects else self.board_after(state, move)
         )
-        captured = self._captured(state, move)
-        after = Position(
-            board,
-            side.other,
-            0 if captured or self._is_progress(state, move) else state.clock + 1,
-            state.fullmove + (side is Side.BLACK),
-            earlier=state,
-            move=move,
-            captured=captured,
-            ply=state.ply + 1,
-        )
+        captured = self._captured(state, move) if self.is_capture(state, move) else ""
+        clock = 0 if captured or self._is_progress(state, move) else state.clock + 1
+        after = Position(board, side.other, clock, state.fullmove + (side is BLACK))
+        after.earlier, after.move, after.captured, after.ply = state, move, captured, state.ply + 1
         if self.rules.has_hands:
             after.hand = self._hand_after(state, move, captured + "".join(destroyed.values()))
         if state.castling or self.rules.castling_dropped_piece:
@@ -158,8 +154,7 @@ class MoveMaker:
 
     def _captured(self, state: Position, move: Move) -> str:
         square = self.en_passant.victim(state, move.target) if move.action is EN_PASSANT else move.target
-        piece = EMPTY if square is None else state.board[square]
-        return "" if piece == EMPTY or not self.is_capture(state, move) else piece
+        return "" if square is None else state.board[square]
 
     def _is_progress(self, state: Position, move: Move) -> bool:
         """Whether a move that takes nothing resets the clock. A pass is a move of the piece it names."""

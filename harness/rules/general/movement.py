@@ -1,8 +1,7 @@
 """How the pieces move and what they attack, before check, promotion and compulsion have their say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from operator import getitem
 from sys import intern
 
 from harness.rules.general.geometry import EMPTY, Geometry, geometry
@@ -16,8 +15,6 @@ from harness.rules.stanza.ruleset import RuleSet
 
 #: A line of squares outward, each with the text of the move there.
 Ray = list[tuple[int, str]]
-#: The paths by which a piece could capture on each square.
-Attacks = dict[int, list[Path]]
 
 
 @dataclass(slots=True)
@@ -26,7 +23,9 @@ class Reach:
 
     origin: int
     paths: list[Path] = field(default_factory=list)
-    attacks: Attacks = field(default_factory=dict)
+    #: By target: the paths by which it could capture, and those by which it could move to an empty square.
+    attacks: dict[int, list[Path]] = field(default_factory=dict)
+    quiet: dict[int, list[Path]] = field(default_factory=dict)
     #: Moves and captures alike: (target, text, the one square that blocks it or None).
     leaps: list[tuple[int, str, int | None]] = field(default_factory=list)
     #: With the number of screens that a capture needs: none for a rook, and one for xiangqi's cannon.
@@ -113,15 +112,22 @@ class Movement:
 
     def army(self, board: str, side: Side) -> Iterator[Reach]:
         """The reach of each of `side`'s pieces."""
-        return filter(None, map(getitem, self._armies[side], board))
+        return filter(None, map(dict.__getitem__, self._armies[side], board))
 
     def attackers(self, board: str, side: Side, square: int) -> list[int]:
         """Where `side`'s pieces stand that could capture on `square`."""
-        return [
-            reach.origin
-            for reach in self.army(board, side)
-            if square in reach.attacks and any(path.is_open(board) for path in reach.attacks[square])
-        ]
+        return hitting(self.army(board, side), board, square)
+
+    def comers(self, board: str, side: Side, origins: list[int], target: int) -> list[int]:
+        """Those of the squares from which `moves` has a move to `target`."""
+        is_quiet, armies, found = board[target] == EMPTY, self._armies[side], []
+        for origin in origins if is_quiet or board[target] in self.pieces.army[side.other] else ():
+            if reach := armies[origin][board[origin]]:
+                for path in (reach.quiet if is_quiet else reach.attacks).get(target, ()):
+                    if path.is_open(board):
+                        found.append(origin)
+                        break
+        return found
 
     def attacked(self, board: str, code: str, origin: int) -> set[int]:
         """The squares on which the piece could capture from `origin`, whoever stands on them."""
@@ -134,6 +140,18 @@ class Movement:
         return {p.target for p in paths if p.stride.moves and board[p.target] == EMPTY and p.is_open(board)}
 
 
+def hitting(pieces: Iterable[Reach], board: str, square: int) -> list[int]:
+    """Where those of the pieces stand that have an open path to capture on `square`."""
+    found = []
+    for reach in pieces:
+        if square in reach.attacks:
+            for path in reach.attacks[square]:
+                if path.is_open(board):
+                    found.append(reach.origin)
+                    break
+    return found
+
+
 def _tabulate(movement: Movement, code: str, origin: int) -> Reach:
     piece, names, reach = movement.pieces[code], movement.geometry.names, Reach(origin)
     cannons = movement.pieces.both([JANGGI_CANNON])
@@ -144,10 +162,9 @@ def _tabulate(movement: Movement, code: str, origin: int) -> Reach:
     for path in reach.paths:
         if path.stride.captures:
             reach.attacks.setdefault(path.target, []).append(path)
-    targets = [path.target for path in reach.paths if path.stride.moves]
-    movement.overlaps |= len(set(targets)) < len(targets) or any(
-        len(ways) > 1 for ways in reach.attacks.values()
-    )
+        if path.stride.moves:
+            reach.quiet.setdefault(path.target, []).append(path)
+    movement.overlaps |= any(len(paths) > 1 for paths in (*reach.quiet.values(), *reach.attacks.values()))
 
     # Seeded games depend on the order of moves, so a piece is not split between the quick loops and the slow.
     shapes = list(_shapes(lines))

@@ -66,6 +66,8 @@ class Pieces(dict[str, Piece]):
             if self.plain(code) in self.promoted:
                 self.promoted[code] = self.promoted[self.plain(code)]
         self.army = {side: self.of(side, [ANY]) for side in Side}
+        #: For each piece, those of its side that move like it.
+        self.alike = {code: self.of(piece.side, [piece.kind]) for code, piece in self.items()}
         self._order = {code: place for place, code in enumerate(self)}
 
     def code(self, side: Side, kind: str) -> str:
@@ -100,4 +102,10 @@ def count(board: str, codes: str) -> int:
 
 
 def squares_of(board: str, codes: str) -> list[int]:
-    return [square for square, piece in enumerate(board) if piece in codes]
+    squares = []
+    for code in set(codes):
+        square = board.find(code)
+        while square >= 0:
+            squares.append(square)
+            square = board.find(code, square + 1)
+    return sorted(squares)

@@ -1,9 +1,9 @@
 """A position, and a move."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from harness.rules.protocol import Side
 
@@ -80,7 +80,11 @@ class Position:
     #: The number of earlier positions.
     ply: int = field(default=0, repr=False)
     moves: tuple[str, ...] | None = field(default=None, repr=False, init=False)
+    #: Some of the legal moves, found without the whole list.
+    known: Sequence[str] = field(default=(), repr=False, init=False)
     check: bool | None = field(default=None, repr=False, init=False)
+    #: The enemy pieces that have a path to the mover's king, open or not.
+    aimed: list[Any] | None = field(default=None, repr=False, init=False)
 
     def history(self) -> Iterator["Position"]:
         """This position and the earlier ones, latest first."""

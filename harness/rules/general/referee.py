@@ -7,6 +7,7 @@
 """
 
 import re
+from collections.abc import Sequence
 from itertools import islice
 
 from harness.errors import InputError, MalformedMoveError, located, quoted
@@ -35,6 +36,7 @@ class GeneralReferee:
         self.geometry, self.pieces = self.movement.geometry, self.movement.pieces
         self.maker = MoveMaker(self.movement)
         self.legality = Legality(self.maker)
+        self.judges_singly = self.legality.judges_singly
         game = orthodox_game(rules)
         self.endings = Endings(self.maker, self.legality, fewer_pieces=fewer_pieces, game=game)
         self.fens = Fens(self.maker)
@@ -56,6 +58,46 @@ class GeneralReferee:
             state.moves = () if self.endings.at_once(state) else tuple(self.legality.moves(state))
         return state.moves
 
+    def is_legal(self, state: Position, move: str) -> bool:
+        """The same as looking in `legal_moves`, but an ordinary move is judged on its own."""
+        if move in state.known:
+            return True
+        if self.judges_singly and state.moves is None:
+            if (spelled := self.movement.spellings.find(move)) is None:
+                return False
+            if move in self._piece_moves(state, [spelled.origin], spelled.target):
+                return True
+        return move in self.legal_moves(state)
+
+    def moves_to(self, state: Position, target: int, origins: list[int]) -> Sequence[str]:
+        """The legal moves to a square by the mover's pieces on `origins`, other than castling."""
+        is_a_pass = state.board[target] in self.pieces.army[state.turn]
+        if self.judges_singly and not is_a_pass and target not in state.en_passant:
+            return self._piece_moves(state, origins, target)
+        name = self.geometry.names[target]
+        moves = ((text, self.decode(state, text)) for text in self.legal_moves(state) if name in text)
+        return [
+            text
+            for text, move in moves
+            if move.target == target and move.origin in origins and move.action is not Action.CASTLING
+        ]
+
+    def captures_and_more(self, state: Position) -> Sequence[str]:
+        """Every legal capture, and of the other moves at least two, or all."""
+        if self.judges_singly and state.known and state.moves is None:
+            return self.legality.moves(state, few_quiet=True)
+        return self.legal_moves(state)
+
+    def _piece_moves(self, state: Position, origins: list[int], target: int) -> list[str]:
+        moves = self.legality.piece_moves(state, origins, target)
+        if not moves or (not state.known and self.endings.at_once(state)):
+            return []
+        state.known = moves
+        return moves
+
+    def can_move(self, state: Position) -> bool:
+        return bool(state.known or self.legal_moves(state))
+
     def decode(self, state: Position, move: str) -> Move:
         """What a legal move does."""
         return self.maker.decode(state, move)
@@ -74,8 +116,8 @@ class GeneralReferee:
 
     def outcome(self, state: Position) -> Outcome | None:
         """Endings on the board are judged first, and then those by the clock, repetition and counting."""
-        if moves := self.legal_moves(state):
-            return self.endings.by_claim(state, moves)
+        if self.can_move(state):
+            return self.endings.stalls.outcome(state)
         return self.endings.at_once(state) or self.endings.without_moves(state)
 
     def reasons(self) -> list[Reason]:

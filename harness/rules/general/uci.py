@@ -55,6 +55,13 @@ class Spellings(dict[str, Move]):
             self[text] = move
         return move
 
+    def find(self, text: str) -> Move | None:
+        """None for text that spells no move."""
+        try:
+            return self[text] if text in self or _MOVE.fullmatch(text.lower()) else None
+        except MalformedMoveError:
+            return None
+
     def normalised(self, text: str) -> str:
         """A move in any case, with or without `-`, `x` and `=`, in the engine's spelling."""
         match = self._match(text)

@@ -7,7 +7,7 @@ import numpy as np
 
 from harness.rules.flip.board import FILES, NAMES, RANKS
 from harness.rules.flip.referee import FLIP, PASS, STRIKE
-from harness.rules.flip.state import State
+from harness.rules.flip.state import FlipState
 from harness.rules.general.geometry import EMPTY
 from harness.rules.protocol import Side
 from harness.rules.xiangqi import KINDS, owner
@@ -18,7 +18,7 @@ from harness.search.flip.levels import Level
 class Deliberation:
     """It sees the state, which says what the pool holds, and nothing that could tell the next draw."""
 
-    def __init__(self, state: State, rule: str, level: Level, rng: Random) -> None:
+    def __init__(self, state: FlipState, rule: str, level: Level, rng: Random) -> None:
         self._state, self._level, self._rng, self._may_strike = state, level, rng, rule == STRIKE
         ranks = range(RANKS) if state.mover is Side.RED else reversed(range(RANKS))
         #: The real square behind each one of the board as the bot sees it.

@@ -1,6 +1,6 @@
 """Who has won. Each sort of ending has a file, and this one asks those that the rules use, in order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from harness.rules.general.endings import goals
 from harness.rules.general.endings.connection import Connection
@@ -53,7 +53,3 @@ class Endings:
 
     def without_moves(self, state: Position) -> Outcome:
         return mate(self._maker, state) if self.in_check(state) else stalemate(self._maker, state)
-
-    def by_claim(self, state: Position, moves: Sequence[str]) -> Outcome | None:
-        """An ending that leaves the moves on the board, which a player would have to claim."""
-        return self.stalls.outcome(state, moves)

@@ -68,7 +68,9 @@ def material_can_run_out(game: str | None) -> bool:
 def is_insufficient(game: str, state: Position) -> bool:
     """`game` is one in which material can run out."""
     board = state.board
-    if "P" in board or "p" in board or WALL in board:
+    if "P" in board or "p" in board or "Q" in board or "q" in board or WALL in board:
+        return False
+    if game != "atomic" and ("R" in board or "r" in board):
         return False
     if game == "crazyhouse":  # A captured piece comes back, so only a single minor piece will not do.
         men = (board + state.hand).replace(EMPTY, "").replace("K", "").replace("k", "")

@@ -38,8 +38,10 @@ class Repetition:
 
     def cycle(self, state: Position) -> list[Position]:
         """The positions from the first occurrence that counts to this one, if this one ends the game."""
-        board, occurrences = state.board, 1
-        for earlier in islice(state.history(), 2, self.span(state) + 1, 2):
+        board, occurrences, span = state.board, 1, self.span(state)
+        if span < 2 * (self._rules.n_fold_rule - 1):
+            return []
+        for earlier in islice(state.history(), 2, span + 1, 2):
             if earlier.board == board and self.is_same(earlier, state):
                 occurrences += 1
                 if occurrences >= self._rules.n_fold_rule:

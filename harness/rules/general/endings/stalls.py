@@ -1,6 +1,5 @@
 """Games that make no headway: the clock, repetition, the count, and armies that cannot win."""
 
-from collections.abc import Sequence
 from itertools import islice
 
 from harness.rules.general.endings.insufficient import is_insufficient, material_can_run_out
@@ -24,7 +23,7 @@ _GUARDS = {KING, WAZIR, FERS, ELEPHANT}
 class Stalls:
     def __init__(self, maker: MoveMaker, legality: Legality, *, fewer_pieces: bool, game: str | None) -> None:
         self._maker, self._movement, self._rules = maker, (movement := maker.movement), (rules := maker.rules)
-        self._fewer_pieces = fewer_pieces
+        self._legality, self._fewer_pieces = legality, fewer_pieces
         #: The orthodox game whose draws by insufficient material hold, if any.
         self.drawn_as = game if material_can_run_out(game) and not fewer_pieces else None
         self.repetition = Repetition(maker, legality)
@@ -43,7 +42,8 @@ class Stalls:
     def is_dead(self, state: Position) -> bool:
         return self.guards_stay_home and not any(code in state.board for code in self._roamers)
 
-    def outcome(self, state: Position, moves: Sequence[str]) -> Outcome | None:
+    def outcome(self, state: Position) -> Outcome | None:
+        """An ending that leaves moves on the board, which a player would have to claim."""
         rules = self._rules
         if self._fewer_pieces and self.is_dead(state):
             return self._stalled(state, Reason.DEAD_POSITION)
@@ -56,7 +56,7 @@ class Stalls:
             return repeated
         if state.count and state.count.plies > state.count.limit:
             return Outcome(None, Reason.COUNTING)
-        if rules.sittuyin_promotion and self._can_only_promote(state, moves):
+        if rules.sittuyin_promotion and self._can_only_promote(state):
             return Outcome(None, Reason.STALEMATE)
         if state.ply >= ENDLESS_PLIES and not (limit or rules.n_fold_rule):
             return Outcome(None, Reason.TURN_LIMIT)
@@ -90,10 +90,12 @@ class Stalls:
             value.winner(Side.RED if self._rules.n_fold_value_absolute else state.turn),
         )
 
-    def _can_only_promote(self, state: Position, moves: Sequence[str]) -> bool:
+    def _can_only_promote(self, state: Position) -> bool:
         """In sittuyin nobody has to promote, so a king and pawn with no other move are stalemated."""
         pieces, board = self._movement.pieces, state.board
         if (count(board, pieces.army[state.turn]), count(board, pieces.of(state.turn, [PAWN]))) != (2, 1):
             return False
-        only = all(self._maker.decode(state, move).action is Action.PROMOTION for move in moves)
+        only = all(
+            self._maker.decode(state, move).action is Action.PROMOTION for move in self._legality.moves(state)
+        )
         return only and not self._maker.kings.in_check(state)
