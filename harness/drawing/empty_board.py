@@ -73,9 +73,9 @@ def _has_river(rules: RuleSet) -> bool:
 def _ruled(referee: GeneralReferee) -> Ground:
     board, river = referee.geometry, _has_river(referee.rules)
     right, bottom = 100 * board.files - 50, 100 * board.ranks - 50
-    gap = f"V{50 * board.ranks - 50}m0 100" * river
+    gap = f"V{50 * board.ranks - 50}m0 100" if river else ""
     ranks = [f"M50 {y}H{right}" for y in range(50, bottom + 1, 100)]
-    files = [f"M{x} 50{gap * (50 < x < right)}V{bottom}" for x in range(50, right + 1, 100)]
+    files = [f"M{x} 50{gap if 50 < x < right else ''}V{bottom}" for x in range(50, right + 1, 100)]
     places = (200, 300, right - 250, right - 150)
     return Ground(
         "".join([*ranks, *files, *_diagonals(referee), *_ticks(referee)]),

@@ -60,8 +60,8 @@ def faces(rules: RuleSet) -> dict[str, Face]:
     for code, piece in pieces.items():
         picture, letters = pictures.get(piece.kind, ""), piece.fen.upper()
         if picture and not piece.unpromoted:
-            letters = "~" * piece.once_a_pawn
-        promoted = "promoted " * (piece.fen != code)
+            letters = "~" if piece.once_a_pawn else ""
+        promoted = "" if piece.fen == code else "promoted "
         name = kind_name(rules, pieces[piece.unpromoted or code].kind)
         character = _CHARACTERS[picture][piece.side is Side.BLACK] if ruled and picture in _CHARACTERS else ""
         found[code] = Face(

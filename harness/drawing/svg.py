@@ -50,20 +50,15 @@ def position_svg(variant: Variant, fen: str, pieces: str = "chinese", flipped: b
             for at, code in enumerate(picture.grid[:: -1 if flipped else 1])
             if code != EMPTY
         ),
-        *(
-            part
-            for side in Side
-            if design.pockets
-            for part in _pocket(design, picture, side, pieces, flipped)
-        ),
-        "</svg>\n",
     ]
-    return "\n".join(parts)
+    for side in Side if design.pockets else ():
+        parts += _pocket(design, picture, side, pieces, flipped)
+    return "\n".join([*parts, "</svg>\n"])
 
 
 def _ground(design: Design, flipped: bool) -> Iterator[str]:
     ground = design.ground
-    turn = f' transform="rotate(180 {50 * design.files} {50 * design.ranks})"' * flipped
+    turn = f' transform="rotate(180 {50 * design.files} {50 * design.ranks})"' if flipped else ""
     if ground.dark:
         yield f'<path d="{ground.dark}" fill="{_DARK_SQUARE}"{turn}/>'
     for path, thickness in ((ground.lines, 2), (ground.frame, 4)):
@@ -89,7 +84,7 @@ def _pocket(design: Design, picture: Picture, side: Side, style: str, flipped: b
     width, near = 100 * design.files, (side is Side.RED) != flipped
     top = 100 * design.ranks + _MARGIN if near else -_POCKET - _MARGIN + 12
     held = Counter(code for code in picture.pool if design.faces[code].side is side)
-    size = min(84.0, max(width - _CHECKS * bool(picture.checks), 100) / max(len(held), 1))
+    size = min(84.0, max(width - _CHECKS if picture.checks else width, 100) / max(len(held), 1))
     yield f'<g id="{side}-pocket"><rect y="{top}" width="{width}" height="88" rx="10" fill="{_POCKET_WOOD}"/>'
     for index, (code, count) in enumerate(held.items()):
         place = f"translate({(index + 0.5) * size:g} {top + 44}) scale({size / 100:g})"
@@ -113,7 +108,7 @@ def _piece(design: Design, code: str, style: str) -> str:
         shapes = _figure(face, _FACE if is_red else _BLACK)
     else:
         shapes = _disc(face, style, *((_FACE, _BLACK) if is_red else (_BLACK, _FACE)))
-    return shapes + _badge(face.letters, _RED) * bool(face.picture and face.letters)
+    return shapes + _badge(face.letters, _RED) if face.picture and face.letters else shapes
 
 
 def _disc(face: Face, style: str, paper: str, ink: str) -> str:

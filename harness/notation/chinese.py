@@ -7,17 +7,9 @@ Also read are traditional characters, any digits for either side, 前七平六, 
 
 import re
 
+from harness.notation import relative
 from harness.notation.matching import only
-from harness.notation.relative import (
-    Description,
-    Direction,
-    Place,
-    action,
-    file_mates,
-    file_number,
-    mate_could_follow,
-    tandems,
-)
+from harness.notation.relative import Direction, Place, RelativeMove, file_mates, file_number
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Side
@@ -54,7 +46,7 @@ PATTERN = re.compile(rf"{_SUBJECT} ?{_VERB} ?{_NUMBER}")
 
 def chinese(referee: GeneralReferee, state: Position, move: str) -> str:
     digits = _NUMERALS if state.turn is Side.RED else _WIDE_DIGITS
-    direction, number = action(state.turn, move)
+    direction, number = relative.action(state.turn, move)
     return _subject(referee, state, move, digits) + _VERBS[direction][0] + digits[number - 1]
 
 
@@ -63,10 +55,12 @@ def _subject(referee: GeneralReferee, state: Position, move: str, digits: str) -
     piece, line = state.board[origin], file_mates(state.board, origin)
     kind = piece.lower()
     name, file = _PIECES[kind][state.turn is Side.BLACK], digits[file_number(state.turn, origin) - 1]
-    if len(line) == 1 or (kind in (ADVISOR, ELEPHANT) and not mate_could_follow(referee, state, move)):
+    if len(line) == 1 or (
+        kind in (ADVISOR, ELEPHANT) and not relative.mate_could_follow(referee, state, move)
+    ):
         return name + file
     place = {2: "前后", 3: "前中后"}.get(len(line), _NUMERALS)[line.index(origin)]
-    in_tandem = [square for each in tandems(state.board, piece) for square in each]
+    in_tandem = [square for each in relative.tandems(state.board, piece) for square in each]
     if in_tandem == line:
         return place + name
     if kind == SOLDIER and len(in_tandem) <= len(_NUMERALS):
@@ -79,5 +73,5 @@ def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_r
     kind = next((_KINDS[char] for char in subject if char in _KINDS), None)
     file = _NUMBERS.get(subject[-1])
     place = next((_PLACES[char] for char in subject if char in _PLACES), None) or _NUMBERS.get(subject[0])
-    description = Description(_DIRECTIONS[verb], _NUMBERS[number], kind, file, place)
+    description = RelativeMove(_DIRECTIONS[verb], _NUMBERS[number], kind, file, place)
     return only(match[0], description.fitting(referee, state))

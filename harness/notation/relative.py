@@ -27,7 +27,7 @@ class Place(Enum):
 
 
 @dataclass(frozen=True)
-class Description:
+class RelativeMove:
     """All that a text says about a move. None stands for what it leaves out."""
 
     direction: Direction

@@ -7,17 +7,9 @@ N and B for H and E, `+R=8`, `+7+1`, `P=+1` for the middle one, and `Pa+1` to `P
 
 import re
 
+from harness.notation import relative
 from harness.notation.matching import only
-from harness.notation.relative import (
-    Description,
-    Direction,
-    Place,
-    action,
-    file_mates,
-    file_number,
-    mate_could_follow,
-    tandems,
-)
+from harness.notation.relative import Direction, Place, RelativeMove, file_mates, file_number
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.xiangqi import ELEPHANT, HORSE, KINDS, MOVES
@@ -46,20 +38,20 @@ def wxf(referee: GeneralReferee, state: Position, move: str) -> str:
     origin = MOVES[move][0]
     piece, line = state.board[origin], file_mates(state.board, origin)
     file = file_number(state.turn, origin)
-    if len(line) > 2 or (len(line) == 2 and len(tandems(state.board, piece)) > 1):
+    if len(line) > 2 or (len(line) == 2 and len(relative.tandems(state.board, piece)) > 1):
         subject = f"{line.index(origin) + 1}{file}"
-    elif mate_could_follow(referee, state, move):
+    elif relative.mate_could_follow(referee, state, move):
         subject = _LETTERS[piece.lower()] + ("+" if origin == line[0] else "-")
     else:
         subject = f"{_LETTERS[piece.lower()]}{file}"
-    direction, number = action(state.turn, move)
+    direction, number = relative.action(state.turn, move)
     return f"{subject}{_SIGNS[direction]}{number}"
 
 
 def read(referee: GeneralReferee, state: Position, match: re.Match[str], first_rank: int = 1) -> str:
     kind, file = match["kind"] or match["kind_second"], match["file"] or match["file_second"]
     place = match["place"] or match["place_first"]
-    description = Description(
+    description = RelativeMove(
         _DIRECTIONS[match["direction"]],
         int(match["number"]),
         _KINDS[kind.upper()] if kind else None,

@@ -6,7 +6,7 @@ import time
 from collections.abc import Collection
 from functools import lru_cache
 
-from msgspec import structs
+from msgspec import structs, to_builtins
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -139,7 +139,7 @@ class _Site:
     async def design(self, request: Request) -> Response:
         """From the room's own rules, which the menu may no longer have."""
         variant = self._rooms.live(request.path_params["room"]).room.game.variant
-        return json_response(board_kind(variant).design.to_json())
+        return json_response(to_builtins(board_kind(variant).design))
 
     async def download(self, request: Request) -> Response:
         room = self._rooms.live(request.path_params["room"]).room

@@ -12,7 +12,7 @@ from harness.play.menu import Menu
 from harness.play.messages import EMOTES
 from harness.play.scoring import WIN_SCORES
 from harness.report.templating import asset
-from harness.rules.flip.board import NAMES, SQUARES, rows, targets
+from harness.rules.flip.board import BOARD, NAMES, SQUARES, targets
 from harness.rules.general.geometry import EMPTY, put
 
 ASSETS = Path(__file__).parent / "assets"
@@ -67,6 +67,6 @@ def _lesson(piece: str) -> dict[str, Any]:
         "piece": piece,
         "name": name,
         "words": words,
-        "grid": "".join(rows(board)),
+        "grid": "".join(BOARD.rows(board)),
         "moves": list(map(_FIELD.squares, moves)),
     }

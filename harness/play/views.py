@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+import msgspec
 from msgspec.structs import asdict
 
 from harness.drawing.boards import board_kind
@@ -22,7 +23,7 @@ def rules_json(variant: Variant) -> dict[str, Any]:
 
 
 def position_json(game: Game, ply: int = -1) -> dict[str, Any]:
-    picture = board_kind(game.variant).picture(game.referee, game.states[ply])
+    picture = board_kind(game.variant).picture(game.states[ply])
     hidden, shown = (picture.pool, "") if mode_of(game.variant).face_down else ("", picture.pool)
     return {
         "grid": picture.grid,
@@ -35,7 +36,7 @@ def position_json(game: Game, ply: int = -1) -> dict[str, Any]:
 
 def preview_json(variant: Variant, fen: str | None) -> dict[str, Any]:
     """What the lobby shows of a variant: its rules, its board, and its start or the position asked for."""
-    design = board_kind(variant).design.to_json()
+    design = msgspec.to_builtins(board_kind(variant).design)
     return {**rules_json(variant), "design": design, **position_json(Game(variant, fen))}
 
 
@@ -67,7 +68,7 @@ def finished_view(summary: GameSummary, room: Room) -> dict[str, Any]:
     view = asdict(summary) | _story(room)
     if not summary.result:
         view["ending_words"] = None
-    return view | {"design": board_kind(game.variant).design.to_json(), "positions": positions}
+    return view | {"design": msgspec.to_builtins(board_kind(game.variant).design), "positions": positions}
 
 
 def public_view(room: Room) -> dict[str, Any]:

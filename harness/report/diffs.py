@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import Struct, structs, to_builtins
 
 from harness.drawing.boards import board_kind
 from harness.engine.agreement import USUAL_NAMES, party_names
@@ -125,5 +125,5 @@ def _group(variant: Variant, name: str, cases: list[_Case]) -> Group:
         for squares in map(kind.squares, moves)
         if squares
     ]
-    picture = {"design": kind.design.to_json(), **kind.read(fen)._asdict(), "arrows": arrows}
+    picture = {"design": to_builtins(kind.design), **kind.read(fen)._asdict(), "arrows": arrows}
     return Group(name, len(cases), fen, case.detail, ours, theirs, picture)

@@ -15,6 +15,7 @@ A frame is a position, with the move that led to it. Its fields are stored by co
 import base64
 import json
 import zlib
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -41,11 +42,10 @@ def packed(data: object) -> str:
 class Frames:
     def __init__(self, variant: Variant) -> None:
         self.referee, self._kind = any_referee(variant), board_kind(variant)
-        referee = self.referee
         #: Enough of the legal moves for the flags and the captures.
-        self._moves_that_tell = (
-            referee.captures_and_more if isinstance(referee, GeneralReferee) else referee.legal_moves
-        )
+        self._moves_that_tell: Callable[[Any], Sequence[str]] = self.referee.legal_moves
+        if isinstance(self.referee, GeneralReferee):
+            self._moves_that_tell = self.referee.captures_and_more
         self._rows: list[tuple[str, ...]] = []
 
     def __len__(self) -> int:

@@ -1,27 +1,29 @@
 """Games for the page: each refereed again, and packed in bundles that are opened one at a time."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
+from harness.errors import HarnessError
 from harness.game import Game
 from harness.report.frames import Frames, packed
 from harness.report.text.games import caveat_notes, clipped, opening_text
-from harness.rules.lines import Line
+from harness.rules.lazy import Lazy
 from harness.rules.protocol import DRAW, Side, Value
 from harness.rules.variant import Variant
 from harness.rules.words.results import why_it_ended
 from harness.store.records import UNFINISHED, GameRecord
 from harness.store.replay import caveat, replay
+from harness.workers.local import LocalWorkers, all_cores, in_order
 
 GAMES_IN_A_BUNDLE = 100
+#: It takes about this many moves to repay the start of a process.
+MOVES_FOR_A_WORKER = 25_000
 
 _SCORE = re.compile(r"(cp|mate) (-?\d{1,9})", re.ASCII)
-_LENGTHS: dict[str, Callable[[Game], int]] = {
-    "plies": lambda game: len(game.moves),
-    "turns": lambda game: game.state.turns,
-}
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def game_value(record: GameRecord) -> Value:
 
 def game_length(game: Game) -> int:
     """In its family's unit."""
-    return _LENGTHS[game.variant.family.unit](game)
+    return int(game.state.turns) if game.variant.family.unit == "turns" else len(game.moves)
 
 
 def first_move_number(state: Any) -> int:
@@ -48,38 +50,61 @@ def first_move_number(state: Any) -> int:
 
 
 def index_games(variant: Variant, records: Sequence[GameRecord]) -> GameIndex:
-    """Fails on an illegal move or a wrong result."""
-    rows, lengths, bundles, caveats = [], [], [], []
-    openings: dict[tuple[Line, str], str] = {}
-    for first in range(0, len(records), GAMES_IN_A_BUNDLE):
-        frames, details = Frames(variant), []
-        for record in records[first : first + GAMES_IN_A_BUNDLE]:
-            game = replay(record, variant)
-            outcome, key = game.outcome(), (record.opening_line, record.name)
-            over = outcome is not None and outcome.reason == record.reason
-            caveats.append(caveat(record, game))
-            details.append(
-                {
-                    "first": len(frames),
-                    "number": first_move_number(game.states[0]),
-                    "given": len(record.opening),
-                    "scores": _scores(record, game),
-                    "caveat": caveats[-1],
-                    "tags": record.tags,
-                    "why": why_it_ended(variant, outcome.winner, outcome.reason, game.turn)
-                    if over and outcome
-                    else "",
-                }
-            )
-            frames.add_game(game, over=over)
-            if key not in openings:
-                openings[key] = record.name or clipped(opening_text(variant, record.opening_line))
-            players = (record.players[side] for side in Side)
-            lengths.append(game_length(game))
-            ending = game_value(record), record.reason
-            rows.append([record.id, *players, len(game.moves), *ending, openings[key], lengths[-1]])
-        bundles.append(packed({"frames": frames.columns(), "games": details}))
-    return GameIndex(rows, lengths, bundles, caveat_notes(caveats))
+    """Fails on the first illegal move or wrong result."""
+    batches = [records[at : at + GAMES_IN_A_BUNDLE] for at in range(0, len(records), GAMES_IN_A_BUNDLE)]
+    jobs = min(all_cores(), len(batches), sum(len(each.moves) for each in records) // MOVES_FOR_A_WORKER)
+    rows, bundles, caveats = [], [], []
+    results = in_order(LocalWorkers(max(jobs, 1)), partial(_bundle_or_error, variant), batches)
+    with closing(results):
+        for result in results:
+            if isinstance(result, HarnessError):
+                raise result
+            rows += result.rows
+            bundles.append(result.packed)
+            caveats += result.caveats
+    return GameIndex(rows, [row[-1] for row in rows], bundles, caveat_notes(caveats))
+
+
+class _Bundle(NamedTuple):
+    rows: list[list[Any]]
+    packed: str
+    caveats: list[str]
+
+
+def _bundle_or_error(variant: Variant, records: Sequence[GameRecord]) -> _Bundle | HarnessError:
+    """An error waits its turn, so that which one is told does not depend on timing."""
+    try:
+        return _bundle(variant, records)
+    except HarnessError as error:
+        return error
+
+
+def _bundle(variant: Variant, records: Sequence[GameRecord]) -> _Bundle:
+    frames, rows, details, caveats = Frames(variant), [], [], []
+    openings = Lazy(partial(opening_text, variant))
+    for record in records:
+        game = replay(record, variant)
+        outcome, why = game.outcome(), ""
+        if outcome and outcome.reason == record.reason:
+            why = why_it_ended(variant, outcome.winner, outcome.reason, game.turn)
+        caveats.append(caveat(record, game))
+        details.append(
+            {
+                "first": len(frames),
+                "number": first_move_number(game.states[0]),
+                "given": len(record.opening),
+                "scores": _scores(record, game),
+                "caveat": caveats[-1],
+                "tags": record.tags,
+                "why": why,
+            }
+        )
+        frames.add_game(game, over=bool(why))
+        players = (record.players[side] for side in Side)
+        opening = record.name or clipped(openings[record.opening_line])
+        ending = game_value(record), record.reason
+        rows.append([record.id, *players, len(game.moves), *ending, opening, game_length(game)])
+    return _Bundle(rows, packed({"frames": frames.columns(), "games": details}), caveats)
 
 
 def _scores(record: GameRecord, game: Game) -> list[list[Any]]:

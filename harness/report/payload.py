@@ -3,6 +3,8 @@
 import hashlib
 from typing import Any
 
+import msgspec
+
 from harness.analysis.chain_values import ChainValues
 from harness.drawing.boards import board_kind
 from harness.report.contents import ReportContents
@@ -36,7 +38,7 @@ def payload(report: ReportContents, opens_at: str) -> dict[str, Any]:
         "runs": [
             _run(run, rules, index) for index, rules in enumerate(report.rule_sets) for run in rules.runs
         ],
-        "designs": [board_kind(rules.variant).design.to_json() for rules in report.rule_sets],
+        "designs": [msgspec.to_builtins(board_kind(rules.variant).design) for rules in report.rule_sets],
         "games": packed([run.index.rows for run in report.runs]),
         "chains": [rules.table and _chain(rules, rules.table) for rules in report.rule_sets],
     }
@@ -115,7 +117,7 @@ def _chain(rules: VariantEvidence, table: ChainValues) -> str:
     ]
     return packed(
         {
-            "design": board_kind(rules.variant).design.to_json(),
+            "design": msgspec.to_builtins(board_kind(rules.variant).design),
             "number": first_move_number(states[()]),
             "frames": frames.columns(),
             "nodes": nodes,

@@ -1,7 +1,6 @@
 """Every variant in a catalog, with its rules in words and what is wrong with it."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from harness.errors import InputError
@@ -46,7 +45,7 @@ def description(catalog: Catalog, name: str) -> Description:
 
 
 def in_words(variant: Variant) -> list[str]:
-    return _WORDS[variant.family.referee](variant)
+    return _of_flip_xiangqi(variant) if variant.family.has_chance else _of_a_rule_set(variant)
 
 
 def in_brief(variant: Variant) -> list[str]:
@@ -60,7 +59,7 @@ def in_brief(variant: Variant) -> list[str]:
 def _of_a_rule_set(variant: Variant) -> list[str]:
     words = describe(general_referee(variant), fewer_pieces=variant.stall == FEWER_PIECES)
     keys = "; ".join(variant.missing_keys)
-    return words + [f"Its games are refereed by the engine, because of: {keys}."] * bool(keys)
+    return [*words, f"Its games are refereed by the engine, because of: {keys}."] if keys else words
 
 
 def _of_flip_xiangqi(variant: Variant) -> list[str]:
@@ -71,9 +70,3 @@ def _of_flip_xiangqi(variant: Variant) -> list[str]:
         f"Capturing the general wins, and it is a draw after turn {variant.turn_limit}.",
         "The engine and the solver cannot take it; the bots easy, normal and hard play it.",
     ]
-
-
-_WORDS: dict[str, Callable[[Variant], list[str]]] = {
-    "general": _of_a_rule_set,
-    "flip": _of_flip_xiangqi,
-}

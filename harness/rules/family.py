@@ -12,8 +12,6 @@ from harness.rules.xiangqi import XIANGQI
 class Family:
     """The packages above keep a table of what they do for each value of a field, such as each notation."""
 
-    #: Whose code referees it: `general` or `flip`.
-    referee: str = "general"
     #: The notations in which its moves can be written, the usual one first.
     notations: tuple[str, ...] = ("san", "uci")
     #: The numbers that other software gives to Red's back rank.
@@ -31,9 +29,7 @@ class Family:
 GENERAL = Family()
 #: Xiangqi's own board and pieces, with moves that its notations can express.
 XIANGQI_LIKE = Family(notations=("san", "uci", "iccs", "wxf", "chinese"), first_ranks=(1, 0))
-FLIP = Family(
-    "flip", ("uci",), unit="turns", has_chance=True, settings=("flip_rule", "turn_limit"), board="flip"
-)
+FLIP = Family(("uci",), unit="turns", has_chance=True, settings=("flip_rule", "turn_limit"), board="flip")
 
 #: With any of these, a move may be more than two squares, or a piece may go where xiangqi's cannot.
 _NOT_XIANGQI = {"maxFile", "maxRank", "pieceDrops", "gating", "wallingRule", "pass", "passOnStalemate"}

@@ -37,7 +37,5 @@ def _is_usual(referee: GeneralReferee, right: Right) -> bool:
     if at_the_start := [each for each in referee.start().castling if each.side is right.side]:
         return right in at_the_start
     rank = referee.maker.castling.ranks[right.side]
-    return right.king - rank.start + 1 == referee.rules.castling_king_file and right.rook in (
-        rank[0],
-        rank[-1],
-    )
+    is_home = right.king - rank.start + 1 == referee.rules.castling_king_file
+    return is_home and right.rook in (rank[0], rank[-1])

@@ -103,8 +103,10 @@ class Variant:
         named = self._named_settings()
         text = f"{self.name} with the {named.pop('stall')} rule" if "stall" in named else self.name
         remarks = [f"{value} turns" if name == "turn_limit" else str(value) for name, value in named.items()]
-        remarks += ["redefined"] * self.is_redefined
-        remarks += ["refereed by the engine"] * bool(self.missing_keys)
+        if self.is_redefined:
+            remarks.append("redefined")
+        if self.missing_keys:
+            remarks.append("refereed by the engine")
         return f"{text} ({', '.join(remarks)})" if remarks else text
 
 

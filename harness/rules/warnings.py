@@ -86,19 +86,13 @@ def warnings_for(referee: GeneralReferee, written: Mapping[str, Entry]) -> list[
 def _off_the_board(rules: RuleSet, written: Collection[str]) -> Iterator[Doubt]:
     """Such a region or file is often left over from a larger board."""
     board = {(file, rank) for file in range(rules.files) for rank in range(rules.ranks)}
+    corner = f"{FILE_LETTERS[rules.files - 1]}{rules.ranks}"
     for field, key in KEYS.items():
         for name, sides in key.spellings():
             value = getattr(rules, field)[sides[0]] if key.sides else getattr(rules, field)
-            outside = (
-                value and board.isdisjoint(value)
-                if key.type is REGION
-                else key.type is FILE and value > rules.files
-            )
-            if name in written and outside:
-                yield (
-                    name,
-                    f"{name} lies off the board, which ends at {FILE_LETTERS[rules.files - 1]}{rules.ranks}.",
-                )
+            is_outside = key.type is REGION and value and board.isdisjoint(value)
+            if name in written and (is_outside or (key.type is FILE and value > rules.files)):
+                yield name, f"{name} lies off the board, which ends at {corner}."
 
 
 def _kings(referee: GeneralReferee, written: Collection[str]) -> Iterator[Doubt]:
@@ -134,25 +128,14 @@ def _regions(referee: GeneralReferee, written: Collection[str]) -> Iterator[Doub
             if (key := region_key(side, kind)) not in written or (side, kind) in in_play:
                 continue
             if general and kind in (KING, WAZIR) and kind not in rules.letters:
-                yield (
-                    key,
-                    f"{key} does nothing, since the general is a {general}. "
-                    f"Write {region_key(side, general)}.",
-                )
+                why = f"the general is a {general}. Write {region_key(side, general)}"
             else:
-                yield (
-                    key,
-                    f"{key} does nothing, since {side.title()} starts with no {kind_name(rules, kind)}.",
-                )
+                why = f"{side.title()} starts with no {kind_name(rules, kind)}"
+            yield key, f"{key} does nothing, since {why}."
         due = region_key(side, WAZIR)
         loose = (side, WAZIR) not in rules.regions and (side, KING) in rules.regions
-        if (
-            general == WAZIR
-            and loose
-            and (side, WAZIR) in in_play
-            and WAZIR in written
-            and due not in written
-        ):
+        is_new = general == WAZIR and WAZIR in written and (side, WAZIR) in in_play
+        if is_new and loose and due not in written:
             message = (
                 f"{side.title()}'s general may leave the palace, since a wazir does not inherit it. "
                 f"List its squares in {due}, or write - there."
@@ -187,7 +170,5 @@ def _extinction(rules: RuleSet) -> Iterator[Doubt]:
 def _unread_moves(rules: RuleSet, written: Collection[str]) -> Iterator[Doubt]:
     for kind, moves in rules.betza.items():
         if kind in written and (terms := betza.unread(moves)):
-            yield (
-                kind,
-                f"The engine makes no move of {' or '.join(terms)} in {moves}, so the referee makes none.",
-            )
+            unread = " or ".join(terms)
+            yield kind, f"The engine makes no move of {unread} in {moves}, so the referee makes none."

@@ -62,7 +62,9 @@ class StoredGames:
         games = [pair for pair in self.listed if id_ in (None, pair[1].id)]
         faults = [fault for fault in self.faults if id_ in (None, fault.game)]
         if len(games) + len(faults) != 1:
-            ids = ", ".join(str(game.id) for _, game in self.listed[:20]) + ", ..." * (len(self.listed) > 20)
+            ids = ", ".join(str(game.id) for _, game in self.listed[:20])
+            if len(self.listed) > 20:
+                ids += ", ..."
             problem = "choose a game with --game" if id_ is None else f"there is no game {id_}"
             raise InputError(f"{self.path}: {problem}. It holds {ids or 'no sound game'}.")
         self.listed, self.faults = games, faults

@@ -222,7 +222,7 @@ FAULTS = {
     ),
     "a-line-may-have-gaps": (
         "four",
-        "endings.connection.Connection._has_a_line",
+        "endings.connection.Connections._has_a_line",
         "len(list(takewhile(bool, line)))",
         "sum(line)",
     ),

@@ -9,6 +9,7 @@ from harness.errors import InputError
 from harness.game import Game
 from harness.rules.catalog import MAX_PARENTS, load_variant
 from harness.rules.stanza.ini import MAX_INI_BYTES
+from harness.rules.stanza.ruleset import KEYS
 from harness.rules.variant import referee_for
 from tests.cli import ROOT
 from tools import key_table
@@ -177,3 +178,11 @@ def test_the_manual_lists_every_key_and_its_example_loads(load):
     assert (ROOT / "docs/keys.md").read_text() == key_table.page() + "\n"
     example = re.search(r"```ini\n(.*?)```", manual, re.DOTALL)[1]
     assert "extinctionPieceTypes = r\n" in load(example, "chariots").stanza
+
+
+def test_every_key_that_is_a_rule_comes_into_a_description():
+    sentences = "".join(path.read_text() for path in (ROOT / "harness/rules/words").glob("*.py"))
+    rules = [field for field, key in KEYS.items() if not (key.quoted or key.cosmetic)]
+    # The start position, the pieces' moves and the sentence on castling stand for these.
+    implied = ("start_fen", "king_type", "synonyms", "castling_")
+    assert [field for field in rules if field not in sentences and not field.startswith(implied)] == []

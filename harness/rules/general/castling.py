@@ -1,11 +1,11 @@
 """Castling, from any files and with any pieces. The rook lands next to the king, towards the centre."""
 
 from collections.abc import Collection, Iterator
-from functools import cache
 
 from harness.rules.general.geometry import EMPTY, put
 from harness.rules.general.movement import Movement
 from harness.rules.general.position import Action, Move, Position, Right
+from harness.rules.lazy import Lazy
 from harness.rules.protocol import Side
 
 
@@ -20,7 +20,7 @@ class Castling:
             side: pieces.of(side, rules.castling_rooks[side] & rules.letters.keys()) for side in Side
         }
         self.pieces = "".join([*self.kings.values(), *self.rooks.values()])
-        self._ways = cache(self._way)
+        self._ways = Lazy(self._way)
 
     def landings(self, right: Right) -> tuple[int, int]:
         """Where the king and the rook end up."""
@@ -38,7 +38,7 @@ class Castling:
     def unobstructed(self, state: Position) -> Iterator[Right]:
         """The mover's rights for which every square on the two pieces' ways is free."""
         for right in state.castling:
-            way = self._ways(right) if right.side is state.turn else None
+            way = self._ways[right] if right.side is state.turn else None
             if way is not None and all(state.board[square] == EMPTY for square in way):
                 yield right
 

@@ -62,36 +62,27 @@ def _parse_side(
             gates.update([square, *([king] if letter in wings and king is not None else [])])
         if rules.gating and letter not in wings and not spent:
             continue
+        named = f"the castling right {coloured(side, letter)}"
         if not rules.castling:
             doubts.append(NO_CASTLING)
         elif king is None:
             if not any(board[at] in castling.kings[side] for at in rank):
-                doubts.append(f"the castling right {coloured(side, letter)} has no king")
-            elif (
-                letter not in wings
-            ):  # Among several kings, `K` and `Q` belong to the one on the file for it.
-                doubts.append(f"the castling right {coloured(side, letter)} {_SEVERAL_KINGS}")
+                doubts.append(f"{named} has no king")
+            elif letter not in wings:  # Of several kings, `K` and `Q` belong to the one on the file for it.
+                doubts.append(f"{named} {_SEVERAL_KINGS}")
         elif square is not None and square != king and board[square] in castling.rooks[side]:
             right = Right(side, king, square)
             if letter in wings and right.letter.upper() != letter:
-                doubts.append(
-                    f"the castling right {coloured(side, letter)} has no rook on its side of the king"
-                )
+                doubts.append(f"{named} has no rook on its side of the king")
             elif any(other.letter == right.letter and other != right for other in rights):
-                doubts.append(f"the castling right {coloured(side, letter)} is the second on its wing")
+                doubts.append(f"{named} is the second on its wing")
             rights.append(right)
         elif not (square == king or (spent and letter not in wings)):
-            doubts.append(f"the castling right {coloured(side, letter)} {NO_ROOK}")
-    if (
-        rules.castling
-        and king in gates
-        and king is not None
-        and not spent
-        and not any(right.side is side for right in rights)
-    ):
-        rights += [
-            Right(side, king, at) for at in rank if at in gates - {king} and board[at] in castling.rooks[side]
-        ]
+            doubts.append(f"{named} {NO_ROOK}")
+    has_rights = any(right.side is side for right in rights)
+    if rules.castling and king is not None and king in gates and not (spent or has_rights):
+        rooks = [at for at in rank if at in gates - {king} and board[at] in castling.rooks[side]]
+        rights += [Right(side, king, rook) for rook in rooks]
     return doubts
 
 

@@ -6,6 +6,7 @@ from harness.rules.general.geometry import EMPTY, STRAIGHT, put
 from harness.rules.general.movement import Movement, Reach, hitting
 from harness.rules.general.paths import Path
 from harness.rules.general.position import Position
+from harness.rules.lazy import Lazy
 from harness.rules.protocol import Side
 from harness.rules.stanza.betza import Stride
 from harness.rules.stanza.pieces import KING
@@ -20,7 +21,7 @@ class Kings:
         #: Each side's king, and the pieces that can promote to one. A side has at most one of them.
         royal_line = {KING}.union(*heirs(movement.rules).values())
         self.line = {side: movement.pieces.of(side, royal_line) for side in Side}
-        self._sights: dict[int, Reach] = {}
+        self._sights = Lazy(self._sight)
 
     def checkers(self, board: str, side: Side) -> list[int]:
         """The squares of the pieces that attack `side`'s king."""
@@ -43,9 +44,7 @@ class Kings:
     def facing(self, board: str) -> bool:
         """Whether the kings see each other along a file or a rank."""
         red, black = board.find(self.codes[Side.RED]), board.find(self.codes[Side.BLACK])
-        return min(red, black) >= 0 and any(
-            path.is_open(board) for path in self._sight(red).attacks.get(black, ())
-        )
+        return min(red, black) >= 0 and bool(hitting([self._sights[red]], board, black))
 
     def exposed(self, board: str, side: Side) -> bool:
         """Whether `side` may not leave its king so."""
@@ -80,7 +79,7 @@ class Kings:
         enemies = list(self._movement.army(board, state.turn.other))
         rules = self._movement.rules
         if rival >= 0 and (rules.flying_general or (rules.bikjang_rule and self.facing(board))):
-            enemies.append(self._sight(rival))
+            enemies.append(self._sights[rival])
         aimed = [enemy for enemy in enemies if king in enemy.attacks]
         # The squares that it is risky to leave, and those on which a piece could become a cannon's screen.
         names, pinned, screen_squares, cures = self._geometry.names, [king], set[int](), None
@@ -116,12 +115,11 @@ class Kings:
         return safe_moves
 
     def _sight(self, king: int) -> Reach:
-        if king not in self._sights:
-            rays = [(Stride(way), list(self._geometry.ray(king, *way))) for way in STRAIGHT]
-            attacks = {
-                target: [Path(target, tuple(ray[:distance]), stride)]
-                for stride, ray in rays
-                for distance, target in enumerate(ray)
-            }
-            self._sights[king] = Reach(king, attacks=attacks)
-        return self._sights[king]
+        """A king's view along its file and its rank."""
+        rays = [(Stride(way), list(self._geometry.ray(king, *way))) for way in STRAIGHT]
+        attacks = {
+            target: [Path(target, tuple(ray[:distance]), stride)]
+            for stride, ray in rays
+            for distance, target in enumerate(ray)
+        }
+        return Reach(king, attacks=attacks)

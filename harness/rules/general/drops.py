@@ -7,6 +7,7 @@ from harness.rules.general.geometry import EMPTY
 from harness.rules.general.movement import Movement
 from harness.rules.general.pieces import count, squares_of
 from harness.rules.general.position import Position
+from harness.rules.lazy import Lazy
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import ANY, BISHOP, PAWN, ROOK
 
@@ -17,7 +18,7 @@ class Drops:
         self._geometry = movement.geometry
         self._ordinary = [code for code, piece in self._pieces.items() if piece.fen == code]
         self._regions = {code: self._fixed_region(code) for code in self._ordinary}
-        self._texts: dict[str, list[str]] = {}
+        self._texts = Lazy(self._texts_of)
 
     def _fixed_region(self, code: str) -> list[int]:
         rules, geometry, piece = self._rules, self._geometry, self._pieces[code]
@@ -57,7 +58,7 @@ class Drops:
                 squares = [square for square in squares if self._suits_the_bishops(state, code, square)]
             for dropped in (code, self._pieces.promoted.get(code) if rules.drop_promoted else None):
                 if dropped:
-                    texts = self._texts_of(dropped)
+                    texts = self._texts[dropped]
                     moves += [texts[square] for square in squares]
         return moves
 
@@ -70,9 +71,7 @@ class Drops:
         ]
 
     def _texts_of(self, code: str) -> list[str]:
-        if code not in self._texts:
-            self._texts[code] = [f"{self._pieces[code].fen.upper()}@{name}" for name in self._geometry.names]
-        return self._texts[code]
+        return [f"{self._pieces[code].fen.upper()}@{name}" for name in self._geometry.names]
 
     def _suits_the_bishops(self, state: Position, code: str, square: int) -> bool:
         """Whether the side's bishops can still be shared evenly between the two colours after this drop."""

@@ -24,7 +24,7 @@ def faults(maker: MoveMaker, start: Position, state: Position) -> list[str]:
     accepted = rules.bikjang_rule and rules.passing[waiter] and maker.kings.facing(state.board)
     if not found and not accepted and maker.kings.exposed(state.board, waiter):
         king = kind_name(rules, KING)
-        facing = f" or faces the other {king}" * rules.flying_general
+        facing = f" or faces the other {king}" if rules.flying_general else ""
         found.append(f"{waiter.title()}'s {king} is in check{facing}, with {state.turn.title()} to move")
     if has_two_duties(rules) and state is not start and can_capture_while_placing(maker, state):
         found.append("a capture could fall due while pieces must still be dropped, which crashes the engine")

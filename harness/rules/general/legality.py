@@ -17,14 +17,12 @@ Filter = Callable[[list[str]], list[str]]
 class Legality:
     def __init__(self, maker: MoveMaker) -> None:
         self._maker, self._movement, self._kings = maker, maker.movement, maker.kings
-        self._rules, self._pieces, self._names = (
-            (rules := maker.rules),
-            maker.movement.pieces,
-            maker.movement.geometry.names,
-        )
+        self._rules = rules = maker.rules
+        self._pieces, self._names = maker.movement.pieces, maker.movement.geometry.names
         self.pseudo_royals = PseudoRoyals(maker) if rules.extinction_pseudo_royal else None
         self._royal = KING in rules.letters
         self._may_pass = {side: rules.passing[side] or rules.pass_on_stalemate[side] for side in Side}
+        bars_checks = not (rules.checking and rules.drop_checks) or rules.sittuyin_promotion
         #: In order, the rules in force that reshape a list of moves which leave the king safe.
         steps: list[tuple[object, Callable[[Position, list[str]], list[str]]]] = [
             (rules.mutually_immune_types, self._without_immune_captures),
@@ -33,10 +31,7 @@ class Legality:
             (rules.seirawan_gating, self._with_gated_pieces),
             (rules.walling_rule, self._with_walls),
             (self.pseudo_royals, self._keeping_pseudo_royals),
-            (
-                not (rules.checking and rules.drop_checks) or rules.sittuyin_promotion,
-                self._without_barred_checks,
-            ),
+            (bars_checks, self._without_barred_checks),
         ]
         self._steps = [step for in_force, step in steps if in_force]
         #: Whether `piece_moves` holds: no move is barred for the sake of another or has no table.
@@ -161,10 +156,8 @@ class Legality:
         """Makpong's rule."""
         if not self._kings.in_check(state):
             return moves
-        king, checkers = (
-            state.board.find(self._kings.codes[state.turn]),
-            self._kings.checkers(state.board, state.turn),
-        )
+        king = state.board.find(self._kings.codes[state.turn])
+        checkers = self._kings.checkers(state.board, state.turn)
         spelled = ((text, self._movement.spellings[text]) for text in moves)
         return [text for text, move in spelled if move.origin != king or checkers == [move.target]]
 
@@ -199,8 +192,7 @@ class Legality:
             move = maker.decode(state, text)
             if rules.checking and not barred.get(move.action):
                 return False
-            return bool(
-                self._kings.checkers(maker.board_after(state, move._replace(wall=None))[0], state.turn.other)
-            )
+            after, _ = maker.board_after(state, move._replace(wall=None))
+            return bool(self._kings.checkers(after, state.turn.other))
 
         return [move for move in moves if not is_barred(move)]

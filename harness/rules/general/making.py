@@ -51,11 +51,8 @@ class MoveMaker:
             return move
         if move.wall is not None and self.rules.wall_or_move and move.action is not PASS:
             move = move._replace(wall=None)
-        if (
-            state.castling
-            and state.board[move.origin] in self.castling.pieces
-            and (castling := self._as_castling(state, move))
-        ):
+        may_castle = state.castling and state.board[move.origin] in self.castling.pieces
+        if may_castle and (castling := self._as_castling(state, move)):
             return castling
         if move.letter and move.origin in state.gates and not self._promotes(state, move):
             return move._replace(action=STEP, letter="", gated=(move.letter, move.origin))

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from sys import intern
 
 from harness.rules.general.geometry import EMPTY, Geometry, geometry
 from harness.rules.general.paths import Path, lines_from
 from harness.rules.general.pieces import Pieces
 from harness.rules.general.uci import Spellings
+from harness.rules.lazy import Lazy
 from harness.rules.protocol import Side
 from harness.rules.stanza.betza import Gait
 from harness.rules.stanza.pieces import JANGGI_CANNON
@@ -33,28 +35,6 @@ class Reach:
     others: list[tuple[Path, str]] = field(default_factory=list)
 
 
-class _Reaches(dict[str, Reach]):
-    """From one square, by piece. Each is worked out when first asked for."""
-
-    def __init__(self, movement: "Movement", origin: int) -> None:
-        self._movement, self._origin = movement, origin
-
-    def __missing__(self, code: str) -> Reach:
-        reach = self[code] = _tabulate(self._movement, code, self._origin)
-        return reach
-
-
-class _Army(dict[str, Reach | None]):
-    """The same for one side's pieces, with None for whatever else may stand on the square."""
-
-    def __init__(self, reaches: _Reaches, codes: str) -> None:
-        self._reaches, self._codes = reaches, codes
-
-    def __missing__(self, code: str) -> Reach | None:
-        reach = self[code] = self._reaches[code] if code in self._codes else None
-        return reach
-
-
 class Movement:
     """A rule set with its board, its pieces and their tables. Every mechanism is built on one."""
 
@@ -63,12 +43,19 @@ class Movement:
         self.geometry: Geometry = geometry(rules.files, rules.ranks)
         self.pieces = Pieces(rules)
         self.spellings = Spellings(self.geometry)
-        self.reaches = [_Reaches(self, origin) for origin in self.geometry.all]
-        self._armies = {side: [_Army(at, self.pieces.army[side]) for at in self.reaches] for side in Side}
+        #: By square, and then by piece.
+        self.reaches: list[dict[str, Reach]] = [
+            Lazy(partial(_tabulate, self, origin=origin)) for origin in self.geometry.all
+        ]
+        self._armies = {side: [self._own(side, at) for at in self.reaches] for side in Side}
         self._regions = {piece: self.geometry.area(region) for piece, region in rules.regions.items()}
         self._everywhere = frozenset(self.geometry.all)
         #: Whether some piece that has been looked at has two paths to one square.
         self.overlaps = False
+
+    def _own(self, side: Side, reaches: dict[str, Reach]) -> dict[str, Reach | None]:
+        """None for whatever else may stand on the square."""
+        return Lazy(lambda code: reaches[code] if code in self.pieces.army[side] else None)
 
     def region(self, code: str) -> frozenset[int]:
         """Where the piece may go."""

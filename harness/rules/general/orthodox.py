@@ -19,14 +19,8 @@ ORTHODOX_GAMES = (
 #: The fields that change neither which armies can win nor what an ending is called.
 _DETAILS = (
     *("start_fen", "chess960", "castling", "opposite_castling", "n_move_rule", "n_move_rule_types"),
-    *(
-        "n_fold_rule",
-        "double_step",
-        "double_step_region",
-        "triple_step_region",
-        "en_passant_region",
-        "referee",
-    ),
+    *("n_fold_rule", "double_step", "double_step_region", "triple_step_region", "en_passant_region"),
+    "referee",
 )
 _NAMES = {
     "atomic": {Reason.EXTINCTION: Reason.KING_EXPLODED},

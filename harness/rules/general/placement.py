@@ -4,7 +4,7 @@ Each mechanism that the rules use adds a theme, since random games seldom come t
 pinned en passant capture or a full file of pawns.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
 from harness.errors import InputError
@@ -100,18 +100,10 @@ class _Sketch:
     """A board being filled in. The result may be impossible."""
 
     def __init__(self, placer: Placer, rng: Random, huddle: float) -> None:
-        self.placer, self.referee, self.rules, self.rng, self.huddle = (
-            placer,
-            placer.referee,
-            placer.rules,
-            rng,
-            huddle,
-        )
-        self.geometry, self.pieces, self.start = (
-            self.referee.geometry,
-            self.referee.pieces,
-            self.referee.start(),
-        )
+        self.placer, self.rng, self.huddle = placer, rng, huddle
+        self.referee = referee = placer.referee
+        self.rules, self.geometry, self.pieces = referee.rules, referee.geometry, referee.pieces
+        self.start = referee.start()
         fixed = self.rules.walling_rule != "duck"
         self.board = [WALL if code == WALL and fixed else EMPTY for code in self.start.board]
         self.turn = rng.choice(list(Side))
@@ -122,28 +114,19 @@ class _Sketch:
 
     def draw(self, sizes: tuple[int, int]) -> Position:
         rules, rng, start = self.rules, self.rng, self.start
+        maker, waiters = self.referee.maker, self.placer.stock[self.turn.other]
+        fills_up = rules.flip_enclosed_pieces or rules.enclosing_drop or rules.adjudicate_full_board
         themes: list[tuple[object, Callable[[], None]]] = [
             (start.castling or start.gates or rules.castling_dropped_piece, self._back_ranks),
-            (
-                any(
-                    code in self.referee.maker.en_passant.long_steppers
-                    for code in self.placer.stock[self.turn.other]
-                ),
-                self._long_step,
-            ),
+            (any(code in maker.en_passant.long_steppers for code in waiters), self._long_step),
             (any(rules.flag_region.values()), self._near_the_flags),
-            (self.referee.maker.promotion.promoters, self._near_promotion),
+            (maker.promotion.promoters, self._near_promotion),
             (True, self._cornered),
-            (
-                rules.flip_enclosed_pieces or rules.enclosing_drop or rules.adjudicate_full_board,
-                self._crowded,
-            ),
+            (fills_up, self._crowded),
         ]
         if rng.random() < 0.6 or rules.castling_wins:
-            rng.choice(
-                [theme for in_use, theme in themes[: 1 if rules.castling_wins else None] if in_use]
-                or [self._cornered]
-            )()
+            fitting = [theme for in_use, theme in themes[: 1 if rules.castling_wins else None] if in_use]
+            rng.choice(fitting or [self._cornered])()
         for side, size in zip((self.turn, self.turn.other), sizes, strict=True):
             self._army(side, size)
         self._walls()
@@ -159,21 +142,20 @@ class _Sketch:
         if among is None and self.taken and rng.random() < self.huddle:
             anchor = rng.choice(self.taken)
             in_line = list(self.geometry.ray(anchor, *rng.choice(self._ways())))
-            among = [
-                at
-                for at in (self.geometry.neighbours[anchor] if rng.random() < 0.7 else in_line)
-                if at in home
-            ] or None
-        free = [
-            at
-            for at in (home if among is None else among)
-            if self.board[at] == EMPTY and at not in self.kept_clear
-        ]
-        if not (free := free if among is None else [at for at in free if at in home]):
+            near = self.geometry.neighbours[anchor] if rng.random() < 0.7 else in_line
+            among = [at for at in near if at in home] or None
+        squares = home if among is None else [at for at in among if at in home]
+        if not (free := [at for at in squares if self._is_free(at)]):
             return None
         self.board[square := rng.choice(free)] = code
         self.taken.append(square)
         return square
+
+    def _is_free(self, square: int) -> bool:
+        return self.board[square] == EMPTY and square not in self.kept_clear
+
+    def _around(self, squares: Iterable[int]) -> list[int]:
+        return sorted({near for square in squares for near in self.geometry.neighbours[square]})
 
     def _ways(self) -> Sequence[tuple[int, int]]:
         return STRAIGHT if self.rules.has_generals else (*STRAIGHT, (1, 1), (1, -1), (-1, 1), (-1, -1))
@@ -197,9 +179,8 @@ class _Sketch:
             for _ in range(due - sum(code in like for code in self.board)):
                 if code := self._pick(side, others if kind == ANY else like):
                     self.put(code)
-        for _ in range(
-            size + (not any(code in self.pieces.army[side] for code in self.board) and rng.random() < 0.9)
-        ):
+        is_bare = not any(code in self.pieces.army[side] for code in self.board)
+        for _ in range(size + (is_bare and rng.random() < 0.9)):
             if code := self._pick(side, others):
                 self.put(code)
 
@@ -239,18 +220,15 @@ class _Sketch:
         )
         if not code or (origin := self.put(code, sorted(region))) is None:
             return
-        if paths := [
-            path for path in self.referee.movement.reaches[origin][code].paths if path.stride.initial
-        ]:
+        paths = self.referee.movement.reaches[origin][code].paths
+        if paths := [path for path in paths if path.stride.initial]:
             path = rng.choice(paths)
             self.kept_clear = {path.target, *path.between}
             for _ in range(rng.randint(1, 3)):
                 if capturer := self._pick(self.turn, en_passant.capturers[self.turn]):
+                    beside = self.geometry.steps(path.target, ((1, 0), (-1, 0)))
                     self.put(
-                        capturer,
-                        self.geometry.steps(path.target, ((1, 0), (-1, 0)))
-                        if rng.random() < 0.8
-                        else self.geometry.neighbours[path.target],
+                        capturer, beside if rng.random() < 0.8 else self.geometry.neighbours[path.target]
                     )
             if rng.random() < 0.5:
                 self._line_up(rng.choice([path.target, *self.taken]))
@@ -271,20 +249,16 @@ class _Sketch:
         """The mover's pieces stand beside the region or in it, and the other side's too."""
         for side in Side:
             region = sorted(self.geometry.area(self.rules.flag_region[side]))
-            around = sorted({near for square in region for near in self.geometry.neighbours[square]})
             for number in range(self.rules.flag_piece_count, 0, -1):
                 if code := self._pick(side, self.pieces.of(side, [self.rules.flag_piece[side]])):
-                    self.put(code, region if number > 1 else around)
+                    self.put(code, region if number > 1 else self._around(region))
 
     def _near_promotion(self) -> None:
         promotion = self.referee.maker.promotion
         for side in Side:
-            around = sorted(
-                {near for square in promotion.zones[side] for near in self.geometry.neighbours[square]}
-            )
             for _ in range(self.rng.randint(1, 2)):
                 if code := self._pick(side, promotion.promoters):
-                    self.put(code, around)
+                    self.put(code, self._around(promotion.zones[side]))
 
     def _cornered(self) -> None:
         """One side's leader at the edge of its region with enemies about, for mates and stalemates."""
@@ -294,17 +268,14 @@ class _Sketch:
         exits = {at: sum(near in home for near in self.geometry.neighbours[at]) for at in home}
         most = min(exits.values(), default=0) + rng.choice((0, 2))
         if code and (square := self.put(code, [at for at in home if exits[at] <= most])) is not None:
-            patch = sorted(
-                {far for near in self.geometry.neighbours[square] for far in self.geometry.neighbours[near]}
-            )
+            patch = self._around(self.geometry.neighbours[square])
             for _ in range(rng.randint(1, 4) if self.placer.stock[side.other] else 0):
                 self.put(rng.choice(self.placer.stock[side.other]), patch)
 
     def _crowded(self) -> None:
         stock = [code for side in Side for code in self.placer.stock[side]]
-        for _ in range(
-            len(self.board) - self.rng.choice((1, 2, 5, len(self.board) // 2)) - self.board.count(WALL)
-        ):
+        left_empty = self.rng.choice((1, 2, 5, len(self.board) // 2))
+        for _ in range(len(self.board) - left_empty - self.board.count(WALL)):
             code = self.rng.choice(stock)
             self.put(code, self.placer.home(code))
 
@@ -312,16 +283,11 @@ class _Sketch:
 
     def _walls(self) -> None:
         rules, rng = self.rules, self.rng
-        free = [at for at, code in enumerate(self.board) if code == EMPTY and at not in self.kept_clear]
-        share = (
-            rng.choice((0.1, 0.5, 0.9)) if rules.walling_rule else 0.1 * bool(rules.petrify_on_capture_types)
-        )
-        for square in rng.sample(
-            free,
-            min(1, len(free))
-            if rules.walling_rule == "duck"
-            else int(len(free) * share * rng.random() ** 0.3),
-        ):
+        free = list(filter(self._is_free, self.geometry.all))
+        stones = 0.1 if rules.petrify_on_capture_types else 0
+        share = rng.choice((0.1, 0.5, 0.9)) if rules.walling_rule else stones
+        walls = 1 if rules.walling_rule == "duck" else int(len(free) * share * rng.random() ** 0.3)
+        for square in rng.sample(free, min(walls, len(free))):
             self.board[square] = WALL
 
     def _hands(self) -> None:

@@ -12,6 +12,7 @@ import re
 from harness.errors import MalformedMoveError, quoted
 from harness.rules.general.geometry import Geometry
 from harness.rules.general.position import Action, Move
+from harness.rules.lazy import Lazy
 from harness.rules.stanza.values import FILE_LETTERS
 
 _SQUARE = "[a-l](?:10|[1-9])"
@@ -24,22 +25,13 @@ _SUFFIXES = {"": Action.STEP, "+": Action.TURN_OVER, "-": Action.TURN_BACK}
 _MOST_REMEMBERED = 100_000
 
 
-class _Ends(dict[str, tuple[int, int]]):
-    def __init__(self, spellings: "Spellings") -> None:
-        self._spellings = spellings
-
-    def __missing__(self, text: str) -> tuple[int, int]:
-        ends = self[text] = self._spellings[text][:2]
-        return ends
-
-
 class Spellings(dict[str, Move]):
     """The move that each text spells, whatever the position. Raises MalformedMoveError for other text."""
 
     def __init__(self, geometry: Geometry) -> None:
         self._geometry = geometry
         #: The origin and target of each move that places no wall.
-        self.ends = _Ends(self)
+        self.ends: dict[str, tuple[int, int]] = Lazy(lambda text: self[text][:2])
 
     def __missing__(self, text: str) -> Move:
         match, squares = self._match(text), self._geometry.squares

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any
 
 from harness.rules.protocol import Side
-from harness.rules.stanza.values import Type
+from harness.rules.stanza.values import BOOLEAN, ValueType
 
 COLOURS = {Side.RED: "White", Side.BLACK: "Black"}
 
@@ -25,7 +25,7 @@ class Sides(Enum):
 @dataclass(frozen=True)
 class Key:
     name: str
-    type: Type
+    type: ValueType
     default: Any
     meaning: str
     sides: Sides | None = None
@@ -35,6 +35,8 @@ class Key:
     cosmetic: bool = False
     #: Only the engine's built-in variants can have it.
     built_in: bool = False
+    #: rules/words has no sentence of its own for it, and gives `meaning` instead.
+    quoted: bool = False
 
     def spellings(self) -> Iterator[tuple[str, tuple[Side, ...]]]:
         """Each name under which it is read, with the sides that it sets. A later one overrides an earlier."""
@@ -47,9 +49,16 @@ class Key:
             yield self.name, tuple(Side)
 
 
-def key(name: str, type_: Type, default: Any, meaning: str, sides: Sides | None = None, **more: Any) -> Any:
+def key(
+    name: str, type_: ValueType, default: Any, meaning: str, sides: Sides | None = None, **more: Any
+) -> Any:
     """A field of `RuleSet`. With `sides`, it maps each side to a value; the default may be such a map."""
     if sides and not isinstance(default, dict):
         default = dict.fromkeys(Side, default)
     declared = Key(name, type_, default, meaning, sides, **more)
     return field(default_factory=lambda: default, compare=not declared.cosmetic, metadata={"key": declared})
+
+
+def switch(name: str, meaning: str, **more: Any) -> Any:
+    """A rule that is off by default, and that `meaning` describes in full."""
+    return key(name, BOOLEAN, False, meaning, quoted=True, **more)

@@ -22,7 +22,7 @@ from harness.rules.stanza.keys import COLOURS
 from harness.rules.stanza.pieces import CUSTOM, KINDS, KING
 from harness.rules.stanza.ruleset import KEYS, RuleSet
 from harness.rules.stanza.shorthands import SHORTHANDS
-from harness.rules.stanza.values import NOTHING, NOWHERE, REGION, Scope, Type
+from harness.rules.stanza.values import NOTHING, NOWHERE, REGION, Scope, ValueType
 
 
 def region_key(side: Side, kind: str) -> str:
@@ -101,7 +101,7 @@ class _Draft:
         with located(f"{self._entries[name].where}: {name}"):
             yield self._entries[name].value
 
-    def _read(self, name: str, type_: Type) -> Any:
+    def _read(self, name: str, type_: ValueType) -> Any:
         rules = self._rules
         scope = Scope(rules.letters, rules.synonyms, *(self._board or (rules.files, rules.ranks)))
         with self._value_of(name) as text:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 
 from harness.rules.protocol import Side
-from harness.rules.stanza.keys import Key, Sides, key
+from harness.rules.stanza.keys import Key, Sides, key, switch
 from harness.rules.stanza.pieces import ANY, KING, NAMED, PAWN, ROOK, WAZIR
 from harness.rules.stanza.values import (
     BOOLEAN,
@@ -119,10 +119,8 @@ class RuleSet:
     promotion_limit: Mapping[str, int] = key(
         "promotionLimit", PIECE_COUNTS, {}, "No promotion to a piece of which the side has this many."
     )
-    sittuyin_promotion: bool = key(
+    sittuyin_promotion: bool = switch(
         "sittuyinPromotion",
-        BOOLEAN,
-        False,
         "A pawn promotes in a move of its own, in place or by a step, where it attacks nothing.",
     )
     promoted_types: Mapping[str, str | None] = key(
@@ -131,20 +129,18 @@ class RuleSet:
         {},
         "What a piece may become, as in shogi, by a move into, within or out of the promotion region.",
     )
-    mandatory_piece_promotion: bool = key(
-        "mandatoryPiecePromotion", BOOLEAN, False, "Such a promotion, or a demotion, is compulsory."
+    mandatory_piece_promotion: bool = switch(
+        "mandatoryPiecePromotion", "Such a promotion, or a demotion, is compulsory."
     )
-    piece_promotion_on_capture: bool = key(
-        "piecePromotionOnCapture", BOOLEAN, False, "Such a promotion, or a demotion, needs a capture."
+    piece_promotion_on_capture: bool = switch(
+        "piecePromotionOnCapture", "Such a promotion, or a demotion, needs a capture."
     )
-    piece_demotion: bool = key(
-        "pieceDemotion", BOOLEAN, False, "A promoted piece turns back in the same way."
-    )
+    piece_demotion: bool = switch("pieceDemotion", "A promoted piece turns back in the same way.")
 
     # Castling and gating
 
     castling: bool = key("castling", BOOLEAN, True, "Castling is allowed.")
-    chess960: bool = key("chess960", BOOLEAN, False, "Castling is written as the king taking its own rook.")
+    chess960: bool = switch("chess960", "Castling is written as the king taking its own rook.")
     castling_rank: int = key("castlingRank", RANK, 1, "The rank of castling, from a side's own edge.")
     castling_kingside_file: int = key("castlingKingsideFile", FILE, 7, "Where the king lands, kingside.")
     castling_queenside_file: int = key("castlingQueensideFile", FILE, 3, "Where the king lands, queenside.")
@@ -164,11 +160,11 @@ class RuleSet:
         EITHER,
         older={"castlingRookPiece": (RED, BLACK)},
     )
-    castling_dropped_piece: bool = key(
-        "castlingDroppedPiece", BOOLEAN, False, "A king and a corner rook that were dropped may castle."
+    castling_dropped_piece: bool = switch(
+        "castlingDroppedPiece", "A king and a corner rook that were dropped may castle."
     )
-    opposite_castling: bool = key(
-        "oppositeCastling", BOOLEAN, False, "Nobody may castle on the wing where the other side has."
+    opposite_castling: bool = switch(
+        "oppositeCastling", "Nobody may castle on the wing where the other side has."
     )
     gating: bool = key(
         "gating", BOOLEAN, False, "The FEN's castling field also marks pieces that have not moved."
@@ -179,11 +175,8 @@ class RuleSet:
         False,
         "A piece from the hand may enter on the square that one of those leaves.",
     )
-    cambodian_moves: bool = key(
-        "cambodianMoves",
-        BOOLEAN,
-        False,
-        "An unmoved king may leap like a knight, and an unmoved fers two ahead.",
+    cambodian_moves: bool = switch(
+        "cambodianMoves", "An unmoved king may leap like a knight, and an unmoved fers two ahead."
     )
 
     # Captures and checks
@@ -191,9 +184,7 @@ class RuleSet:
     must_capture: bool = key("mustCapture", BOOLEAN, False, "A side that has a legal capture must make one.")
     checking: bool = key("checking", BOOLEAN, True, "A move may give check.")
     flying_general: bool = key("flyingGeneral", BOOLEAN, False, "Kings may not face each other along a line.")
-    makpong_rule: bool = key(
-        "makpongRule", BOOLEAN, False, "A king in check may move only to take the checker."
-    )
+    makpong_rule: bool = switch("makpongRule", "A king in check may move only to take the checker.")
     blast_on_capture: bool = key(
         "blastOnCapture",
         BOOLEAN,
@@ -207,8 +198,8 @@ class RuleSet:
     petrify_on_capture_types: Kinds = key(
         "petrifyOnCaptureTypes", PIECES, NONE, "The pieces that turn into a wall as they capture."
     )
-    petrify_blast_pieces: bool = key(
-        "petrifyBlastPieces", BOOLEAN, False, "The neighbours that a blast removes turn into walls."
+    petrify_blast_pieces: bool = switch(
+        "petrifyBlastPieces", "The neighbours that a blast removes turn into walls."
     )
     flip_enclosed_pieces: str | None = key(
         "flipEnclosedPieces",
@@ -222,16 +213,11 @@ class RuleSet:
     piece_drops: bool = key(
         "pieceDrops", BOOLEAN, False, "A piece in hand may be dropped in place of a move."
     )
-    free_drops: bool = key("freeDrops", BOOLEAN, False, "The hand never runs out.", built_in=True)
-    captures_to_hand: bool = key(
-        "capturesToHand", BOOLEAN, False, "A captured piece goes to the capturer's hand."
-    )
-    drop_loop: bool = key("dropLoop", BOOLEAN, False, "A promoted piece stays promoted when it is captured.")
-    two_boards: bool = key(
-        "twoBoards",
-        BOOLEAN,
-        False,
-        "The hand is fed from a second board. Here that board never sends a piece.",
+    free_drops: bool = switch("freeDrops", "The hand never runs out.", built_in=True)
+    captures_to_hand: bool = switch("capturesToHand", "A captured piece goes to the capturer's hand.")
+    drop_loop: bool = switch("dropLoop", "A promoted piece stays promoted when it is captured.")
+    two_boards: bool = switch(
+        "twoBoards", "The hand is fed from a second board. Here that board never sends a piece."
     )
     must_drop: bool = key("mustDrop", BOOLEAN, False, "A side that has a legal drop must make one.")
     must_drop_type: str = key("mustDropType", PIECE, ANY, "The piece for which that holds.")
@@ -244,21 +230,14 @@ class RuleSet:
         older={"whiteDropRegion": (RED,), "blackDropRegion": (BLACK,)},
     )
     drop_checks: bool = key("dropChecks", BOOLEAN, True, "A drop may give check.")
-    drop_promoted: bool = key("dropPromoted", BOOLEAN, False, "A piece may be dropped promoted.")
-    first_rank_pawn_drops: bool = key(
-        "firstRankPawnDrops", BOOLEAN, False, "Pawns may be dropped on the first rank."
+    drop_promoted: bool = switch("dropPromoted", "A piece may be dropped promoted.")
+    first_rank_pawn_drops: bool = switch("firstRankPawnDrops", "Pawns may be dropped on the first rank.")
+    promotion_zone_pawn_drops: bool = switch(
+        "promotionZonePawnDrops", "Pawns may be dropped in the promotion region."
     )
-    promotion_zone_pawn_drops: bool = key(
-        "promotionZonePawnDrops", BOOLEAN, False, "Pawns may be dropped in the promotion region."
-    )
-    sittuyin_rook_drop: bool = key(
-        "sittuyinRookDrop", BOOLEAN, False, "Rooks are dropped on the first rank only."
-    )
-    drop_opposite_colored_bishop: bool = key(
-        "dropOppositeColoredBishop",
-        BOOLEAN,
-        False,
-        "Drops must leave the bishops shared between the two colours.",
+    sittuyin_rook_drop: bool = switch("sittuyinRookDrop", "Rooks are dropped on the first rank only.")
+    drop_opposite_colored_bishop: bool = switch(
+        "dropOppositeColoredBishop", "Drops must leave the bishops shared between the two colours."
     )
     drop_no_doubled: str = key(
         "dropNoDoubled",
@@ -279,8 +258,8 @@ class RuleSet:
         NOWHERE,
         "These squares are filled first, whatever `enclosingDrop` says.",
     )
-    immobility_illegal: bool = key(
-        "immobilityIllegal", BOOLEAN, False, "No piece may go to a square from which it could never move."
+    immobility_illegal: bool = switch(
+        "immobilityIllegal", "No piece may go to a square from which it could never move."
     )
 
     # Walls and passing
@@ -295,7 +274,7 @@ class RuleSet:
     walling_region: Mapping[Side, Region] = key(
         "wallingRegion", REGION, EVERYWHERE, "Where a side may put up walls.", Sides.BOTH_WINS
     )
-    wall_or_move: bool = key("wallOrMove", BOOLEAN, False, "A turn is a wall or a move, and not both.")
+    wall_or_move: bool = switch("wallOrMove", "A turn is a wall or a move, and not both.")
     passing: Mapping[Side, bool] = key(
         "pass", BOOLEAN, False, "A side may pass. Two passes end the game.", EITHER
     )
@@ -312,13 +291,11 @@ class RuleSet:
     stalemate_piece_count: bool = key(
         "stalematePieceCount", BOOLEAN, False, "`stalemateValue` goes to the smaller army; equal armies draw."
     )
-    shogi_pawn_drop_mate_illegal: bool = key(
-        "shogiPawnDropMateIllegal", BOOLEAN, False, "A side that mates by dropping a shogi pawn loses."
+    shogi_pawn_drop_mate_illegal: bool = switch(
+        "shogiPawnDropMateIllegal", "A side that mates by dropping a shogi pawn loses."
     )
-    shatar_mate_rule: bool = key(
+    shatar_mate_rule: bool = switch(
         "shatarMateRule",
-        BOOLEAN,
-        False,
         "Mate by a knight loses. Mate draws unless a knight, rook or bers gave one of the last checks.",
     )
     extinction_value: Value | None = key(
@@ -339,16 +316,12 @@ class RuleSet:
     extinction_claim: bool = key(
         "extinctionClaim", BOOLEAN, False, "It needs one more while the side that has run out is to move."
     )
-    extinction_pseudo_royal: bool = key(
+    extinction_pseudo_royal: bool = switch(
         "extinctionPseudoRoyal",
-        BOOLEAN,
-        False,
         "A piece that a side cannot spare may not be left in check. "
         "Without blasts, only mate then ends the game.",
     )
-    duple_check: bool = key(
-        "dupleCheck", BOOLEAN, False, "An attack on all the counted pieces at once is a check."
-    )
+    duple_check: bool = switch("dupleCheck", "An attack on all the counted pieces at once is a check.")
     flag_region: Mapping[Side, Region] = key(
         "flagRegion",
         REGION,
@@ -399,10 +372,8 @@ class RuleSet:
     connect_value: Value = key(
         "connectValue", RESULT, Value.WIN, "The result for the side that has connected."
     )
-    bikjang_rule: bool = key(
-        "bikjangRule", BOOLEAN, False, "Facing kings must be parted, or a pass ends the game."
-    )
-    adjudicate_full_board: bool = key("adjudicateFullBoard", BOOLEAN, False, "A full board ends the game.")
+    bikjang_rule: bool = switch("bikjangRule", "Facing kings must be parted, or a pass ends the game.")
+    adjudicate_full_board: bool = switch("adjudicateFullBoard", "A full board ends the game.")
     material_counting: str | None = key(
         "materialCounting",
         choice("janggi", "unweighted", "whitedrawodds", "blackdrawodds", "none"),
@@ -438,11 +409,8 @@ class RuleSet:
         None,
         "A side that chases one piece throughout a repetition loses, and checks past ten hold the clock.",
     )
-    move_repetition_illegal: bool = key(
-        "moveRepetitionIllegal",
-        BOOLEAN,
-        False,
-        "A side loses by moving a piece to and fro, as in modern janggi.",
+    move_repetition_illegal: bool = switch(
+        "moveRepetitionIllegal", "A side loses by moving a piece to and fro, as in modern janggi."
     )
     counting_rule: str | None = key(
         "countingRule",
@@ -487,6 +455,11 @@ class RuleSet:
         """Whether `k` is a general, as in xiangqi and janggi, which also gives other pieces their names."""
         is_king = self.letters.get(KING) == "k" and self.king_type == WAZIR
         return is_king or self.letters.get(WAZIR) == "k"
+
+    @property
+    def can_run_out(self) -> bool:
+        """Whether extinction can end a game. Only a blast can take a pseudo-royal piece."""
+        return bool(self.extinction_value) and (self.blast_on_capture or not self.extinction_pseudo_royal)
 
     @property
     def has_passes(self) -> bool:

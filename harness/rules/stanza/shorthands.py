@@ -5,12 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from harness.rules.protocol import Side
-from harness.rules.stanza.values import BOOLEAN, MAX_RANKS, PIECES_IN_ORDER, RANK, Region, Type, whole_ranks
+from harness.rules.stanza.values import (
+    BOOLEAN,
+    MAX_RANKS,
+    PIECES_IN_ORDER,
+    RANK,
+    Region,
+    ValueType,
+    whole_ranks,
+)
 
 
 @dataclass(frozen=True)
 class Shorthand:
-    type: Type
+    type: ValueType
     meaning: str
     #: From its value and the board's last rank, the fields of the rule set that it sets.
     fields: Callable[[Any, int], Mapping[str, Any]]

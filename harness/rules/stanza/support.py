@@ -58,17 +58,16 @@ def beyond_the_referee(rules: RuleSet) -> list[str]:
     has a case of each, which `referee = harness` shows.
     """
     if rules.referee != "auto":
-        return ["referee = engine"] * (rules.referee == "engine")
+        return ["referee = engine"] if rules.referee == "engine" else []
     placement, _, rights, *_ = [*rules.start_fen.split(), "", ""]
     walls, flips = rules.walling_rule, rules.flip_enclosed_pieces
     castles = rules.castling and rights[:1].isalpha()
-    passes = any([*rules.passing.values(), *rules.pass_on_stalemate.values()])
     mixtures = {
         "wallingRule with pieceDrops": walls and rules.piece_drops,
         "wallingRule with promotedPieceType": walls and any(map(rules.promoted_types.get, rules.letters)),
         "wallingRule with seirawanGating": walls and rules.seirawan_gating,
         "wallingRule with sittuyinPromotion": walls and rules.sittuyin_promotion,
-        "wallingRule with pass": walls and passes,
+        "wallingRule with pass": walls and rules.has_passes,
         "wallingRule with chess960": walls and rules.chess960 and castles,
         "wallingRule = duck with petrifyOnCaptureTypes": walls == "duck" and rules.petrify_on_capture_types,
         "flipEnclosedPieces with castling": flips and castles,

@@ -61,7 +61,7 @@ class Scope(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Type:
+class ValueType:
     #: For the manual.
     name: str
     read: Callable[[str, Scope], Any]
@@ -79,13 +79,13 @@ def _read_boolean(text: str, _: Scope) -> bool:
     raise InputError(f"{quoted(text)} is neither true nor false")
 
 
-def number(least: int, most: int) -> Type:
+def number(least: int, most: int) -> ValueType:
     def read(text: str, _: Scope) -> int:
         if not re.fullmatch(r"[0-9]{1,9}", text) or not least <= int(text) <= most:
             raise InputError(f"{quoted(text)} is not a whole number from {least} to {most}")
         return int(text)
 
-    return Type(f"{least} to {most}", read)
+    return ValueType(f"{least} to {most}", read)
 
 
 def _read_file(text: str, _: Scope) -> int:
@@ -95,7 +95,7 @@ def _read_file(text: str, _: Scope) -> int:
     return names[text.lower()]
 
 
-def choice(*words: str, convert: Callable[[str], object] = str) -> Type:
+def choice(*words: str, convert: Callable[[str], object] = str) -> ValueType:
     """`none` is read as None."""
 
     def read(text: str, _: Scope) -> object:
@@ -103,7 +103,7 @@ def choice(*words: str, convert: Callable[[str], object] = str) -> Type:
             raise InputError(f"{quoted(text)} is not supported. {suggestion(text, words)}")
         return None if text.lower() == "none" else convert(text.lower())
 
-    return Type(", ".join(words), read, lambda value, _: str(value or "none"))
+    return ValueType(", ".join(words), read, lambda value, _: str(value or "none"))
 
 
 def _read_text(text: str, _: Scope) -> str:
@@ -162,7 +162,7 @@ def _read_kind(text: str, scope: Scope) -> str:
     return kinds[0] if kinds else ANY
 
 
-def _pairs(name: str, example: str, pattern: str, convert: Callable[[str, Scope], Any]) -> Type:
+def _pairs(name: str, example: str, pattern: str, convert: Callable[[str, Scope], Any]) -> ValueType:
     def read(text: str, scope: Scope) -> dict[str, Any]:
         pairs = [word.partition(":") for word in _words(re.sub(r"\s*:\s*", ":", text))]
         if not pairs or not all(re.fullmatch(pattern, value) for _, _, value in pairs):
@@ -176,7 +176,7 @@ def _pairs(name: str, example: str, pattern: str, convert: Callable[[str, Scope]
         }
         return " ".join(f"{scope.letters[kind]}:{value}" for kind, value in spelled.items())
 
-    return Type(f"like {example}", read, write)
+    return ValueType(f"like {example}", read, write)
 
 
 def _read_piece_values(text: str, scope: Scope) -> str:
@@ -191,21 +191,21 @@ def _read_rights(text: str, _: Scope) -> str:
     return "".join(right for right in "KQkq" if right in text)
 
 
-BOOLEAN = Type("true, false", _read_boolean, lambda value, _: str(value).lower())
-RANK = Type("rank", number(1, MAX_RANKS).read)
-FILE = Type("file", _read_file, lambda file, _: FILE_LETTERS[file - 1])
+BOOLEAN = ValueType("true, false", _read_boolean, lambda value, _: str(value).lower())
+RANK = ValueType("rank", number(1, MAX_RANKS).read)
+FILE = ValueType("file", _read_file, lambda file, _: FILE_LETTERS[file - 1])
 COUNT = number(0, MAX_FILES * MAX_RANKS)
-TEXT = Type("text", _read_text)
-FEN = Type("FEN", _read_text)
+TEXT = ValueType("text", _read_text)
+FEN = ValueType("FEN", _read_text)
 RESULT = choice("win", "loss", "draw", convert=Value)
-REGION = Type("region", _read_region, _write_region)
-PIECE = Type("piece", _read_kind, lambda kind, scope: scope.letters.get(kind, ANY))
-PIECES = Type("pieces", lambda text, scope: frozenset(_read_kinds_in_order(text, scope)), _write_kinds)
-PIECES_IN_ORDER = Type("pieces", _read_kinds_in_order, _write_kinds_in_order)
-PIECE_VALUES = Type("like r:900 c:500", _read_piece_values)
+REGION = ValueType("region", _read_region, _write_region)
+PIECE = ValueType("piece", _read_kind, lambda kind, scope: scope.letters.get(kind, ANY))
+PIECES = ValueType("pieces", lambda text, scope: frozenset(_read_kinds_in_order(text, scope)), _write_kinds)
+PIECES_IN_ORDER = ValueType("pieces", _read_kinds_in_order, _write_kinds_in_order)
+PIECE_VALUES = ValueType("like r:900 c:500", _read_piece_values)
 PIECE_COUNTS = _pairs("limits", "q:1 r:2", "[0-9]{1,3}", lambda text, _: int(text))
 PIECE_PAIRS = _pairs(
     "pairs", "p:g s:g", "[a-z-]", lambda text, scope: None if text == NOTHING else scope.kind(text)
 )
 PIECE_LETTERS = _pairs("letters", "n:h", "[a-z]", lambda text, _: text)
-RIGHTS = Type("some of KQkq", _read_rights, lambda rights, _: rights or NOTHING)
+RIGHTS = ValueType("some of KQkq", _read_rights, lambda rights, _: rights or NOTHING)

@@ -25,10 +25,10 @@ def describe(referee: GeneralReferee, *, fewer_pieces: bool = False) -> list[str
 
 def _declared(rules: RuleSet) -> Iterator[str]:
     """A key that no sentence here speaks of says what it is declared to mean, unless it has its default."""
-    spoken, default = {*army.FIELDS, *moves.FIELDS, *endings.FIELDS}, RuleSet()
+    default = RuleSet()
     for field, key in KEYS.items():
         value = getattr(rules, field)
-        if field in spoken or key.cosmetic or value == getattr(default, field):
+        if not key.quoted or value == getattr(default, field):
             continue
         if value is True:
             yield key.meaning

@@ -12,17 +12,6 @@ from harness.rules.words.phrases import Phrases, listed, sentence
 from harness.rules.words.strides import in_words
 from harness.rules.xiangqi import START_FEN, XIANGQI
 
-#: The fields of a rule set that these sentences speak of.
-FIELDS = [
-    "files",
-    "ranks",
-    "start_fen",
-    "king_type",
-    "synonyms",
-    "soldier_promotion_rank",
-    "diagonal_lines",
-    "flying_general",
-]
 _OF_CHESS = {PAWN: "fmWfcF", KNIGHT: "N", BISHOP: "B", ROOK: "R", "queen": "Q", KING: "K"}
 
 
@@ -57,7 +46,7 @@ def _pieces(say: Phrases) -> Iterator[str]:
         if kind not in orthodox:
             name, letter, moves = say.name(kind), rules.letters[kind].upper(), rules.moves_of(kind)
             called = name if name.endswith(letter) else f"{name} ({letter})"
-            notation = f" (Betza: {moves})" * (kind in rules.betza and bool(moves))
+            notation = f" (Betza: {moves})" if kind in rules.betza and moves else ""
             yield f"The {called} {in_words(moves)}{notation}."
 
 

@@ -2,50 +2,12 @@
 
 from collections.abc import Iterator
 
+from harness.counts import plural
 from harness.rules.general.endings.stalls import ENDLESS_PLIES, FREE_CHECKS
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import ANY
 from harness.rules.stanza.values import Value
 from harness.rules.words.phrases import VERBS, Phrases, for_each_side, listed
-
-#: The fields of a rule set that these sentences speak of.
-FIELDS = [
-    "checkmate_value",
-    "stalemate_value",
-    "stalemate_piece_count",
-    "extinction_value",
-    "extinction_piece_types",
-    "extinction_piece_count",
-    "extinction_opponent_piece_count",
-    "extinction_claim",
-    "flag_region",
-    "flag_piece",
-    "flag_piece_count",
-    "flag_piece_blocked_win",
-    "flag_move",
-    "flag_piece_safe",
-    "check_counting",
-    "castling_wins",
-    "connect_n",
-    "connect_nxn",
-    "collinear_n",
-    "connect_region1",
-    "connect_region2",
-    "connect_piece_types",
-    "connect_horizontal",
-    "connect_vertical",
-    "connect_diagonal",
-    "connect_value",
-    "material_counting",
-    "n_move_rule",
-    "n_move_rule_types",
-    "n_fold_rule",
-    "n_fold_value",
-    "n_fold_value_absolute",
-    "perpetual_check_illegal",
-    "chasing_rule",
-    "counting_rule",
-]
 
 _FAVOURED = {
     "janggi": "the side with more of janggi's points, of which Black is given 1.5",
@@ -63,9 +25,7 @@ def on_the_board(say: Phrases) -> Iterator[str]:
     yield from _connections(say)
     if rules.check_counting:
         red, black = say.referee.start().checks
-        due = (
-            f"{red} check{'s' * (red != 1)}" if red == black else f"{red} checks as Red, or {black} as Black"
-        )
+        due = plural(red, "check") if red == black else f"{red} checks as Red, or {black} as Black"
         yield f"A side wins by giving {due}."
     if rules.castling_wins:
         ways = listed([_WINGS[right] for right in rules.castling_wins])
@@ -82,20 +42,16 @@ def on_the_board(say: Phrases) -> Iterator[str]:
 
 def _extinction(say: Phrases) -> Iterator[str]:
     rules, most = say.rules, say.rules.extinction_piece_count
-    kinds = say.in_order(rules.extinction_piece_types) + [ANY] * (ANY in rules.extinction_piece_types)
-    # Only a blast can take a pseudo-royal piece. Otherwise the game ends by mate.
-    if not (rules.extinction_value and kinds) or (
-        rules.extinction_pseudo_royal and not rules.blast_on_capture
-    ):
+    kinds = say.in_order(rules.extinction_piece_types)
+    if ANY in rules.extinction_piece_types:
+        kinds.append(ANY)
+    if not (rules.extinction_value and rules.can_run_out and kinds):
         return
     shortages = [
-        f"at most {most} {say.name(kind) if most == 1 else say.plural(kind)} left"
-        if most
-        else f"no {say.name(kind)} left"
-        for kind in kinds
+        f"at most {say.so_many(most, kind)} left" if most else f"no {say.name(kind)} left" for kind in kinds
     ]
     needed = rules.extinction_opponent_piece_count
-    proviso = f", if the other side has at least {needed}" * bool(needed)
+    proviso = f", if the other side has at least {needed}" if needed else ""
     yield f"A side {VERBS[rules.extinction_value]} when it has {listed(shortages, 'or')}{proviso}."
     if rules.extinction_claim:
         yield "It may first make one move, if that could bring the other side down too."
@@ -109,9 +65,9 @@ def _flag(say: Phrases, side: Side) -> str:
         say.one_of([kind]) if rules.flag_piece_count == 1 else f"{rules.flag_piece_count} {say.plural(kind)}"
     )
     provisos = [
-        ", out of attack" * rules.flag_piece_safe,
-        ", or one if other pieces fill the rest" * rules.flag_piece_blocked_win,
-        ", after which the other side has a last move" * rules.flag_move,
+        ", out of attack" if rules.flag_piece_safe else "",
+        ", or one if other pieces fill the rest" if rules.flag_piece_blocked_win else "",
+        ", after which the other side has a last move" if rules.flag_move else "",
     ]
     goal = say.squares(side, rules.flag_region[side])
     return f"a side wins by bringing {runners} to {goal}{''.join(provisos)}"
@@ -137,7 +93,9 @@ def _connections(say: Phrases) -> Iterator[str]:
         ends = [
             say.squares(side, regions[side]) for regions in (rules.connect_region1, rules.connect_region2)
         ]
-        return f"a chain of {pieces} from {ends[0]} to {ends[1]} {verb}" * bool(rules.connect_region1[side])
+        return (
+            f"a chain of {pieces} from {ends[0]} to {ends[1]} {verb}" if rules.connect_region1[side] else ""
+        )
 
     yield from for_each_side(chain)
 
@@ -146,11 +104,9 @@ def stalls(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
     rules, stalls = say.rules, "stalls" if fewer_pieces else "is drawn"
     if rules.n_move_rule:
         movers = say.in_order(rules.n_move_rule_types[Side.RED] | rules.n_move_rule_types[Side.BLACK])
-        progress = [
-            "a capture",
-            *["a drop"] * rules.piece_drops,
-            *[f"a move of {say.one_of(movers)}"] * bool(movers),
-        ]
+        progress = ["a capture", "a drop"] if rules.piece_drops else ["a capture"]
+        if movers:
+            progress.append(f"a move of {say.one_of(movers)}")
         yield f"The game {stalls} after {2 * rules.n_move_rule} plies without {listed(progress, 'or')}."
         if rules.chasing_rule:
             yield f"Of a side's checks in that time, only the first {FREE_CHECKS} count."

@@ -9,53 +9,6 @@ from harness.rules.stanza.pieces import ANY, PAWN
 from harness.rules.stanza.values import EVERYWHERE, FILE_LETTERS
 from harness.rules.words.phrases import Phrases, for_each_side, listed, sentence
 
-#: The fields of a rule set that these sentences speak of.
-FIELDS = [
-    "must_capture",
-    "blast_on_capture",
-    "blast_immune_types",
-    "mutually_immune_types",
-    "petrify_on_capture_types",
-    "checking",
-    "flip_enclosed_pieces",
-    "double_step",
-    "double_step_region",
-    "triple_step_region",
-    "en_passant_region",
-    "en_passant_types",
-    "promotion_region",
-    "promotion_pawn_types",
-    "promotion_piece_types",
-    "mandatory_pawn_promotion",
-    "promotion_limit",
-    "promoted_types",
-    "castling",
-    "castling_rank",
-    "castling_kingside_file",
-    "castling_queenside_file",
-    "castling_king_file",
-    "castling_rook_kingside_file",
-    "castling_rook_queenside_file",
-    "castling_king",
-    "castling_rooks",
-    "gating",
-    "piece_drops",
-    "seirawan_gating",
-    "must_drop",
-    "must_drop_type",
-    "drop_region",
-    "drop_checks",
-    "drop_no_doubled",
-    "drop_no_doubled_count",
-    "enclosing_drop",
-    "enclosing_drop_start",
-    "walling_rule",
-    "walling_region",
-    "passing",
-    "pass_on_stalemate",
-    "referee",
-]
-
 _FLIPS = {
     "reversi": "Enemy pieces change sides when they are enclosed in a line by the piece that arrives.",
     "ataxx": "Enemy pieces change sides when a piece arrives next to them.",
@@ -103,11 +56,8 @@ def sentences(say: Phrases) -> Iterator[str]:
         yield "No move may give check."
     for clause in (_long_steps, _en_passant, _promotion, _turning, _castling, _drops, _walls, _passing):
         yield from for_each_side(partial(clause, say))
-    if limits := [
-        f"{most} {say.name(kind) if most == 1 else say.plural(kind)}"
-        for kind, most in rules.promotion_limit.items()
-        if most and kind in rules.letters
-    ]:
+    limited = [kind for kind, most in rules.promotion_limit.items() if most and kind in rules.letters]
+    if limits := [say.so_many(rules.promotion_limit[kind], kind) for kind in limited]:
         yield f"No promotion may give a side more than {listed(limits, 'or')}."
     if rules.seirawan_gating:
         yield "When a piece first leaves the back rank, a piece from the hand may enter on its square."
@@ -131,9 +81,8 @@ def _en_passant(say: Phrases, side: Side) -> str:
         return ""
     if not (en_passant.capturers[side] and en_passant.regions[side]):
         return "there is no capture en passant"
-    where = f" on {say.squares(side, rules.en_passant_region[side])}" * (
-        rules.en_passant_region[side] != EVERYWHERE
-    )
+    region = rules.en_passant_region[side]
+    where = "" if region == EVERYWHERE else f" on {say.squares(side, region)}"
     return f"{say.plurals({PAWN, *rules.en_passant_types[side]} - {ANY})} capture en passant{where}"
 
 
@@ -162,19 +111,16 @@ def _turning(say: Phrases, side: Side) -> str:
 def _castling(say: Phrases, side: Side) -> str:
     rules, start = say.rules, say.referee.start()
     if not (any(right.side is side for right in start.castling) or rules.castling_dropped_piece):
-        return "there is no castling" * (PAWN in rules.letters)
+        return "there is no castling" if PAWN in rules.letters else ""
     files = (FILE_LETTERS[file - 1] for file in (rules.castling_queenside_file, rules.castling_kingside_file))
-    return (
-        f"the {say.name(rules.castling_king[side])} may castle with "
-        f"{say.one_of(rules.castling_rooks[side])}, "
-        f"to file {' or '.join(files)}"
-    )
+    king, rook = say.name(rules.castling_king[side]), say.one_of(rules.castling_rooks[side])
+    return f"the {king} may castle with {rook}, to file {' or '.join(files)}"
 
 
 def _drops(say: Phrases, side: Side) -> str:
     region = say.rules.drop_region[side]
     where = "an empty square" if region == EVERYWHERE else say.squares(side, region)
-    return f"a piece in hand may be dropped on {where}, in place of a move" * say.rules.piece_drops
+    return f"a piece in hand may be dropped on {where}, in place of a move" if say.rules.piece_drops else ""
 
 
 def _drop_rules(say: Phrases) -> Iterator[str]:
@@ -197,10 +143,11 @@ def _walls(say: Phrases, side: Side) -> str:
     if not rule:
         return ""
     who = "a side may place" if say.rules.wall_or_move else "each move also places"
-    return f"{who} {_WALLS[rule]}" + f", within {say.squares(side, region)}" * (region != EVERYWHERE)
+    where = "" if region == EVERYWHERE else f", within {say.squares(side, region)}"
+    return f"{who} {_WALLS[rule]}{where}"
 
 
 def _passing(say: Phrases, side: Side) -> str:
     if say.rules.pass_on_stalemate[side]:
         return "a side with no move passes, and two passes running end the game"
-    return "a side may pass, and two passes running end the game" * say.rules.passing[side]
+    return "a side may pass, and two passes running end the game" if say.rules.passing[side] else ""

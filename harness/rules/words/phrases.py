@@ -54,6 +54,9 @@ class Phrases:
             return f"{name[-1]} pieces"
         return name + ("es" if name.endswith("s") else "s")
 
+    def so_many(self, count: int, kind: str) -> str:
+        return f"{count} {self.name(kind) if count == 1 else self.plural(kind)}"
+
     def plurals(self, kinds: Collection[str]) -> str:
         return "pieces" if ANY in kinds else listed(list(map(self.plural, self.in_order(kinds))))
 
@@ -78,9 +81,9 @@ class Phrases:
                 return f"the first {count}"
             if ranks == list(range(geometry.ranks - len(ranks) + 1, geometry.ranks + 1)):
                 return f"the last {count}"
-            return f"its own rank{'s' * (len(ranks) > 1)} {listed(list(map(str, ranks)))}"
+            return f"its own {'ranks' if len(ranks) > 1 else 'rank'} {listed(list(map(str, ranks)))}"
         if area and len(area) == len(files) * geometry.ranks:
-            return f"file{'s' * (len(files) > 1)} {listed([FILE_LETTERS[file] for file in files])}"
+            return f"{'files' if len(files) > 1 else 'file'} {listed([FILE_LETTERS[at] for at in files])}"
         names, others = geometry.names, sorted(set(geometry.all) - area)
         if len(others) < len(area):
             return f"all but {' '.join(names[square] for square in others)}"

@@ -59,4 +59,4 @@ def why_it_ended(variant: Variant, winner: Side | None, reason: str, turn: str) 
     is_reversed = any(
         template.startswith(f"{{{role}}}") and sides[role] == winner for role in ("mover", "sufferer")
     )
-    return f"{text}{', and in this game that wins' * bool(winner and is_reversed)}."
+    return f"{text}, and in this game that wins." if winner and is_reversed else f"{text}."

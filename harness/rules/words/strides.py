@@ -37,23 +37,24 @@ def _group(stride: Stride, steps: set[Step]) -> str:
     verb = "hops" if hops else "slides" if rides and long == 1 else "steps" if long == 1 else "leaps"
     if not stride.moves:
         verb = "captures" if hops else f"captures as it {verb}"
+    unit = "squares" if long == 1 else "times"
     parts = [
         verb,
-        _LEAPS.get(stride.step) or f"{long} squares" * (long > 1),
+        _LEAPS.get(stride.step) or (f"{long} squares" if long > 1 else ""),
         _directions(steps, long, short),
         _HOPS.get(stride.gait, ""),
-        "again and again in one direction" * (rides and long > 1),
-        f"up to {stride.reach} {'squares' if long == 1 else 'times'}" * (1 < stride.reach < UNLIMITED),
-        "unless a piece is in its way" * (stride.gait is Gait.LAME),
-        "without capturing" * (not stride.captures),
-        "from where it starts" * stride.initial,
+        "again and again in one direction" if rides and long > 1 else "",
+        f"up to {stride.reach} {unit}" if 1 < stride.reach < UNLIMITED else "",
+        "unless a piece is in its way" if stride.gait is Gait.LAME else "",
+        "without capturing" if not stride.captures else "",
+        "from where it starts" if stride.initial else "",
     ]
     return " ".join(filter(None, parts))
 
 
 def _directions(steps: set[Step], long: int, short: int) -> str:
     every = {(x * a, y * b) for x, y in ((long, short), (short, long)) for a in (1, -1) for b in (1, -1)}
-    line = "orthogonally" if not short else "diagonally" * (long == short)
+    line = "orthogonally" if not short else "diagonally" if long == short else ""
     if steps == every:
         return line
     parts = {
@@ -74,4 +75,4 @@ def _directions(steps: set[Step], long: int, short: int) -> str:
         f"{abs(x)} {'right' if x > 0 else 'left'} and {abs(y)} {'up' if y > 0 else 'down'}"
         for x, y in sorted(left)
     )
-    return f"{line} " * (long == short) + listed(names, "or")
+    return f"{line} {listed(names, 'or')}" if long == short else listed(names, "or")

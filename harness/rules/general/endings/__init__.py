@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from harness.rules.general.endings import goals
-from harness.rules.general.endings.connection import Connection
+from harness.rules.general.endings.connection import Connections
 from harness.rules.general.endings.extinction import Extinction
 from harness.rules.general.endings.flags import Flags
 from harness.rules.general.endings.mate import mate, stalemate
@@ -22,20 +22,15 @@ class Endings:
         self._maker, self._pseudo_royals, rules = maker, legality.pseudo_royals, maker.rules
         self.stalls = Stalls(maker, legality, fewer_pieces=fewer_pieces, game=game)
         self.usual_names = usual_names(game, rules)
-        connection, may_pass = (
-            Connection(maker.movement),
-            [*rules.passing.values(), *rules.pass_on_stalemate.values()],
-        )
-        # Only a blast can take a pseudo-royal piece.
-        mortal = not rules.extinction_pseudo_royal or rules.blast_on_capture
+        connection = Connections(maker.movement)
         judges: list[tuple[object, Judge]] = [
-            (rules.extinction_value and mortal, Extinction(maker.movement).outcome),
+            (rules.can_run_out, Extinction(maker.movement).outcome),
             (any(rules.flag_region.values()), Flags(maker, legality).outcome),
             (rules.castling_wins, lambda state: goals.castled(rules, state)),
             (rules.check_counting, goals.checks_given),
             (connection.in_force, connection.outcome),
             (rules.bikjang_rule, lambda state: goals.bikjang(maker, state)),
-            (any(may_pass) and not rules.wall_or_move, lambda state: goals.double_pass(maker, state)),
+            (rules.has_passes and not rules.wall_or_move, lambda state: goals.double_pass(maker, state)),
             (rules.adjudicate_full_board, lambda state: goals.full_board(maker, state)),
         ]
         self._judges = [judge for in_force, judge in judges if in_force]

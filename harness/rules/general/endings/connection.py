@@ -9,7 +9,7 @@ from harness.rules.protocol import Outcome, Reason, Side
 from harness.rules.stanza.pieces import ANY
 
 
-class Connection:
+class Connections:
     def __init__(self, movement: Movement) -> None:
         self._rules, self._geometry = (rules := movement.rules), movement.geometry
         kinds = {ANY} if rules.connect_piece_types is None else rules.connect_piece_types - {ANY}

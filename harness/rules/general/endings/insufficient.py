@@ -9,37 +9,37 @@ from harness.rules.general.position import Position
 _FILES = 8
 
 
-class _Army(NamedTuple):
+class _Material(NamedTuple):
     #: In lower case and in order, the king included.
     letters: str
     #: The colours of the squares on which its bishops stand.
     bishop_colours: set[int]
 
 
-def _army(board: str, is_own: Callable[[str], bool]) -> _Army:
+def _army(board: str, is_own: Callable[[str], bool]) -> _Material:
     own = {square: code.lower() for square, code in enumerate(board) if is_own(code)}
     colours = {sum(divmod(square, _FILES)) % 2 for square, letter in own.items() if letter == "b"}
-    return _Army("".join(sorted(own.values())), colours)
+    return _Material("".join(sorted(own.values())), colours)
 
 
-def _bishops_never_meet(one: _Army, other: _Army) -> bool:
+def _bishops_never_meet(one: _Material, other: _Material) -> bool:
     return (
         len(one.bishop_colours) == len(other.bishop_colours) == 1
         and one.bishop_colours != other.bishop_colours
     )
 
 
-def _chess(one: _Army, other: _Army) -> bool:
+def _chess(one: _Material, other: _Material) -> bool:
     """A lone knight, or any bishops that all stand on one colour."""
     men = (one.letters + other.letters).replace("k", "")
     return men == "n" or (set(men) <= {"b"} and len(one.bishop_colours | other.bishop_colours) <= 1)
 
 
-def _losing_chess(one: _Army, other: _Army) -> bool:
+def _losing_chess(one: _Material, other: _Material) -> bool:
     return set(one.letters + other.letters) == {"b"} and _bishops_never_meet(one, other)
 
 
-def _atomic(one: _Army, other: _Army) -> bool:
+def _atomic(one: _Material, other: _Material) -> bool:
     """A bare king has nothing beside it to blow up, and it takes more than these to mate it."""
     fewer, more = sorted((army.letters.replace("k", "", 1) for army in (one, other)), key=len)
     if not fewer:
@@ -47,7 +47,7 @@ def _atomic(one: _Army, other: _Army) -> bool:
     return set(fewer + more) == {"b"} and _bishops_never_meet(one, other)
 
 
-def _three_check(one: _Army, other: _Army) -> bool:
+def _three_check(one: _Material, other: _Material) -> bool:
     """Any piece can give check."""
     return one.letters == other.letters == "k"
 

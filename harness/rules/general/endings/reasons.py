@@ -9,11 +9,9 @@ from harness.rules.stanza.ruleset import RuleSet
 
 def reasons(rules: RuleSet, pieces: Pieces, start: Position) -> list[Reason]:
     kings = sum((pieces.code(side, KING) or "?") in start.board + start.hand for side in Side)
-    mortal = rules.extinction_value and (rules.blast_on_capture or not rules.extinction_pseudo_royal)
-    counted = rules.extinction_piece_types if mortal else frozenset()
+    counted = rules.extinction_piece_types if rules.can_run_out else frozenset()
     general = {rules.scope.kind("k")} if rules.has_generals else set()
     bare = general and kings == len(Side) and ANY in counted and rules.extinction_piece_count == 1
-    passes = [*rules.passing.values(), *rules.pass_on_stalemate.values()]
     lines = rules.connect_n or rules.connect_nxn or rules.collinear_n or any(rules.connect_region1.values())
     possible = {
         Reason.EXTINCTION: counted - general and not bare,
@@ -24,7 +22,7 @@ def reasons(rules: RuleSet, pieces: Pieces, start: Position) -> list[Reason]:
         Reason.CHECK_COUNT: rules.check_counting,
         Reason.CONNECTION: lines,
         Reason.BIKJANG: rules.bikjang_rule,
-        Reason.DOUBLE_PASS: any(passes) and not rules.wall_or_move,
+        Reason.DOUBLE_PASS: rules.has_passes and not rules.wall_or_move,
         Reason.FULL_BOARD: rules.adjudicate_full_board,
         Reason.CHECKMATE: (kings and rules.checking) or rules.extinction_pseudo_royal,
         Reason.PAWN_DROP_MATE: rules.shogi_pawn_drop_mate_illegal,
