@@ -1,21 +1,35 @@
 """The examples in the README, the manual and the docstrings run as written, and links lead somewhere."""
 
 import doctest
-import os
 import pkgutil
 import re
-import subprocess
-import sys
+import shlex
 from importlib import import_module
 from pathlib import Path
 
+import click
 import httpx
 import pytest
 
 import harness
+from harness.cli import main
 from tests.cli import ROOT
+from tests.manual import MANUAL, blocks, check_session, shell
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*MANUAL, ROOT / "CHANGELOG.md"]
+
+
+@pytest.fixture(scope="module")
+def options():
+    """The options of each command, as the spellings of each."""
+    context = click.Context(main)
+    commands = {name: main.get_command(context, name) for name in main.list_commands(context)}
+    return {
+        name: [
+            {*each.opts, *each.secondary_opts} for each in command.params if isinstance(each, click.Option)
+        ]
+        for name, command in commands.items()
+    }
 
 
 @pytest.mark.parametrize(
@@ -55,28 +69,44 @@ def test_the_library_page_lists_the_whole_public_api():
         assert f"`{name}" in page
 
 
-def shell(script, **options):
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    return subprocess.Popen(
-        ["bash", "-ec", script], stdout=subprocess.PIPE, text=True, env=environment, **options
-    )
+def test_the_readme_lists_every_command(options):
+    listed = re.findall(r"^\| \[`(\w+)`\]", (ROOT / "README.md").read_text(), re.MULTILINE)
+    assert sorted(listed) == sorted(options)
+
+
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text()))
+    assert linked == {page.name for page in ROOT.glob("docs/*.md")}
+
+
+def test_the_manual_names_every_option(options):
+    named = set(re.findall(r"--[\w-]+", "".join(page.read_text() for page in MANUAL)))
+    assert [option for command in options.values() for option in command if not option & named] == []
+
+
+def test_the_commands_in_the_manual_have_the_options_that_they_are_given(options):
+    code = "".join(block for page in MANUAL for block in blocks(page, "(?:sh|console)"))
+    lines = re.findall(r"^(?:\$ )?harness (.*)", code, re.MULTILINE)
+    assert lines
+    for line in lines:
+        name, *words = shlex.split(line, comments=True)
+        assert {word for word in words if word.startswith("--")} <= set().union(*options[name]), line
 
 
 @pytest.mark.slow
-def test_the_readme_shows_real_output():
-    sessions = re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    assert sessions
-    for session in sessions:
-        lines = session.splitlines()
-        printed = shell("\n".join(line[2:] for line in lines if line.startswith("$ "))).communicate()[0]
-        assert {line for line in lines if not line.startswith(("$ ", "..."))} <= set(printed.splitlines())
+@pytest.mark.parametrize("page", ["README.md", "docs/exchange.md", "docs/proofs.md", "docs/sweeps.md"])
+def test_a_page_shows_real_output(page):
+    (session,) = blocks(page, "console")
+    check_session(session)
 
 
 @pytest.mark.slow
-def test_the_tutorial_runs():
-    *blocks, playtest = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
-    process = shell("".join(blocks))
-    assert "0 disagreements" in process.communicate()[0] and process.returncode == 0
+def test_the_tutorial_runs_and_shows_real_output():
+    for file in blocks("docs/tutorial.md", "(?:ini|yaml)"):
+        Path(file.splitlines()[0].removeprefix("# ")).write_text(file)
+    for session in blocks("docs/tutorial.md", "console"):
+        check_session(session)
+    (playtest,) = blocks("docs/tutorial.md", "sh")
     with shell(f"exec {playtest.strip()} --port 0") as server:
         try:
             assert "greedy" in httpx.get(server.stdout.readline().split()[-1], trust_env=False).text

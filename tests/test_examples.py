@@ -1,31 +1,33 @@
-"""The commands in docs/your-rules.md run as written, in a copy of examples/."""
+"""The guide for rules libraries runs as written, in a copy of examples/."""
 
-import re
-import shlex
 import shutil
-import subprocess
-import sys
 
 import pytest
 
-from tests.cli import COMMAND, ROOT
+from tests.cli import ROOT, run_json
+from tests.manual import blocks, check_session
 
-PAGE = (ROOT / "docs/your-rules.md").read_text()
-COMMANDS = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)).splitlines()
+GUIDE = "docs/your-rules.md"
+FIRST, *OTHERS = blocks(GUIDE, "console")
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_a_command_on_the_page(command):
+@pytest.mark.parametrize(
+    "session",
+    [FIRST, *(pytest.param(session, marks=pytest.mark.slow) for session in OTHERS)],
+    ids=lambda session: session.splitlines()[0],
+)
+def test_a_session_of_the_guide(session):
     shutil.copytree(ROOT / "examples", "examples")
-    program, *arguments = shlex.split(command, comments=True)
-    start = {"harness": COMMAND, "python": [sys.executable]}[program]
-    done = subprocess.run([*start, *arguments], cwd="examples", capture_output=True, text=True, timeout=100)
-    disagrees = command.endswith("# exits with 1")
-    assert done.returncode == disagrees, done.stdout + done.stderr
-    assert "Traceback" not in done.stderr
-    assert ("a b c d e f g h i" in done.stdout) == disagrees
+    check_session(session, cwd="examples")
 
 
-def test_the_page_quotes_the_example_test():
-    (quoted,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-    assert quoted in (ROOT / "examples/test_my_rules.py").read_text()
+def test_the_guide_quotes_the_examples():
+    adapter, test = blocks(GUIDE, "python")
+    assert adapter in (ROOT / "examples/python_chess.py").read_text()
+    assert test in (ROOT / "examples/test_my_rules.py").read_text()
+
+
+def test_the_example_stanza_lets_the_engine_move_a_soldier_sideways_early():
+    stanza, fen = ROOT / "examples/early_soldiers.ini", "9/9/9/9/6p2/9/8P/9/9/9 b - - 0 1"
+    (case,) = run_json("diff", "--engine-ini", stanza, "--fen", fen, code=1)["disagreements"]
+    assert case["only_engine"] == ["g6f6", "g6h6"]
