@@ -13,7 +13,6 @@ from harness import defaults
 from harness.diff.baseline import Rivalry, perft_depth, where_they_part
 from harness.diff.build import Build
 from harness.diff.checks.check import Check, Coverage, Tally
-from harness.diff.checks.moves import MovesCheck
 from harness.diff.examiner import Examiner
 from harness.diff.fuzz import Fuzzer
 from harness.diff.known_faults import HARMLESS
@@ -104,12 +103,6 @@ class Evidence(Tally):
         return any(finding.found.kind == "crash" for finding in self.findings)
 
 
-class _Job(NamedTuple):
-    case: Case
-    #: The checks that it is due, by name, or None for all.
-    checks: tuple[str, ...] | None
-
-
 def appoint_referee(parties: Parties) -> None:
     """Only the build under test may know a stanza's new keys."""
     if parties.variant.foreign_keys and parties.engine.path:
@@ -131,11 +124,11 @@ class _Examination:
 
     def run(self) -> Evidence:
         scope, evidence = self._scope, self._evidence
-        for job in self._fuzzed() if scope.fuzz else self._listed():
+        for case in self._fuzzed() if scope.fuzz else self._listed():
             try:
-                self._examine(job)
+                self._examine(case)
             except Declined:
-                self._decline(job.case.probe)
+                self._decline(case.probe)
                 continue
             evidence.added += not scope.size
             evidence.positions += bool(scope.size)
@@ -146,7 +139,7 @@ class _Examination:
     def _decline(self, probe: Probe) -> None:
         self._evidence.add(Evidence(declined=1, first_declined=probe.fen))
 
-    def _listed(self) -> Iterator[_Job]:
+    def _listed(self) -> Iterator[Case]:
         scope, variant = self._scope, self._variant
         lines, checks = scope.lines or scope.added or scope.further, ("moves",) if scope.further else None
         games = [Game.from_line(variant, line, play_on=True) for line in lines]
@@ -155,9 +148,9 @@ class _Examination:
         for line, game in zip(lines, games, strict=True):
             if not variant.missing_keys:
                 self._evidence.situations.update(situations_for(variant).shown(game))
-            yield _Job(Case(replace(Probe.of(game), line=line), wide=True, deep=game in deep), checks)
+            yield Case(replace(Probe.of(game), line=line), wide=True, deep=game in deep, checks=checks)
 
-    def _fuzzed(self) -> Iterator[_Job]:
+    def _fuzzed(self) -> Iterator[Case]:
         """Most positions only have their moves compared, many at a time."""
         scope, evidence = self._scope, self._evidence
         fuzzer = Fuzzer(self._variant, f"{scope.seed} {self._start}", reachable=scope.reachable)
@@ -172,25 +165,25 @@ class _Examination:
                     self._decline(probe)
                 elif is_full or not all(agreed) or scope.depth > 1:
                     checks = None if is_full else ("moves", "state", "ending")
-                    yield _Job(Case(replace(probe, line=probe.history), wide=is_full), checks)
+                    yield Case(replace(probe, line=probe.history), wide=is_full, checks=checks)
                 else:
                     evidence.coverage.compared["moves"] += not self._examiner.obstacles["moves"]
                     is_due = probe.outcome or probe.referee.nearly_drawn(probe.state)
-                    yield _Job(Case(probe, wide=False), ("ending",) if is_due else ())
+                    yield Case(probe, checks=("ending",) if is_due else ())
 
-    def _due(self, examiner: Examiner, job: _Job) -> list[Check]:
+    def _due(self, examiner: Examiner, case: Case) -> list[Check]:
         found = Counter(finding.check for finding in self._evidence.findings)
-        due = (check for check in examiner.checks if job.checks is None or check.name in job.checks)
+        due = (check for check in examiner.checks if case.checks is None or check.name in case.checks)
         return [check for check in due if not (check.is_slow and found[check.name] >= SLOW_FINDINGS)]
 
-    def _examine(self, job: _Job) -> None:
+    def _examine(self, case: Case) -> None:
         """A position gives one finding at most."""
-        if job.checks == ():
+        if case.checks == ():
             return
-        examiner, baseline, evidence, case = self._examiner, self._baseline, self._evidence, job.case
-        olds = list(baseline.examine(case, self._due(baseline, job), Coverage())) if baseline else []
-        news = list(examiner.examine(case, self._due(examiner, job), evidence.coverage))
-        if baseline and job.checks is None and all(found.kind != "crash" for _, found in news + olds):
+        examiner, baseline, evidence = self._examiner, self._baseline, self._evidence
+        olds = list(baseline.examine(case, self._due(baseline, case), Coverage())) if baseline else []
+        news = list(examiner.examine(case, self._due(examiner, case), evidence.coverage))
+        if baseline and case.checks is None and all(found.kind != "crash" for _, found in news + olds):
             is_explained = any(found.fault not in HARMLESS for _, found in news + olds)
             with suppress(EngineFailure):  # Where a build fails by itself, its own checks say so.
                 deep_news, deep_olds = self._rivalry(case, baseline, is_explained)
@@ -221,11 +214,8 @@ class _Examination:
             return [], []
         if base.variant.missing_keys:
             return [(self._examiner.moves, parting)], []
-        narrow = Case(base, wide=False)
-        return [
-            list(each.examine(narrow, [MovesCheck(each.parties, each.first, each.second, depth)], Coverage()))
-            for each in examiners
-        ]
+        deeper = (Examiner(each.parties, depth) for each in examiners)
+        return [list(each.examine(Case(base), [each.moves], Coverage())) for each in deeper]
 
     def _note(self, like: list[Finding], examiner: Examiner, founds: list[Found], case: Case) -> None:
         """Of those that are no failure, a position gives one of each sort, and only the first is shrunk."""
@@ -246,7 +236,7 @@ class _Examination:
         if not self._baseline:
             return True
         checks = [each for each in self._baseline.checks if each.name == check.name]
-        case = Case(Probe.at(found.variant, found.line), wide=False)
+        case = Case(Probe.at(found.variant, found.line))
         return not _is_among((check, found), self._baseline.examine(case, checks, Coverage()))
 
 

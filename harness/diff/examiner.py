@@ -72,9 +72,12 @@ class Examiner:
         try:
             return self._run(check, case, coverage)
         except EngineFailure as failure:
-            self._require_working()
             found = case.probe.disagreement("crash", CRASH, f"In the {check.name} check, it {failure}")
-            return [replace(found, names=self.parties.names)]
+        try:
+            self.second.views([Probe.of(Game(self.parties.variant))])
+        except EngineFailure as failure:
+            raise EngineError(f"Giving up on {self.parties.engine} after a restart: it {failure}") from None
+        return [replace(found, names=self.parties.names)]
 
     def _run(self, check: Check, case: Case, coverage: Coverage) -> list[Disagreement]:
         found = []
@@ -83,12 +86,6 @@ class Examiner:
             if _spoils_the_rest(each):
                 break
         return found
-
-    def _require_working(self) -> None:
-        try:
-            self.second.views([Probe.of(Game(self.parties.variant))])
-        except EngineFailure as failure:
-            raise EngineError(f"Giving up on {self.parties.engine} after a restart: it {failure}") from None
 
 
 def _spoils_the_rest(found: Disagreement) -> bool:

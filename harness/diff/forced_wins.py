@@ -12,10 +12,6 @@ from harness.rules.stanza.values import Value
 BUDGET = 1500
 
 
-class _OutOfBudget(Exception):
-    pass
-
-
 def is_refuted(
     referee: GeneralReferee, state: Position, winner: Side, plies: int, line: Sequence[str]
 ) -> bool:
@@ -31,7 +27,7 @@ def is_refuted(
     def wins(at: Position, plies: int, line: Sequence[str]) -> bool:
         nonlocal left
         if (left := left - 1) < 0:
-            raise _OutOfBudget
+            return True
         # A search judges the first repetition as if it went on, which takes more plies than it reports.
         if repetition_can_win and any(each.board == at.board for each in islice(at.history(), 2, None, 2)):
             return True
@@ -43,8 +39,5 @@ def is_refuted(
         results = (wins(referee.play(at, move), plies - 1, line[1:]) for move in moves)
         return any(results) if at.turn is winner else all(results)
 
-    try:
-        # The shallow tries are cheap, and mostly enough.
-        return not any(wins(state, depth, line) for depth in range(max(plies - 1, 0), plies + 1))
-    except _OutOfBudget:
-        return False
+    # The shallow tries are cheap, and mostly enough.
+    return not any(wins(state, depth, line) for depth in range(max(plies - 1, 0), plies + 1))

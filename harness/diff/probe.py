@@ -98,13 +98,16 @@ class Probe:
         return Disagreement(kind, self.variant, self.line, self.fen, detail=detail, rule=rule, fault=fault)
 
 
+@dataclass
 class Case:
     """A position to check. If it is `wide`, so is every position that one move leads to."""
 
-    def __init__(self, probe: Probe, *, wide: bool, deep: bool = False) -> None:
-        self.probe, self.wide = probe, wide
-        #: Whether it gets a longer search too. A narrow case must show again whatever a wide one has.
-        self.deep = deep or not wide
+    probe: Probe
+    wide: bool = False
+    #: Whether a wide one gets a longer search too. A narrow one must show again whatever a wide one has.
+    deep: bool = False
+    #: The checks that it is due, by name, or None for all.
+    checks: tuple[str, ...] | None = None
 
     @cached_property
     def base(self) -> Probe:

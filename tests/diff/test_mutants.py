@@ -28,7 +28,7 @@ def test_no_mutant_is_sound_or_the_twin_of_another(variant):
     seen = {answers(SOUND[variant](), kind, games): "the sound referee" for kind in ("moves", "result")}
     for mutant in (each for each in MUTANTS if each.variant == variant):
         assert seen.setdefault(answers(mutant.referee(), mutant.kind, games), mutant.name) == mutant.name
-    assert len(seen) - 2 == {"antixiangqi": 32, "codrusxiangqi": 1, "losersxiangqi": 6}[variant]
+    assert len(seen) - 2 == {"antixiangqi": 33, "codrusxiangqi": 1, "losersxiangqi": 6}[variant]
 
 
 @pytest.mark.parametrize("variant", sampled(SOUND, 3))

@@ -34,9 +34,10 @@ class SearchCheck(BuildCheck):
             yield from (self._escape if probe.moves else self._goal)(probe, probe.before)
         if (base := case.base).outcome:
             return
-        coverage.compared[self.name] += 1 + case.deep
+        is_deep = case.deep or not case.wide
+        coverage.compared[self.name] += 1 + is_deep
         yield from _refereed(base, self.build.thoughts(base.history, SEARCH_NODES))
-        if case.deep:
+        if is_deep:
             # An illegal move shows only if it reaches a variation, as it may where it refutes a weaker move.
             variations = _VARIATIONS if len(base.moves) >= 2 * _VARIATIONS else 1
             yield from _refereed(base, self.build.thoughts(base.history, DEEP_NODES, variations))

@@ -38,22 +38,21 @@ class Situations:
     def __init__(self, variant: Variant) -> None:
         self._kit = Kit(variant)
         self.all = [each for mechanism in _FILES for each in mechanism.situations(self._kit)]
-        self._when_over = [each for each in self.all if each.when_over]
         #: Those that the variant's rules allow for, each with a few words on it.
         self.possible = {each.name: each.words for each in self.all}
 
     def shown(self, game: Game) -> list[str]:
         """Those that the game's position shows."""
         scene = Scene(self._kit.referee, general_states(game)[-1])
-        return [each.name for each in (self.all if scene.legal else self._when_over) if each.shows(scene)]
+        return [each.name for each in self.all if each.is_in(scene)]
 
     def build(self, situation: Situation, side: Side, form: Any, rng: Random, attempts: int) -> Game | None:
         """A game that shows the situation, if one of the attempts comes off."""
         for _ in range(attempts):
             with suppress(Unbuilt):
-                game = situation.build(Sketch(self._kit, side, rng), form)
-                scene = Scene(self._kit.referee, game.state)
-                if (scene.legal or situation.when_over) and situation.shows(scene):
+                sketch = Sketch(self._kit, side, rng)
+                game = situation.build(sketch, form) or sketch.game()
+                if situation.is_in(Scene(self._kit.referee, game.state)):
                     return game
         return None
 

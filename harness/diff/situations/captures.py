@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from harness.diff.situations.kings import king_word
 from harness.diff.situations.kit import Kit
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
@@ -14,24 +13,23 @@ from harness.rules.protocol import Side
 
 
 def situations(kit: Kit) -> Iterator[Situation]:
-    rules, king = kit.rules, king_word(kit)
-    has_leaders = any(kit.stocked(side, "Kk") for side in Side)
+    rules, king = kit.rules, kit.king_word
 
     def capturers(side: Side) -> list[str]:
         return [code for code in kit.stock[side] if any(way.path.stride.captures for way in kit.routes[code])]
 
     if any(map(capturers, Side)):
         yield Situation("capture", "a piece can capture", lambda s: s.captures, _beset, capturers)
-    if has_leaders and not kit.has_royals:
+    if kit.has_leaders and not kit.has_royals:
         name = "general-en-prise" if rules.has_generals else "king-capture"
         yield Situation(name, f"a {king} can be captured", _can_take_a_king, _king_en_prise)
         if any(len(kit.sources(code)) > 1 for code in kit.stocked(Side.RED, "K")):
             words = "the mover has more than one king"
             yield Situation("several-kings", words, lambda s: len(s.leaders(s.turn)) > 1, _two_kings)
     if rules.must_capture:
-        yield from _of_compulsion(kit, has_leaders=has_leaders)
+        yield from _of_compulsion(kit)
     if rules.blast_on_capture:
-        yield from _of_blasts(kit, has_leaders=has_leaders)
+        yield from _of_blasts(kit)
     if rules.petrify_on_capture_types:
         forms = partial(kit.of_kinds, kinds=rules.petrify_on_capture_types)
         yield Situation("petrifying", "a capture would leave a wall", _leaves_a_wall, _beset, forms)
@@ -42,13 +40,13 @@ def situations(kit: Kit) -> Iterator[Situation]:
         yield Situation("flip", "a move turns enemy pieces over", _flips, _crowd)
 
 
-def _of_compulsion(kit: Kit, *, has_leaders: bool) -> Iterator[Situation]:
-    king, name = king_word(kit), "compulsion" if kit.rules.has_generals else "compulsory-capture"
+def _of_compulsion(kit: Kit) -> Iterator[Situation]:
+    king, name = kit.king_word, "compulsion" if kit.rules.has_generals else "compulsory-capture"
     words = "a capture rules out quiet moves"
     yield Situation(name, words, lambda s: s.compelled and s.possible[1], _captures, each_of(1))
     name, words = "choice-of-captures", "several captures are compulsory"
     yield Situation(name, words, lambda s: s.compelled and len(s.legal) > 1, _captures, each_of(2))
-    if has_leaders:
+    if kit.has_leaders:
         words = f"only the {king} can capture, and must"
         yield Situation(f"compelled-{king}", words, _compels_king, _by_the_king)
     if kit.has_royals:
@@ -56,10 +54,10 @@ def _of_compulsion(kit: Kit, *, has_leaders: bool) -> Iterator[Situation]:
         yield Situation("check-against-compulsion", words, _escapes_compulsion, _forbidden_capture, forms)
 
 
-def _of_blasts(kit: Kit, *, has_leaders: bool) -> Iterator[Situation]:
+def _of_blasts(kit: Kit) -> Iterator[Situation]:
     name = "blast" if kit.rules.has_generals else "explosion"
     yield Situation(name, "a capture has a bystander in its blast", _has_a_bystander, _bystander, kit.anyone)
-    if has_leaders:
+    if kit.has_leaders:
         name, words = "own-king-in-blast", "a capture would blow up the mover's king"
         forms = each_of("ours", "both", "by the king")
         yield Situation(name, words, lambda s: _blasts(s, s.leaders(s.turn)), _king_in_blast, forms)
@@ -81,26 +79,22 @@ def _beset(sketch: Sketch, code: str) -> Game:
     return sketch.game(extras=1)
 
 
-def _captures(sketch: Sketch, count: int) -> Game:
+def _captures(sketch: Sketch, count: int) -> None:
     for _ in range(count):
         sketch.capture()
-    return sketch.game()
 
 
-def _by_the_king(sketch: Sketch, _: object) -> Game:
+def _by_the_king(sketch: Sketch, _: object) -> None:
     sketch.capture(sketch.leaders(sketch.us))
-    return sketch.game()
 
 
-def _king_en_prise(sketch: Sketch, _: object) -> Game:
+def _king_en_prise(sketch: Sketch, _: object) -> None:
     sketch.attack(sketch.us, sketch.king(sketch.them))
-    return sketch.game()
 
 
-def _two_kings(sketch: Sketch, _: object) -> Game:
+def _two_kings(sketch: Sketch, _: object) -> None:
     sketch.king(sketch.us)
     sketch.put(sketch.leaders(sketch.us))
-    return sketch.game()
 
 
 def _forbidden_capture(sketch: Sketch, form: str) -> Game:
@@ -112,15 +106,13 @@ def _forbidden_capture(sketch: Sketch, form: str) -> Game:
     return sketch.game(extras=0)
 
 
-def _likes(sketch: Sketch, code: str) -> Game:
+def _likes(sketch: Sketch, code: str) -> None:
     sketch.attack(sketch.us, sketch.put(code.swapcase()), code)
-    return sketch.game()
 
 
-def _crowd(sketch: Sketch, _: object) -> Game:
+def _crowd(sketch: Sketch, _: object) -> None:
     for _ in range(len(sketch.board) * 2 // 3):
         sketch.perhaps(lambda: sketch.put(sketch.anyone), 1)
-    return sketch.game()
 
 
 def _bystander(sketch: Sketch, code: str) -> Game:
@@ -140,10 +132,9 @@ def _king_in_blast(sketch: Sketch, form: str) -> Game:
     return sketch.game(extras=1)
 
 
-def _touching(sketch: Sketch, _: object) -> Game:
+def _touching(sketch: Sketch, _: object) -> None:
     king = sketch.king(sketch.us, sketch.kit.geometry.neighbours[sketch.king(sketch.them)])
     sketch.attack(sketch.them, king)
-    return sketch.game()
 
 
 def _checker_in_blast(sketch: Sketch, _: object) -> Game:

@@ -53,11 +53,10 @@ def _drop(sketch: Sketch, code: str) -> Game:
     return sketch.game(extras=6)
 
 
-def _block(sketch: Sketch, _: object) -> Game:
+def _block(sketch: Sketch, _: object) -> None:
     checked(sketch)
     for _ in range(2):
         sketch.perhaps(lambda: sketch.hold(sketch.kit.holdable(sketch.us)), 1)
-    return sketch.game()
 
 
 def _closed_file(sketch: Sketch, form: str) -> Game:
@@ -83,12 +82,11 @@ def _taken(sketch: Sketch, code: str) -> Game:
     return step(sketch.game(), sketch.rng, route.origin, route.target)
 
 
-def _walled(sketch: Sketch, _: object) -> Game:
+def _walled(sketch: Sketch, _: object) -> None:
     square = sketch.put(sketch.kit.stock[sketch.us])
     around = [at for at in sketch.kit.geometry.neighbours[square] if sketch.is_free(at)]
     if sketch.rules.walling_rule:
         sketch.board[sketch.choose(around)] = WALL
-    return sketch.game()
 
 
 def _stuck(sketch: Sketch, _: object) -> Game:

@@ -1,6 +1,6 @@
 """Long first steps, and capturing them en passant."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from harness.diff.situations.kit import Kit, Route
 from harness.diff.situations.play import make, step, wander
@@ -50,9 +50,7 @@ def has_en_passant(kit: Kit) -> bool:
     )
 
 
-def passing(
-    sketch: Sketch, fits: Callable[[Route, Route], bool] = lambda stride, capture: True
-) -> tuple[Route, Route]:
+def passing(sketch: Sketch, form: str = "") -> tuple[Route, Route]:
     """Their long step, yet to be made, and our capture on a square that it passes."""
     kit, us = sketch.kit, sketch.us
     stride = sketch.lay(_long_steps(kit, sketch.them))
@@ -60,7 +58,13 @@ def passing(
     capturers = kit.maker.en_passant.capturers[us]
     routes = (way for square in stride.path.between for way in kit.onto[us, square])
     captures = (way for way in routes if way.code in capturers and way.path.stride.captures)
-    return stride, sketch.lay(way for way in captures if fits(stride, way))
+    return stride, sketch.lay(way for way in captures if _fits(way, form, kit.geometry.files))
+
+
+def _fits(capture: Route, form: str, files: int) -> bool:
+    origin, target = capture.origin % files, capture.target % files
+    wanted = {"left": origin <= target, "right": origin >= target, "edge": target in (0, files - 1)}
+    return wanted.get(form, True)
 
 
 def stepped(sketch: Sketch, stride: Route, extras: int = 2) -> Game:
@@ -75,14 +79,7 @@ def _blocked(sketch: Sketch, form: str) -> Game:
 
 
 def _open(sketch: Sketch, form: str) -> Game:
-    files = sketch.kit.geometry.files
-
-    def fits(_: Route, capture: Route) -> bool:
-        origin, target = capture.origin % files, capture.target % files
-        wanted = {"left": origin <= target, "right": origin >= target, "edge": target in (0, files - 1)}
-        return wanted.get(form, True)
-
-    stride, capture = passing(sketch, fits)
+    stride, capture = passing(sketch, form)
     if form == "both":
         sketch.attack(sketch.us, capture.target, sketch.kit.maker.en_passant.capturers[sketch.us])
     return stepped(sketch, stride)

@@ -128,9 +128,8 @@ def _arrival(sketch: Sketch, form: tuple[int | None, str]) -> Game:
     return step(game, sketch.rng, *theirs) if theirs else play(game, sketch.rng, lambda move: True)
 
 
-def _guarded_goal(sketch: Sketch, _: object) -> Game:
+def _guarded_goal(sketch: Sketch, _: object) -> None:
     sketch.attack(sketch.them, _near_home(sketch, sketch.us)[1])
-    return sketch.game()
 
 
 def _stranger(sketch: Sketch, _: object) -> Game:
@@ -151,11 +150,10 @@ def _last_check(sketch: Sketch, code: str) -> Game:
     return kings.check(sketch, code)
 
 
-def _one_check_left(sketch: Sketch, form: str) -> Game:
+def _one_check_left(sketch: Sketch, form: str) -> None:
     _with_one_check(sketch, sketch.us)
     if form == "discovered":
         sketch.pin(sketch.us, [sketch.put(sketch.kit.stock[sketch.us])])
-    return sketch.game()
 
 
 def _connected(sketch: Sketch, way: tuple[int, int] | None) -> Game:

@@ -13,7 +13,7 @@ from harness.rules.protocol import Side
 
 
 def situations(kit: Kit) -> Iterator[Situation]:
-    rules, king = kit.rules, king_word(kit)
+    rules, king = kit.rules, kit.king_word
     if not kit.has_royals:
         return
 
@@ -60,10 +60,6 @@ def situations(kit: Kit) -> Iterator[Situation]:
         yield Situation("duple-check", words, _attacks_one_of_several, _duple, each_of(1, 2))
 
 
-def king_word(kit: Kit) -> str:
-    return "general" if kit.rules.has_generals else "king"
-
-
 def checked(sketch: Sketch, code: str = "") -> Route:
     """Our king under attack, perhaps with a piece that can block the check or take the checker."""
     route = sketch.attack(sketch.them, sketch.king(sketch.us), code)
@@ -105,18 +101,16 @@ def _discovery(sketch: Sketch, code: str) -> Game:
     return step(sketch.game(sketch.them), sketch.rng, shield, sketch.choose(paths).target)
 
 
-def _pin(sketch: Sketch, code: str) -> Game:
+def _pin(sketch: Sketch, code: str) -> None:
     sketch.pin(sketch.them, [sketch.put(sketch.kit.commoners(sketch.us))], code)
-    return sketch.game()
 
 
-def _guard(sketch: Sketch, code: str) -> Game:
+def _guard(sketch: Sketch, code: str) -> None:
     king = sketch.king(sketch.us)
     flight = sketch.choose(sketch.referee.movement.reaches[king][sketch.board[king]].paths).target
     sketch.perhaps(lambda: sketch.put(sketch.kit.commoners(sketch.them), [flight]))
     sketch.clear.add(flight)
     sketch.attack(sketch.them, flight, code)
-    return sketch.game()
 
 
 def _screen(sketch: Sketch, whose: str) -> Game:

@@ -41,6 +41,8 @@ class Kit:
         self.royals = {side: self.of_kinds(side, {KING, *pseudo}) for side in Side}
         self.has_royals = any(self.royals.values())
         self.has_checks = self.has_royals and self.rules.checking
+        self.has_leaders = any(self.stocked(side, "Kk") for side in Side)
+        self.king_word = "general" if self.rules.has_generals else "king"
         self._changes_sides = self.rules.captures_to_hand or bool(self.rules.flip_enclosed_pieces)
         at_the_start = [code for code in self.start.board + self.start.hand if code in self.pieces]
         self.supply = Counter(self.sources(code)[0] for code in at_the_start)

@@ -10,6 +10,8 @@ from harness.game import Game
 from harness.rules.general.position import Action
 from harness.rules.protocol import Reason, Side
 
+#: An attempt at a game that shows a situation, in one of its forms. None stands for `sketch.game()`.
+Builder = Callable[[Sketch, Any], Game | None]
 #: For a side, the forms that are each worth a position: the wings of castling, the pieces that can check.
 Forms = Callable[[Side], Sequence[Any]]
 
@@ -26,14 +28,16 @@ class Situation:
     name: str
     words: str
     shows: Callable[[Scene], object]
-    #: An attempt at a game that shows it, in one of its forms.
-    build: Callable[[Sketch, Any], Game]
+    build: Builder
     forms: Forms = _ONCE
     #: Whether it is looked for in positions that have no legal move, too.
     when_over: bool = False
 
+    def is_in(self, scene: Scene) -> bool:
+        return bool((scene.legal or self.when_over) and self.shows(scene))
 
-def ending(reason: Reason, build: Callable[[Sketch, Any], Game], forms: Forms = _ONCE) -> Situation:
+
+def ending(reason: Reason, build: Builder, forms: Forms = _ONCE) -> Situation:
     return Situation(reason.value, "ending", lambda s: s.reason is reason, build, forms, when_over=True)
 
 

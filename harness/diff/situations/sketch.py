@@ -59,11 +59,6 @@ class Sketch:
         left = (each for each in self.kit.sources(code) if self._used[each] < self.kit.supply[each])
         return code if self.rules.free_drops else next(left, None)
 
-    def _take(self, code: str) -> None:
-        source = self._source(code)
-        require(source)
-        self._used[source or ""] += 1
-
     def is_free(self, square: int) -> bool:
         return self.board[square] == EMPTY and square not in self.clear
 
@@ -72,15 +67,17 @@ class Sketch:
         for code in self.rng.sample(codes, len(codes)):
             home = self.kit.homes.get(code, ())
             free = [at for at in home if (among is None or at in among) and self.is_free(at)]
-            if free and self._source(code):
-                self._take(code)
+            if free and (source := self._source(code)):
+                self._used[source] += 1
                 self.board[square := self.rng.choice(free)] = code
                 return square
         raise Unbuilt
 
     def hold(self, codes: str) -> None:
         """One of the pieces, in hand."""
-        self._take(code := self.choose(codes))
+        if not (source := self._source(code := self.choose(codes))):
+            raise Unbuilt
+        self._used[source] += 1
         self.hand += code
 
     def leaders(self, side: Side) -> str:
