@@ -17,9 +17,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from harness.notation.matching import only
-from harness.rules.general.making import CASTLING, DROP
 from harness.rules.general.pieces import Piece, squares_of
-from harness.rules.general.position import Action, Move, Position, Right
+from harness.rules.general.position import CASTLING, DROP, Action, Move, Position, Right
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import PAWN, SHOGI_PAWN, SOLDIER
@@ -239,4 +238,4 @@ def _check_mark(referee: GeneralReferee, after: Position) -> str:
     """A check that leaves no move is `#`, whoever wins by it. Other wins have no mark."""
     if not referee.in_check(after):
         return ""
-    return "+" if referee.can_move(after) else "#"
+    return "+" if after.known or referee.legal_moves(after) else "#"

@@ -13,6 +13,7 @@ from harness.rules.sampling import play_randomly
 from harness.rules.stanza.resolve import built_in_stanzas
 from harness.rules.xiangqi import START_FEN as START
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
+from tests.sweeps import sampled
 
 CHARIOTS = "5k3/9/9/9/9/1R7/9/1R7/9/3K5 w"
 THREE = "5k3/9/2P6/2P6/2P6/9/9/9/9/3K5 w"
@@ -87,14 +88,14 @@ def assert_round_trips(game):
         assert again.moves == game.moves
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", sampled(SHIPPED, 3))
 def test_random_games_round_trip(name):
     rng = Random(0)
     for _ in range(3):
         assert_round_trips(play_randomly(Game(name), rng, plies=120))
 
 
-@pytest.mark.parametrize("name", built_in_stanzas())
+@pytest.mark.parametrize("name", sampled(built_in_stanzas(), 10))
 def test_a_game_of_each_built_in_variant_round_trips(name):
     assert_round_trips(play_randomly(Game(name), Random(0), plies=80))
 

@@ -1,7 +1,11 @@
 """Where one game of a PGN file ends and the next begins."""
 
+import textwrap
+from random import Random
+
 import pytest
 
+from harness.notation import pgn
 from harness.notation.pgn import parse_pgn
 
 TWO = [["e4", "e5"], ["d4", "d5"]]
@@ -61,3 +65,46 @@ def test_one_game_stays_whole(text):
 def test_a_game_may_be_nothing_but_tags():
     text = '[White "A"]\n[Black "B"]\n\n[White "C"]\n[Black "D"]\n\n1. e4'
     assert [(game.tags["white"], game.moves) for game in parse_pgn(text)] == [("A", []), ("C", ["e4"])]
+
+
+def test_usual_moves_are_read_in_one_step_as_they_are_token_by_token(monkeypatch):
+    words = [
+        "e4",
+        "Nbd7",
+        "exd8=Q+",
+        "O-O",
+        "e4!",
+        "1.",
+        "2.",
+        "2...",
+        "17.6",
+        "{a}",
+        "{b\n}",
+        "(",
+        ")",
+        ";",
+        "%",
+        "$1",
+        "e.p.",
+        "draw",
+        "prose",
+        "*",
+        "1-0",
+    ]
+    gaps, rng = [" ", " ", " ", "\n", "\n\n", ""], Random(0)
+    weights = [10] * 4 + [1] * (len(words) - 4)
+    soups = (
+        "".join(word + rng.choice(gaps) for word in rng.choices(words, weights, k=20)) for _ in range(300)
+    )
+    texts = [f'[Event "?"]\n\n1. {soup}' for soup in soups]
+    quick = [list(pgn.parse_pgn(text)) for text in texts]
+    monkeypatch.setattr(pgn.GameReader, "_read_usual_moves", lambda self: None)
+    assert quick == [list(pgn.parse_pgn(text)) for text in texts]
+
+
+def test_lines_are_filled_as_textwrap_fills_them():
+    rng = Random(0)
+    for _ in range(200):
+        moves = " ".join("x" * rng.choice((1, 2, 3, 5, 9, 78, 79, 80)) for _ in range(30))
+        filled = textwrap.fill(f"{moves} *", pgn.WIDTH, break_long_words=False)
+        assert pgn.format_pgn({"Result": "*"}, moves) == f'[Result "*"]\n\n{filled}\n'

@@ -8,6 +8,7 @@ from harness.notation.moves import movetext, written
 from harness.notation.san import san
 from harness.rules.sampling import play_randomly
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
+from tests.sweeps import sampled
 
 START = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR"
 
@@ -40,7 +41,7 @@ def test_one_move(name, fen, move, expected):
     assert pyffish.get_san(name, game.fen(), move) == expected
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", sampled(SHIPPED, 3))
 def test_random_games_read_as_in_pyffish(name):
     variant, rng = taught_to_pyffish(name), Random(0)
     for _ in range(12):

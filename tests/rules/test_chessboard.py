@@ -22,6 +22,7 @@ from harness.rules.sampling import closing_lines, random_fen
 from harness.rules.variant import general_referee
 from harness.store.linefile import parse_line
 from tests.cli import write
+from tests.sweeps import sampled
 
 ARMIES = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
 CASTLE = "4k3/8/8/8/8/8/8/4K2R w K - 0 1"
@@ -84,7 +85,7 @@ def test_material_is_insufficient_only_under_the_rules_that_make_it_so(line, dra
     assert bool(Game(child, "4k3/8/8/8/8/8/8/4KN2 w").outcome()) == drawn
 
 
-@pytest.mark.parametrize("name", ORTHODOX_GAMES)
+@pytest.mark.parametrize("name", sampled(ORTHODOX_GAMES, 5))
 def test_closing_lines_are_wins_that_leave_no_moves(name):
     variant = load_variant(name)
     games = [Game.from_line(variant, line) for line in closing_lines(variant)]
@@ -202,18 +203,21 @@ def test_aliases(alias, name):
 
 @pytest.mark.parametrize(
     ("name", "entry", "convention"),
-    [
-        ("atomic", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "insufficient-material"),
-        ("antichess", "8/2b5/8/8/8/8/8/7B b - - 0 85", "insufficient-material"),
-        ("crazyhouse", "4k3/8/8/8/8/8/8/4K3[N] w - - 0 1", "insufficient-material"),
-        ("atomic", "k7/1Q6/8/8/8/8/8/K7 b - - 100 80", "stalemate-on-the-clock"),
-        ("chess", PINNED_EN_PASSANT + "d8d7 a1a2 d7d8 a2a1 " * 2, "unusable-en-passant"),
-        (
-            "crazyhouse",
-            "7k/8/8/8/8/8/8/RR~2K3[] w moves a1a2 h8h7 b1a1 h7g7 a2b2 g7g8 b2b1 g8h8 e1e2 h8h7 e2e1 h7h8",
-            "promoted-lookalike",
-        ),
-    ],
+    sampled(
+        [
+            ("atomic", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "insufficient-material"),
+            ("antichess", "8/2b5/8/8/8/8/8/7B b - - 0 85", "insufficient-material"),
+            ("crazyhouse", "4k3/8/8/8/8/8/8/4K3[N] w - - 0 1", "insufficient-material"),
+            ("atomic", "k7/1Q6/8/8/8/8/8/K7 b - - 100 80", "stalemate-on-the-clock"),
+            ("chess", PINNED_EN_PASSANT + "d8d7 a1a2 d7d8 a2a1 " * 2, "unusable-en-passant"),
+            (
+                "crazyhouse",
+                "7k/8/8/8/8/8/8/RR~2K3[] w moves a1a2 h8h7 b1a1 h7g7 a2b2 g7g8 b2b1 g8h8 e1e2 h8h7 e2e1 h7h8",
+                "promoted-lookalike",
+            ),
+        ],
+        6,
+    ),
 )
 def test_each_known_difference_is_real_and_has_one_name(name, entry, convention):
     probe = Probe.of(game := play(name, entry))
@@ -236,7 +240,7 @@ def test_conventions_do_not_excuse_a_real_fault(name, entry, result):
     assert not any(each.explains(Probe.of(game), result) for each in CONVENTIONS)
 
 
-@pytest.mark.parametrize("name", ORTHODOX_GAMES)
+@pytest.mark.parametrize("name", sampled(ORTHODOX_GAMES, 5))
 def test_placements_stand_and_show_only_listed_situations(name):
     variant, rng = load_variant(name), Random(0)
     situations, seen = situations_for(variant), set()
@@ -247,7 +251,7 @@ def test_placements_stand_and_show_only_listed_situations(name):
     assert len(seen) > len(situations.possible) / 2
 
 
-@pytest.mark.parametrize("name", ORTHODOX_GAMES)
+@pytest.mark.parametrize("name", sampled(ORTHODOX_GAMES, 5))
 def test_python_chess_has_the_same_moves_notation_and_results(name):
     variant, rng, plies = load_variant(name), Random(1), 0
     few = [

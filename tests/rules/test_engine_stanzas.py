@@ -8,6 +8,7 @@ from harness.errors import InputError
 from harness.rules.catalog import Catalog
 from harness.rules.lines import Line
 from harness.rules.stanza.ini import parse_ini
+from tests.sweeps import sampled
 
 
 def load(text, name="antixiangqi"):
@@ -61,11 +62,14 @@ def test_the_engine_plays_by_its_own_stanza():
 
 @pytest.mark.parametrize(
     ("line", "cause"),
-    [
-        ("mustCaptur = true", "does not know mustCaptur = true.*Did you mean mustCapture"),
-        ("mobilityRegionWhiteKng = -", "Did you mean mobilityRegionWhiteKing"),
-        ("entirelyNew = x", "does not know entirelyNew = x.*Check the spelling"),
-    ],
+    sampled(
+        [
+            ("mustCaptur = true", "does not know mustCaptur = true.*Did you mean mustCapture"),
+            ("mobilityRegionWhiteKng = -", "Did you mean mobilityRegionWhiteKing"),
+            ("entirelyNew = x", "does not know entirelyNew = x.*Check the spelling"),
+        ],
+        3,
+    ),
 )
 def test_the_default_engine_checks_such_a_stanza(line, cause):
     with pytest.raises(InputError, match=cause):

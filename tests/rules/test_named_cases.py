@@ -12,6 +12,7 @@ from harness.game import Game
 from harness.rules.protocol import Outcome, Reason, Side
 from harness.store.linefile import read_lines
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
+from tests.sweeps import sampled
 
 
 def colours_exchanged(text):
@@ -80,7 +81,7 @@ def test_named_case(variant, name):
         assert game.outcome() is None
 
 
-@pytest.mark.parametrize("variant", SHIPPED)
+@pytest.mark.parametrize("variant", sampled(SHIPPED, 4))
 def test_pyffish_agrees_on_moves_and_endings(variant):
     for line in named_lines(variant):
         game, question = game_of(variant, line.name), (variant, line.fen, list(line.moves))

@@ -6,6 +6,8 @@ from harness import Game, InputError, load_variant
 from harness.rules.catalog import known_as, with_chess960
 from tests.cli import CASES, refused, run, run_json, write
 
+pytestmark = pytest.mark.usefixtures("shared_engines")
+
 STANZAS = CASES / "wrong-answers.ini"
 
 
@@ -47,6 +49,7 @@ def test_pseudo_royal_pieces_use_the_extinction_types():
     assert run("perft", 1, "--ini", STANZAS, "--variant", "pseudo").stderr == ""
 
 
+@pytest.mark.slow
 def test_compulsory_drops_and_captures_may_go_together_if_they_never_meet():
     options = ("--ini", STANZAS, "--variant", "greedyplacement")
     assert run_json("perft", 1, *options)["nodes"] == 40

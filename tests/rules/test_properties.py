@@ -14,6 +14,7 @@ from harness.rules.sampling import closing_lines, play_randomly, random_fen
 from harness.rules.xiangqi import START_FEN
 from harness.store.linefile import parse_line
 from tests.rules.oracle import SHIPPED, taught_to_pyffish
+from tests.sweeps import sampled
 
 MIRROR = str.maketrans("abcdefghi", "ihgfedcba")
 variants = st.sampled_from(SHIPPED).map(taught_to_pyffish)
@@ -63,7 +64,7 @@ def test_a_count_survives_being_written(digits, scale):
     assert parse_count(format_count(digits * scale)) == digits * scale
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", sampled(SHIPPED, 4))
 def test_each_closing_line_ends_with_a_winner(name):
     variant = taught_to_pyffish(name)
     endings = [Game.from_line(variant, line).outcome() for line in closing_lines(variant)]

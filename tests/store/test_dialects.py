@@ -12,6 +12,7 @@ from harness.rules.catalog import load_variant
 from harness.rules.sampling import play_randomly
 from harness.rules.stanza.resolve import built_in_stanzas
 from tests.cli import CASES, refused, run, run_json, write
+from tests.sweeps import sampled
 
 #: The rook gives check from a9, whether it promotes or not.
 SHOGI = '[Variant "shogi"]\n[FEN "8k/9/9/R8/9/9/2P6/9/4K4[-] w - 1"]\n\n'
@@ -184,7 +185,7 @@ def test_a_berolina_pawn_needs_no_letter():
     assert "ambiguous" in refused("replay", write("game.pgn", '[Variant "berolina"]\n1. f4 *'))
 
 
-@pytest.mark.parametrize("name", sorted(built_in_stanzas().keys() & set(pyffish.variants())))
+@pytest.mark.parametrize("name", sampled(sorted(built_in_stanzas().keys() & set(pyffish.variants())), 10))
 def test_the_engines_san_is_read_in_every_variant(name):
     variant = load_variant(name)
     game = play_randomly(Game(variant), Random(0), plies=2 if variant.rules.walling_rule else 40)

@@ -4,6 +4,8 @@ import pytest
 
 from tests.cli import refused, run, run_json, write
 
+pytestmark = pytest.mark.usefixtures("shared_engines")
+
 
 def test_a_game_resigned_at_the_first_score_is_replayed():
     book = write("lost.epd", "4k3/8/8/8/8/8/8/QQ2K3 b - - 0 1")

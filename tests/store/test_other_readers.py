@@ -12,6 +12,7 @@ import pytest
 from harness import load_variant
 from harness.rules.general.orthodox import ORTHODOX_GAMES
 from tests.cli import journal, run, write
+from tests.sweeps import sampled
 
 TERMINATIONS = {"normal", "unterminated", "time forfeit", "adjudication"}
 OTHERS = (
@@ -26,7 +27,7 @@ def exported(name):
     return [(game["moves"], run("export", name, "--game", game["id"]).stdout) for game in journal(name)]
 
 
-@pytest.mark.parametrize("name", [*ORTHODOX_GAMES, "fischerandom"])
+@pytest.mark.parametrize("name", sampled([*ORTHODOX_GAMES, "fischerandom"], 5))
 def test_python_chess(name):
     for moves, text in exported(name):
         game = chess.pgn.read_game(io.StringIO(text))

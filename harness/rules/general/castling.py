@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from harness.rules.general.geometry import EMPTY, put
 from harness.rules.general.movement import Movement
-from harness.rules.general.position import Action, Move, Position, Right
+from harness.rules.general.position import CASTLING, DROP, PASS, Move, Position, Right
 from harness.rules.lazy import Lazy
 from harness.rules.protocol import Side
 
@@ -65,15 +65,15 @@ class Castling:
         self, state: Position, move: Move, board: str, removed: Collection[int]
     ) -> tuple[Right, ...]:
         """`board` is the one after the move, which has also taken the pieces on the squares `removed`."""
-        if move.action is Action.DROP:
+        if move.action is DROP:
             return self._with_dropped(state, move.target, board)
-        touched = {*removed} if move.action is Action.PASS else {move.origin, move.target, *removed}
+        touched = {*removed} if move.action is PASS else {move.origin, move.target, *removed}
         if self._rules.flip_enclosed_pieces:
             touched |= {at for at, piece in enumerate(board) if piece != state.board[at]}
         rights = [
             right for right in state.castling if right.king not in touched and right.rook not in touched
         ]
-        if move.action is Action.CASTLING and self._rules.opposite_castling:
+        if move.action is CASTLING and self._rules.opposite_castling:
             return tuple(
                 right for right in rights if (right.rook > right.king) != (move.target > move.origin)
             )

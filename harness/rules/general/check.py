@@ -54,9 +54,12 @@ class Kings:
 
     def leaves_safe(self, state: Position, origin: int, target: int) -> bool:
         """Whether the mover's king is safe after a piece has simply gone from one square to another."""
-        king = state.board.find(self.codes[state.turn])
-        after = put(put(state.board, origin, EMPTY), target, state.board[origin])
-        if origin == king or self._movement.rules.flying_general:
+        board, king = state.board, state.board.find(self.codes[state.turn])
+        any_may_strike = origin == king or self._movement.rules.flying_general
+        if not (any_may_strike or self._aimed(state, king)):
+            return True
+        after = put(put(board, origin, EMPTY), target, board[origin])
+        if any_may_strike:
             return not self.exposed(after, state.turn)
         return hitting(self._aimed(state, king), after, king) in ([], [target])
 

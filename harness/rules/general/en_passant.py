@@ -30,9 +30,10 @@ class EnPassant:
     def squares_after(self, board: str, side: Side, move: Move) -> tuple[int, ...]:
         """The en passant squares that a FEN shows after the move, which is made on `board`."""
         origin, target = move.origin, move.target
-        passed, kind = self._geometry.between(origin, target), self._movement.pieces[board[origin]].kind
-        if kind == PAWN and not passed:
+        kind = self._movement.pieces[board[origin]].kind
+        if kind == PAWN and target in self._geometry.neighbours[origin]:
             return ()
+        passed = self._geometry.between(origin, target)
         if kind == PAWN:
             passed = [at for at in passed if at != move.wall and self.is_recorded(board, side.other, at)]
         else:

@@ -70,11 +70,14 @@ class Legality:
 
     def piece_moves(self, state: Position, origins: list[int], target: int) -> list[str]:
         """The moves from these squares to that one, other than castling, en passant and passes."""
-        moves = []
-        for origin in self._movement.comers(state.board, state.turn, origins, target):
+        board, side, promotion, moves = state.board, state.turn, self._maker.promotion, []
+        for origin in self._movement.comers(board, side, origins, target):
             if not self._royal or self._kings.leaves_safe(state, origin, target):
-                moves.append(self._names[origin] + self._names[target])
-        return moves and self._finished(state, self._promoting(state, moves))
+                move = [self._names[origin] + self._names[target]]
+                moves += (
+                    promotion.applied(board, side, move) if board[origin] in promotion.promoters else move
+                )
+        return self._finished(state, moves) if moves and self._steps else moves
 
     def captures_en_passant(self, state: Position) -> list[str]:
         return self._finished(state, self._safe(state, self._maker.en_passant.moves(state)))

@@ -12,13 +12,22 @@ from harness.rules.general.geometry import EMPTY, put
 from harness.rules.general.movement import Movement
 from harness.rules.general.paths import quiet_targets
 from harness.rules.general.pieces import coloured
-from harness.rules.general.position import Action, Move, Position, Right
+from harness.rules.general.position import (
+    CASTLING,
+    DROP,
+    EN_PASSANT,
+    PASS,
+    STEP,
+    Action,
+    Move,
+    Position,
+    Right,
+)
 from harness.rules.general.promotion import Promotion
 from harness.rules.general.walls import Walls
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import ANY
 
-STEP, DROP, CASTLING, EN_PASSANT, PASS, PROMOTION, TURN_OVER, TURN_BACK = Action
 BLACK = Side.BLACK
 
 
@@ -39,6 +48,7 @@ class MoveMaker:
         self._no_effects = not (
             self.blast or rules.flip_enclosed_pieces or rules.seirawan_gating or rules.walling_rule
         )
+        self._has_hands = rules.has_hands
         self._counting = Counting(movement) if rules.counting_rule else None
         self._progress_makers = "".join(
             self._pieces.of(side, rules.n_move_rule_types[side] - {ANY}) for side in Side
@@ -100,11 +110,11 @@ class MoveMaker:
         piece = state.board[move.origin]
         if move.action is DROP:
             return self.drops.dropped(state.turn, move.letter)
-        if move.action is PROMOTION:
+        if move.action is Action.PROMOTION:
             return self._pieces.from_a_pawn[coloured(state.turn, move.letter)]
-        if move.action is TURN_OVER:
+        if move.action is Action.TURN_OVER:
             return self._pieces.promoted[piece]
-        return self._pieces[piece].unpromoted if move.action is TURN_BACK else piece
+        return self._pieces[piece].unpromoted if move.action is Action.TURN_BACK else piece
 
     def board_after(self, state: Position, move: Move) -> tuple[str, dict[int, str]]:
         """The board after the whole move, and the pieces that a blast took off it, by square."""
@@ -128,11 +138,11 @@ class MoveMaker:
         board, destroyed = (
             (self.moved(state, move), {}) if self._no_effects else self.board_after(state, move)
         )
-        captured = self._captured(state, move) if self.is_capture(state, move) else ""
+        captured = self._captured(state, move)
         clock = 0 if captured or self._is_progress(state, move) else state.clock + 1
         after = Position(board, side.other, clock, state.fullmove + (side is BLACK))
         after.earlier, after.move, after.captured, after.ply = state, move, captured, state.ply + 1
-        if self.rules.has_hands:
+        if self._has_hands:
             after.hand = self._hand_after(state, move, captured + "".join(destroyed.values()))
         if state.castling or self.rules.castling_dropped_piece:
             after.castling = self.castling.rights_after(state, move, board, destroyed)
@@ -145,19 +155,22 @@ class MoveMaker:
             after.checks = (red - gave, black) if side is Side.RED else (red, black - gave)
         if self._counting:
             after.count = self._counting.after(
-                state.count, board, side, captured, promoted=move.action is PROMOTION
+                state.count, board, side, captured, promoted=move.action is Action.PROMOTION
             )
         return after
 
     def _captured(self, state: Position, move: Move) -> str:
-        square = self.en_passant.victim(state, move.target) if move.action is EN_PASSANT else move.target
-        return "" if square is None else state.board[square]
+        if move.action is EN_PASSANT and (square := self.en_passant.victim(state, move.target)) is not None:
+            return state.board[square]
+        piece = state.board[move.target]
+        return piece if piece in self._pieces.army[state.turn.other] else ""
 
     def _is_progress(self, state: Position, move: Move) -> bool:
         """Whether a move that takes nothing resets the clock. A pass is a move of the piece it names."""
         action, piece = move.action, state.board[move.origin]
         if action is not STEP and (
-            action in (DROP, PROMOTION) or (action is TURN_OVER and not self.rules.piece_demotion)
+            action in (DROP, Action.PROMOTION)
+            or (action is Action.TURN_OVER and not self.rules.piece_demotion)
         ):
             return True
         if piece not in self._progress_makers:

@@ -21,6 +21,10 @@ class Action(Enum):
     TURN_BACK = auto()
 
 
+#: By their bare names, which Python finds several times as fast.
+STEP, DROP, CASTLING, EN_PASSANT, PASS, *_ = Action
+
+
 class Move(NamedTuple):
     """A drop's origin is its target. Castling goes from the king's square to the rook's."""
 

@@ -63,7 +63,8 @@ class GeneralReferee:
         if move in state.known:
             return True
         if self.judges_singly and state.moves is None:
-            if (spelled := self.movement.spellings.find(move)) is None:
+            spellings = self.movement.spellings
+            if (spelled := spellings.get(move) or spellings.find(move)) is None:
                 return False
             if move in self._piece_moves(state, [spelled.origin], spelled.target):
                 return True
@@ -95,9 +96,6 @@ class GeneralReferee:
         state.known = moves
         return moves
 
-    def can_move(self, state: Position) -> bool:
-        return bool(state.known or self.legal_moves(state))
-
     def decode(self, state: Position, move: str) -> Move:
         """What a legal move does."""
         return self.maker.decode(state, move)
@@ -116,7 +114,7 @@ class GeneralReferee:
 
     def outcome(self, state: Position) -> Outcome | None:
         """Endings on the board are judged first, and then those by the clock, repetition and counting."""
-        if self.can_move(state):
+        if state.known or self.legal_moves(state):
             return self.endings.stalls.outcome(state)
         return self.endings.at_once(state) or self.endings.without_moves(state)
 

@@ -50,7 +50,7 @@ class Spellings(dict[str, Move]):
     def find(self, text: str) -> Move | None:
         """None for text that spells no move."""
         try:
-            return self[text] if text in self or _MOVE.fullmatch(text.lower()) else None
+            return self[text] if _MOVE.fullmatch(text.lower()) else None
         except MalformedMoveError:
             return None
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from harness.rules.general.geometry import EMPTY, WALL
+from harness.rules.general.pieces import squares_of
 from harness.rules.general.position import Position
 
 _FILES = 8
@@ -16,10 +17,10 @@ class _Material(NamedTuple):
     bishop_colours: set[int]
 
 
-def _army(board: str, is_own: Callable[[str], bool]) -> _Material:
-    own = {square: code.lower() for square, code in enumerate(board) if is_own(code)}
-    colours = {sum(divmod(square, _FILES)) % 2 for square, letter in own.items() if letter == "b"}
-    return _Material("".join(sorted(own.values())), colours)
+def _army(board: str, is_own: Callable[[str], bool], bishop: str) -> _Material:
+    letters = sorted(filter(is_own, board.replace(EMPTY, "")))
+    colours = {sum(divmod(square, _FILES)) % 2 for square in squares_of(board, bishop)}
+    return _Material("".join(letters).lower(), colours)
 
 
 def _bishops_never_meet(one: _Material, other: _Material) -> bool:
@@ -75,4 +76,4 @@ def is_insufficient(game: str, state: Position) -> bool:
     if game == "crazyhouse":  # A captured piece comes back, so only a single minor piece will not do.
         men = (board + state.hand).replace(EMPTY, "").replace("K", "").replace("k", "")
         return men in ("", "B", "b", "N", "n")
-    return _BY_THE_BOARD[game](_army(board, str.isupper), _army(board, str.islower))
+    return _BY_THE_BOARD[game](_army(board, str.isupper, "B"), _army(board, str.islower, "b"))

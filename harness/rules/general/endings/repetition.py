@@ -38,10 +38,10 @@ class Repetition:
 
     def cycle(self, state: Position) -> list[Position]:
         """The positions from the first occurrence that counts to this one, if this one ends the game."""
-        board, occurrences, span = state.board, 1, self.span(state)
-        if span < 2 * (self._rules.n_fold_rule - 1):
-            return []
-        for earlier in islice(state.history(), 2, span + 1, 2):
+        board, occurrences, earlier = state.board, 1, state
+        for _ in range(self.span(state) // 2):
+            assert earlier.earlier and earlier.earlier.earlier
+            earlier = earlier.earlier.earlier
             if earlier.board == board and self.is_same(earlier, state):
                 occurrences += 1
                 if occurrences >= self._rules.n_fold_rule:
