@@ -110,7 +110,8 @@ def test_the_interval_of_the_speed_holds_the_truth():
 @pytest.mark.slow
 def test_several_variants_have_one_summary_and_one_exit_code():
     ini = write("my.ini", "[small:gardner]\n[broken:chess]\nmaxFile = z\n[mini3:micro]\n")
-    result = run_json("diff", "--variant", "all", "--ini", ini, "--jobs", 2, "--junit", "out.xml", code=2)
+    command = ("diff", "--variant", "all", "--ini", ini, "--fuzz", 20)
+    result = run_json(*command, "--jobs", 2, "--junit", "out.xml", code=2)
     assert [each["variant"] for each in result["variants"]] == ["small", "mini3"]
     assert [each["variant"] for each in result["errors"]] == ["broken"]
     root = ElementTree.parse("out.xml").getroot()

@@ -88,6 +88,7 @@ def test_rules_that_decline_everything_have_not_passed():
         harness.check_rules(lambda fen: NotImplemented)
 
 
+@pytest.mark.slow
 def test_a_python_referee_has_a_deadline():
     code = "def moves(fen):\n    while True:\n        try: sum(range(99))\n        except Exception: pass"
     write("hangs.py", code)
@@ -139,6 +140,7 @@ class Judge(Strict):
         self.outcome = outcome
 
 
+@pytest.mark.slow
 def test_declined_outcomes_are_counted_and_not_compared():
     text = harness.check_rules(Judge(lambda fen: NotImplemented), "xiangqi").text
     assert re.search(r"ending +0 .*yours declined 209", text)

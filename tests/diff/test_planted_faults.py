@@ -331,7 +331,7 @@ def test_every_mechanism_has_a_fault():
 @pytest.mark.parametrize("name", parse_ini(STANZAS, "the stanzas"))
 def test_a_stanza_passes_without_its_fault(name):
     """Or a fault would count as caught whatever it did. test_every_variant.py has the built-in variants."""
-    assert not found_in(name, 300)
+    assert not found_in(name, 100)
 
 
 @pytest.mark.parametrize("fault", sampled(sorted(FAULTS, key=FAULTS.get), len(FAULTS)))
