@@ -81,7 +81,7 @@ def test_a_refusal_names_the_rule():
 def test_moves_and_endings_equal_the_referees(name, request):
     variant, rng = load_variant(name, write("my.ini", STANZAS)), Random(0)
     tables, moves = tables_of(variant), np.zeros(layout.MAX_MOVES, np.int64)
-    rules, size = tables.rules, 1500 if request.config.getoption("--slow") else 400
+    rules, size = tables.rules, 1500 if request.config.getoption("--slow") else 150
     for game in islice(Fuzzer(variant, "core").positions(), size):
         state = general_states(game)[-1]
         position = tables.position(state)

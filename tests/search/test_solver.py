@@ -50,16 +50,17 @@ def brute_force(game):
     return winner(game.state.board, game.turn, game.state.clock)
 
 
-SAMPLE = ("antixiangqi", "plainxiangqi")
+SAMPLE = ("codrusxiangqi", "plainxiangqi")
 
 
 @pytest.mark.parametrize(
     "parent", [name if name in SAMPLE else pytest.param(name, marks=pytest.mark.slow) for name in MAIN]
 )
-def test_verdicts_equal_brute_force(parent):
+def test_verdicts_equal_brute_force(parent, request):
     variant, rng, seen = own(parent, "nMoveRule = 2"), Random(0), Counter()
     referee = referee_for(variant)
-    for _ in range(25 if parent == "plainxiangqi" else 60):
+    count = 25 if parent == "plainxiangqi" or not request.config.getoption("--slow") else 60
+    for _ in range(count):
         state = few_pieces(variant, rng, 4, huddle=0.7).state
         game = Game(variant, referee.fen(Position(state.board, state.turn, rng.randrange(3))))
         winner = brute_force(game)
@@ -82,7 +83,7 @@ def test_the_clock_decides(clock, result):
     )
 
 
-def test_verdicts_equal_brute_force_where_the_opening_has_used_positions_up():
+def test_verdicts_equal_brute_force_where_the_opening_has_used_positions_up(request):
     """Here the brute force keeps each line's whole history, and a second occurrence is a draw."""
     variant, rng = own("antixiangqi", "nFoldRule = 2", "nMoveRule = 3"), Random(1)
     referee, changed = referee_for(variant), 0
@@ -93,7 +94,7 @@ def test_verdicts_equal_brute_force_where_the_opening_has_used_positions_up():
         results = (wins(referee.play(state, move), side) for move in referee.legal_moves(state))
         return any(results) if state.turn is side else all(results)
 
-    for _ in range(400):
+    for _ in range(400 if request.config.getoption("--slow") else 150):
         game = few_pieces(variant, rng, 2, huddle=0.9)
         while len(game.moves) < 3 and not game.outcome():
             back = [

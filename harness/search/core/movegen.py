@@ -9,7 +9,7 @@ from harness.search.jit import Array, Record, compiled, inlined, lowest_bit, pop
 GOES_ON = 2
 
 
-@compiled
+@inlined
 def _is_attacked(rules: Record, position: Record, king: int, enemy: int) -> bool:
     """Whether a king is in check on this square, or would be."""
     if king == NOWHERE:
