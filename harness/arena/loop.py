@@ -10,10 +10,12 @@ from typing import Any, cast
 from harness.arena.adjudication import Adjudicator, Ending
 from harness.arena.books import Opening
 from harness.engine.binary_judge import appoint
+from harness.engine.known_fault import KnownFault
 from harness.engine.process import EngineFailure
 from harness.engine.spec import EngineSpec
 from harness.game import Game
 from harness.players.clocks import Clocks, OutOfTime
+from harness.players.confirming import confirm_view
 from harness.players.engine import EnginePlayer
 from harness.players.player import Player
 from harness.rules.lines import Line
@@ -119,7 +121,10 @@ class _Table:
         return ending
 
     def _confirm(self, player: Player) -> None:
-        if fault := player.confirm(self.game):
+        self._note(player.confirm(self.game))
+
+    def _note(self, fault: KnownFault | None) -> None:
+        if fault:
             self.engine_faults.add(fault.name)
 
     def _ending(self) -> Ending | None:
@@ -131,18 +136,27 @@ class _Table:
 
     def _take_turn(self) -> None:
         game, turn = self.game, self.game.turn
-        for side in self._confirming():
-            with self._liable(side) as player:
-                self._confirm(player)
-        if turn == "chance":
+        if turn == "chance":  # No player of such a game has anything to confirm.
             game.push(self._dice.choice(cast(ChanceReferee[Any], game.referee).chances(game.state)))
             return
-        with self._liable(turn) as player:
-            move, evaluation = player.choose(game, self._rng, self._clocks)
+        move, evaluation = self._chosen(turn)
         game.push(move)
         self._adjudicator.note(game, turn, evaluation.score if evaluation else None)
         if evaluation:
             self.searches.append(evaluation)
+
+    def _chosen(self, turn: Side) -> tuple[str, Evaluation | None]:
+        """The move, once the position is confirmed. Where it can, the mover confirms it as it searches."""
+        game, mover = self.game, self.seats[turn]
+        if not self.timed and isinstance(mover, EnginePlayer) and mover.can_confirm_in_search(game):
+            if len(self._confirming()) > 1:
+                self._confirm(self.seats[turn.other])
+            return mover.choose(game, self._rng, check=lambda view: self._note(confirm_view(game, view)))
+        for side in self._confirming():
+            with self._liable(side) as player:
+                self._confirm(player)
+        with self._liable(turn):
+            return mover.choose(game, self._rng, self._clocks)
 
     @contextmanager
     def _liable(self, side: Side) -> Iterator[Player]:

@@ -3,7 +3,6 @@
 POSITION is a FEN, moves in any notation, or `FEN moves ...`. The default is the start position.
 """
 
-from contextlib import closing
 from dataclasses import dataclass, replace
 
 from harness.commands.base import VariantResult, variant_fields
@@ -22,16 +21,16 @@ from harness.players.engine import EnginePlayer
 from harness.players.learned import LearnedPlayer
 from harness.players.player import Player
 from harness.proof.support import require_provable
-from harness.report.text.games import line_text, wrapped
-from harness.report.text.layout import paragraphs, sentences, table
+from harness.report.text.games import line_text
+from harness.report.text.layout import paragraphs, sentences, table, wrapped
 from harness.rules.lines import Line
 from harness.rules.protocol import Side
 from harness.rules.variant import Variant, refuse_chance
 from harness.search.core.support import core_referee
 from harness.store.linefile import parse_line
 from harness.workers.compiling import compile_solver
-from harness.workers.local import LocalWorkers, in_order
-from harness.workers.progress import progress
+from harness.workers.local import LocalWorkers
+from harness.workers.progress import tracked
 
 #: Less work than this, in nodes of the engine, is done sooner than workers can be started.
 WORTH_WORKERS = 500_000
@@ -90,11 +89,8 @@ class Analyse(
         refuse_chance(self.rules, "Fairy-Stockfish")
         game = Game.from_line(self.rules, parse_line(self.position, self.rules))
         outcome, (limits, why_not) = game.outcome(), self._limits()
-        moves = (
-            []
-            if outcome
-            else sorted(self._analysed(game, limits), key=lambda each: _rank(each, game), reverse=True)
-        )
+        moves = [] if outcome else self._analysed(game, limits)
+        moves.sort(key=lambda each: _rank(each, game), reverse=True)
         notes = list(filter(None, [why_not, self.caveat(self.rules)]))
         who = "the learned player" if self.player else "the engine"
         rows = (
@@ -130,19 +126,12 @@ class Analyse(
 
     def _analysed(self, game: Game, limits: SearchLimits | None) -> list[MoveAnalysis]:
         player = Setup(self.engine_spec, learned=self.player).searcher(self.rules, self._nodes)
-        moves, found = game.legal_moves(), []
+        moves = game.legal_moves()
         if limits:
             compile_solver()
         questions = (_Question(self.rules, game.line(), move, player, limits) for move in moves)
         workers = self.local_workers if len(moves) * self._nodes > WORTH_WORKERS else LocalWorkers(1)
-        with (
-            progress("analyse", "move", len(moves)) as advance,
-            closing(in_order(workers, _answer, questions)) as answers,
-        ):
-            for answer in answers:
-                found.append(answer)
-                advance(1)
-        return found
+        return tracked("analyse", "move", workers, _answer, questions, len(moves))
 
 
 def _answer(question: _Question) -> MoveAnalysis:
@@ -160,15 +149,12 @@ def _answer(question: _Question) -> MoveAnalysis:
             value=outcome.winner,
             proven=bool(outcome.winner) and not question.variant.missing_keys,
         )
-    for attacker in (
-        sorted(Side, key=lambda side: (side is mover) != (centipawns(search.score) > 0))
-        if question.limits
-        else ()
-    ):
-        from harness.search.solver.prover import prove  # It brings Numba with it.
+    if not (limits := question.limits):
+        return found
+    from harness.search.solver.prover import prove  # It brings Numba with it.
 
-        assert question.limits
-        if certificate := prove(after, attacker, question.limits.budget, question.limits.memory)[1]:
+    for attacker in (mover, mover.other) if centipawns(search.score) > 0 else (mover.other, mover):
+        if certificate := prove(after, attacker, limits.budget, limits.memory)[1]:
             line = [move, *certificate.main_line()]
             return replace(found, line=line, line_san=line_text(game, line), value=attacker, proven=True)
     return found

@@ -18,8 +18,8 @@ from harness.counts import plural
 from harness.errors import InputError
 from harness.proof.checker import InvalidProofError, check
 from harness.proof.claims import Claim, file_claims, proofs_in
-from harness.report.text.games import clipped, opening_text, wrapped
-from harness.report.text.layout import paragraphs, table
+from harness.report.text.games import clipped, opening_text
+from harness.report.text.layout import paragraphs, table, wrapped
 from harness.rules.lines import Line
 from harness.rules.protocol import Side, describe_result
 from harness.rules.variant import FEWER_PIECES, Variant

@@ -4,7 +4,6 @@
 """
 
 import os
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -42,8 +41,8 @@ from harness.store.disk import write_whole
 from harness.store.folders import Destination, require_ours
 from harness.store.linefile import read_lines
 from harness.store.protection import require_expendable
-from harness.workers.local import LocalWorkers, Workers, in_order
-from harness.workers.progress import progress
+from harness.workers.local import LocalWorkers, Workers
+from harness.workers.progress import tracked
 
 FIRST_RANKS = {"1-10": 1, "0-9": 0}
 ALL = "all"
@@ -155,34 +154,18 @@ class Diff(Playing[DiffResult | DiffsResult]):
         if self.out:
             require_ours(self.out, ())
             destination = Destination(parent=self.out, digest=False)
-        one = replace(
-            self,
-            junit=None,
-            out=None,
-            destination=destination,
-            jobs=1,
-            scheduler=None,
-            is_one_of_several=True,
-            keeps_a_folder=bool(self.out),
-        )
+        one = replace(self, junit=None, out=None, destination=destination, jobs=1, scheduler=None)
+        one = replace(one, is_one_of_several=True, keeps_a_folder=bool(self.out))
         workers = self._workers.local()
-        results: dict[str, DiffResult | HarnessError] = {}
-        with (
-            progress("diff", "variant", len(names)) as advance,
-            closing(in_order(workers, _tested, (replace(one, variant=name) for name in names))) as tested,
-        ):
-            for name, result in zip(names, tested, strict=True):
-                results[name] = result
-                advance(1)
-        return self._several_result(results)
+        tasks = (replace(one, variant=name) for name in names)
+        results = tracked("diff", "variant", workers, _tested, tasks, len(names))
+        return self._several_result(dict(zip(names, results, strict=True)))
 
     def _several_result(self, results: dict[str, DiffResult | HarnessError]) -> DiffsResult:
         tested = [each for each in results.values() if isinstance(each, DiffResult)]
         failures = {name: each for name, each in results.items() if isinstance(each, HarnessError)}
-        diffs, errors = (
-            [each.comparison for each in tested],
-            {name: str(each) for name, each in failures.items()},
-        )
+        diffs = [each.comparison for each in tested]
+        errors = {name: str(each) for name, each in failures.items()}
         if self.junit:
             write_whole(self.junit, junit_xml(diffs, errors))
         untested = (error.within(name) for name, error in failures.items())

@@ -10,8 +10,7 @@ from harness.analysis.chain import Chain, walk_chain
 from harness.commands.base import VariantResult, variant_fields
 from harness.commands.shared import WithRules
 from harness.counts import plural
-from harness.report.text.games import wrapped
-from harness.report.text.layout import paragraphs, table
+from harness.report.text.layout import paragraphs, table, wrapped
 
 
 class EndpointsResult(VariantResult):

@@ -41,8 +41,8 @@ from harness.proof.outcomes import (
 from harness.proof.published import export_text, rules_list
 from harness.proof.support import require_provable
 from harness.report.text.chain import chain_table, conclusion, start_text
-from harness.report.text.games import clipped, line_text, opening_text, wrapped
-from harness.report.text.layout import paragraphs, sentences, table
+from harness.report.text.games import clipped, line_text, opening_text
+from harness.report.text.layout import paragraphs, sentences, table, wrapped
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Side, Value
 from harness.rules.variant import Variant

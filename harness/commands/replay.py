@@ -19,8 +19,8 @@ from harness.counts import plural
 from harness.errors import InputError, OptionError, UnsupportedError
 from harness.game import Game
 from harness.notation.moves import NAMES, written
-from harness.report.text.games import caveat_notes, game_list, game_score, one_game, totals, wrapped
-from harness.report.text.layout import paragraphs, table
+from harness.report.text.games import caveat_notes, game_list, game_score, one_game, totals
+from harness.report.text.layout import paragraphs, table, wrapped
 from harness.rules.variant import Variant
 from harness.store.disk import write_whole
 from harness.store.records import GameRecord

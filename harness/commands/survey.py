@@ -25,8 +25,8 @@ from harness.experiments.diff import require_gate
 from harness.experiments.survey import survey
 from harness.report.contents import StudyScope, read_report
 from harness.report.surveys import THIN_NOTE, Surveyed, favoured_side, findings, survey_rows
-from harness.report.text.games import engine_caveat, wrapped
-from harness.report.text.layout import paragraphs, sentences, table
+from harness.report.text.games import engine_caveat
+from harness.report.text.layout import paragraphs, sentences, table, wrapped
 from harness.rules.catalog import Catalog, load_variant
 from harness.rules.stanza.ini import MAX_NAME_LENGTH, Entry, Stanza, read_ini
 from harness.rules.variant import Variant, refuse_chance

@@ -16,8 +16,8 @@ from harness.commands.shared import WithRules
 from harness.errors import UnsupportedError
 from harness.proof.claims import expected_rules
 from harness.report.text.chain import chain_table, conclusion, start_text, verdict_text
-from harness.report.text.games import engine_caveat, wrapped
-from harness.report.text.layout import paragraphs, sentences
+from harness.report.text.games import engine_caveat
+from harness.report.text.layout import paragraphs, sentences, wrapped
 from harness.rules.variant import Variant
 from harness.store.folders import RUNS, find_runs
 from harness.store.header import read_spec

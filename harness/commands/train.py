@@ -18,8 +18,7 @@ from harness.experiments.train import TEST_GAMES, TEST_NODES, Regimen, train
 from harness.game import Game
 from harness.players.checkpoint import Point
 from harness.players.nets import NET_FORMAT, PLAYER, Net, read_net
-from harness.report.text.games import wrapped
-from harness.report.text.layout import paragraphs, table
+from harness.report.text.layout import paragraphs, table, wrapped
 from harness.rules.lines import Line
 from harness.search.core.support import core_referee
 from harness.store.linefile import format_lines, read_lines

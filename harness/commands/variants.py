@@ -3,14 +3,11 @@
 It warns of stanzas that do not do what they seem to. With NAME, it shows that variant and its stanza.
 """
 
-import textwrap
-
 from harness.commands.base import Result
 from harness.commands.options import argument, text
 from harness.commands.shared import WithStanzas
 from harness.errors import InputError
-from harness.report.text.games import WIDTH
-from harness.report.text.layout import paragraphs
+from harness.report.text.layout import paragraphs, wrapped
 from harness.rules.catalog import Catalog
 from harness.rules.descriptions import Description, description
 from harness.rules.stanza.ini import read_ini
@@ -44,7 +41,6 @@ def _entry(found: Description) -> str:
         f"Cannot be loaded: {found.error}" if found.error else " ".join(found.rules),
         *(f"Warning: {warning}" for warning in found.warnings),
     ]
-    wrapper = textwrap.TextWrapper(
-        WIDTH, initial_indent="  ", subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    return "\n".join(
+        [f"{found.name} ({_SOURCES[found.source]}{parent})", *(wrapped(each, "  ", "  ") for each in body)]
     )
-    return "\n".join([f"{found.name} ({_SOURCES[found.source]}{parent})", *map(wrapper.fill, body)])

@@ -6,7 +6,6 @@ PATH is a file, a run folder or a folder of runs. With --variant, they must be f
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -24,8 +23,8 @@ from harness.proof.claims import Claim, find_claims
 from harness.proof.witness import check_with_engine
 from harness.report.text.layout import paragraphs, table
 from harness.textfile import printable
-from harness.workers.local import LocalWorkers, Workers, in_order
-from harness.workers.progress import progress
+from harness.workers.local import LocalWorkers, Workers
+from harness.workers.progress import tracked
 
 VALID, INVALID, SKIPPED = STATUSES = ("valid", "invalid", "skipped")
 #: Fewer moves than this are checked sooner than workers can be started.
@@ -99,16 +98,11 @@ def _verify_all(
     def in_time() -> Iterator[Claim]:
         yield from (claims[index] for index in order if deadline is None or time.monotonic() < deadline)
 
-    small = sum(claim.weight for claim in claims) < WORTH_WORKERS
-    with (
-        progress("verify", "proof", len(order), done=len(order) * small) as advance,
-        closing(
-            in_order(LocalWorkers(1) if small else workers.local(), partial(_verify, witness), in_time())
-        ) as verified,
-    ):
-        for index, result in zip(order, verified, strict=False):
-            results[index] = result
-            advance(1)
+    if sum(claim.weight for claim in claims) < WORTH_WORKERS:
+        workers = LocalWorkers(1)
+    verified = tracked("verify", "proof", workers, partial(_verify, witness), in_time(), len(order))
+    for index, result in zip(order, verified, strict=False):
+        results[index] = result
     return results
 
 
@@ -142,5 +136,5 @@ def _text(results: Sequence[Verification], distinct: int, *, with_engine: bool) 
         f"{plural(counts[VALID] + counts[INVALID], 'certificate')} checked by {checkers}.\n"
         + ", ".join(f"{counts[status]} {status}" for status in STATUSES)
         + (f" ({reasons})." if reasons else ".")
-        + f"\nOf the valid ones, {repeats:,} only repeated another's claim." * bool(repeats),
+        + (f"\nOf the valid ones, {repeats:,} only repeated another's claim." if repeats else ""),
     )

@@ -11,7 +11,7 @@ from harness.engine.handshake import HASH_MB, Greeting, introduce
 from harness.engine.process import EngineFailure, Process
 from harness.engine.replies import Search, View, read_ready, read_search
 from harness.engine.spec import EngineSpec
-from harness.engine.uci import Engine
+from harness.engine.uci import Check, Engine
 from harness.errors import InputError, quoted
 from harness.rules.game import RefereedGame
 from harness.rules.lines import Line, shift_ranks
@@ -110,7 +110,10 @@ class OtherEngine(Engine):
         views = super().views(list(map(self._its_line, lines)))
         return [View(view.fen, ours(view.moves), ours(view.doubled)) for view in views]
 
-    def go(self, line: Line, limits: str, wait: float, *, keep_hash: bool) -> Search:
+    def go(
+        self, line: Line, limits: str, wait: float, *, keep_hash: bool, check: Check | None = None
+    ) -> Search:
+        assert not check, "it confirms a position in its own way"
         return self._our_search(super().go(self._its_line(line), limits, wait, keep_hash=keep_hash))
 
     def timed(self, line: Line, limits: str, wait: float) -> Search:

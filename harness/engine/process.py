@@ -1,26 +1,29 @@
 """A child process that speaks in lines, and that can neither block the harness nor outlive it."""
 
 import os
+import selectors
 import signal
+import socket
 import subprocess
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import IO, Self
+from queue import SimpleQueue
+from typing import IO, Any, Self
 
 from harness.engine.lifeline import Lifeline
 from harness.errors import EngineError, InputError, quoted
 
 MAX_LINE = 1 << 16
-_MAX_UNREAD_CHUNKS = 256
 _STDERR_BYTES = 2000
 _STDERR_LINES = 5
 _GRACE_SECONDS = 2.0
-_POLL_SECONDS = 0.002
+#: How soon a wait notices that another thread has closed the process.
+_POLL_SECONDS = 0.1
 
 # The engine loads this file first, and its stanzas would shadow ours.
 _HIDDEN_VARIABLE = "FAIRY_STOCKFISH_VARIANT_PATH"
@@ -41,7 +44,7 @@ class EngineTimeout(EngineFailure):
 
 
 class Process:
-    """A running child. A thread serves each pipe, so the only wait is in `lines`, under a deadline.
+    """A running child. Threads serve its stdin and stderr, so the only wait is in `lines`, under a deadline.
 
     One thread at a time may converse with it. Any thread may close it.
     """
@@ -63,17 +66,14 @@ class Process:
             self._lifeline.cut()
             raise
         self._unsent: SimpleQueue[bytes] = SimpleQueue()
-        self._unread: SimpleQueue[bytes] = SimpleQueue()
+        self._stdout, self._selector = _selectable(self._child.stdout), selectors.DefaultSelector()
+        self._selector.register(self._stdout, selectors.EVENT_READ)
         self._lines: deque[str] = deque()
         self._partial_line = ""
         self._stderr = b""
-        self._closing = threading.Lock()
+        self._closing, self._reading = threading.Lock(), threading.Lock()
         self._closed = False
-        pumps = (
-            (self._pump_stdin, self._child.stdin),
-            (self._pump_stdout, self._child.stdout),
-            (self._pump_stderr, self._child.stderr),
-        )
+        pumps = ((self._pump_stdin, self._child.stdin), (self._pump_stderr, self._child.stderr))
         self._threads = [
             threading.Thread(target=pump, args=(pipe,), daemon=True) for pump, pipe in pumps if pipe
         ]
@@ -123,7 +123,9 @@ class Process:
             self._lifeline.cut()
             self._child.kill()
             self._unsent.put(b"")
-            self._unread.put(b"")
+            with self._reading:
+                self._selector.close()
+                self._stdout.close()
             with suppress(subprocess.TimeoutExpired):
                 self._child.wait(_GRACE_SECONDS)
             for thread in self._threads:
@@ -131,13 +133,13 @@ class Process:
 
     def _next_chunk(self, deadline: float) -> bytes | None:
         """Some output; empty at its end, and None at the deadline."""
-        if self._closed:
-            return b""
-        remaining = min(deadline - time.monotonic(), threading.TIMEOUT_MAX / 2)
-        try:
-            return self._unread.get(timeout=remaining) if remaining > 0 else None
-        except Empty:
-            return None
+        while not self._closed:
+            if (remaining := deadline - time.monotonic()) <= 0:
+                return None
+            with self._reading:
+                if not self._closed and self._selector.select(min(remaining, _POLL_SECONDS)):
+                    return bytes(self._stdout.read(MAX_LINE))
+        return b""
 
     def _fate(self) -> str:
         try:
@@ -160,16 +162,23 @@ class Process:
                 while data:
                     data = data[pipe.write(data) :]
 
-    def _pump_stdout(self, pipe: IO[bytes]) -> None:
-        with suppress(OSError), pipe:
-            while not self._closed and (chunk := pipe.read(MAX_LINE)):
-                self._unread.put(chunk)
-                # Endless output holds up the child, and fills no memory. A bounded Queue is far slower.
-                while self._unread.qsize() > _MAX_UNREAD_CHUNKS and not self._closed:
-                    time.sleep(_POLL_SECONDS)
-        self._unread.put(b"")
-
     def _pump_stderr(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
             while chunk := pipe.read(MAX_LINE):
                 self._stderr = (self._stderr + chunk)[-_STDERR_BYTES:]
+
+
+def _selectable(pipe: Any) -> Any:
+    """Windows can wait only on a socket, so there a thread copies the pipe into one."""
+    if sys.platform != "win32":
+        return pipe
+    near, far = socket.socketpair()
+
+    def copy() -> None:
+        with suppress(OSError), pipe, far:
+            while chunk := pipe.read(MAX_LINE):
+                far.sendall(chunk)
+
+    threading.Thread(target=copy, daemon=True).start()
+    with near:
+        return near.makefile("rb", buffering=0)

@@ -1,9 +1,9 @@
 """The engine's replies, read from a stream of lines. Lines that belong to no reply are skipped."""
 
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import takewhile
 
 from harness.engine.info import Info, parse_info
@@ -107,16 +107,7 @@ def read_views(lines: Iterator[str], count: int) -> list[View]:
     A perft runs in the background, so the next board may be printed in the middle of it.
     """
     fens: list[str] = []
-
-    def without_boards() -> Iterator[str]:
-        for line in lines:
-            if line.startswith("Fen: "):
-                fens.append(line.removeprefix("Fen: "))
-            elif fens and not line.startswith(("|", "+-")):
-                yield line
-
-    rows = without_boards()
-    divides = [_read_divide(rows)[0] for _ in range(count)]
+    divides = [_read_divide(lines, fens)[0] for _ in range(count)]
     if len(fens) != count:
         raise EngineFailure(f"printed {len(fens)} boards for {count} positions.")
     return list(map(View.of, fens, divides))
@@ -125,8 +116,10 @@ def read_views(lines: Iterator[str], count: int) -> list[View]:
 def read_perft(lines: Iterator[str]) -> dict[str, int]:
     """The reply to `go perft`, sorted by move."""
     counts, total = _read_divide(lines)
-    if counts.total() != total:
-        raise EngineFailure(f"gave perft counts that add up to {counts.total()}, but a total of {total}.")
+    if sum(counts.values()) != total:
+        raise EngineFailure(
+            f"gave perft counts that add up to {sum(counts.values())}, but a total of {total}."
+        )
     return dict(sorted(counts.items()))
 
 
@@ -143,8 +136,11 @@ def read_search(lines: Iterator[str]) -> Search:
     exact = next((info for info in infos if not info.is_bound), None) if last and last.is_bound else last
     if words[1:2] in ([], ["(none)"]):
         return Search(None)  # The score is `mate 0` for a win and a loss alike.
-    search = Search(words[1], exact.score, exact.depth, exact.pv) if exact else Search(words[1])
-    return replace(search, last_score=last.score, last_depth=last.depth) if last else search
+    if not last:
+        return Search(words[1])
+    if not exact:
+        return Search(words[1], last_score=last.score, last_depth=last.depth)
+    return Search(words[1], exact.score, exact.depth, exact.pv, last.score, last.depth)
 
 
 def read_candidates(lines: Iterator[str]) -> dict[str, str]:
@@ -156,10 +152,15 @@ def read_candidates(lines: Iterator[str]) -> dict[str, str]:
     return dict(reversed(ranked.values()))
 
 
-def _read_divide(lines: Iterator[str]) -> tuple[Counter[str], int]:
-    counts: Counter[str] = Counter()
+def _read_divide(lines: Iterator[str], fens: list[str] | None = None) -> tuple[dict[str, int], int]:
+    """With `fens`, the FEN of each board is added to them, and nothing counts before the first."""
+    counts: dict[str, int] = {}
     for line in lines:
-        if row := _PERFT_ROW.fullmatch(line):
+        if fens is not None and line.startswith("Fen: "):
+            fens.append(line.removeprefix("Fen: "))
+        elif fens == []:
+            continue
+        elif row := _PERFT_ROW.fullmatch(line):
             counts[row[1]] = counts.get(row[1], 0) + int(row[2])
             if len(counts) > MAX_MOVES:
                 raise EngineFailure(f"listed more than {MAX_MOVES} moves in one position.")

@@ -48,7 +48,12 @@ MAX_NODES = 2**63 - 1
 MAX_PERFT_DEPTH = 200
 _MOVE = re.compile(r"[!-~]+")
 
+_VIEW = ("d", "go perft 1")
+#: Seconds before the reply to a search is read. To be woken for each of its first lines costs far more.
+_HEAD_START = 0.0004
+
 Reply = TypeVar("Reply")
+Check = Callable[[View], object]
 
 
 class Engine:
@@ -136,7 +141,7 @@ class Engine:
 
     def views(self, lines: Sequence[Line]) -> list[View]:
         """The same for many lines. Asking for all at once is about twice as fast."""
-        commands = [command for line in lines for command in (_position(line), "d", "go perft 1")]
+        commands = [command for line in lines for command in (_position(line), *_VIEW)]
 
         def request(process: Process) -> list[View]:
             process.send(*commands)
@@ -158,16 +163,25 @@ class Engine:
 
     def thoughts(self, line: Line, nodes: int, variations: int = 1) -> Thoughts:
         """Everything that it says in a search from an empty hash table."""
+        return self._with_variations(line, nodes, variations, read_thoughts)
+
+    def candidates(self, line: Line, nodes: int, count: int) -> dict[str, str]:
+        """The best few moves at the end of `line`, with their scores, from an empty hash table."""
+        return self._with_variations(line, nodes, count, read_candidates)
+
+    def _with_variations(
+        self, line: Line, nodes: int, count: int, read: Callable[[Iterator[str]], Reply]
+    ) -> Reply:
         self.new_game()
 
-        def request(process: Process) -> Thoughts:
-            process.send(f"setoption name MultiPV value {variations}", "ucinewgame", "isready")
+        def request(process: Process) -> Reply:
+            process.send(f"setoption name MultiPV value {count}", "ucinewgame", "isready")
             process.send(_position(line), f"go nodes {nodes}")
             self._position = ""
             read_ready(lines := process.lines(self.spec.search_seconds(nodes), "move"))
-            thoughts = read_thoughts(lines)
+            reply = read(lines)
             process.send("setoption name MultiPV value 1")
-            return thoughts
+            return reply
 
         return self._ask(request)
 
@@ -192,15 +206,20 @@ class Engine:
         limits = f"nodes {nodes}" + ("" if only is None else f" searchmoves {_word(only)}")
         return self.go(line, limits, self.spec.search_seconds(nodes), keep_hash=keep_hash)
 
-    def go(self, line: Line, limits: str, wait: float, *, keep_hash: bool) -> Search:
-        """A search that can be repeated. `limits` are the arguments of `go`."""
+    def go(
+        self, line: Line, limits: str, wait: float, *, keep_hash: bool, check: Check | None = None
+    ) -> Search:
+        """A search that can be repeated. `limits` are the arguments of `go`.
+
+        `check` is given the engine's view of the position while the search goes on.
+        """
         search = (_position(line), limits, wait)
         if not keep_hash:
             self.new_game()
 
         def request(process: Process) -> Search:
             self._prepare_table(process)
-            return self._search(process, *search)
+            return self._search(process, *search, check)
 
         result = self._ask(request)
         self._searches.append(search)
@@ -236,35 +255,19 @@ class Engine:
         earlier, self._position = self._position, position
         return [] if position == earlier else [position]
 
-    def candidates(self, line: Line, nodes: int, count: int) -> dict[str, str]:
-        """The best few moves at the end of `line`, with their scores, from an empty hash table."""
-        self.new_game()
-
-        def request(process: Process) -> dict[str, str]:
-            process.send(
-                "ucinewgame",
-                f"setoption name MultiPV value {count}",
-                "isready",
-                _position(line),
-                f"go nodes {nodes}",
-            )
-            self._position = ""
-            read_ready(lines := process.lines(self.spec.search_seconds(nodes), "move"))
-            found = read_candidates(lines)
-            process.send("setoption name MultiPV value 1")
-            return found
-
-        return self._ask(request)
-
     def new_game(self) -> None:
         """Have the next search begin with an empty hash table."""
         self._searches.clear()
         self._searched_by = None
 
-    def _search(self, process: Process, position: str, limits: str, wait: float) -> Search:
-        process.send("isready", *self._move_to(position), f"go {limits}")
-        lines = process.lines(wait, "move")
-        read_ready(lines)
+    def _search(
+        self, process: Process, position: str, limits: str, wait: float, check: Check | None = None
+    ) -> Search:
+        process.send("isready", *self._move_to(position), *(_VIEW if check else ()), f"go {limits}")
+        time.sleep(_HEAD_START)
+        read_ready(lines := process.lines(wait, "move"))
+        if check:
+            check(*read_views(lines, 1))
         return read_search(lines)
 
     def _ask(self, request: Callable[[Process], Reply]) -> Reply:

@@ -4,7 +4,6 @@ FILE is a path, or the name of a shipped plan such as quick, 100k, ladder or rep
 a few minutes tells whether --variant is a game.
 """
 
-import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +16,7 @@ from harness.commands.sweep import SETTLE_HELP
 from harness.counts import plural
 from harness.plans.plan import find_plan, read_plan
 from harness.plans.schedule import Schedule
-from harness.report.text.games import WIDTH
-from harness.report.text.layout import paragraphs, table
+from harness.report.text.layout import paragraphs, table, wrapped
 
 
 class StudyResult(Result):
@@ -48,11 +46,7 @@ class Study(Playing[StudyResult]):
             steps.append({"step": name, **result.to_json()})
             results.append(result)
             if result.headline:
-                lines.append(
-                    textwrap.fill(
-                        f"- {name}, {planned.variant}. {result.headline}", WIDTH, subsequent_indent="  "
-                    )
-                )
+                lines.append(wrapped(f"{name}, {planned.variant}. {result.headline}", "- ", "  "))
         ending = "The study stopped at a step that failed." if result.error else "The study is complete."
         ending += f" Its report is {result.page}" if isinstance(result, ReportResult) else ""
         return StudyResult(
@@ -87,6 +81,7 @@ class Study(Playing[StudyResult]):
             f"About {estimates.duration_text(total)} with {plural(jobs, 'job')}, from scratch. "
             "The length of the games can halve or double that.",
             "The cluster was not asked. For its time, give its number of workers as --jobs."
-            * bool(self.scheduler),
+            if self.scheduler
+            else "",
         )
         return StudyResult(title=schedule.plan.title, steps=steps, seconds=total, text=text)

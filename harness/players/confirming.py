@@ -5,6 +5,7 @@ import logging
 from harness.engine.agreement import DisagreementError, difference
 from harness.engine.faults import fault_in_moves, fault_in_result, line_for_engine
 from harness.engine.known_fault import KnownFault
+from harness.engine.replies import View
 from harness.engine.uci import Engine
 from harness.engine.xboard import XBoardEngine
 from harness.errors import EngineError
@@ -18,10 +19,13 @@ _REPETITIONS = (Reason.REPETITION, Reason.PERPETUAL_CHECK, Reason.PERPETUAL_CHAS
 
 
 def confirm_moves(game: Game, engine: Engine) -> KnownFault | None:
+    """An engine that is its own referee is not asked."""
+    return None if game.variant.missing_keys else confirm_view(game, engine.view(line_for_engine(game)))
+
+
+def confirm_view(game: Game, view: View) -> KnownFault | None:
     """Raises DisagreementError if the engine has another board, or other moves for no known cause."""
-    if game.variant.missing_keys:  # It is its own referee.
-        return None
-    found = difference(game, game.referee.legal_moves(game.state), engine.view(line_for_engine(game)))
+    found = difference(game, game.referee.legal_moves(game.state), view)
     if not found:
         return None
     if fault := fault_in_moves(game, found.only_referee, found.only_engine):

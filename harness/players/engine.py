@@ -10,7 +10,7 @@ from harness.engine.faults import fault_in_moves, line_for_engine, may_add_moves
 from harness.engine.known_fault import KnownFault
 from harness.engine.other import OtherEngine
 from harness.engine.spec import EngineSpec
-from harness.engine.uci import Engine, Search
+from harness.engine.uci import Check, Engine, Search
 from harness.errors import quoted
 from harness.game import Game
 from harness.players.clocks import Clocks, OutOfTime, TimeControl
@@ -82,9 +82,18 @@ class EnginePlayer:
             return None
         return confirm_moves(game, engine) or confirm_ending(game, engine)
 
-    def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation | None]:
+    def can_confirm_in_search(self, game: Game) -> bool:
+        """Whether `choose` can be given a `check` of the engine's view, in place of `confirm`."""
+        return not (self.engine.dialect or game.variant.missing_keys) and self._searches(game)
+
+    def _searches(self, game: Game) -> bool:
+        return self.keep_hash or self.scores_forced_moves or len(game.referee.legal_moves(game.state)) > 1
+
+    def choose(
+        self, game: Game, rng: Random, clocks: Clocks | None = None, check: Check | None = None
+    ) -> tuple[str, Evaluation | None]:
         legal, engine = game.referee.legal_moves(game.state), self.process(game)
-        if len(legal) == 1 and not (self.keep_hash or self.scores_forced_moves):
+        if not self._searches(game):
             return legal[0], None
         words = self.limits.arguments()
         if clocks and self.limits.tc:
@@ -95,7 +104,11 @@ class EnginePlayer:
             search = self._search_in_time(game, words, clocks)
         else:
             search = engine.go(
-                line_for_engine(game), words, self.limits.patience(engine.spec), keep_hash=self.keep_hash
+                line_for_engine(game),
+                words,
+                self.limits.patience(engine.spec),
+                keep_hash=self.keep_hash,
+                check=check,
             )
         if search.move is None and fault_in_moves(game, legal, ()):
             return legal[0], None  # It sees none of the legal moves.

@@ -12,11 +12,12 @@ from harness.errors import HarnessError, InputError
 from harness.rules.game import RefereedGame
 from harness.rules.general.placement import Placer
 from harness.rules.lines import Line
-from harness.rules.protocol import Reason
+from harness.rules.protocol import Reason, Side
 from harness.rules.variant import Variant, general_referee
 
 #: How many moves may be listed in the search for closing lines, which has to be quick on any board.
 _CLOSING_EFFORT = 150_000
+_STALLS = (Reason.PROGRESS_CLOCK, Reason.REPETITION, Reason.INSUFFICIENT_MATERIAL, Reason.PERPETUAL_CHECK)
 
 AnyGame = TypeVar("AnyGame", bound=RefereedGame)
 
@@ -49,6 +50,7 @@ def random_fen(
 def closing_lines(variant: Variant, each: int = 2) -> list[Line]:
     """A few short lines that end the game with a winner on the board, for each ending that turns up."""
     found: defaultdict[Reason, list[Line]] = defaultdict(list)
+    decisive = _decisive_reasons(variant)
     for game in _won_games(variant):
         # The engine would call a stalemate on the clock's last ply a draw, so the clock starts afresh.
         last = game.line(2)
@@ -56,7 +58,16 @@ def closing_lines(variant: Variant, each: int = 2) -> list[Line]:
         with suppress(HarnessError):
             if (outcome := RefereedGame.from_line(variant, line).outcome()) and outcome == game.outcome():
                 found[outcome.reason].append(line)
+        if all(len(found.get(reason, ())) >= each for reason in decisive):
+            break
     return [line for lines in found.values() for line in lines[:each]]
+
+
+def _decisive_reasons(variant: Variant) -> set[Reason]:
+    """Those for which one side may have won on the board."""
+    rules = variant.rules
+    drawn = [] if rules.stalemate_value.winner(Side.RED) or rules.material_counting else [Reason.STALEMATE]
+    return set(general_referee(variant).reasons()).difference(_STALLS, drawn)
 
 
 def _can_be_searched(game: RefereedGame) -> bool:

@@ -15,7 +15,7 @@ from harness.rules.xiangqi import XIANGQI
 REASON_TAG = "TerminationReason"
 #: A record's `book_rulings` and `engine_faults`.
 RULINGS_TAG, FAULTS_TAG = "Rulings", "EngineFaults"
-CHESS, CHESS960 = "chess", "fischerandom"
+CHESS = "chess"
 
 
 def rule_tags(variant: Variant) -> dict[str, str]:

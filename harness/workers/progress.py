@@ -4,12 +4,13 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 
 from tqdm import tqdm
 
 from harness.counts import plural
+from harness.workers.local import Result, Task, Workers, in_order
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ def progress(
     """Gives a function to call with each amount of work done. `status` is asked only when it is due."""
     shown = sys.stderr.isatty() and done < total
     interval = STATUS_INTERVAL if shown else LOG_INTERVAL
-    due = time.monotonic() + interval * (not shown)
+    due = time.monotonic() + (0 if shown else interval)
 
     def advance(amount: int) -> None:
         nonlocal done, due
@@ -53,3 +54,15 @@ def progress(
         disable=not shown,
     ) as bar:
         yield advance
+
+
+def tracked(
+    label: str, unit: str, workers: Workers, work: Callable[[Task], Result], tasks: Iterable[Task], total: int
+) -> list[Result]:
+    """The results in the order of their tasks, of which there are at most `total`."""
+    found = []
+    with progress(label, unit, total) as advance, closing(in_order(workers, work, tasks)) as results:
+        for result in results:
+            found.append(result)
+            advance(1)
+    return found

@@ -7,8 +7,8 @@ from harness.analysis.chain_values import ChainValues
 from harness.counts import format_count
 from harness.game import Game
 from harness.notation.moves import movetext
-from harness.report.text.games import opening_text, wrapped
-from harness.report.text.layout import paragraphs, sentences, table
+from harness.report.text.games import opening_text
+from harness.report.text.layout import paragraphs, sentences, table, wrapped
 from harness.rules.lines import Line
 from harness.rules.protocol import DRAW, Value
 

@@ -6,8 +6,8 @@ from harness.analysis.pairs import Score
 from harness.analysis.statistics import Estimate
 from harness.analysis.tournament import Pairing, Tournament
 from harness.counts import plural
-from harness.report.text.games import engine_caveat, wrapped
-from harness.report.text.layout import paragraphs, table
+from harness.report.text.games import engine_caveat
+from harness.report.text.layout import paragraphs, table, wrapped
 from harness.report.text.match import (
     condition_lines,
     elo_words,

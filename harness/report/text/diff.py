@@ -11,8 +11,7 @@ from harness.diff.fuzz import FROM_A_PLACEMENT, FROM_THE_START
 from harness.diff.situations import situations_for
 from harness.diff.summary import check_rows, convention_rows, situation_counts
 from harness.engine.known_fault import KnownFault
-from harness.report.text.games import wrapped
-from harness.report.text.layout import paragraphs, table
+from harness.report.text.layout import paragraphs, table, wrapped
 
 GROUPS_DRAWN = 5
 

@@ -1,7 +1,6 @@
 """Lists of games, and one game in full."""
 
 import re
-import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -9,14 +8,13 @@ from harness.analysis.tally import Tally, endings
 from harness.counts import plural
 from harness.game import Game
 from harness.notation.moves import movetext
-from harness.report.text.layout import paragraphs, table
+from harness.report.text.layout import paragraphs, table, wrapped
 from harness.rules.lines import Line
 from harness.rules.variant import FEWER_PIECES, Variant
 from harness.store.records import GameRecord
 from harness.store.replay import caveat, has_caveat, replay
 from harness.textfile import printable
 
-WIDTH = 100
 OPENING_WIDTH = 48
 
 
@@ -83,10 +81,6 @@ def totals(games: Sequence[GameRecord]) -> str:
     reasons = ", ".join(f"{reason} {count:,}" for reason, count in endings(games).items())
     counts = f"Red {tally.red:,}, Black {tally.black:,}, {plural(tally.draws, 'draw')}"
     return f"{counts}. Endings: {reasons or 'none'}."
-
-
-def wrapped(text: str) -> str:
-    return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 def _wrapped_moves(text: str) -> str:

@@ -1,8 +1,11 @@
-"""Plain tables."""
+"""Tables, paragraphs and sentences."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 
 from harness.textfile import printable
+
+WIDTH = 100
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -30,3 +33,15 @@ def paragraphs(*parts: str) -> str:
 
 def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
+
+
+def wrapped(text: str, first: str = "", others: str = "") -> str:
+    """`first` and `others` indent its lines."""
+    return textwrap.fill(
+        text,
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=others,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

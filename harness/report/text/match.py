@@ -8,7 +8,7 @@ from harness.analysis.scoring import MatchSummary, PairCount, SprtState
 from harness.analysis.sprt import SPRT_BOUND
 from harness.analysis.statistics import Estimate, elo
 from harness.counts import plural
-from harness.report.text.games import wrapped
+from harness.report.text.layout import wrapped
 from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, CRASH, TIME_OUT, GameRecord
 
 _FORFEITS = {TIME_OUT: "on time", CRASH: "by crashing"}
