@@ -18,7 +18,7 @@ from harness.engine.spec import EngineSpec
 
 JOBS = 2
 #: By the nodes for a move: the games, and the target.
-CASES = {10_000: (100, 0.95), 1000: (200, 0.75)}
+CASES = {10_000: (100, 0.95), 1000: (200, 0.8)}
 
 
 class Bare:

@@ -87,10 +87,10 @@ def _parameter(name: str, option: "Option") -> click.Parameter:
     if option.positional:
         return click.Argument([name], required=option.required, nargs=-1 if option.multiple else 1)
     if not option.type.metavar:
-        negation = f"/--no-{flag[2:]}" * (option.default == "True")
+        negation = f"/--no-{flag[2:]}" if option.default == "True" else ""
         return click.Option([flag + negation, name], is_flag=True, default=bool(negation), help=help_)
-    help_ += f"  [default: {option.default}]" * bool(option.default) + f"  [env var: {option.envvar}]" * bool(
-        option.envvar
+    help_ += (f"  [default: {option.default}]" if option.default else "") + (
+        f"  [env var: {option.envvar}]" if option.envvar else ""
     )
     return click.Option(
         [flag, name],
@@ -158,8 +158,11 @@ def _interrupted(kind: "type[Command[Any]]", given: dict[str, Any]) -> NoReturn:
     resumes = (
         "fresh" in given and kind.command_name() != "diff"
     )  # The diff writes its folder only at the end.
-    command = "the same command" + " without --fresh" * bool(given.get("fresh"))
-    show("\nInterrupted." + f" Finished work is saved, and {command} resumes it." * resumes, err=True)
+    command = "the same command" + (" without --fresh" if given.get("fresh") else "")
+    show(
+        "\nInterrupted." + (f" Finished work is saved, and {command} resumes it." if resumes else ""),
+        err=True,
+    )
     sys.exit(INTERRUPTED)
 
 

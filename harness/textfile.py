@@ -114,7 +114,7 @@ def extended(data: bytes, source: object, added: str, *, replacing_from: str | N
     own, encoding = _as_saved(data, source)
     if replacing_from:
         own = own.partition(replacing_from)[0].rstrip()
-        added = "\n\n" * bool(own) + added
+        added = ("\n\n" if own else "") + added
     newline = "\r\n" if "\r\n" in own else "\n"
     return (own + added.replace("\n", newline)).encode("utf-8" if encoding == "ascii" else encoding)
 

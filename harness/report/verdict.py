@@ -126,8 +126,8 @@ def _finding(rules: VariantEvidence) -> Verdict:
         budgets = sorted({row.best.nodes for row in openings.played if row.best})
         mixed = f"The games were played at unlike budgets: {', '.join(map(format_count, budgets))} nodes."
         words = "Each value is that of its own opening, and not of the start."
-        headline += " (at unlike budgets)" * (len(budgets) > 1)
-        return Verdict(headline, strength, sentences(words, mixed * (len(budgets) > 1)))
+        headline += " (at unlike budgets)" if len(budgets) > 1 else ""
+        return Verdict(headline, strength, sentences(words, mixed if len(budgets) > 1 else ""))
     if rules.surveyed:
         first, *others = findings(rules.surveyed.survey)
         return Verdict(first.rstrip("."), "sample", sentences(*others))
@@ -139,7 +139,7 @@ def _finding(rules: VariantEvidence) -> Verdict:
     largest = max(found, key=lambda pool: len(pool.games))
     words = sentences(
         "These games show how their players fare. They do not say who wins with best play.",
-        f"{plural(largest.copies, 'copy', 'copies')} of a game did not count." * bool(largest.copies),
+        f"{plural(largest.copies, 'copy', 'copies')} of a game did not count." if largest.copies else "",
         *(f"Apart from them: {_pool_line(pool)}." for pool in found if pool is not largest),
     )
     return Verdict(_pool_line(largest, named=len(found) > 1), "sample", words)
@@ -156,7 +156,8 @@ def _strength(openings: OpeningTable) -> str:
 
 def _pool_line(pool: Pool, *, named: bool = True) -> str:
     counts = Counter(map(game_value, pool.games))
-    return f"{plural(len(pool.games), 'game')}{f' of {pool.name}' * named}: {_split(counts, 'unfinished')}"
+    players = f" of {pool.name}" if named else ""
+    return f"{plural(len(pool.games), 'game')}{players}: {_split(counts, 'unfinished')}"
 
 
 def _chain_verdict(table: ChainValues) -> Verdict:
@@ -169,9 +170,10 @@ def _chain_verdict(table: ChainValues) -> Verdict:
         return Verdict("A draw", "solver", sentences(chain, SOLVERS_DRAW), value=DRAW)
     words = sentences(
         chain,
-        f"In {proven} of them, one side is proven to win." * bool(proven),
+        f"In {proven} of them, one side is proven to win." if proven else "",
         f"With the best captures on both sides, play reaches only {len(table.survivors)} of them."
-        * bool(table.survivors),
+        if table.survivors
+        else "",
         f"The result is from games of the {table.player} against itself, and better play could upset it.",
     )
     result = "a draw" if table.value == DRAW else f"a win for {str(table.value).title()}"
@@ -251,7 +253,7 @@ def _learned_games(rules: VariantEvidence) -> str:
         _games(rules, learned=True),
         f"It differs from the engine at {differences}."
         if differences
-        else "It agrees with the engine on each." * bool(both),
+        else ("It agrees with the engine on each." if both else ""),
         f"By its games, the start is: {value_text(table.value)}." if table and table.value else "",
     )
 
@@ -266,7 +268,7 @@ def _reliability(openings: OpeningTable, learned: bool) -> Iterator[str]:
     for change in (each for each in openings.changes if each.low.is_learned == learned):
         yield (
             f"From {change.low.label} to {change.high.label} nodes"
-            f"{' and another net' * (change.low.net != change.high.net)}, "
+            f"{'' if change.low.net == change.high.net else ' and another net'}, "
             f"{len(change.rows)} of {plural(change.compared, 'result')} changed."
         )
 
@@ -279,7 +281,8 @@ def _matches(rules: VariantEvidence) -> str:
     pairings = Counter((match.a, match.b) for match in matches.values())
     # Only their runs' names tell two matches of the same players apart.
     return " ".join(
-        f"({key}) " * (pairings[match.a, match.b] > 1) + _match_line(match) for key, match in matches.items()
+        (f"({key}) " if pairings[match.a, match.b] > 1 else "") + _match_line(match)
+        for key, match in matches.items()
     )
 
 

@@ -43,7 +43,7 @@ def _shipped_stanza(name: str) -> str:
 def tagged_variant(name: str, rules: str, ini: Path | None) -> Variant:
     """The variant of a Variant tag in any case, or of the VariantRules tag if there is one."""
     if rules:
-        text = "\n".join([f"[{name}:{XIANGQI}]" * (not rules.startswith("[")), *rules.split(";")])
+        text = "\n".join([f"[{name}:{XIANGQI}]" if not rules.startswith("[") else "", *rules.split(";")])
         return Catalog(parse_ini(text, "the VariantRules tag")).load(name)
     with located("the Variant tag"):
         catalog = Catalog(read_ini(ini) if ini else {})

@@ -36,8 +36,8 @@ def chain_table(values: ChainValues) -> str:
             [
                 "  " * depth + movetext(Game.from_line(chain.variant, line)),
                 "" if last.children else chain.numbers[last.twin],
-                value_text(value) + " *" * (value is not None and value == values.values[choice]),
-                values.basis(first) + " (!)" * (last in values.contradictions),
+                value_text(value) + (" *" if value is not None and value == values.values[choice] else ""),
+                values.basis(first) + (" (!)" if last in values.contradictions else ""),
             ]
         )
     legend = "The compulsory captures from the start. Each line ends at an endpoint, where free play begins."
@@ -107,7 +107,7 @@ def verdict_text(values: ChainValues) -> str:
 def firmness_text(values: ChainValues) -> str:
     """The games that an unproven value rests on, and whether it has held as the budget rose."""
     numbers = [str(values.chain.numbers[node.opening]) for node in values.rests_on]
-    games = f"the game{'s' * (len(numbers) > 1)} at endpoint{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+    games = f"the {'games at endpoints' if numbers[1:] else 'game at endpoint'} {', '.join(numbers)}"
     steps = [f"{value_text(value)} at {format_count(nodes)}" for nodes, value in values.history]
     if values.is_firm:
         return f"It comes down to {games}, and has held for two budgets running: {', '.join(steps)}."
@@ -118,6 +118,6 @@ def firmness_text(values: ChainValues) -> str:
 def dispute_text(values: ChainValues) -> str:
     numbers = ", ".join(str(values.chain.numbers[node.opening]) for node in values.disputed)
     return numbers and (
-        f"Two sweeps at one budget differ at endpoint{'s' * (',' in numbers)} {numbers}, "
+        f"Two sweeps at one budget differ at {'endpoints' if ',' in numbers else 'endpoint'} {numbers}, "
         "and the one whose folder comes first by name is taken."
     )

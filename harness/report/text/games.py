@@ -30,7 +30,7 @@ def opening_text(variant: Variant, line: Line) -> str:
 def line_text(game: Game, moves: Sequence[str], most: int | None = None) -> str:
     """Moves from the game's present position in SAN, or the first `most` of them."""
     line = Game.from_line(game.variant, Line(game.fen(), tuple(moves[:most])), play_on=True)
-    return movetext(line) + " ..." * (len(line.moves) < len(moves))
+    return movetext(line) + (" ..." if len(line.moves) < len(moves) else "")
 
 
 def clipped(text: str, width: int = OPENING_WIDTH) -> str:
