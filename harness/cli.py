@@ -89,9 +89,10 @@ def _parameter(name: str, option: "Option") -> click.Parameter:
     if not option.type.metavar:
         negation = f"/--no-{flag[2:]}" if option.default == "True" else ""
         return click.Option([flag + negation, name], is_flag=True, default=bool(negation), help=help_)
-    help_ += (f"  [default: {option.default}]" if option.default else "") + (
-        f"  [env var: {option.envvar}]" if option.envvar else ""
-    )
+    if option.default:
+        help_ += f"  [default: {option.default}]"
+    if option.envvar:
+        help_ += f"  [env var: {option.envvar}]"
     return click.Option(
         [flag, name],
         metavar=option.type.metavar,
