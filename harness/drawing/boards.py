@@ -106,7 +106,7 @@ class RuleSetBoard(BoardKind):
 
     def picture(self, state: Position) -> Picture:
         grid = "".join(self._reader.geometry.rows(state.board))
-        return Picture(grid, state.hand, "", state.checks, self._reader.is_dead(state))
+        return Picture(grid, state.hand, "", state.checks, self._reader.endings.stalls.is_dead(state))
 
     def label(self, referee: Referee[Any], state: Any, move: str, after: Any = None) -> str:
         return san(cast(GeneralReferee, referee), state, move, after)

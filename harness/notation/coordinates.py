@@ -9,7 +9,8 @@ import re
 from harness.notation.matching import only
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.xiangqi import FILE_LETTERS, FILES, MOVES
+from harness.rules.stanza.values import FILE_LETTERS
+from harness.rules.xiangqi import FILES, MOVES
 
 # Both files have one case, since `H8e7` is a horse's move in SAN.
 PATTERN = re.compile(r"(?![A-I]\d+[x:-]?[a-i])([a-iA-I])(10|[0-9])[x:-]?([a-iA-I])(10|[0-9])[+#]*")

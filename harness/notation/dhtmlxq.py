@@ -13,7 +13,8 @@ from collections.abc import Iterator
 
 from harness.errors import InputError, quoted
 from harness.notation.pgn import PgnGame
-from harness.rules.xiangqi import FILE_LETTERS, FILES, RANKS
+from harness.rules.stanza.values import FILE_LETTERS
+from harness.rules.xiangqi import FILES, RANKS
 from harness.textfile import printable
 
 _START = re.compile(r"\[DhtmlXQ(?:HTML|iFrame)?\]", re.IGNORECASE)

@@ -51,11 +51,8 @@ def parse_games(text: str, source: object) -> list[PgnGame]:
     games = list(parse(text))
     if parse is not parse_pgn and (tag := _PGN_TAG.search(text)):
         line = text.count("\n", 0, tag.start()) + 1
-        games.append(
-            PgnGame(
-                line, fault=(line, "PGN begins here, in a file of another format. Give it a file of its own.")
-            )
-        )
+        problem = "PGN begins here, in a file of another format. Give it a file of its own."
+        games.append(PgnGame(line, fault=(line, problem)))
     for line, words in (each for game in games for each in game.passed_over):
         log.warning("Warning: %s, line %d: %s", source, line, words)
     for game in games:
@@ -65,11 +62,8 @@ def parse_games(text: str, source: object) -> list[PgnGame]:
 
 
 def _parser(text: str) -> Callable[[str], Iterator[PgnGame]]:
-    for is_format, parse in (
-        (is_dhtmlxq, parse_dhtmlxq),
-        (is_container, parse_container),
-        (is_kif, parse_kif),
-    ):
+    formats = {is_dhtmlxq: parse_dhtmlxq, is_container: parse_container, is_kif: parse_kif}
+    for is_format, parse in formats.items():
         if is_format(text):
             return parse
     return parse_usi if not _PGN_TAG.search(text) and is_usi(text) else parse_pgn

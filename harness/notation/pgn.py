@@ -159,12 +159,10 @@ def _after_the_fault(text: str, at: int, *, has_moves: bool) -> int:
     first = text.rfind("\n", 0, at) + 1
     for line in re.compile(r"\S.*").finditer(text, first):
         is_tag = line[0].startswith("[")
-        begins = (
-            is_tag
-            or _next_game(text, text.rfind("\n", 0, line.start()) + 1, line.end(), bare=False) < line.end()
-        )
+        start = text.rfind("\n", 0, line.start()) + 1
+        begins = is_tag or _next_game(text, start, line.end(), bare=False) < line.end()
         if has_moves and begins and line.start() > at:
-            return text.rfind("\n", 0, line.start()) + 1
+            return start
         has_moves |= not is_tag
     return len(text)
 
@@ -287,12 +285,9 @@ class GameReader:
         """Whether the first numbered move in that stretch is this game's next."""
         rest = re.sub(r"\{[^{}]*+\}", " ", self._text[start:end]).lstrip()
         found = next((move for move in _NUMBERED_MOVE.finditer(rest) if is_move(move["word"])), None)
-        return bool(
-            found
-            and self._number
-            and int(found["number"]) == self._number + 1
-            and not (adjacent and found.start())
-        )
+        if not (found and self._number) or (adjacent and found.start()):
+            return False
+        return int(found["number"]) == self._number + 1
 
     def _goes_on(self, result: str) -> bool:
         """Whether the game has more moves, or another result, after this one."""
@@ -302,26 +297,17 @@ class GameReader:
         end = _next_game(text, self._at, min(self._at + _LOOKAHEAD, self._end), bare=bare)
         paragraph = re.split(r"\n\s*\n", re.sub(r"\{[^{}]*+\}|;.*", " ", text[self._at : end]))[0]
         words = _MOVE_WORD.findall(paragraph)
+        if self._next_number(self._at, end):
+            return True
         if is_plain:
-            return self._next_number(self._at, end) or (
-                any(map(is_move, words[:1])) and paragraph.lstrip(" ")[0] != "\n"
-            )
-        return (
-            self._next_number(self._at, end)
-            or any(map(is_move, words))
-            or bool(_PLAIN_RESULT.search(paragraph))
-        )
+            return any(map(is_move, words[:1])) and paragraph.lstrip(" ")[0] != "\n"
+        return any(map(is_move, words)) or bool(_PLAIN_RESULT.search(paragraph))
 
     def _at_a_footer(self) -> bool:
         """Whether a line of prose begins here, after which no line of this game begins with a move."""
         text, at, game = self._text, self._at, self._game
-        if (
-            text[at - 1] != "\n"
-            or self._variations
-            or self._move_is_due
-            or not game.moves
-            or at < self._moves_until
-        ):
+        is_in_the_game = self._variations or self._move_is_due or at < self._moves_until
+        if text[at - 1] != "\n" or is_in_the_game or not game.moves:
             return False
         line = text[at : min(at + WIDTH, self._end)].partition("\n")[0].strip()
         if not (token := _TOKEN.match(line)) or not (word := token["word"]) or self._in_a_remark:

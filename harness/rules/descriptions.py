@@ -44,10 +44,6 @@ def description(catalog: Catalog, name: str) -> Description:
     return Description(name, source, parent, in_words(variant), variant.stanza, catalog.warnings(name))
 
 
-def in_words(variant: Variant) -> list[str]:
-    return _of_flip_xiangqi(variant) if variant.family.has_chance else _of_a_rule_set(variant)
-
-
 def in_brief(variant: Variant) -> list[str]:
     """How the game is won and what it is, in a few of the sentences of `in_words`."""
     words = in_words(variant)
@@ -56,7 +52,9 @@ def in_brief(variant: Variant) -> list[str]:
     return goals + first
 
 
-def _of_a_rule_set(variant: Variant) -> list[str]:
+def in_words(variant: Variant) -> list[str]:
+    if variant.family.has_chance:
+        return _of_flip_xiangqi(variant)
     words = describe(general_referee(variant), fewer_pieces=variant.stall == FEWER_PIECES)
     keys = "; ".join(variant.missing_keys)
     return [*words, f"Its games are refereed by the engine, because of: {keys}."] if keys else words

@@ -12,7 +12,6 @@ XIANGQI = "xiangqi"
 START_FEN = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1"
 
 FILES, RANKS = 9, 10
-FILE_LETTERS = "abcdefghi"
 NAMES, SQUARES = geometry(FILES, RANKS).names, geometry(FILES, RANKS).squares
 #: Every move's text, such as "b3b10", with its origin and target squares.
 MOVES = {

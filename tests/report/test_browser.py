@@ -77,8 +77,10 @@ def test_stepping_a_game_from_a_link(visit, study):
 
 def test_the_dead_position_is_marked_and_the_board_turns(visit, study):
     games = (stored(study / "random", index) for index in range(20))
-    index, game = next(pair for pair in enumerate(games) if pair[1].referee.is_dead(pair[1].state))
-    dead = next(ply for ply, state in enumerate(game.states) if game.referee.is_dead(state))
+    index, game = next(
+        pair for pair in enumerate(games) if pair[1].referee.endings.stalls.is_dead(pair[1].state)
+    )
+    dead = next(ply for ply, state in enumerate(game.states) if game.referee.endings.stalls.is_dead(state))
     viewer = visit(study, f"#game={index}&run=random").locator("dialog")
     viewer.locator(".moves .dead").click()
     shows(viewer, game, dead)

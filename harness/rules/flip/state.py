@@ -61,16 +61,9 @@ def format_state(state: FlipState) -> str:
 
 def parse_state(text: str) -> FlipState:
     match = _TEXT.fullmatch(" ".join(text[:200].split()))
-    ranks = (
-        [re.sub(r"[1-8]", lambda gap: EMPTY * int(gap[0]), rank) for rank in match[1].split("/")]
-        if match
-        else []
-    )
-    if (
-        not match
-        or len(ranks) != RANKS
-        or any(len(rank) != FILES or rank.strip(FULL_SET + EMPTY) for rank in ranks)
-    ):
+    ranks = re.sub(r"[1-8]", lambda gap: EMPTY * int(gap[0]), match[1]).split("/") if match else []
+    is_a_board = [*map(len, ranks)] == [FILES] * RANKS and set("".join(ranks)) <= set(FULL_SET + EMPTY)
+    if not (match and is_a_board):
         raise InputError(f"malformed position {quoted(text)}: write it like {format_state(FlipState())}")
     state = FlipState(
         "".join(reversed(ranks)),

@@ -21,6 +21,7 @@ class Kings:
         #: Each side's king, and the pieces that can promote to one. A side has at most one of them.
         royal_line = {KING}.union(*heirs(movement.rules).values())
         self.line = {side: movement.pieces.of(side, royal_line) for side in Side}
+        self._flying = movement.rules.flying_general
         self._sights = Lazy(self._sight)
 
     def checkers(self, board: str, side: Side) -> list[int]:
@@ -48,14 +49,12 @@ class Kings:
 
     def exposed(self, board: str, side: Side) -> bool:
         """Whether `side` may not leave its king so."""
-        return bool(self.checkers(board, side)) or (
-            self._movement.rules.flying_general and self.facing(board)
-        )
+        return bool(self.checkers(board, side)) or (self._flying and self.facing(board))
 
     def leaves_safe(self, state: Position, origin: int, target: int) -> bool:
         """Whether the mover's king is safe after a piece has simply gone from one square to another."""
         board, king = state.board, state.board.find(self.codes[state.turn])
-        any_may_strike = origin == king or self._movement.rules.flying_general
+        any_may_strike = origin == king or self._flying
         if not (any_may_strike or self._aimed(state, king)):
             return True
         after = put(put(board, origin, EMPTY), target, board[origin])
@@ -72,16 +71,13 @@ class Kings:
         neither move the king nor touch a line on which one piece more or less would give an enemy a shot.
         """
         board, own, ends = state.board, self.codes[state.turn], self._movement.spellings.ends
-        king, rival = board.find(own), board.find(self.codes[state.turn.other])
+        side, king, rival = state.turn, board.find(own), board.find(self.codes[state.turn.other])
         if king < 0:
             return lambda moves: [
-                move
-                for move in moves
-                if move[0] != own.upper() or not self.exposed(after(state, move), state.turn)
+                move for move in moves if move[0] != own.upper() or not self.exposed(after(state, move), side)
             ]
         enemies = list(self._movement.army(board, state.turn.other))
-        rules = self._movement.rules
-        if rival >= 0 and (rules.flying_general or (rules.bikjang_rule and self.facing(board))):
+        if rival >= 0 and (self._flying or (self._movement.rules.bikjang_rule and self.facing(board))):
             enemies.append(self._sights[rival])
         aimed = [enemy for enemy in enemies if king in enemy.attacks]
         # The squares that it is risky to leave, and those on which a piece could become a cannon's screen.
@@ -99,13 +95,8 @@ class Kings:
 
         def is_safe(move: str) -> bool:
             origin, target = ends[move]
-            square, changed = target if origin == king else king, after(state, move)
-            for enemy in enemies if origin == king else aimed:
-                if square in enemy.attacks and enemy.origin != target:
-                    for path in enemy.attacks[square]:
-                        if path.is_open(changed):
-                            return False
-            return True
+            square, threats = (target, enemies) if origin == king else (king, aimed)
+            return hitting(threats, after(state, move), square) in ([], [target])
 
         def safe_moves(moves: list[str]) -> list[str]:
             if cures:

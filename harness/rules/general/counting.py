@@ -27,12 +27,8 @@ class Counting:
         sizes = {side: count(board, self._pieces.army[side]) for side in Side}
         now, pieces = before and Count(before.limit, before.plies + 1), sum(sizes.values())
         took_the_last_pawn = captured and captured in self._pawns and not count(board, self._pawns)
-        if (
-            self._rule != "asean"
-            and took_the_last_pawn
-            and sizes[mover] == 1
-            and (limit := self._limit(board, mover))
-        ):
+        counts_at_once = self._rule != "asean" and took_the_last_pawn and sizes[mover] == 1
+        if counts_at_once and (limit := self._limit(board, mover)):
             now = Count(2 * limit, 2 * pieces - 1)
         bare = sizes[mover.other] == 1
         if (not now or (bare and (captured or promoted))) and (limit := self._limit(board, mover.other)):
@@ -56,9 +52,7 @@ class Counting:
         return limit - (self._rule == "cambodian")
 
     def _by_material(self, board: str, side: Side, limits: dict[tuple[str, int], int]) -> int:
-        has = (
-            limit
-            for (kind, least), limit in limits.items()
-            if count(board, self._pieces.of(side, [kind])) >= least
-        )
-        return next(has, 0)
+        for (kind, least), limit in limits.items():
+            if count(board, self._pieces.of(side, [kind])) >= least:
+                return limit
+        return 0

@@ -39,11 +39,8 @@ class EnPassant:
         else:
             moves = self._movement.rules.moves_of(kind)
             first = quiet_targets(self._geometry, moves, side, origin, initial=True)
-            passed = (
-                [*passed, target]
-                if target in first - quiet_targets(self._geometry, moves, side, origin)
-                else []
-            )
+            is_long = target in first - quiet_targets(self._geometry, moves, side, origin)
+            passed = [*passed, target] if is_long else []
         return tuple(sorted(self.regions[side.other].intersection(passed)))
 
     def is_recorded(self, board: str, capturer: Side, square: int) -> bool:

@@ -49,11 +49,8 @@ def _enclosed(movement: Movement, board: str, side: Side, square: int) -> list[i
 
 def flipped(movement: Movement, before: str, board: str, side: Side, move: Move) -> str:
     """`board`, on which the move has been made, with the pieces that it wins over."""
-    pieces, rule, around = (
-        movement.pieces,
-        movement.rules.flip_enclosed_pieces,
-        movement.geometry.neighbours[move.target],
-    )
+    pieces, rule = movement.pieces, movement.rules.flip_enclosed_pieces
+    around = movement.geometry.neighbours[move.target]
     if rule == "reversi":
         # The piece still counts on the square that it leaves.
         squares = _enclosed(movement, put(board, move.origin, before[move.origin]), side, move.target)

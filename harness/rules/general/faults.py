@@ -74,12 +74,11 @@ def _strays(maker: MoveMaker, start: Position, state: Position) -> Iterator[str]
     rules, movement = maker.rules, maker.movement
     if not rules.regions or rules.flip_enclosed_pieces or rules.piece_demotion:
         return
+    may_castle = start.castling or rules.castling_dropped_piece
     for square, code in enumerate(state.board):
         piece = movement.pieces.get(code)
         if piece and square not in movement.region(code) and start.board[square] != code:
-            castles = (start.castling or rules.castling_dropped_piece) and square in maker.castling.ranks[
-                piece.side
-            ]
+            castles = may_castle and square in maker.castling.ranks[piece.side]
             if not (piece.unpromoted or piece.kind in rules.promotion_piece_types[piece.side] or castles):
                 where = movement.geometry.names[square]
                 yield f"{movement.pieces.name(code)} on {where} is outside its region"

@@ -94,12 +94,8 @@ class Fens:
     def _parse_placement(self, text: str) -> tuple[str, str]:
         placement, bracket, hand = text.partition("[")
         ranks, due = placement.split("/"), self._geometry.ranks
-        if (
-            self._rules.has_hands
-            and len(ranks) == due + 1
-            and not bracket
-            and not re.search("[0-9]", ranks[-1])
-        ):
+        has_a_spare_rank = len(ranks) == due + 1 and not bracket and not re.search("[0-9]", ranks[-1])
+        if self._rules.has_hands and has_a_spare_rank:
             hand = ranks.pop()
         if len(ranks) != due:
             raise InputError(f"this variant's board has {due} ranks, but this one has {len(ranks)}")

@@ -72,11 +72,8 @@ class PseudoRoyals:
     def _is_safe(self, state: Position, move: Move, own: set[int], theirs: set[int]) -> bool:
         """Make the move, and look."""
         side = state.turn
-        if (
-            move.action is Action.CASTLING
-            and move.origin in own
-            and self._passes_a_check(state, move, theirs)
-        ):
+        royal_castles = move.action is Action.CASTLING and move.origin in own
+        if royal_castles and self._passes_a_check(state, move, theirs):
             return False
         own = self._after_moving(state, move, own)
         board, destroyed = self._maker.board_after(state, move)

@@ -136,10 +136,6 @@ class GeneralReferee:
         earlier = islice(state.history(), 2, self.endings.stalls.repetition.span(state) + 1, 2)
         return bool(late) or any(at.board == state.board for at in earlier)
 
-    def is_dead(self, state: Position) -> bool:
-        """Whether the armies can never meet again."""
-        return self.endings.stalls.is_dead(state)
-
     def parse_move(self, text: str) -> str:
         """A drop, a wall or a suffix is malformed where the rules have no use for one."""
         rules, spellings = self.rules, self.movement.spellings

@@ -94,11 +94,8 @@ def _strides(term: re.Match[str]) -> Iterator[Stride]:
     words = [word[0] for word in _DIRECTION.finditer(modifiers)]
     if atom in "WDHR":  # No step of these lies between two directions, so `fs` is `f` and `s`.
         words = list("".join(words))
-    readable = (
-        "WFN"
-        if rides and gait is Gait.RIDER
-        else {Gait.RIDER: atom + "WF", Gait.LAME: "DNAZJ"}.get(gait, "WF")
-    )
+    by_gait = {Gait.RIDER: "WFN" if rides else atom + "WF", Gait.LAME: "DNAZJ"}
+    readable = by_gait.get(gait, "WF")
     for simple in _COMPOUNDS.get(atom, atom):
         if simple in readable and (moves or captures):
             for step in _steps(*_LEAPS[simple]):

@@ -462,6 +462,10 @@ class RuleSet:
         return bool(self.extinction_value) and (self.blast_on_capture or not self.extinction_pseudo_royal)
 
     @property
+    def has_connections(self) -> bool:
+        return any([self.connect_n, self.connect_nxn, self.collinear_n, *self.connect_region1.values()])
+
+    @property
     def has_passes(self) -> bool:
         return any([*self.passing.values(), *self.pass_on_stalemate.values()])
 

@@ -22,13 +22,12 @@ class Endings:
         self._maker, self._pseudo_royals, rules = maker, legality.pseudo_royals, maker.rules
         self.stalls = Stalls(maker, legality, fewer_pieces=fewer_pieces, game=game)
         self.usual_names = usual_names(game, rules)
-        connection = Connections(maker.movement)
         judges: list[tuple[object, Judge]] = [
             (rules.can_run_out, Extinction(maker.movement).outcome),
             (any(rules.flag_region.values()), Flags(maker, legality).outcome),
             (rules.castling_wins, lambda state: goals.castled(rules, state)),
             (rules.check_counting, goals.checks_given),
-            (connection.in_force, connection.outcome),
+            (rules.has_connections, Connections(maker.movement).outcome),
             (rules.bikjang_rule, lambda state: goals.bikjang(maker, state)),
             (rules.has_passes and not rules.wall_or_move, lambda state: goals.double_pass(maker, state)),
             (rules.adjudicate_full_board, lambda state: goals.full_board(maker, state)),

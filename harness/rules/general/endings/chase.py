@@ -60,9 +60,8 @@ class Chase:
         """The attack as it was a move ago. To close in along the line of an attack makes no new one."""
         assert after.move
         origin, target, *_ = after.move
-        closed_in = capture.attacker == target and target in self._movement.geometry.between(
-            origin, capture.victim
-        )
+        line = self._movement.geometry.between(origin, capture.victim)
+        closed_in = capture.attacker == target and target in line
         return Capture(origin, capture.victim) if closed_in else capture
 
     def _has_pinned(self, after: Position, capture: Capture) -> bool:
@@ -104,9 +103,8 @@ class Chase:
 
     def played(self, state: Position, capture: Capture) -> Position:
         text = "".join(self._movement.geometry.names[square] for square in capture)
-        return self._maker.play(
-            _with_turn(state, self._movement.pieces[state.board[capture.attacker]].side), text
-        )
+        attacker = self._movement.pieces[state.board[capture.attacker]]
+        return self._maker.play(_with_turn(state, attacker.side), text)
 
     def captures(self, state: Position, side: Side) -> set[Capture]:
         """Those that `side` could make if it were to move."""

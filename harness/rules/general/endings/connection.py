@@ -14,21 +14,11 @@ class Connections:
         self._rules, self._geometry = (rules := movement.rules), movement.geometry
         kinds = {ANY} if rules.connect_piece_types is None else rules.connect_piece_types - {ANY}
         self._codes = {side: movement.pieces.of(side, kinds) for side in Side}
-        self._ways = (
-            *[(1, 0)] * rules.connect_horizontal,
-            *[(0, 1)] * rules.connect_vertical,
-            *[(1, 1), (1, -1)] * rules.connect_diagonal,
-        )
-        self._ends = {
-            side: (
-                self._geometry.area(rules.connect_region1[side]),
-                self._geometry.area(rules.connect_region2[side]),
-            )
-            for side in Side
-        }
-        self.in_force = bool(
-            rules.connect_n or rules.connect_nxn or rules.collinear_n or any(rules.connect_region1.values())
-        )
+        counted = {(1, 0): rules.connect_horizontal, (0, 1): rules.connect_vertical}
+        counted |= dict.fromkeys([(1, 1), (1, -1)], rules.connect_diagonal)
+        self._ways = [way for way, counts in counted.items() if counts]
+        regions = rules.connect_region1, rules.connect_region2
+        self._ends = {side: [self._geometry.area(region[side]) for region in regions] for side in Side}
 
     def outcome(self, state: Position) -> Outcome | None:
         side = state.turn.other
@@ -55,9 +45,7 @@ class Connections:
         ways = (*self._ways, *((-x, -y) for x, y in self._ways))
         seen = frontier = held & start
         while frontier:
-            linked = held.intersection(
-                near for square in frontier for near in self._geometry.steps(square, ways)
-            )
+            linked = held & {near for square in frontier for near in self._geometry.steps(square, ways)}
             if linked & end:
                 return True
             frontier = linked - seen

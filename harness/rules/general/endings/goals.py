@@ -12,11 +12,8 @@ from harness.rules.stanza.ruleset import RuleSet
 def castled(rules: RuleSet, state: Position) -> Outcome | None:
     """A side wins by castling in one of the winning ways, and loses with its last right to."""
     waiter = state.turn.other
-    if (
-        state.move
-        and state.came_by(Action.CASTLING)
-        and Right(waiter, *state.move[:2]).letter in rules.castling_wins
-    ):
+    move = state.move if state.came_by(Action.CASTLING) else None
+    if move and Right(waiter, move.origin, move.target).letter in rules.castling_wins:
         return Outcome(waiter, Reason.CASTLING)
     for side in (waiter, state.turn):
         winning = set(coloured(side, "kq")) & set(rules.castling_wins)

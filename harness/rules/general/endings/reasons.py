@@ -12,7 +12,6 @@ def reasons(rules: RuleSet, pieces: Pieces, start: Position) -> list[Reason]:
     counted = rules.extinction_piece_types if rules.can_run_out else frozenset()
     general = {rules.scope.kind("k")} if rules.has_generals else set()
     bare = general and kings == len(Side) and ANY in counted and rules.extinction_piece_count == 1
-    lines = rules.connect_n or rules.connect_nxn or rules.collinear_n or any(rules.connect_region1.values())
     possible = {
         Reason.EXTINCTION: counted - general and not bare,
         Reason.GENERAL_LOST: counted & general and not kings,
@@ -20,7 +19,7 @@ def reasons(rules: RuleSet, pieces: Pieces, start: Position) -> list[Reason]:
         Reason.FLAG: any(rules.flag_region.values()),
         Reason.CASTLING: rules.castling_wins,
         Reason.CHECK_COUNT: rules.check_counting,
-        Reason.CONNECTION: lines,
+        Reason.CONNECTION: rules.has_connections,
         Reason.BIKJANG: rules.bikjang_rule,
         Reason.DOUBLE_PASS: rules.has_passes and not rules.wall_or_move,
         Reason.FULL_BOARD: rules.adjudicate_full_board,

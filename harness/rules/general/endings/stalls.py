@@ -40,6 +40,7 @@ class Stalls:
         )
 
     def is_dead(self, state: Position) -> bool:
+        """Whether the armies can never meet again."""
         return self.guards_stay_home and not any(code in state.board for code in self._roamers)
 
     def outcome(self, state: Position) -> Outcome | None:
@@ -84,11 +85,8 @@ class Stalls:
         if len(victims) == 1:
             return Outcome(victims[0], reason)
         value = Value.DRAW if victims else self._rules.n_fold_value
-        return self._stalled(
-            state,
-            Reason.REPETITION,
-            value.winner(Side.RED if self._rules.n_fold_value_absolute else state.turn),
-        )
+        side = Side.RED if self._rules.n_fold_value_absolute else state.turn
+        return self._stalled(state, Reason.REPETITION, value.winner(side))
 
     def _can_only_promote(self, state: Position) -> bool:
         """In sittuyin nobody has to promote, so a king and pawn with no other move are stalemated."""
