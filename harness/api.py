@@ -89,25 +89,17 @@ def load_games(path: "str | PathLike[str]", **rules: Any) -> "list[GameRow]":
 def _function(name: str) -> "Callable[..., Result]":
     kind = commands.load(MODULES[name])
     options, parameter = kind.options(), inspect.Parameter
-    signature = inspect.Signature(
-        [
-            parameter(
-                keyword,
-                parameter.POSITIONAL_OR_KEYWORD if option.positional else parameter.KEYWORD_ONLY,
-                default=None,
-            )
-            for keyword, option in sorted(options.items(), key=lambda item: not item[1].positional)
-        ]
-    )
+    kinds = {True: parameter.POSITIONAL_OR_KEYWORD, False: parameter.KEYWORD_ONLY}
+    parameters = (parameter(name, kinds[option.positional], default=None) for name, option in options.items())
+    signature = inspect.Signature(sorted(parameters, key=lambda each: each.kind))
 
     positional = [option for option in options.values() if option.positional]
 
     def function(*arguments: Any, **keywords: Any) -> "Result":
         if positional and positional[-1].multiple and len(arguments) > (last := len(positional) - 1) + 1:
             arguments = (*arguments[:last], arguments[last:])
-        given = signature.bind_partial(
-            *arguments, **{key: keywords.pop(key) for key in options.keys() & keywords}
-        )
+        known = {key: keywords.pop(key) for key in options.keys() & keywords}
+        given = signature.bind_partial(*arguments, **known)
         try:
             with (command := kind.of({**given.arguments, **keywords})).reading():
                 result: Result = command.run()

@@ -66,9 +66,10 @@ class _Subcommand(click.Command):
     def __init__(self, kind: "type[Command[Any]]") -> None:
         self._options = kind.options()
         parameters = [_parameter(name, option) for name, option in self._options.items()]
-        parameters.append(
-            click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object instead of text.")
+        as_json = click.Option(
+            ["--json", "as_json"], is_flag=True, help="Print one JSON object instead of text."
         )
+        parameters.append(as_json)
         help_ = sys.modules[kind.__module__].__doc__
         super().__init__(kind.command_name(), params=parameters, help=help_, callback=partial(_invoke, kind))
 
@@ -93,12 +94,9 @@ def _parameter(name: str, option: "Option") -> click.Parameter:
         help_ += f"  [default: {option.default}]"
     if option.envvar:
         help_ += f"  [env var: {option.envvar}]"
+    metavar, multiple = option.type.metavar, option.multiple
     return click.Option(
-        [flag, name],
-        metavar=option.type.metavar,
-        required=option.required,
-        multiple=option.multiple,
-        help=help_,
+        [flag, name], metavar=metavar, required=option.required, multiple=multiple, help=help_
     )
 
 
@@ -156,14 +154,11 @@ def _invoke(kind: "type[Command[Any]]", as_json: bool, **given: Any) -> None:
 
 
 def _interrupted(kind: "type[Command[Any]]", given: dict[str, Any]) -> NoReturn:
-    resumes = (
-        "fresh" in given and kind.command_name() != "diff"
-    )  # The diff writes its folder only at the end.
+    # The diff writes its folder only at the end.
+    resumes = "fresh" in given and kind.command_name() != "diff"
     command = "the same command" + (" without --fresh" if given.get("fresh") else "")
-    show(
-        "\nInterrupted." + (f" Finished work is saved, and {command} resumes it." if resumes else ""),
-        err=True,
-    )
+    saved = f" Finished work is saved, and {command} resumes it." if resumes else ""
+    show(f"\nInterrupted.{saved}", err=True)
     sys.exit(INTERRUPTED)
 
 

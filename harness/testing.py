@@ -64,12 +64,9 @@ def check_rules(
         "endings": endings,
     }
     # As on the command line, `module:Name` is the address of rules in Python.
-    is_program = isinstance(rules, PathLike) or (
-        isinstance(rules, str) and not re.fullmatch(r".+:\w+", rules)
-    )
-    command = Diff.of(
-        {**given, "against" if is_program else "referee": rules, "engine": engine or "", "jobs": 1}
-    )
+    is_command = isinstance(rules, str) and not re.fullmatch(r".+:\w+", rules)
+    party = "against" if is_command or isinstance(rules, PathLike) else "referee"
+    command = Diff.of({**given, party: rules, "engine": engine or "", "jobs": 1})
     with command.reading():
         result = command.compare()
     return DiffReport(result.positions, result.shrunk, str(result), result.declined)

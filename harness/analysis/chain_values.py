@@ -112,16 +112,13 @@ class ChainValues:
             elif not options:
                 needs[node] = frozenset([node.twin])
             elif node.turn is side:
-                needs[node] = min(
-                    options,
-                    key=lambda ends: (
-                        -min((self.games[end].nodes for end in ends), default=math.inf),
-                        len(ends),
-                    ),
-                )
+                needs[node] = min(options, key=lambda ends: (-self._least_budget(ends), len(ends)))
             else:
                 needs[node] = frozenset[Opening]().union(*options)
         return needs[self.chain.root]
+
+    def _least_budget(self, ends: Iterable[Opening]) -> float:
+        return min((self.games[end].nodes for end in ends), default=math.inf)
 
     @property
     def is_firm(self) -> bool:

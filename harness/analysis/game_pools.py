@@ -24,16 +24,13 @@ def pools(runs: Iterable[Run[Spec]]) -> list[Pool]:
         for game in run.games:
             players = " against ".join(sorted(set(game.players.values())))
             # Other people's games are between anyone, and their file is all that they share.
-            key, name = (
-                (run.key, run.key) if game.imported else ((players, settings, frozenset(run.builds)), players)
-            )
+            name = run.key if game.imported else players
+            key = run.key if game.imported else (players, settings, frozenset(run.builds))
             if key not in grouped and any(name == each for each, _ in grouped.values()):
                 name = f"{name} in {run.key}"
             grouped.setdefault(key, (name, []))[1].append((_identity(run, game), game))
-    return [
-        Pool(name, list(dict(games).values()), len(games) - len(dict(games)))
-        for name, games in grouped.values()
-    ]
+    distinct = ((name, list(dict(games).values()), len(games)) for name, games in grouped.values())
+    return [Pool(name, games, total - len(games)) for name, games, total in distinct]
 
 
 def _identity(run: Run[Spec], game: GameRecord) -> object:

@@ -70,9 +70,8 @@ class Run(Generic[Kind]):
 
     @cached_property
     def match(self) -> MatchSummary | None:
-        return (
-            match_summary(self.spec, self.games) if isinstance(self.spec, MatchSpec) and self.games else None
-        )
+        spec = self.spec
+        return match_summary(spec, self.games) if isinstance(spec, MatchSpec) and self.games else None
 
     @cached_property
     def outcomes(self) -> list[ProofOutcome]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from statistics import median
+from statistics import fmean, median
 from typing import Any, TypedDict
 
 from harness.analysis.pairs import DRAW, LOSS, WIN, Score, points_of_a
@@ -162,9 +162,4 @@ def _sprt_state(pairs: PairCount) -> SprtState | None:
 
 
 def _spread(counts: Sequence[int]) -> dict[str, float]:
-    return {
-        "min": min(counts),
-        "median": median(counts),
-        "max": max(counts),
-        "mean": sum(counts) / len(counts),
-    }
+    return {"min": min(counts), "median": median(counts), "max": max(counts), "mean": fmean(counts)}

@@ -77,11 +77,8 @@ def survey_of(variant: Variant, nodes: int, parts: Mapping[str, Sequence[GameRec
     played = [(record, replay(record, variant)) for record in equal]
     choices = [[len(game.referee.legal_moves(state)) for state in game.states[:-1]] for _, game in played]
     leads = [_leads(record, game, counts) for (record, game), counts in zip(played, choices, strict=True)]
-    decided = [
-        (_decided_at(each, record), len(record.moves))
-        for each, record in zip(leads, equal, strict=True)
-        if record.winner
-    ]
+    won = ((each, record) for each, record in zip(leads, equal, strict=True) if record.winner)
+    decided = [(_decided_at(each, record), len(record.moves)) for each, record in won]
     figures = {
         **_results(equal, ""),
         **_results(low, "_low"),
@@ -189,10 +186,8 @@ def _sample(record: GameRecord, game: Game, opening: int) -> Sample:
 def _endgames(played: Sequence[tuple[GameRecord, Game]]) -> list[Endgame]:
     by_material: defaultdict[str, list[GameRecord]] = defaultdict(list)
     for record, game in played:
-        letters = (
-            "".join(sorted(army.elements(), key=lambda each: (each != "k", each)))
-            for army in _armies(game, -1).values()
-        )
+        armies = (army.elements() for army in _armies(game, -1).values())
+        letters = ("".join(sorted(army, key=lambda each: (each != "k", each))) for army in armies)
         by_material[" v ".join(each.upper() or "-" for each in letters)].append(record)
     commonest = sorted(by_material.items(), key=lambda item: (-len(item[1]), len(item[0])))[:ENDGAMES]
     return [Endgame(material, [game.id for game in games], Tally.of(games)) for material, games in commonest]

@@ -58,15 +58,12 @@ class Tournament:
 
     @cached_property
     def _pairings(self) -> dict[tuple[str, str], Pairing]:
-        return {
-            (match.a, match.b): Pairing(
-                match,
-                Score.of_a(run.games, run.spec.both_search),
-                Score.of_red(run.games, run.spec.both_search),
-            )
-            for run in self.runs
-            if (match := run.match)
-        }
+        found = {}
+        for run in self.runs:
+            if match := run.match:
+                scores = (count(run.games, run.spec.both_search) for count in (Score.of_a, Score.of_red))
+                found[match.a, match.b] = Pairing(match, *scores)
+        return found
 
     @property
     def pairings(self) -> list[Pairing]:

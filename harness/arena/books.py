@@ -101,9 +101,8 @@ class SoundOpening:
             if len(legal) > 1:
                 found = self._candidates(game)
                 scores = {move: centipawns(found[move]) for move in legal if move in found}
-                sound = [
-                    move for move in scores if scores[move] >= max(scores.values()) - SOUND_MARGIN
-                ] or legal
+                least = max(scores.values(), default=0) - SOUND_MARGIN
+                sound = [move for move in scores if scores[move] >= least] or legal
             choices[Side(game.turn)] += len(sound) > 1
             game.push(rng.choice(sound))
         if game.moves and game.outcome():
@@ -113,9 +112,8 @@ class SoundOpening:
     def _candidates(self, game: Game) -> Mapping[str, str | None]:
         """The judge's best moves, with their scores."""
         if isinstance(judge := self.judge, EnginePlayer):
-            return judge.engine.running(game.variant).candidates(
-                line_for_engine(game), judge.limits.nodes, SOUND_CANDIDATES
-            )
+            engine = judge.engine.running(game.variant)
+            return engine.candidates(line_for_engine(game), judge.limits.nodes, SOUND_CANDIDATES)
         scores = [(move, judge.search_move(game, move).score) for move in game.legal_moves()]
         return dict(nlargest(SOUND_CANDIDATES, scores, key=lambda each: centipawns(each[1])))
 

@@ -51,11 +51,8 @@ def play_game(scheduled: ScheduledGame) -> GameRecord:
     """Play to the end. Every position is confirmed, from the first of the opening to the last."""
     if scheduled.referee:
         appoint(scheduled.variant, scheduled.referee)
-    opening = (
-        scheduled.opening
-        if isinstance(scheduled.opening, Line)
-        else scheduled.opening.find(scheduled.variant)
-    )
+    given = scheduled.opening
+    opening = given if isinstance(given, Line) else given.find(scheduled.variant)
     table = _Table(scheduled, opening)
     winner, reason = table.play()
     return GameRecord(
@@ -87,11 +84,8 @@ class _Table:
         self.seats = {Side.RED: scheduled.red, Side.BLACK: scheduled.black}
         self.searches: list[Evaluation] = []
         self.engine_faults: set[str] = set()
-        self.timed = {
-            side: player.limits
-            for side, player in self.seats.items()
-            if isinstance(player, EnginePlayer) and player.limits.is_timed
-        }
+        engines = ((side, each) for side, each in self.seats.items() if isinstance(each, EnginePlayer))
+        self.timed = {side: each.limits for side, each in engines if each.limits.is_timed}
         controls = {side: limits.tc for side, limits in self.timed.items() if limits.tc}
         self._clocks = Clocks(controls, scheduled.time_margin)
         self._adjudicator = Adjudicator(scheduled.resign, scheduled.draw)

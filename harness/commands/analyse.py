@@ -101,11 +101,11 @@ class Analyse(
             f"Scores are {who}'s at {format_count(self._nodes)} nodes a move, for {game.turn.title()}, "
             "and are evidence. What is marked as proven has passed the checker, or ends the game at once."
         )
+        body = (
+            f"The game is over: {outcome}." if outcome else table(["Move", "Score", "Verdict", "Line"], rows)
+        )
         text = paragraphs(
-            game.diagram(),
-            game.fen(),
-            f"The game is over: {outcome}." if outcome else table(["Move", "Score", "Verdict", "Line"], rows),
-            wrapped(sentences(legend if moves else "", *notes)),
+            game.diagram(), game.fen(), body, wrapped(sentences(legend if moves else "", *notes))
         )
         fields = variant_fields(self.rules)
         ending = str(outcome) if outcome else None
@@ -143,12 +143,8 @@ def _answer(question: _Question) -> MoveAnalysis:
     value = (mover if centipawns(search.score) > 0 else mover.other) if mates else None
     found = MoveAnalysis(move, game.san(move), search.score, line, line_text(game, line), value, proven=False)
     if outcome := after.outcome():
-        return replace(
-            found,
-            ends_by=outcome.reason,
-            value=outcome.winner,
-            proven=bool(outcome.winner) and not question.variant.missing_keys,
-        )
+        is_proven = bool(outcome.winner) and not question.variant.missing_keys
+        return replace(found, ends_by=outcome.reason, value=outcome.winner, proven=is_proven)
     if not (limits := question.limits):
         return found
     from harness.search.solver.prover import prove  # It brings Numba with it.
@@ -165,9 +161,8 @@ def _searched(player: Player, game: Game, move: str) -> Search:
         player.confirm(game)
         if fault_in_moves(game, [move], ()):
             return Search(None)  # The engine would call a move that it does not see a mate.
-        return player.engine.running(game.variant).search(
-            line_for_engine(game), player.limits.nodes, only=move
-        )
+        engine = player.engine.running(game.variant)
+        return engine.search(line_for_engine(game), player.limits.nodes, only=move)
     assert isinstance(player, LearnedPlayer)
     return player.search_move(game, move, 2 * PLIES_SHOWN)
 

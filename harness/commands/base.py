@@ -51,11 +51,9 @@ class Result(_Record):
 
     def to_json(self) -> dict[str, Any]:
         """The object that `--json` prints."""
+        shown = ((each, getattr(self, each.name)) for each in fields(self) if each.metadata.get("json", True))
         data = {
-            each.name: value
-            for each in fields(self)
-            if each.metadata.get("json", True)
-            and ((value := getattr(self, each.name)) is not None or "omissible" not in each.metadata)
+            each.name: value for each, value in shown if value is not None or "omissible" not in each.metadata
         }
         plain: dict[str, Any] = json.loads(json.dumps(data, default=_plain))
         return plain
@@ -215,6 +213,5 @@ class StudyContext:
         return any((step.command_name(), rules) == (name, variant) for step, rules in steps)
 
     def folders(self, variant: Variant, *steps: str) -> tuple[Path, ...]:
-        return tuple(
-            folder for step, rules, folder in self.runs if rules == variant and step.command_name() in steps
-        )
+        own = ((step.command_name(), folder) for step, rules, folder in self.runs if rules == variant)
+        return tuple(folder for name, folder in own if name in steps)

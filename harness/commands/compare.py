@@ -43,6 +43,10 @@ class OpeningResult:
     reason: str
     plies: int | None
 
+    @property
+    def words(self) -> str:
+        return describe_result(self.winner, self.reason)
+
 
 @dataclass(frozen=True)
 class RunResults:
@@ -71,20 +75,15 @@ class Compare(WithRules[CompareResult]):
         checked = {path: _checked(path, self.choice) for path in (self.a, self.b) if not is_spreadsheet(path)}
         variant = next(iter(checked.values())).variant if checked else self.rules
         a, b = (checked.get(path) or _stated(path, variant) for path in (self.a, self.b))
-        common = [
-            (key[0], each, b.by_opening[key]) for key, each in a.by_opening.items() if key in b.by_opening
-        ]
+        keys = (key for key in a.by_opening if key in b.by_opening)
+        common = [(key[0], a.by_opening[key], b.by_opening[key]) for key in keys]
         if not common:
             raise InputError(f"{self.a} and {self.b} have no opening with a verdict in both")
         changed = [(line, one, other) for line, one, other in common if one.winner != other.winner]
         only_a, only_b = (len(side.by_opening) - len(common) for side in (a, b))
         rows = (
-            [
-                both[0].id,
-                *(describe_result(each.winner, each.reason) for each in both),
-                clipped(opening_text(a.variant, line), 40),
-            ]
-            for line, *both in changed
+            [one.id, one.words, other.words, clipped(opening_text(a.variant, line), 40)]
+            for line, one, other in changed
         )
         both = f"{plural(len(common), 'opening')} with a verdict in both"
         verdict = f"The winner differs in {len(changed)} of the {both}."
@@ -95,14 +94,8 @@ class Compare(WithRules[CompareResult]):
             only_b=only_b,
             checked={"a": a.checked, "b": b.checked},
             changed=[
-                {
-                    "id": one.id,
-                    "start": line.fen,
-                    "opening": list(line.moves),
-                    "a": asdict(one),
-                    "b": asdict(other),
-                }
-                for line, one, other in changed
+                {"id": a.id, "start": line.fen, "opening": list(line.moves), "a": asdict(a), "b": asdict(b)}
+                for line, a, b in changed
             ],
             text=paragraphs(
                 f"A: {_source(self.a, a)}\nB: {_source(self.b, b)}",
@@ -114,9 +107,8 @@ class Compare(WithRules[CompareResult]):
 
 
 def _source(path: Path, results: RunResults) -> str:
-    return f"{path}, " + (
-        f"under {results.variant}" if results.checked else "as it stands: no game was refereed"
-    )
+    how = f"under {results.variant}" if results.checked else "as it stands: no game was refereed"
+    return f"{path}, {how}"
 
 
 def _checked(path: Path, choice: RuleChoice) -> RunResults:

@@ -197,9 +197,8 @@ class Diff(Playing[DiffResult | DiffsResult]):
     @property
     def _workers(self) -> Workers:
         """Rules that have no address cannot be sent to a worker."""
-        return (
-            self.setup.workers if self.referee is None or isinstance(self.referee, str) else LocalWorkers(1)
-        )
+        has_address = self.referee is None or isinstance(self.referee, str)
+        return self.setup.workers if has_address else LocalWorkers(1)
 
     @property
     def _baseline(self) -> EngineSpec | None:
@@ -242,9 +241,8 @@ class Diff(Playing[DiffResult | DiffsResult]):
     def _prepared(self) -> tuple[Parties, DiffScope]:
         appoint_referee(parties := self._parties())
         variant, seed, reachable = parties.variant, self.seed or 0, parties.has_own and not self.any_position
-        scope = DiffScope(
-            self._given_lines(variant), self.fuzz, seed, self.depth, self.shrink, self.limit, reachable
-        )
+        lines = self._given_lines(variant)
+        scope = DiffScope(lines, self.fuzz, seed, self.depth, self.shrink, self.limit, reachable)
         if scope.size:
             return parties, replace(scope, named=not self.is_a_gate)
         if self.is_a_gate:

@@ -32,9 +32,8 @@ class Endpoints(WithRules[EndpointsResult]):
             }
             for node in chain.endpoints
         ]
-        return EndpointsResult(
-            **variant_fields(self.rules), positions=len(chain.nodes), endpoints=endpoints, text=_text(chain)
-        )
+        fields = variant_fields(self.rules)
+        return EndpointsResult(**fields, positions=len(chain.nodes), endpoints=endpoints, text=_text(chain))
 
     def check(self) -> None:
         walk_chain(self.rules)
@@ -55,6 +54,5 @@ def _text(chain: Chain) -> str:
         f"The game is already over at {over} of those. "
         f"By ply: {', '.join(f'{ply}:{count}' for ply, count in by_ply)}."
     )
-    return paragraphs(
-        table(["Endpoint", "Ply", "Opening"], rows), wrapped(summary), chain.variant.refereeing_note
-    )
+    listing = table(["Endpoint", "Ply", "Opening"], rows)
+    return paragraphs(listing, wrapped(summary), chain.variant.refereeing_note)

@@ -22,9 +22,8 @@ SECONDS_PER_ENGINE_REFEREED_GAME = 0.4
 
 
 def searching(searches: float, nodes: int, *, learned: bool = False) -> float:
-    return searches * (
-        nodes / LEARNED_NODES_PER_SECOND if learned else 0.01 + nodes / ENGINE_NODES_PER_SECOND
-    )
+    each = nodes / LEARNED_NODES_PER_SECOND if learned else 0.01 + nodes / ENGINE_NODES_PER_SECOND
+    return searches * each
 
 
 def one_side(player: PlayerSpec) -> float:

@@ -66,9 +66,8 @@ class Export(WithRules[ExportResult]):
             raise OptionError(
                 "the name {0} does not tell the format. Add {format} {1}.", out, "|".join(FORMATS)
             )
-        result = (
-            ExportResult(format="svg", text=self._picture()) if format_ == "svg" else self._games(format_)
-        )
+        is_picture = format_ == "svg"
+        result = ExportResult(format=format_, text=self._picture()) if is_picture else self._games(format_)
         if not (out and result.text):
             return result
         write_whole(out, result.text)
@@ -101,7 +100,6 @@ class Export(WithRules[ExportResult]):
         elif self.path or self.game is not None or self.ply is not None:
             raise OptionError("{fen} is the position to draw, so leave out PATH, {game} and {ply}")
         else:
-            state = (
-                game := Game.from_line(self.rules, given_position(self.fen, self.rules, play_on=True))
-            ).state
+            game = Game.from_line(self.rules, given_position(self.fen, self.rules, play_on=True))
+            state = game.state
         return position_svg(game.variant, game.referee.fen(state), self.pieces or "chinese", self.flip)

@@ -41,11 +41,9 @@ class Openings:
 
     def table(self, folder: Path, others: Iterable[Path], *, learned: bool | None) -> ChainValues | None:
         """From a run's own folder and those that the user has added."""
-        return (
-            load_table(self.chain, [folder, *runs_of(self.chain.variant, others)], learned=learned)
-            if self.chain
-            else None
-        )
+        if not self.chain:
+            return None
+        return load_table(self.chain, [folder, *runs_of(self.chain.variant, others)], learned=learned)
 
 
 class OverOpenings(Running[R]):
@@ -83,12 +81,8 @@ class ChainResult(VariantResult):
 
 def start_fields(value: Value) -> dict[str, Any]:
     """Where there is no chain: the value of a start that has been solved as a whole, if it has."""
-    return {
-        "value": value,
-        "proven": value not in (None, DRAW),
-        "basis": basis_of(value),
-        "firm": bool(value),
-    }
+    is_proven = value not in (None, DRAW)
+    return {"value": value, "proven": is_proven, "basis": basis_of(value), "firm": bool(value)}
 
 
 def chain_fields(table: ChainValues | None) -> dict[str, Any]:

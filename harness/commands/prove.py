@@ -133,9 +133,8 @@ class Prove(OverOpenings[ProveResult]):
             raise OptionError("{minutes} needs {guide}. Without one, {budget} limits the search.")
         if self.fen is not None and self.openings:
             raise OptionError("give either {fen} or {openings}, not both")
-        openings = (
-            self.read_openings() if self.fen is None else Openings([given_position(self.fen, self.rules)])
-        )
+        given = [] if self.fen is None else [given_position(self.fen, self.rules)]
+        openings = Openings(given) if given else self.read_openings()
         for line in openings.selected(self.only).values():
             require_short_opening(line)
         runs_of(self.rules, self.sweep)
@@ -152,9 +151,8 @@ class Prove(OverOpenings[ProveResult]):
     def _guide(self) -> Guide | None:
         if not self.guide:
             return None
-        player = replace(self.setup, learned=self.guide).searcher(
-            self.rules, self.guide.limits.nodes or GUIDE_NODES
-        )
+        nodes = self.guide.limits.nodes or GUIDE_NODES
+        player = replace(self.setup, learned=self.guide).searcher(self.rules, nodes)
         assert isinstance(player, LearnedPlayer)
         return Guide(player, self._seconds, self.memory)
 
@@ -170,24 +168,12 @@ class Prove(OverOpenings[ProveResult]):
 
 def _exported(run: Run[ProveSpec]) -> str:
     variant, certificates = run.variant, {outcome.id: each for outcome, each in run.proofs()}
-    head = {
-        "rules": rules_list(variant, [each.line for each in run.outcomes]),
-        "budget": run.budget,
-    }
-    outcomes = [
-        (
-            {
-                "leaf": outcome.id,
-                "exitPly": len(outcome.line.moves),
-                "opening": " ".join(outcome.line.moves),
-                "attacker": outcome.attacker,
-                "result": outcome.result,
-                "nodes": outcome.nodes,
-            },
-            certificates.get(outcome.id),
-        )
-        for outcome in run.outcomes
-    ]
+    head = {"rules": rules_list(variant, [each.line for each in run.outcomes]), "budget": run.budget}
+    outcomes = []
+    for each in run.outcomes:
+        leaf = {"leaf": each.id, "exitPly": len(each.opening), "opening": " ".join(each.opening)}
+        search = {"attacker": each.attacker, "result": each.result, "nodes": each.nodes}
+        outcomes.append((leaf | search, certificates.get(each.id)))
     return export_text(head, outcomes)
 
 
@@ -202,9 +188,8 @@ def _main_line(variant: Variant, outcome: ProofOutcome, line: list[str], *, whol
     if not whole:
         return line_text(game, line, 2)
     first = f"wins by {game.san(line[0])}" if game.turn is outcome.attacker else "wins against every move"
-    return wrapped(
-        f"{outcome.id}: {outcome.attacker.title()} {first}. The main line: {line_text(game, line)}"
-    )
+    winner = outcome.attacker.title()
+    return wrapped(f"{outcome.id}: {winner} {first}. The main line: {line_text(game, line)}")
 
 
 def _draws_text(outcomes: Sequence[ProofOutcome], solved: dict[Line, Value]) -> str:
@@ -239,9 +224,8 @@ def _text(run: Run[ProveSpec], lines: dict[int, list[str]], solved: dict[Line, V
             "`refuted` means that the side has no win. That is the solver's word, with no certificate."
         )
     if reasons:
-        notes.append(
-            "`unknown` is no verdict." if accounts else f"`unknown` is no verdict: {'; or '.join(reasons)}."
-        )
+        why = "" if accounts else f": {'; or '.join(reasons)}"
+        notes.append(f"`unknown` is no verdict{why}.")
     return paragraphs(
         f"Proof search in {variant}, with {format_count(run.budget)} nodes for each side",
         table(["Id", "Result", "Nodes", "Proof moves", "Main line", "Opening"], rows),

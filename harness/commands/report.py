@@ -55,13 +55,8 @@ class Report(Command[ReportResult]):
             | {"headline": each.headline, "strength": each.strength, "value": each.value}
             for rules, each in judged
         ]
-        lines = (
-            wrapped(f"{name}: {verdict.headline}. {verdict.strength_words}.")
-            for name, verdict in [
-                (report.subject, report.verdict),
-                *((rules.name, each) for rules, each in judged[1:]),
-            ]
-        )
+        named = [(report.subject, report.verdict), *((rules.name, each) for rules, each in judged[1:])]
+        lines = (wrapped(f"{name}: {each.headline}. {each.strength_words}.") for name, each in named)
         summary = paragraphs("\n".join(lines), f"The report is {html}, with {MARKDOWN_FILE} beside it.")
         return ReportResult(page=html, markdown=text, verdicts=verdicts, text=summary)
 

@@ -80,9 +80,8 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
         setup, seed = replace(self.setup, destination=self.setup.destination.below(folder)), self.seed or 0
         for variant in self._rule_sets:
             require_gate(variant, setup, seed)
-        specs = (
-            SurveySpec(EQUAL, self._nodes, seed, **setup.searcher_fields(each)) for each in self._rule_sets
-        )
+        searchers = map(setup.searcher_fields, self._rule_sets)
+        specs = (SurveySpec(EQUAL, self._nodes, seed, **each) for each in searchers)
         runs = [run.folder for spec in specs for run in survey(spec, setup, self.games)]
         title = f"A survey of {plural(len(self._rule_sets), 'rule set')}"
         report = read_report(folder, StudyScope(title, tuple(self._rule_sets), frozenset(runs)))
@@ -105,10 +104,8 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
 
     @cached_property
     def _rule_sets(self) -> list[Variant]:
-        ini, stall = (
-            self.choice.ini,
-            self.stall or (self.variant.stall if isinstance(self.variant, Variant) else "draw"),
-        )
+        ini = self.choice.ini
+        stall = self.stall or (self.variant.stall if isinstance(self.variant, Variant) else "draw")
         bases = [
             each if isinstance(each, Variant) else load_variant(each, ini, stall) for each in self.variants
         ]
@@ -139,9 +136,8 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
 
     def outline(self, jobs: int) -> tuple[str, float]:
         searches = estimates.SEARCHES_IN_A_LONG_GAME * self.games * len(self._rule_sets)
-        work = estimates.searching(1.6 * searches, self._nodes) + estimates.searching(
-            3 * searches, low_budget(self._nodes)
-        )
+        work = estimates.searching(1.6 * searches, self._nodes)
+        work += estimates.searching(3 * searches, low_budget(self._nodes))
         games = plural((3 + ODDS_PER_GAME) * self.games, "game")
         return f"{games} for each of {plural(len(self._rule_sets), 'rule set')}", work / jobs
 
@@ -152,9 +148,8 @@ def _varied(base: Variant, settings: dict[str, str], taken: set[str]) -> Variant
     name = "-".join([base.name, *(re.sub(r"[^A-Za-z0-9]+", "_", word.replace("*", "all")) for word in words)])
     name = name[: MAX_NAME_LENGTH - 3]
     name = f"{name}-{len(taken)}" if name in taken else name
-    stanza = Stanza(
-        name, base.name, "--vary", [Entry(key, value, "--vary") for key, value in settings.items()]
-    )
+    entries = [Entry(key, value, "--vary") for key, value in settings.items()]
+    stanza = Stanza(name, base.name, "--vary", entries)
     own = read_ini(Path(base.ini)) if base.ini else {}
     return Catalog({**own, name: stanza}).load_and_warn(name, base.stall)
 
@@ -187,13 +182,9 @@ def survey_json(survey: SurveyFigures) -> dict[str, Any]:
 
 def _text(surveys: Sequence[Surveyed]) -> str:
     rows = ([row.label, *(cell.text for cell in row.cells)] for row in survey_rows(surveys))
-    said = (
-        sentences(
-            f"{each.name}:",
-            *findings(each.survey),
-            "" if each.is_learned else engine_caveat(each.survey.variant),
-        )
-        for each in surveys
-    )
+    said = []
+    for each in surveys:
+        caveat = "" if each.is_learned else engine_caveat(each.survey.variant)
+        said.append(sentences(f"{each.name}:", *findings(each.survey), caveat))
     note = wrapped(f"{THIN_NOTE} These are {surveys[0].whose} games: evidence, and no proof.")
     return paragraphs(table(["", *(each.name for each in surveys)], rows), note, *map(wrapped, said))

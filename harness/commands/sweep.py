@@ -111,9 +111,8 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
         games = len(self.game_ids())
         # A few chosen endpoints are likely to be the drawn ones, whose games are long.
         long = self.only or self.openings
-        searches = games * (
-            estimates.SEARCHES_IN_A_LONG_GAME if long else estimates.SEARCHES_FROM_AN_ENDPOINT
-        )
+        each = estimates.SEARCHES_IN_A_LONG_GAME if long else estimates.SEARCHES_FROM_AN_ENDPOINT
+        searches = games * each
         most = "up to " if self.open_only else ""
         words = f"{most}{plural(games, 'game')} at {format_count(self._nodes)} nodes"
         return words, estimates.searching(searches, self._nodes, learned=bool(self.player)) / min(jobs, games)
@@ -129,7 +128,5 @@ def _by_ply(games: list[GameRecord]) -> str:
     tallies: list[tuple[object, Tally]] = [
         (ply, Tally.of(group)) for ply, group in groupby(ordered, key=lambda game: len(game.opening))
     ]
-    return table(
-        ["Endpoint ply", "Games", "Red", "Black", "Draws"],
-        ([ply, t.games, t.red, t.black, t.draws] for ply, t in [*tallies, ("all", Tally.of(games))]),
-    )
+    rows = ([ply, t.games, t.red, t.black, t.draws] for ply, t in [*tallies, ("all", Tally.of(games))])
+    return table(["Endpoint ply", "Games", "Red", "Black", "Draws"], rows)

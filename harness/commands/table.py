@@ -69,11 +69,8 @@ class Table(WithRules[TableResult]):
     def _variant(self, paths: tuple[Path, ...]) -> Variant:
         """The runs' own rules, if they all have the same."""
         stored = {read_spec(run).variant for path in paths for run in find_runs(path)}
-        named = {
-            replace(each, stall=self.stall or each.stall)
-            for each in stored
-            if self.variant in (None, each.name)
-        }
+        meant = (each for each in stored if self.variant in (None, each.name))
+        named = {replace(each, stall=self.stall or each.stall) for each in meant}
         return expected_rules(named.pop(), self.choice) if len(named) == 1 else self.rules
 
     def check(self) -> None:

@@ -53,15 +53,11 @@ class Train(Playing[TrainResult]):
         initial, starts = self._prepared()
         init = initial.digest if initial else None
         openings = short_hash(format_lines(starts)) if self.openings else None
-        spec = TrainSpec(
-            NET_FORMAT, self.nodes, self.seed or 0, init, openings, self.for_proofs, variant=self.rules
-        )
-        regimen = Regimen(
-            spec, self.games or math.inf, self._seconds, starts, self.setup.vetted_engine(self.rules)
-        )
-        folder, done = train(
-            regimen, self.setup, initial, lambda point: self.console.remark(_point_text(point))
-        )
+        seed = self.seed or 0
+        spec = TrainSpec(NET_FORMAT, self.nodes, seed, init, openings, self.for_proofs, variant=self.rules)
+        engine = self.setup.vetted_engine(self.rules)
+        regimen = Regimen(spec, self.games or math.inf, self._seconds, starts, engine)
+        folder, done = train(regimen, self.setup, initial, lambda at: self.console.remark(_point_text(at)))
         amount = f"{plural(done.games, 'game')} and {plural(done.positions, 'position')}"
         heading = f"A net for {self.rules}, from {amount} in {done.seconds / 60:.1f} minutes"
         note = (
@@ -106,12 +102,8 @@ def _point_text(point: Point) -> str:
 
 
 def _curve_text(curve: list[Point]) -> str:
-    rows = (
-        [
-            point.games,
-            f"{point.seconds / 60:.1f}",
-            *(f"{each:>4.0%} {'#' * round(BAR * each):<{BAR}}" for each in point.scores.values()),
-        ]
-        for point in curve
-    )
+    rows = []
+    for point in curve:
+        bars = (f"{each:>4.0%} {'#' * round(BAR * each):<{BAR}}" for each in point.scores.values())
+        rows.append([point.games, f"{point.seconds / 60:.1f}", *bars])
     return table(["Games", "Minutes", *(f"Score against {name}" for name in curve[-1].scores)], rows)

@@ -27,9 +27,8 @@ class Variants(WithStanzas[VariantsResult]):
         # The user's own come last, where a terminal leaves them in view.
         names = sorted(catalog.names(), key=catalog.is_own) if self.name is None else [self.name]
         found = [description(catalog, name) for name in names]
-        stanza = (
-            f"The engine is given:\n\n{found[0].stanza.rstrip()}" if self.name and found[0].stanza else ""
-        )
+        given = self.name and found[0].stanza
+        stanza = f"The engine is given:\n\n{given.rstrip()}" if given else ""
         broken = ", ".join(each.name for each in found if each.error)
         error = InputError(f"cannot load {broken}.") if broken else None
         return VariantsResult(variants=found, text=paragraphs(*map(_entry, found), stanza), error=error)
@@ -37,10 +36,7 @@ class Variants(WithStanzas[VariantsResult]):
 
 def _entry(found: Description) -> str:
     parent = f", from {found.parent}" if found.parent else ""
-    body = [
-        f"Cannot be loaded: {found.error}" if found.error else " ".join(found.rules),
-        *(f"Warning: {warning}" for warning in found.warnings),
-    ]
-    return "\n".join(
-        [f"{found.name} ({_SOURCES[found.source]}{parent})", *(wrapped(each, "  ", "  ") for each in body)]
-    )
+    rules = f"Cannot be loaded: {found.error}" if found.error else " ".join(found.rules)
+    body = [rules, *(f"Warning: {warning}" for warning in found.warnings)]
+    heading = f"{found.name} ({_SOURCES[found.source]}{parent})"
+    return "\n".join([heading, *(wrapped(each, "  ", "  ") for each in body)])

@@ -64,9 +64,8 @@ class Verify(WithRules[VerifyResult], WithEngine[VerifyResult], WithJobs[VerifyR
 
     def run(self) -> VerifyResult:
         witness = self.engine_spec if self.with_ == "engine" else None
-        results = _verify_all(
-            find_claims(self.path, self.choice), self.local_workers, witness, self.time_limit
-        )
+        claims = find_claims(self.path, self.choice)
+        results = _verify_all(claims, self.local_workers, witness, self.time_limit)
         counts = Counter(result.status for result in results)
         distinct = len({result.detail for result in results if result.status == VALID})
         return VerifyResult(
@@ -90,9 +89,8 @@ def _verify_all(
         Verification(claim.label, SKIPPED, "out of time" if claim.load else "no proof is claimed")
         for claim in claims
     ]
-    order = sorted(
-        (index for index, claim in enumerate(claims) if claim.load), key=lambda index: claims[index].weight
-    )
+    order = [index for index, claim in enumerate(claims) if claim.load]
+    order.sort(key=lambda index: claims[index].weight)
     deadline = None if seconds is None else time.monotonic() + seconds
 
     def in_time() -> Iterator[Claim]:

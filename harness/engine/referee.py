@@ -70,9 +70,8 @@ class EngineReferee(GeneralReferee):
         before = self._line(state)
         with self._asking(line := Line(before.fen, (*before.moves, move))) as judge:
             read, _ = self.fens.parse(judge.fen(line))
-        after = _Played(
-            **{each.name: getattr(read, each.name) for each in fields(read) if each.init}, line=line
-        )
+        given = {each.name: getattr(read, each.name) for each in fields(read) if each.init}
+        after = _Played(**given, line=line)
         after.earlier, after.move, after.ply = state, self.decode(state, move), state.ply + 1
         return after
 

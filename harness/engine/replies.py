@@ -79,17 +79,16 @@ def read_ready(lines: Iterator[str]) -> None:
 
 def read_fen(lines: Iterator[str]) -> str:
     """The reply to `d`."""
-    return next(line for line in lines if line.startswith("Fen: ")).removeprefix("Fen: ")
+    return _read_field(lines, "Fen: ")
+
+
+def _read_field(lines: Iterator[str], label: str) -> str:
+    return next(line for line in lines if line.startswith(label)).removeprefix(label)
 
 
 def read_snapshots(lines: Iterator[str], count: int) -> list[Snapshot]:
     """The replies to `count` times `d`."""
-    return [
-        Snapshot(
-            read_fen(lines), next(line for line in lines if line.startswith("Key: ")).removeprefix("Key: ")
-        )
-        for _ in range(count)
-    ]
+    return [Snapshot(read_fen(lines), _read_field(lines, "Key: ")) for _ in range(count)]
 
 
 def read_thoughts(lines: Iterator[str]) -> Thoughts:

@@ -1,5 +1,6 @@
 """A guided proof search, in rounds. Each worker starts from all that is proven, and adds its own share."""
 
+import functools
 import gzip
 import logging
 import time
@@ -104,9 +105,8 @@ def _work(shift: _Shift) -> _Report:
     proofs.update(known)
     del known
     searcher, nodes = searcher_for(problem.variant, shift.guide.net.weights), shift.guide.nodes * state.effort
-    builder = guided.Builder(
-        game, state.attacker, searcher, nodes, problem.limits.memory, proofs, Random(shift.seed)
-    )
+    memory, rng = problem.limits.memory, Random(shift.seed)
+    builder = guided.Builder(game, state.attacker, searcher, nodes, memory, proofs, rng)
     packed = b""
 
     def save() -> None:
@@ -197,12 +197,8 @@ class _GuidedSearch:
         while not won and state.seconds < seconds * (1 - SLACK) and state.effort <= MOST_EFFORT:
             length = min(max(state.seconds, FIRST_ROUND), LONGEST_ROUND, max(seconds - state.seconds, 1))
             won = self._round(length, workers, shifts)
-            log.info(
-                "Opening %d, after %.1f minutes: %s",
-                self._problem.id,
-                state.seconds / 60,
-                "found" if won else self._standing(),
-            )
+            standing = "found" if won else self._standing()
+            log.info("Opening %d, after %.1f minutes: %s", self._problem.id, state.seconds / 60, standing)
         return self._outcome(won)
 
     def _is_proven(self) -> bool:
@@ -218,19 +214,9 @@ class _GuidedSearch:
         from harness.search.solver import partial
 
         state, started, known = self._state, time.monotonic(), partial.to_bytes(self._proofs)
-        tasks = (
-            _Shift(
-                self._problem,
-                self._guide,
-                state,
-                known,
-                seconds,
-                f"{self._attempt.nodes} {number}",
-                self._files.new_piece(state.attacker),
-                saves_itself=not is_remote(workers),
-            )
-            for number in range(shifts)
-        )
+        shift = functools.partial(_Shift, self._problem, self._guide, state, known, seconds)
+        seeds = (f"{self._attempt.nodes} {number}" for number in range(shifts))
+        tasks = (shift(seed, self._files.new_piece(state.attacker), not is_remote(workers)) for seed in seeds)
         reports = []
         try:
             with closing(workers.run(_work, tasks)) as results:

@@ -42,7 +42,6 @@ def solve(problem: Problem) -> tuple[ProofOutcome, bytes]:
             raise InputError("this machine cannot give a search so much memory. Lower --memory.") from None
         attempts.append(attempt)
         if certificate:
-            return ProofOutcome.of(
-                problem.id, problem.line, tuple(attempts), certificate.size
-            ), native.to_bytes(certificate)
+            outcome = ProofOutcome.of(problem.id, problem.line, attempts, certificate.size)
+            return outcome, native.to_bytes(certificate)
     return ProofOutcome.of(problem.id, problem.line, tuple(attempts)), b""

@@ -64,9 +64,8 @@ class Setup:
 
     def searcher_fields(self, variant: Variant) -> SearcherFields:
         if self.learned:
-            return SearcherFields(
-                variant=variant, engines=(), net=find_net(self.learned.path, variant).digest
-            )
+            net = find_net(self.learned.path, variant)
+            return SearcherFields(variant=variant, engines=(), net=net.digest)
         return SearcherFields(variant=variant, engines=(self.vetted_engine(variant).identity,), net=None)
 
     def player(self, spec: PlayerSpec, variant: Variant, flip_bonus: int = FLIP_BONUS) -> Player:

@@ -33,9 +33,8 @@ def survey(spec: SurveySpec, setup: Setup, games: int) -> Iterator[Run[SurveySpe
     yield (equal := play(spec.part, ((opening, high, high) for opening in openings)))
     lines = [game.opening_line for game in equal.games[:games]]
     yield play(EQUAL_LOW, ((line, low, low) for line in lines))
-    yield play(
-        SKILL, ((line, *seats) for line in lines[: games // 2] for seats in ((high, low), (low, high)))
-    )
+    seatings = (high, low), (low, high)
+    yield play(SKILL, ((line, *seats) for line in lines[: games // 2] for seats in seatings))
     quick, numbers = setup.searcher(variant, tenth, keep_hash=True), range(ODDS_PER_GAME * games)
     odds = (_at_odds(variant, lines[n // ODDS_PER_GAME], Random(f"{spec.seed} odds {n}")) for n in numbers)
     yield play(ODDS, ((line, quick, quick) for line in odds))

@@ -70,9 +70,8 @@ def _work(task: _Task) -> tuple[int, Any] | Point:
     regimen = task.regimen
     if not task.size:
         engine = EnginePlayer(regimen.engine, Limits(TEST_ENGINE_NODES), keep_hash=True)
-        return Point(
-            task.games, task.seconds, {each.name: _score(task, each) for each in (RandomPlayer(), engine)}
-        )
+        scores = {each.name: _score(task, each) for each in (RandomPlayer(), engine)}
+        return Point(task.games, task.seconds, scores)
     spec, seeds = regimen.spec, [regimen.spec.seed, task.games]
     searcher = NetSearcher(spec.variant, task.net.weights)
     samples = play_games(searcher, regimen.starts, task.size, spec.nodes, seeds, for_proofs=spec.for_proofs)
@@ -83,20 +82,17 @@ def _score(task: _Task, opponent: Player) -> float:
     """In refereed games: against chance from the start, and against the engine from level openings."""
     variant, players, points = task.regimen.spec.variant, (LearnedPlayer(task.net, TEST_NODES), opponent), 0.0
     for number in range(TEST_GAMES):
-        opening = (
-            Game(variant).line() if isinstance(opponent, RandomPlayer) else _level(task.regimen, number // 2)
-        )
-        game = play_game(
-            ScheduledGame(number, variant, opening, players[number % 2], players[1 - number % 2])
-        )
+        is_random = isinstance(opponent, RandomPlayer)
+        opening = Game(variant).line() if is_random else _level(task.regimen, number // 2)
+        red, black = players[number % 2], players[1 - number % 2]
+        game = play_game(ScheduledGame(number, variant, opening, red, black))
         points += {None: 0.5, list(Side)[number % 2]: 1}.get(game.winner, 0)
     return points / TEST_GAMES
 
 
 def _level(regimen: Regimen, pair: int) -> Line:
-    return _found(
-        BalancedOpening(regimen.engine, pair_seed(0, pair), nodes=TEST_ENGINE_NODES), regimen.spec.variant
-    )
+    opening = BalancedOpening(regimen.engine, pair_seed(0, pair), nodes=TEST_ENGINE_NODES)
+    return _found(opening, regimen.spec.variant)
 
 
 _found = lru_cache(maxsize=TEST_GAMES)(BalancedOpening.find)
@@ -124,9 +120,8 @@ class _Training:
         net, self.progress = (stored.net, stored.progress) if stored else (initial, Progress())
         #: As of the last whole step, since Ctrl-C may come in the middle of one.
         self._unsaved: Checkpoint | None = None
-        self._learner = Learner(
-            regimen.spec.variant, [regimen.spec.seed, self.progress.games], net.weights if net else None
-        )
+        seeds = [regimen.spec.seed, self.progress.games]
+        self._learner = Learner(regimen.spec.variant, seeds, net.weights if net else None)
 
     def run(self, workers: Workers, show: Callable[[Point], None]) -> None:
         done = self.progress

@@ -113,9 +113,8 @@ class _StepReader:
             values |= {**dict.fromkeys(_RULES), "variant": variant}
         else:
             values |= {key: own.get(key) for key in _RULES}
-        keywords = {
-            key: value for key in kind.options() if (value := values.get(key.rstrip("_"))) is not None
-        }
+        given = {key: values.get(key.rstrip("_")) for key in kind.options()}
+        keywords = {key: value for key, value in given.items() if value is not None}
         with blaming(places, item.where):
             for key, option in options.items():
                 if option.required and not option.from_study and key not in own:
@@ -138,16 +137,12 @@ class _StepReader:
 
 def _value(item: Item, option: Option) -> Any:
     """As on the command line, but a file is found from the plan's own folder."""
-    texts = (
-        [each.text() for each in item.sequence()]
-        if option.multiple or option.type.takes_list
-        else item.text()
-    )
+    is_list = option.multiple or option.type.takes_list
+    texts = [each.text() for each in item.sequence()] if is_list else item.text()
     with located(item.where):
         value = option.read(texts)
-        placed = [
-            option.type.in_plan(each, item.path.parent) for each in (value if option.multiple else [value])
-        ]
+        members = value if option.multiple else [value]
+        placed = [option.type.in_plan(each, item.path.parent) for each in members]
     return tuple(placed) if option.multiple else placed[0]
 
 

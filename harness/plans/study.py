@@ -64,15 +64,8 @@ class Study(Playing[StudyResult]):
             name, skipped = planned.step.command_name(), planned.skipped or None
             words, work = ("", 0.0) if skipped else planned.step.outline(jobs)
             total += (seconds := 0.0 if skipped else estimates.START_UP + work)
-            steps.append(
-                {
-                    "step": name,
-                    "variant": planned.variant.name,
-                    "does": words,
-                    "seconds": seconds,
-                    "skipped": skipped,
-                }
-            )
+            row = {"step": name, "variant": planned.variant.name, "does": words, "seconds": seconds}
+            steps.append(row | {"skipped": skipped})
             does = ["", f"skipped: {skipped}"] if skipped else [estimates.duration_text(seconds), words]
             rows.append([name, planned.variant, *does])
         text = paragraphs(

@@ -125,9 +125,8 @@ class Database:
         """The latest first, and one more than fits on a page."""
         columns = ", ".join(GameSummary.__struct_fields__)
         query = f"SELECT {columns} FROM games WHERE {condition} ORDER BY id DESC LIMIT {PAGE + 1}"
-        return [
-            msgspec.convert(dict(row), GameSummary, strict=False) for row in self._db.execute(query, values)
-        ]
+        rows = self._db.execute(query, values)
+        return [msgspec.convert(dict(row), GameSummary, strict=False) for row in rows]
 
     def _rooms(self, condition: str, *values: object) -> Iterator[StoredRoom]:
         """The latest first. A damaged one is left out."""

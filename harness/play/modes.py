@@ -43,9 +43,8 @@ class Mode:
     def turns(self, game: Game, earlier: list[str]) -> list[str]:
         """The turns in writing. SAN is slow, and such a game only grows, so earlier ones are kept."""
         label, moves = board_kind(game.variant).label, game.moves
-        return earlier + [
-            label(game.referee, game.states[n], moves[n]) for n in range(len(earlier), len(moves))
-        ]
+        new = range(len(earlier), len(moves))
+        return earlier + [label(game.referee, game.states[n], moves[n]) for n in new]
 
     def begins_turn(self, state: Any) -> bool:
         return True
@@ -89,11 +88,8 @@ class FlipMode(Mode):
 
     def download(self, record: GameRecord, game: Game) -> tuple[str, str]:
         """PGN has no way to write flip xiangqi."""
-        stored = {
-            "format": FORMAT,
-            "variant": variant_to_json(game.variant),
-            **to_builtins(record, str_keys=True),
-        }
+        header = {"format": FORMAT, "variant": variant_to_json(game.variant)}
+        stored = header | to_builtins(record, str_keys=True)
         return "json", json.dumps(stored) + "\n"
 
 

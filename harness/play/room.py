@@ -249,9 +249,8 @@ class Room(RoomFields[Game]):
         if self.opponent not in WIN_SCORES or self.took_back or self.result(self.seats[0]) != "loss":
             return None
         earlier = enumerate(self.game.states[:-1])
-        return max(
-            (ply for ply, at in earlier if at.mover is side and self.mode.begins_turn(at)), default=None
-        )
+        own = (ply for ply, at in earlier if at.mover is side and self.mode.begins_turn(at))
+        return max(own, default=None)
 
     def take_back(self) -> None:
         if (ply := self.take_back_ply()) is None:

@@ -27,9 +27,8 @@ PING_SECONDS = 10
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
-        )
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
         why = os.strerror(error.errno) if error.errno and error.errno > 0 else "there is no such host"
         raise InputError(f"cannot listen on {host}, port {port}: {why}. Check --host and --port.") from None

@@ -71,9 +71,8 @@ class _Reader:
             return []
         if move.action is Action.DROP:
             pocket = {"pocket": coloured(state.turn, move.letter[-1])}
-            return (
-                [pocket, self._place(move.target)] if referee.rules.has_hands else [self._place(move.target)]
-            )
+            place = self._place(move.target)
+            return [pocket, place] if referee.rules.has_hands else [place]
         if move.action is Action.CASTLING:
             text = referee.maker.castling.text(state.board, Right(state.turn, move.origin, move.target))
             move = referee.movement.spellings[text]
@@ -83,10 +82,8 @@ class _Reader:
         if move.action is Action.PASS:
             return {"label": "Pass" if move.wall is None else "Put up a wall"}
         if move.gated:
-            piece, square = (
-                coloured(self._state.turn, move.gated[0]),
-                self._referee.geometry.names[move.gated[1]],
-            )
+            piece = coloured(self._state.turn, move.gated[0])
+            square = self._referee.geometry.names[move.gated[1]]
             return {"label": f"Bring in the {self._name(piece)} on {square}", "piece": piece}
         piece = self._referee.maker.landing_piece(self._state, move)
         labels = {

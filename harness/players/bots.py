@@ -6,19 +6,14 @@ from random import Random
 from harness.defaults import FLIP_BONUS
 from harness.game import Game
 from harness.players.clocks import Clocks
+from harness.players.player import Unchecked
 from harness.search.flip.levels import LEVELS
 
 
 @dataclass(frozen=True)
-class Bot:
+class Bot(Unchecked):
     name: str
     flip_bonus: int = FLIP_BONUS
-
-    def begin(self, game: Game) -> None:
-        pass
-
-    def confirm(self, game: Game) -> None:
-        pass
 
     def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, None]:
         from harness.search.flip.choice import Deliberation  # It brings Numba with it.

@@ -68,6 +68,5 @@ class Clocks:
         control = self.controls[side]
         self._made[side] += 1
         new_period = control.moves and self._made[side] % control.moves == 0
-        self._left[side] = (
-            max(self._left[side] - seconds, 0) + control.increment + control.seconds * new_period
-        )
+        granted = control.increment + (control.seconds if new_period else 0)
+        self._left[side] = max(self._left[side] - seconds, 0) + granted

@@ -103,13 +103,8 @@ class EnginePlayer:
         if clocks and self.limits.is_timed:
             search = self._search_in_time(game, words, clocks)
         else:
-            search = engine.go(
-                line_for_engine(game),
-                words,
-                self.limits.patience(engine.spec),
-                keep_hash=self.keep_hash,
-                check=check,
-            )
+            wait = self.limits.patience(engine.spec)
+            search = engine.go(line_for_engine(game), words, wait, keep_hash=self.keep_hash, check=check)
         if search.move is None and fault_in_moves(game, legal, ()):
             return legal[0], None  # It sees none of the legal moves.
         if search.move is None or search.move not in legal:
@@ -122,10 +117,8 @@ class EnginePlayer:
     def _search_in_time(self, game: Game, words: str, clocks: Clocks) -> Search:
         """Raises OutOfTime if it oversteps its clock or its time for a move."""
         side, limits = Side(game.turn), self.limits
-        allowed = min(
-            clocks.allowed(side) if limits.tc else math.inf,
-            limits.movetime / 1000 + clocks.margin if limits.movetime else math.inf,
-        )
+        for_the_move = limits.movetime / 1000 + clocks.margin if limits.movetime else math.inf
+        allowed = min(clocks.allowed(side) if limits.tc else math.inf, for_the_move)
         search = self.process(game).timed(line_for_engine(game), words, allowed)
         seconds = search.seconds or 0
         if seconds > allowed:

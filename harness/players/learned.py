@@ -9,6 +9,7 @@ from harness.engine.replies import Search
 from harness.game import Game
 from harness.players.clocks import Clocks
 from harness.players.nets import Net
+from harness.players.player import Unchecked
 from harness.store.records import LEARNED, Evaluation
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ CONTEMPT = 50
 
 
 @dataclass(frozen=True)
-class LearnedPlayer:
+class LearnedPlayer(Unchecked):
     net: Net
     nodes: int
     label: str = ""
@@ -31,12 +32,6 @@ class LearnedPlayer:
     @property
     def name(self) -> str:
         return self.label or f"{LEARNED}:{format_count(self.nodes)}"
-
-    def begin(self, game: Game) -> None:
-        pass
-
-    def confirm(self, game: Game) -> None:
-        pass
 
     def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation | None]:
         legal = game.referee.legal_moves(game.state)

@@ -32,17 +32,21 @@ class Player(Protocol):
         """
 
 
-@dataclass(frozen=True)
-class RandomPlayer:
-    """Every legal move is as likely as any other."""
-
-    name: str = "random"
+class Unchecked:
+    """A player that takes its moves from the referee, and so has nothing to confirm or to forget."""
 
     def begin(self, game: Game) -> None:
         pass
 
     def confirm(self, game: Game) -> None:
         pass
+
+
+@dataclass(frozen=True)
+class RandomPlayer(Unchecked):
+    """Every legal move is as likely as any other."""
+
+    name: str = "random"
 
     def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, None]:
         return rng.choice(in_seeded_order(game.referee, game.state)), None

@@ -33,11 +33,8 @@ class VettedEngine:
         return kept_running((self, variant, seat), lambda: self.start(variant))
 
     def start(self, variant: Variant) -> Engine:
-        engine = (
-            OtherEngine(self.spec, variant, self.dialect)
-            if self.dialect
-            else start_engine(self.spec, variant, self.identity)
-        )
+        other = self.dialect and OtherEngine(self.spec, variant, self.dialect)
+        engine = other or start_engine(self.spec, variant, self.identity)
         try:
             engine.configure(self.settings)
         except BaseException:

@@ -44,21 +44,16 @@ class PlayerSpec:
         nodes, _, path = rest.partition(":")
         if kind.lower() == "engine" and nodes:
             with located(f"player {quoted(text)}"):
-                return (
-                    _with_settings(rest)
-                    if "=" in nodes
-                    else cls("engine", Limits(parse_count(nodes)), path or None)
-                )
+                if "=" in nodes:
+                    return _with_settings(rest)
+                return cls("engine", Limits(parse_count(nodes)), path or None)
         if kind.lower() == LEARNED and nodes:
             with located(f"player {quoted(text)}"):
                 return cls(LEARNED, Limits(parse_count(nodes)), path or None)
         if kind.lower() in ("random", *LEVELS) and not rest:
             return cls(kind.lower())
-        hint = suggestion(
-            text,
-            ["random", "engine:100k", "learned:100k", *LEVELS],
-            otherwise="Write random, engine:NODES[:PATH], engine:tc=10+0.1, learned:NODES or a bot.",
-        )
+        forms = "Write random, engine:NODES[:PATH], engine:tc=10+0.1, learned:NODES or a bot."
+        hint = suggestion(text, ["random", "engine:100k", "learned:100k", *LEVELS], otherwise=forms)
         raise InputError(f"{quoted(text)} is not a player. {hint}")
 
     @property
@@ -69,9 +64,8 @@ class PlayerSpec:
             parts = (self.kind, format_count(limits.nodes) if limits.nodes else "", program)
             return self.label or ":".join(filter(None, parts))
         named = {"cmd": program, **vars(limits), "nodes": limits.nodes and format_count(limits.nodes)}
-        named |= {
-            f"option.{key}": Path(value).name if names_a_file(key) else value for key, value in self.settings
-        }
+        for key, value in self.settings:
+            named[f"option.{key}"] = Path(value).name if names_a_file(key) else value
         return f"{self.kind}:{','.join(f'{key}={value}' for key, value in named.items() if value)}"
 
     @property
@@ -94,15 +88,10 @@ class PlayerSpec:
 
     def found_from(self, folder: Path) -> "PlayerSpec":
         """With the files that its options name found from `folder`, since the engine starts elsewhere."""
-        settings = (
-            (
-                name,
-                str((folder / value).absolute())
-                if names_a_file(name) and value and (folder / value).exists()
-                else value,
-            )
-            for name, value in self.settings
-        )
+        settings = []
+        for name, value in self.settings:
+            is_there = names_a_file(name) and value and (folder / value).exists()
+            settings.append((name, str((folder / value).absolute()) if is_there else value))
         return replace(self, settings=tuple(settings))
 
     def require_binary(self) -> None:

@@ -77,16 +77,12 @@ def run_claims(folder: Path, choice: RuleChoice) -> list[Claim]:
     variant = read_spec(folder).variant
     if outcomes:
         variant = expected_rules(variant, choice)
-    return [
-        Claim(
-            str(outcome.certificate_path(folder)),
-            partial(stored_certificate, folder, outcome, variant),
-            outcome.size or 0,
-        )
-        if outcome.proven
-        else Claim(f"{folder}, opening {outcome.id}", None)
-        for outcome in outcomes
-    ]
+    claims = []
+    for each in outcomes:
+        label = str(each.certificate_path(folder)) if each.proven else f"{folder}, opening {each.id}"
+        load = partial(stored_certificate, folder, each, variant) if each.proven else None
+        claims.append(Claim(label, load, each.size or 0))
+    return claims
 
 
 def stored_certificate(folder: Path, outcome: ProofOutcome, variant: Variant) -> Certificate:

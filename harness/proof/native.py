@@ -75,9 +75,8 @@ def from_json(data: dict[str, Any]) -> Certificate:
     nodes = [
         [_link(word, number) for word in node.split(" ") if word] for number, node in enumerate(stored.nodes)
     ]
-    return Certificate(
-        stored.variant.load(), Line(stored.start, words(stored.opening)), stored.attacker, nodes
-    )
+    line = Line(stored.start, words(stored.opening))
+    return Certificate(stored.variant.load(), line, stored.attacker, nodes)
 
 
 def read_certificate(path: Path) -> Certificate:

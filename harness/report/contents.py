@@ -93,9 +93,8 @@ def read_report(folder: Path, study: StudyScope | None = None) -> ReportContents
     rule_sets = _rule_sets(with_distinct_names(runs))
     if not study:
         all_surveyed = len(rule_sets) > 1 and all(rules.surveyed for rules in rule_sets)
-        return ReportContents(
-            rule_sets, diffs, f"A survey of {len(rule_sets)} rule sets" if all_surveyed else ""
-        )
+        title = f"A survey of {len(rule_sets)} rule sets" if all_surveyed else ""
+        return ReportContents(rule_sets, diffs, title)
     rule_sets.sort(key=lambda rules: study.variants.index(rules.variant))
     return ReportContents(rule_sets, diffs, study.title if len(rule_sets) > 1 else "")
 

@@ -138,14 +138,12 @@ def tabulate(variant: Variant, runs: Sequence[ShownRun[Spec]], chain: Chain | No
     for run in sweeps:
         for game in filter(game_value, run.games):
             detail = f"{game.reason}, {plural(len(game.moves), 'ply', 'plies')}"
-            cell = OpeningValue(
-                game_value(game), run.link("game", game.id), detail, run.budget, run.is_learned
-            )
+            link = run.link("game", game.id)
+            cell = OpeningValue(game_value(game), link, detail, run.budget, run.is_learned)
             row_of(game.opening_line, game.id).games[run.key] = cell
     shared = Counter((run.is_learned, run.budget) for run in sweeps)
-    return OpeningTable(
-        rows, [_budget(run, list(rows.values()), shared[run.is_learned, run.budget] > 1) for run in sweeps]
-    )
+    budgets = [_budget(run, list(rows.values()), shared[run.is_learned, run.budget] > 1) for run in sweeps]
+    return OpeningTable(rows, budgets)
 
 
 def _budget(run: ShownRun[Spec], rows: list[OpeningRow], ambiguous: bool) -> Budget:

@@ -46,17 +46,15 @@ def payload(report: ReportContents, opens_at: str) -> dict[str, Any]:
 
 def _file_of(strategy: Strategy) -> str | None:
     is_large = len(strategy.bundle) > MAX_BUNDLE
-    return (
-        f"{PROOF_FOLDER}/{hashlib.sha256(strategy.bundle.encode()).hexdigest()[:16]}.js" if is_large else None
-    )
+    digest = hashlib.sha256(strategy.bundle.encode()).hexdigest()[:16] if is_large else None
+    return digest and f"{PROOF_FOLDER}/{digest}.js"
 
 
 def proof_files(report: ReportContents) -> dict[str, str]:
     """The text of each file that goes beside the page."""
     strategies = (each for run in report.runs for each in run.strategies.values())
-    return {
-        file: f'window.proofBundle = "{each.bundle}";\n' for each in strategies if (file := _file_of(each))
-    }
+    files = ((_file_of(each), each.bundle) for each in strategies)
+    return {file: f'window.proofBundle = "{bundle}";\n' for file, bundle in files if file}
 
 
 def _strategy(strategy: Strategy) -> dict[str, Any]:
@@ -64,15 +62,10 @@ def _strategy(strategy: Strategy) -> dict[str, Any]:
 
 
 def _run(run: ShownRun[Spec], rules: VariantEvidence, design: int) -> dict[str, Any]:
-    proofs = {
-        outcome.id: {
-            **_strategy(run.strategies[outcome.id]),
-            "attacker": outcome.attacker,
-            "opening": opening_text(run.variant, outcome.line),
-        }
-        for outcome in run.outcomes
-        if outcome.proven
-    }
+    proofs = {}
+    for outcome in (each for each in run.outcomes if each.proven):
+        claim = {"attacker": outcome.attacker, "opening": opening_text(run.variant, outcome.line)}
+        proofs[outcome.id] = _strategy(run.strategies[outcome.id]) | claim
     return {
         "key": run.key,
         "rules": rules.name,

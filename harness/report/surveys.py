@@ -53,9 +53,8 @@ class Surveyed:
 
     def link(self, part: str, **filters: str) -> str:
         """The address within the page of the list of those games."""
-        return (
-            f"#{urlencode({'games': '', 'Run': self.runs[part].key, **filters})}" if part in self.runs else ""
-        )
+        run = self.runs.get(part)
+        return f"#{urlencode({'games': '', 'Run': run.key, **filters})}" if run else ""
 
 
 @dataclass(frozen=True)
@@ -87,9 +86,8 @@ def surveyed(name: str, runs: Sequence[ShownRun[Spec]]) -> Surveyed | None:
 
     first = max(own, key=lambda run: (run.budget, len(run.games) if run.spec.part == EQUAL else 0))
     alike = (run for run in own if (run.budget, run.spec.seed) == (first.budget, first.spec.seed))
-    parts = {
-        run.spec.part: run for run in alike if (run.spec.net, run.builds) == (first.spec.net, first.builds)
-    }
+    searcher = first.spec.net, first.builds
+    parts = {run.spec.part: run for run in alike if (run.spec.net, run.builds) == searcher}
     games = {part: run.games for part, run in parts.items()}
     return Surveyed(name, survey_of(first.variant, first.budget, games), parts)
 
@@ -113,19 +111,15 @@ def survey_rows(surveys: Sequence[Surveyed]) -> list[Row]:
 
     def ending(each: Surveyed, reason: str) -> Cell:
         count = each.survey.endings.get(reason)
-        return (
-            Cell(_PERCENT(count / sum(each.survey.endings.values())), each.link("equal", Ending=reason))
-            if count
-            else Cell()
-        )
+        if not count:
+            return Cell()
+        return Cell(_PERCENT(count / sum(each.survey.endings.values())), each.link("equal", Ending=reason))
 
     def piece(each: Surveyed, name: str) -> Cell:
-        values = {
-            each.survey.piece_names[letter]: value for letter, value in each.survey.piece_values.items()
-        }
-        return (
-            Cell(_words(values[name], _SIGNED), each.link("odds"), values[name]) if name in values else Cell()
-        )
+        names = each.survey.piece_names
+        values = {names[letter]: value for letter, value in each.survey.piece_values.items()}
+        value = values.get(name)
+        return Cell(_words(value, _SIGNED), each.link("odds"), value) if value else Cell()
 
     def endgame(each: Surveyed, place: int) -> Cell:
         for found in each.survey.endgames[place : place + 1]:
@@ -177,9 +171,8 @@ def findings(survey: "SurveyFigures") -> list[str]:
 
 
 def _balance(survey: "SurveyFigures") -> Iterator[str]:
-    score, draws, earlier = (
-        survey.figures[key].estimate for key in ("red_score", "draw_rate", "draw_rate_low")
-    )
+    keys = "red_score", "draw_rate", "draw_rate_low"
+    score, draws, earlier = (survey.figures[key].estimate for key in keys)
     if not (score and draws):
         yield "No game between equals has finished."
         return

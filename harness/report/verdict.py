@@ -65,27 +65,22 @@ def verdict_on(rules: VariantEvidence, diffs: Sequence[DiffRun]) -> Verdict:
     finding = _finding(rules)
     engine_took_part = rules.variant.missing_keys or any(run.spec.engines for run in rules.runs)
     caveat = engine_caveat(rules.variant) if engine_took_part else ""
-    return replace(
-        finding,
-        explanation=sentences(finding.explanation, caveat),
-        grounds=[(title, text) for title, text in grounds if text],
-    )
+    shown = [(title, text) for title, text in grounds if text]
+    return replace(finding, explanation=sentences(finding.explanation, caveat), grounds=shown)
 
 
 def agreement(diffs: Sequence[DiffRun]) -> Verdict:
     """The verdict of differential tests."""
     # A longer test from one seed takes in a shorter one.
-    finished = sorted(
-        (diff for diff in diffs if diff.positions is not None), key=lambda diff: diff.positions or 0
-    )
+    finished = [diff for diff in diffs if diff.positions is not None]
+    finished.sort(key=lambda diff: diff.positions or 0)
     done = list({(diff.variant, diff.stream): diff for diff in finished}.values())
     if not done:
         return Verdict("No result yet", "open", "The differential test has not finished.")
     found, variants = sum(diff.disagreements for diff in done), len({diff.variant for diff in done})
     cautions = dict.fromkeys(filter(None, (diff.variant.refereeing_note for diff in done)))
-    parties = (
-        "two parties" if cautions or any(diff.has_own_party for diff in done) else "referee and the engine"
-    )
+    has_another_party = cautions or any(diff.has_own_party for diff in done)
+    parties = "two parties" if has_another_party else "referee and the engine"
     words = (
         f"{plural(found, 'disagreement')} between the {parties} in "
         f"{plural(sum(diff.positions or 0 for diff in done), 'position')}"
@@ -261,10 +256,8 @@ def _learned_games(rules: VariantEvidence) -> str:
 def _reliability(openings: OpeningTable, learned: bool) -> Iterator[str]:
     if tested := [budget for budget in openings.budgets if budget.proven and budget.is_learned == learned]:
         best = tested[-1]
-        yield (
-            f"Where there is a proof, it overrules {len(best.overruled)} of "
-            f"{plural(best.proven, 'game')} at {best.label} nodes."
-        )
+        share = f"{len(best.overruled)} of {plural(best.proven, 'game')}"
+        yield f"Where there is a proof, it overrules {share} at {best.label} nodes."
     for change in (each for each in openings.changes if each.low.is_learned == learned):
         yield (
             f"From {change.low.label} to {change.high.label} nodes"

@@ -49,10 +49,8 @@ def _chosen_entries(
     preamble: str, pieces: list[str], chosen: list[int], path: Path, variant: Variant
 ) -> list[tuple[int, Line]]:
     """In the order chosen. The other pieces are blanked, so that a message still has the right line."""
-    places, heights = (
-        {index: place for place, index in enumerate(chosen)},
-        [piece.count("\n") for piece in pieces],
-    )
+    places = {index: place for place, index in enumerate(chosen)}
+    heights = [piece.count("\n") for piece in pieces]
     kept = (piece if index in places else "\n" * heights[index] for index, piece in enumerate(pieces))
     starts = list(accumulate(heights, initial=preamble.count("\n") + 1))
     entries = read_entries(preamble + "".join(kept), path, variant)

@@ -69,9 +69,8 @@ def _comment(score: str | None, depth: int | None, seconds: float | None) -> str
 
 def as_iccs(games: Played) -> str:
     """The dialect of Chinese software."""
-    return "\n".join(
-        pgn.format_pgn(_iccs_tags(record, game), movetext(game, "iccs")) for record, game in games
-    )
+    texts = (pgn.format_pgn(_iccs_tags(record, game), movetext(game, "iccs")) for record, game in games)
+    return "\n".join(texts)
 
 
 def as_usi(games: Played) -> str:
@@ -102,13 +101,8 @@ def _iccs_tags(record: GameRecord, game: Game) -> dict[str, str]:
     rules = rule_tags(game.variant)
     if rules == {"Variant": XIANGQI}:
         rules = {}
-    return {
-        "Game": "Chinese Chess",
-        **_roster(record, "Red"),
-        **rules,
-        **_details(record, game),
-        "Format": "ICCS",
-    }
+    details = _details(record, game)
+    return {"Game": "Chinese Chess", **_roster(record, "Red"), **rules, **details, "Format": "ICCS"}
 
 
 def _require(game: Game, notation: str, title: str) -> None:
@@ -134,9 +128,8 @@ def _roster(record: GameRecord, first_mover: str) -> dict[str, str]:
 def _details(record: GameRecord, game: Game) -> dict[str, str]:
     usual = game.referee.fen(game.referee.start())
     # No other program knows where a stanza starts, unless it guesses at xiangqi.
-    own_start = (
-        game.start_fen != usual or game.variant.rules.chess960 or (game.variant.stanza and usual != START_FEN)
-    )
+    is_unknown = game.variant.stanza and usual != START_FEN
+    own_start = game.start_fen != usual or game.variant.rules.chess960 or is_unknown
     tags = {"SetUp": "1", "FEN": game.start_fen} if own_start else {}
     if record.time_controls:
         controls = [record.time_controls.get(side, "-") for side in Side]

@@ -31,6 +31,5 @@ def worst(faults: Sequence[Fault]) -> HarnessError | None:
     more = [f"... and {len(errors) - MAX_SHOWN:,} more, which --json lists"] if errors[MAX_SHOWN:] else []
     if any(fault.line and not str(fault.error).isascii() for fault in faults if fault.error.exit_code > 1):
         more.append("If the text looks garbled, name its encoding with --encoding.")
-    return max(errors, key=lambda error: error.exit_code).saying(
-        "\n".join([*map(str, errors[:MAX_SHOWN]), *more])
-    )
+    gravest = max(errors, key=lambda error: error.exit_code)
+    return gravest.saying("\n".join([*map(str, errors[:MAX_SHOWN]), *more]))

@@ -79,9 +79,8 @@ class Destination:
 
     def _named(self, spec: Spec) -> Path:
         is_plain = not self.digest and self.owners.get(spec.folder_name) in (None, digest(spec))
-        return self.exact or self.parent / (
-            spec.folder_name if is_plain else f"{spec.folder_name}-{digest(spec)}"
-        )
+        name = spec.folder_name if is_plain else f"{spec.folder_name}-{digest(spec)}"
+        return self.exact or self.parent / name
 
 
 def _set_aside(folder: Path) -> None:

@@ -52,9 +52,8 @@ def read_spec(folder: Path) -> Spec:
             "variant": stored.variant.load(),
             "engines": stored.engines or (),
         }
-        return conform(
-            migrate.todays_settings(stored.command, stored.settings) | fields, cast(type[Spec], StoredSpec)
-        )
+        settings = migrate.todays_settings(stored.command, stored.settings)
+        return conform(settings | fields, cast(type[Spec], StoredSpec))
 
 
 def digest(spec: Spec) -> str:
@@ -107,9 +106,8 @@ class StoredVariant(Struct):
     turn_limit: int | None = None
 
     def load(self) -> Variant:
-        return with_flip_settings(
-            Variant(self.name, self.stanza, self.stall), self.flip_rule, self.turn_limit
-        )
+        variant = Variant(self.name, self.stanza, self.stall)
+        return with_flip_settings(variant, self.flip_rule, self.turn_limit)
 
 
 class _StoredHeader(Struct):
@@ -131,9 +129,8 @@ def rule_differences(there: Variant, here: Variant) -> list[str]:
 
 def _differences(there: dict[str, Any], here: dict[str, Any]) -> list[str]:
     keys = dict.fromkeys([*there, *here])
-    return [
-        _difference(key, there.get(key), here.get(key)) for key in keys if there.get(key) != here.get(key)
-    ]
+    differing = (key for key in keys if there.get(key) != here.get(key))
+    return [_difference(key, there.get(key), here.get(key)) for key in differing]
 
 
 def _difference(what: str, there: object, here: object) -> str:

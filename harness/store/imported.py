@@ -161,9 +161,8 @@ def _files(path: Path, faults: list[Fault]) -> Iterator[tuple[Path, list[pgn.Pgn
         files
     ):
         suffixes = " ".join((*GAME_SUFFIXES[:8], *TEXT_SUFFIXES))
-        log.info(
-            "Note: %s passed over, for having none of the suffixes %s.", plural(others, "file"), suffixes
-        )
+        note = "Note: %s passed over, for having none of the suffixes %s."
+        log.info(note, plural(others, "file"), suffixes)
 
 
 def _readings(text: pgn.PgnGame, name: str | None, find: Finder) -> list[Reading]:
@@ -176,11 +175,7 @@ def _readings(text: pgn.PgnGame, name: str | None, find: Finder) -> list[Reading
     if not _is_our_export(text):
         variants = [variant_for(variant, text.tags.get("fen")) for variant in variants]
     variants = [with_stall(variant, stall) for variant in variants]
-    return [
-        Reading(variant, first_rank, plays_on(variant))
-        for variant in variants
-        for first_rank in first_ranks(text, variant)
-    ]
+    return [Reading(each, rank, plays_on(each)) for each in variants for rank in first_ranks(text, each)]
 
 
 def _boards(text: pgn.PgnGame) -> list[str]:

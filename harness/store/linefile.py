@@ -150,14 +150,12 @@ def _without_comment(text: str) -> str:
     masked = without_strings(text)
     for mark in islice(re.finditer("#", masked), _MOST_MARKS):
         before, after = masked[: mark.start()], masked[mark.end() :]
-        begun = (
-            "/" in before or "startpos" in before or any(map(is_move, _MOVE_NUMBER.sub(" ", before).split()))
-        )
+        has_moves = any(map(is_move, _MOVE_NUMBER.sub(" ", before).split()))
+        begun = "/" in before or "startpos" in before or has_moves
         in_a_name = before.strip() and not begun and _COLON.search(after)
         following = _MOVE_NUMBER.sub(" ", after).split()
-        on_a_move = before[-1:].strip() and (
-            (following and all(map(is_move, following))) or ("/" in before and ";" in after)
-        )
+        moves_follow = following and all(map(is_move, following))
+        on_a_move = before[-1:].strip() and (moves_follow or ("/" in before and ";" in after))
         if not (in_a_name or on_a_move):
             return text[: mark.start()]
     return text

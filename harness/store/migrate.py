@@ -72,11 +72,8 @@ def rests_on_chasing(variant: Variant, reason: str) -> bool:
 
 def marked(record: GameRecord, variant: Variant) -> GameRecord:
     """A game that has just been judged, as it is stored."""
-    return structs.replace(
-        record,
-        chases_judged=rests_on_chasing(variant, record.reason),
-        book_rulings=was_ruled_otherwise(variant, record.reason),
-    )
+    chases, books = rests_on_chasing(variant, record.reason), was_ruled_otherwise(variant, record.reason)
+    return structs.replace(record, chases_judged=chases, book_rulings=books)
 
 
 def lacks_a_mark(record: GameRecord, variant: Variant) -> bool:

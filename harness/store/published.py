@@ -58,13 +58,11 @@ def published_variant(data: dict[str, Any]) -> Variant:
 def published_games(data: dict[str, Any]) -> list[GameRecord]:
     """The games of a sweep file. Each takes its `leaf` number as its id."""
     sweep, games = conform(data, _Sweep), []
-    players = dict.fromkeys(
-        ("red", "black"), f"engine:{format_count(sweep.nodes)}" if sweep.nodes else "engine"
-    )
+    engine = f"engine:{format_count(sweep.nodes)}" if sweep.nodes else "engine"
+    players = {"red": engine, "black": engine}
     for number, row in enumerate(sweep.rows, 1):
         if row.plies not in (None, len(moves := words(row.moves))):
             raise InputError(f"row {number}: `plies` is {row.plies}, but there are {len(moves)} moves")
-        games.append(
-            GameRecord(row.leaf, START_FEN, players, words(row.opening), moves, row.winner, row.reason)
-        )
+        opening = words(row.opening)
+        games.append(GameRecord(row.leaf, START_FEN, players, opening, moves, row.winner, row.reason))
     return distinct(games)

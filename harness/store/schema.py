@@ -38,9 +38,8 @@ def parse_object(text: str) -> dict[str, Any]:
     except InputError:
         raise
     except json.JSONDecodeError as error:
-        place = (
-            f"line {error.lineno}, column {error.colno}" if "\n" in text.strip() else f"column {error.colno}"
-        )
+        line = f"line {error.lineno}, " if "\n" in text.strip() else ""
+        place = f"{line}column {error.colno}"
         raise InputError(f"not valid JSON, or cut short: {error.msg} ({place})") from None
     except RecursionError:
         raise InputError("the JSON is nested past the limit of about 900 levels") from None
@@ -73,11 +72,8 @@ def always_stored(default: T) -> T:
 
 def loosened(data: dict[str, Any], *lists: str) -> dict[str, Any]:
     """Without its nulls, which stand for defaults, and with those of `lists` that are strings split."""
-    return {
-        key: value.split() if key in lists and isinstance(value, str) else value
-        for key, value in data.items()
-        if value is not None
-    }
+    given = {key: value for key, value in data.items() if value is not None}
+    return given | {key: given[key].split() for key in lists if isinstance(given.get(key), str)}
 
 
 def words(value: Words) -> tuple[str, ...]:

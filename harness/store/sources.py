@@ -120,9 +120,8 @@ def _result(game: GameRecord) -> tuple[object, ...]:
 
 def _rescored(collection: Collection) -> Collection:
     games = [rescored(game, collection.variant) for game in collection.games]
-    changed = (
-        new.id for new, old in zip(games, collection.games, strict=True) if _result(new) != _result(old)
-    )
+    pairs = zip(games, collection.games, strict=True)
+    changed = (new.id for new, old in pairs if _result(new) != _result(old))
     return replace(collection, games=games, rescored=tuple(changed))
 
 

@@ -25,9 +25,8 @@ def rule_tags(variant: Variant) -> dict[str, str]:
     if variant.stanza and variant.stanza != _shipped_stanza(name):
         lines = variant.stanza.splitlines()
         # With no header, the parent is xiangqi.
-        tags["VariantRules"] = "; ".join(
-            lines[1:] if lines[0] == f"[{name}:{XIANGQI}]" and lines[1:] else lines
-        )
+        has_usual_parent = lines[0] == f"[{name}:{XIANGQI}]" and lines[1:]
+        tags["VariantRules"] = "; ".join(lines[1:] if has_usual_parent else lines)
     if variant.missing_keys:
         tags["Referee"] = variant.refereeing_note
     if variant.stall != "draw":

@@ -62,14 +62,10 @@ def branches(root: Node) -> Iterator[tuple[int, Node, Node, Node]]:
 
 def conclusion(values: ChainValues) -> str:
     chain = values.chain
-    survivors = [
-        [
-            chain.numbers[node.opening],
-            opening_text(chain.variant, Line(chain.root.fen, node.opening)),
-            values.basis(node),
-        ]
-        for node in values.survivors
-    ]
+    survivors = []
+    for node in values.survivors:
+        opening = opening_text(chain.variant, Line(chain.root.fen, node.opening))
+        survivors.append([chain.numbers[node.opening], opening, values.basis(node)])
     return paragraphs(
         table(["Endpoint", "Survives best play", "Rests on"], survivors) if survivors else "",
         "\n".join(f"(!) {contradiction_text(values, node)}" for node in values.contradictions),
@@ -79,9 +75,8 @@ def conclusion(values: ChainValues) -> str:
 
 def contradiction_text(values: ChainValues, node: Node) -> str:
     game = values.games[node.opening]
-    solution = (
-        f"a proof that {value_text(values.values[node])}" if values.proven[node] else "the solver's draw"
-    )
+    proof = f"a proof that {value_text(values.values[node])}"
+    solution = proof if values.proven[node] else "the solver's draw"
     return (
         f"Endpoint {values.chain.numbers[node.opening]}: {solution} "
         f"overrules the {values.player}'s game at {format_count(game.nodes)} nodes "

@@ -21,15 +21,10 @@ from harness.report.text.match import (
 def tournament_text(title: str, tournament: Tournament) -> str:
     """The pairings are listed too where the draws and the first mover's share are the question."""
     pairings, standings, matches = tournament.pairings, tournament.standings, tournament.matches
-    rows = (
-        [
-            row["name"],
-            f"{row['points']:g}",
-            row["games"],
-            elo_words(Estimate(**row["elo"])) if row["elo"] else "",
-        ]
-        for row in standings
-    )
+    rows = []
+    for row in standings:
+        rating = elo_words(Estimate(**row["elo"])) if row["elo"] else ""
+        rows.append([row["name"], f"{row['points']:g}", row["games"], rating])
     spec = max((run.spec for run in tournament.runs), key=lambda each: len(each.engines))
     by_pairing = spec.variant.family.has_chance or any(each.a == each.b for each in matches)
     notes = [
@@ -94,10 +89,7 @@ def pairing_notes(pairings: Sequence[Pairing]) -> str:
     notes = [
         "Shares are of the decided games, with 95% intervals. Lengths are medians.",
         repeats_note(pairings),
-        *(
-            f"In {match.a}-{match.b}, {line}"
-            for match in (each.match for each in pairings)
-            for line in match_forfeit_lines(match)
-        ),
     ]
+    for match in (each.match for each in pairings):
+        notes += (f"In {match.a}-{match.b}, {line}" for line in match_forfeit_lines(match))
     return " ".join(filter(None, notes))

@@ -59,10 +59,8 @@ def _fuzzing(diff: Comparison) -> str:
     if diff.scope.reachable:
         ending = ". --any-position adds placements that no game reaches."
     from_games = f"{plural(sources[FROM_THE_START], 'position')} from random games"
-    return paragraphs(
-        wrapped(f"Seed {diff.scope.seed} gave {from_games}{ending} One in {FULL_SAMPLE} got every check."),
-        table(["Situation", "Positions", ""], rows),
-    )
+    seed = f"Seed {diff.scope.seed} gave {from_games}{ending} One in {FULL_SAMPLE} got every check."
+    return paragraphs(wrapped(seed), table(["Situation", "Positions", ""], rows))
 
 
 def _listed(title: str, findings: Sequence[Finding]) -> str:

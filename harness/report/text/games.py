@@ -92,10 +92,8 @@ def _wrapped_moves(text: str) -> str:
 def game_score(record: GameRecord, game: Game, notation: str | None = None) -> str:
     """A heading and the moves, by default in the board's usual notation."""
     length = plural(len(game.moves), "ply", "plies")
-    return paragraphs(
-        printable(f"Game {record.id}: {_players(record)}, {length}, {record.result}"),
-        _wrapped_moves(movetext(game, notation)),
-    )
+    heading = printable(f"Game {record.id}: {_players(record)}, {length}, {record.result}")
+    return paragraphs(heading, _wrapped_moves(movetext(game, notation)))
 
 
 def one_game(record: GameRecord, game: Game, ply: int, notation: str | None = None) -> str:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from operator import call
 
 from harness.textfile import printable
 
@@ -14,13 +15,9 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     numeric = [any(isinstance(row[column], int) for row in body) for column in range(len(headings))]
     cells = [list(headings), *([_cell(value) for value in row] for row in body)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.rjust(width) if right else cell.ljust(width)
-            for cell, width, right in zip(row, widths, numeric, strict=True)
-        ).rstrip()
-        for row in cells
-    )
+    aligners = [str.rjust if right else str.ljust for right in numeric]
+    padded = (map(call, aligners, row, widths) for row in cells)
+    return "\n".join("  ".join(row).rstrip() for row in padded)
 
 
 def _cell(value: object) -> str:
@@ -37,11 +34,5 @@ def sentences(*parts: str) -> str:
 
 def wrapped(text: str, first: str = "", others: str = "") -> str:
     """`first` and `others` indent its lines."""
-    return textwrap.fill(
-        text,
-        WIDTH,
-        initial_indent=first,
-        subsequent_indent=others,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    wrapper = textwrap.TextWrapper(WIDTH, first, others, break_long_words=False, break_on_hyphens=False)
+    return wrapper.fill(text)

@@ -36,11 +36,8 @@ def colour_line(summary: MatchSummary) -> str:
     if not summary.red_share_interval:
         return "No game was decided."
     low, high = summary.red_share_interval
-    meaning = (
-        "Every game began at the start position."
-        if summary.from_start
-        else "The games began from openings, so this is no first-mover result."
-    )
+    from_openings = "The games began from openings, so this is no first-mover result."
+    meaning = "Every game began at the start position." if summary.from_start else from_openings
     joint = ". With repeated games counted once," if summary.repeated_games else ":"
     return (
         f"Red won {summary.red:,} and Black {summary.black:,}{joint} Red took "
@@ -112,14 +109,11 @@ def match_lines(summary: MatchSummary) -> list[str]:
     lines = [score_line(summary), elo_line(summary), colour_line(summary)]
     if not summary.from_start:
         cause = "The opening, or luck," if "random" in (summary.a, summary.b) else "The opening"
-        lines.append(
-            f"{cause} decided {summary.decided_by_opening} of "
-            f"{plural(sum(summary.pairs), 'pair')}: the same colour won both games."
-        )
+        pairs = f"{summary.decided_by_opening} of {plural(sum(summary.pairs), 'pair')}"
+        lines.append(f"{cause} decided {pairs}: the same colour won both games.")
     if summary.repeated_pairs:
-        lines.append(
-            f"{plural(summary.repeated_pairs, 'pair')} repeated an earlier one, which adds no evidence."
-        )
+        pairs = plural(summary.repeated_pairs, "pair")
+        lines.append(f"{pairs} repeated an earlier one, which adds no evidence.")
     if summary.mirrored_pairs:
         lines.append(
             f"In {plural(summary.mirrored_pairs, 'pair')} the second game is the first again, "

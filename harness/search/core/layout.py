@@ -13,6 +13,7 @@ import numpy as np
 
 from harness.rules.protocol import Side
 from harness.rules.stanza.values import FILE_LETTERS
+from harness.search.records import record
 
 FILES, RANKS = 12, 10
 SQUARES, HALF = FILES * RANKS, FILES * RANKS // 2
@@ -37,32 +38,26 @@ SLIDES, HOPS, CANNON, SLIDES_DIAGONALLY, HOPS_DIAGONALLY, LEAPS, ODD_PATHS = ran
 GATES, MAX_ODD_PATHS = 4, 48
 
 #: Where a piece may go: the set for empty squares, and how the set for occupied ones differs from it.
-TARGETS = np.dtype([("empty", np.int64, (2,)), ("change", np.int64, (2,))])
-ODD_PATH = np.dtype(
-    [
-        ("between", np.int64, (2,)),
-        ("target", np.uint8),
-        # How many of the squares between must be occupied, and one that must be if it is not NOWHERE.
-        ("screens", np.uint8),
-        ("hurdle", np.uint8),
-        ("moves", np.bool_),
-        ("captures", np.bool_),
-    ],
-    align=True,
+TARGETS = record(empty=(np.int64, (2,)), change=(np.int64, (2,)))
+ODD_PATH = record(
+    between=(np.int64, (2,)),
+    target=np.uint8,
+    # How many of the squares between must be occupied, and one that must be if it is not NOWHERE.
+    screens=np.uint8,
+    hurdle=np.uint8,
+    moves=np.bool_,
+    captures=np.bool_,
 )
 #: What one piece can do from one square.
-REACH = np.dtype(
-    [
-        ("gates", np.uint8, (GATES,)),
-        ("odd_count", np.int32),
-        # The squares on which it could ever capture, and those to which a move resets the clock.
-        ("attacks", np.int64, (2,)),
-        ("progress", np.int64, (2,)),
-        ("lines", TARGETS, (LEAPS,)),
-        # By which of the gates are blocked.
-        ("leaps", TARGETS, (1 << GATES,)),
-    ],
-    align=True,
+REACH = record(
+    gates=(np.uint8, (GATES,)),
+    odd_count=np.int32,
+    # The squares on which it could ever capture, and those to which a move resets the clock.
+    attacks=(np.int64, (2,)),
+    progress=(np.int64, (2,)),
+    lines=(TARGETS, (LEAPS,)),
+    # By which of the gates are blocked.
+    leaps=(TARGETS, (1 << GATES,)),
 )
 
 RULES = np.dtype(

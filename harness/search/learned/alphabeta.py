@@ -22,6 +22,7 @@ from harness.search.core.movegen import (
 from harness.search.jit import Array, Record, compiled, inlined
 from harness.search.learned.net import MOST_POINTS, evaluate, refresh, update
 from harness.search.learned.weights import ONE, WIDTH
+from harness.search.records import record
 
 PLY, MAX_PLY, MAX_DEPTH = 4, 120, 240
 MATE = 30_000
@@ -47,9 +48,7 @@ REDUCTIONS = np.array(
 )
 
 LOWER, UPPER = 1, 2
-ENTRY = np.dtype(
-    [("key", np.int64), ("move", np.int32), ("score", np.int16), ("depth", np.uint8), ("bound", np.uint8)]
-)
+ENTRY = record(key=np.int64, move=np.int32, score=np.int16, depth=np.uint8, bound=np.uint8)
 SEARCH = np.dtype(
     [
         ("position", POSITION),

@@ -6,20 +6,18 @@ from harness.search.core.layout import FILES, HALF, KINDS, PIECES, RANKS, SQUARE
 from harness.search.jit import Array, Record, compiled, inlined, lowest_bit
 from harness.search.learned.vectors import activate, combine, dot
 from harness.search.learned.weights import EXTRAS, HIDDEN, ONE, WEIGHT_ONE, WEIGHTS, WIDTH
+from harness.search.records import record
 
 #: A score is in Elo: this many points for each unit of log odds, up to a limit.
 POINTS, MOST_POINTS = 174, 2000
 
-NET = np.dtype(
-    [
-        # Red's view and then Black's. The rows of piece 0 are zeros.
-        ("rows", np.int16, (PIECES, SQUARES, 2 * WIDTH)),
-        ("bias", np.int16, (2 * WIDTH,)),
-        ("hidden", np.int16, (HIDDEN, 2 * WIDTH)),
-        ("extras", np.int64, (HIDDEN, EXTRAS)),
-        ("output", np.int64, (HIDDEN,)),
-    ],
-    align=True,
+NET = record(
+    # Red's view and then Black's. The rows of piece 0 are zeros.
+    rows=(np.int16, (PIECES, SQUARES, 2 * WIDTH)),
+    bias=(np.int16, (2 * WIDTH,)),
+    hidden=(np.int16, (HIDDEN, 2 * WIDTH)),
+    extras=(np.int64, (HIDDEN, EXTRAS)),
+    output=(np.int64, (HIDDEN,)),
 )
 
 

@@ -23,6 +23,7 @@ from harness.search.learned.alphabeta import (
 )
 from harness.search.learned.net import POINTS
 from harness.search.learned.searcher import NetSearcher, new_table
+from harness.search.records import record
 
 MAX_PLIES = 300
 #: An opening has up to this many random moves that were not compelled.
@@ -45,17 +46,14 @@ DISCOUNT = 0.99
 PLY_COST, CHOICE_COST, LOSER_EXPLORATION = 0.001, 0.012, 0.15
 
 #: `target` is the mover's expected score.
-SAMPLE = np.dtype(
-    [
-        ("board", np.uint8, (SQUARES,)),
-        ("turn", np.uint8),
-        ("lateness", np.uint8),
-        ("is_quiet", np.bool_),
-        ("was_random", np.bool_),
-        ("moves", np.uint16),
-        ("target", np.float32),
-    ],
-    align=True,
+SAMPLE = record(
+    board=(np.uint8, (SQUARES,)),
+    turn=np.uint8,
+    lateness=np.uint8,
+    is_quiet=np.bool_,
+    was_random=np.bool_,
+    moves=np.uint16,
+    target=np.float32,
 )
 
 

@@ -14,6 +14,7 @@ from harness.search.core.layout import ARMY, KINDS, LOSS, MAX_MOVES, POSITION, W
 from harness.search.core.making import clock_after, key_after, make, unmake
 from harness.search.core.movegen import final_result, generate, is_capture, mobility
 from harness.search.jit import Array, Record, compiled, inlined
+from harness.search.records import record
 from harness.search.solver.transpositions import INFINITE, expect, look_up, store
 
 MAX_DEPTH = 400
@@ -26,16 +27,14 @@ MAX_DOUBLINGS = 16
 #: attacker's moves, and 4 among the defender's, all of which a proof must answer anyway.
 ATTACKER_PATIENCE, DEFENDER_PATIENCE = 1, 16
 
-NODE = np.dtype(
-    [
-        ("move", np.int64),  # that leads here
-        ("key", np.int64),
-        ("clock", np.int64),
-        ("proof", np.int64),
-        ("disproof", np.int64),
-        ("holds_to", np.int64),  # the highest clock at which a proof of this node holds
-        ("work", np.int64),
-    ]
+NODE = record(
+    move=np.int64,  # that leads here
+    key=np.int64,
+    clock=np.int64,
+    proof=np.int64,
+    disproof=np.int64,
+    holds_to=np.int64,  # the highest clock at which a proof of this node holds
+    work=np.int64,
 )
 FRAME = np.dtype(
     [

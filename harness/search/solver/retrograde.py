@@ -15,6 +15,7 @@ from harness.search.core.making import play, unmake
 from harness.search.core.movegen import final_result, generate
 from harness.search.core.tables import Tables
 from harness.search.jit import Array, Record, compiled, inlined
+from harness.search.records import record
 from harness.search.solver.search import ProofSearch
 from harness.search.solver.transpositions import settle
 
@@ -23,14 +24,11 @@ MAX_POSITIONS, MOVES_EACH = 1_000_000, 24
 #: `needs` of a position that the attacker does not win.
 NEVER = 1 << 20
 
-_NODE = np.dtype(
-    [
-        ("position", POSITION),
-        # Its moves are edges[first:end]. Each is twice the next node's number, plus 1 if it resets the clock.
-        ("first", np.int64),
-        ("end", np.int64),
-    ],
-    align=True,
+_NODE = record(
+    position=POSITION,
+    # Its moves are edges[first:end]. Each is twice the next node's number, plus 1 if it resets the clock.
+    first=np.int64,
+    end=np.int64,
 )
 
 

@@ -10,6 +10,7 @@ clocks would crowd each other out of their bucket.
 import numpy as np
 
 from harness.search.jit import Array, Record, compiled, inlined, prefetch
+from harness.search.records import record
 
 #: A proof or disproof number that can never be met.
 INFINITE = 1 << 30
@@ -17,17 +18,14 @@ BUCKET = 4
 #: What a value from elsewhere is taken to have cost.
 SETTLED_WORK = 5000
 
-ENTRY = np.dtype(
-    [
-        ("key", np.int64),
-        # How many more leaves the attacker must prove, and the defender disprove, by the search's estimate.
-        ("proof", np.int32),
-        ("disproof", np.int32),
-        # Nodes spent below here. The cheapest entry of a bucket makes way.
-        ("work", np.int32),
-        ("clock", np.int32),
-    ],
-    align=True,
+ENTRY = record(
+    key=np.int64,
+    # How many more leaves the attacker must prove, and the defender disprove, by the search's estimate.
+    proof=np.int32,
+    disproof=np.int32,
+    # Nodes spent below here. The cheapest entry of a bucket makes way.
+    work=np.int32,
+    clock=np.int32,
 )
 
 
