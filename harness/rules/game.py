@@ -37,6 +37,14 @@ class RefereedGame:
             game.push(move)
         return game
 
+    @classmethod
+    def from_legal_line(cls, variant: Variant, line: Line) -> Self:
+        """For moves that this variant's referee has already accepted. The game may go on past a draw."""
+        game = cls(variant, line.fen, play_on=True)
+        game.states = list(accumulate(line.moves, game.referee.play, initial=game.state))
+        game._moves = list(line.moves)
+        return game
+
     @property
     def state(self) -> Any:
         return self.states[-1]

@@ -83,7 +83,8 @@ def replay(record: GameRecord, variant: Variant) -> Game:
     play_on = record.imported and plays_on(variant)
     try:
         line = Line(record.start, record.moves)
-        game = Game.from_line(variant, line, play_on=True) if play_on else migrate.replayed(variant, line)
+        # An imported game's moves were found among the legal ones as its text was read.
+        game = Game.from_legal_line(variant, line) if play_on else migrate.replayed(variant, line)
     except (IllegalMoveError, InputError) as error:
         raise error.within(f"game {record.id}") from None
     if record.moves[: len(record.opening)] != record.opening:
