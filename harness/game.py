@@ -13,10 +13,10 @@ from functools import lru_cache
 from typing import Any
 
 from harness.notation.moves import read_move, write_move
-from harness.rules.catalog import DEFAULT_VARIANT, load_variant
-from harness.rules.game import RefereedGame
+from harness.rules import RefereedGame, Variant, load_variant
+from harness.rules.catalog import DEFAULT_VARIANT
 from harness.rules.protocol import Referee
-from harness.rules.variant import Variant, check_settings, referee_for
+from harness.rules.variant import check_settings, referee_for
 
 
 @lru_cache(maxsize=64)

@@ -10,8 +10,8 @@ from harness.commands.diff import Diff
 from harness.diff.own_rules import Rules
 from harness.engine.agreement import Disagreement
 from harness.errors import InputError
+from harness.rules import Variant
 from harness.rules.catalog import DEFAULT_VARIANT
-from harness.rules.variant import Variant
 
 #: Rules in Python, or a program.
 Subject = Rules | type[Rules] | str | PathLike[str]

@@ -14,12 +14,10 @@ from typing import Any
 
 from harness.errors import UnsupportedError
 from harness.game import any_referee
+from harness.rules import Line, Outcome, Side, Variant, general_referee, refuse_chance
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.general.symmetry import is_symmetric
-from harness.rules.lines import Line
-from harness.rules.protocol import Outcome, Side
 from harness.rules.stanza.values import FILE_LETTERS
-from harness.rules.variant import Variant, general_referee, refuse_chance
 
 MAX_CHAIN_POSITIONS = 100_000
 

@@ -9,8 +9,7 @@ from harness.analysis.chain import Chain, Node, Opening
 from harness.analysis.minimax import minimax, survivors
 from harness.counts import format_count
 from harness.proof.outcomes import BY_PROOF, BY_SOLVER, ProofOutcome, solved_values
-from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Side, Value
+from harness.rules import DRAW, Line, Side, Value
 from harness.store.records import UNFINISHED, GameRecord
 
 #: In a set of grounds, the places of a proof and of the solver's word. The others are the budgets of games.

@@ -12,8 +12,8 @@ from harness.analysis.run import load_runs
 from harness.errors import InputError
 from harness.game import Game
 from harness.proof.outcomes import solved_values
-from harness.rules.protocol import Value
-from harness.rules.variant import STALL_RULES, Variant
+from harness.rules import Value, Variant
+from harness.rules.variant import STALL_RULES
 from harness.store.folders import find_runs
 from harness.store.header import read_spec
 from harness.store.specs import ProveSpec, SweepSpec

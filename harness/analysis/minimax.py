@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from harness.analysis.chain import Chain, Node, Opening
-from harness.rules.protocol import DRAW, Side, Value
+from harness.rules import DRAW, Side, Value
 
 
 def minimax(chain: Chain, endpoints: Mapping[Opening, Value]) -> dict[Node, Value]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from harness.analysis.statistics import Estimate, Share, Z, elo_of_groups, share
-from harness.rules.protocol import Side
+from harness.rules import Side
 from harness.store.records import GameRecord
 
 #: In half points.

@@ -14,9 +14,7 @@ from harness.proof.certificate import Certificate
 from harness.proof.checker import check
 from harness.proof.claims import stored_certificate
 from harness.proof.outcomes import ProofOutcome, stored_outcomes
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
-from harness.rules.variant import Variant
+from harness.rules import Line, Side, Variant
 from harness.store.folders import stored_games
 from harness.store.header import read_spec
 from harness.store.records import GameRecord

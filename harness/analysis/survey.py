@@ -14,9 +14,8 @@ from harness.analysis.scoring import PairCount
 from harness.analysis.statistics import Estimate, elo, share
 from harness.analysis.tally import Tally, endings
 from harness.game import Game
+from harness.rules import Side, Variant, general_referee
 from harness.rules.general.pieces import kind_name
-from harness.rules.protocol import Side
-from harness.rules.variant import Variant, general_referee
 from harness.store.records import GameRecord
 from harness.store.replay import replay
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from harness.rules.protocol import Side
+from harness.rules import Side
 from harness.store.records import UNFINISHED, GameRecord
 
 

@@ -4,7 +4,7 @@ from harness.counts import parse_count
 from harness.engine.replies import centipawns
 from harness.errors import InputError, quoted
 from harness.game import Game
-from harness.rules.protocol import Side
+from harness.rules import Side
 from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN
 from harness.store.specs import DrawRule, ResignRule
 

@@ -14,10 +14,8 @@ from harness.players.confirming import confirm_moves
 from harness.players.engine import EnginePlayer
 from harness.players.learned import LearnedPlayer
 from harness.players.processes import VettedEngine
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
+from harness.rules import Line, Side, Variant
 from harness.rules.sampling import play_randomly
-from harness.rules.variant import Variant
 
 CANDIDATES = 200
 #: A balanced opening has this many moves that were freely chosen, not compelled.

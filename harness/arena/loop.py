@@ -18,9 +18,8 @@ from harness.players.clocks import Clocks, OutOfTime
 from harness.players.confirming import confirm_view
 from harness.players.engine import EnginePlayer
 from harness.players.player import Player
-from harness.rules.lines import Line
-from harness.rules.protocol import ChanceReferee, Side
-from harness.rules.variant import Variant
+from harness.rules import Line, Side, Variant
+from harness.rules.protocol import ChanceReferee
 from harness.store.records import CRASH, TIME_OUT, Evaluation, GameRecord
 from harness.store.specs import DrawRule, ResignRule
 

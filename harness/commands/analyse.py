@@ -23,9 +23,7 @@ from harness.players.player import Player
 from harness.proof.support import require_provable
 from harness.report.text.games import line_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
-from harness.rules.variant import Variant, refuse_chance
+from harness.rules import Line, Side, Variant, refuse_chance
 from harness.search.core.support import core_referee
 from harness.store.linefile import parse_line
 from harness.workers.compiling import compile_solver

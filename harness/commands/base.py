@@ -14,7 +14,7 @@ from msgspec import to_builtins
 
 from harness.commands.options import Option
 from harness.errors import HarnessError, InputError, OptionError, quoted, suggestion
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.store.folders import write_summary
 from harness.textfile import encoding_given, printable_lines
 

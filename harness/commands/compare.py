@@ -20,9 +20,9 @@ from harness.proof.checker import InvalidProofError, check
 from harness.proof.claims import Claim, file_claims, proofs_in
 from harness.report.text.games import clipped, opening_text
 from harness.report.text.layout import paragraphs, table, wrapped
-from harness.rules.lines import Line
-from harness.rules.protocol import Side, describe_result
-from harness.rules.variant import FEWER_PIECES, Variant
+from harness.rules import Line, Side, Variant
+from harness.rules.protocol import describe_result
+from harness.rules.variant import FEWER_PIECES
 from harness.store.header import HEADER_FILE
 from harness.store.records import UNFINISHED
 from harness.store.sources import Collection, RuleChoice, read_collections

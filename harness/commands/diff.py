@@ -32,11 +32,10 @@ from harness.engine.spec import EngineSpec
 from harness.errors import HarnessError, InputError, OptionError, UnsupportedError
 from harness.experiments.diff import REGRESSION_FILE, diff, diff_spec, first_disagreement
 from harness.report.text.diff import diff_text, diffs_headline, diffs_text
+from harness.rules import Line, Variant, refuse_chance
 from harness.rules.catalog import Catalog
-from harness.rules.lines import Line
 from harness.rules.stanza.ini import read_ini
 from harness.rules.stanza.resolve import built_in_stanzas
-from harness.rules.variant import Variant, refuse_chance
 from harness.store.disk import write_whole
 from harness.store.folders import Destination, require_ours
 from harness.store.linefile import read_lines

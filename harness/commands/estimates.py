@@ -1,7 +1,7 @@
 """Rough costs of steps, in seconds on one core. The rates are those of the machine in docs/benchmarks.md."""
 
 from harness.players.spec import PlayerSpec
-from harness.rules.variant import Variant
+from harness.rules import Variant
 
 ENGINE_NODES_PER_SECOND = 330_000
 SOLVER_NODES_PER_SECOND = 4_000_000

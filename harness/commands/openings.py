@@ -13,9 +13,7 @@ from harness.commands.options import counts, option, source
 from harness.commands.shared import Running
 from harness.errors import HarnessError, OptionError
 from harness.proof.outcomes import basis_of
-from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Value
-from harness.rules.variant import Variant
+from harness.rules import DRAW, Line, Value, Variant
 from harness.store.linefile import parse_line, read_lines
 from harness.store.specs import Book
 

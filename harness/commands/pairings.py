@@ -30,7 +30,7 @@ from harness.report.text.crosstable import tournament_text
 from harness.report.text.games import caveat_notes, engine_caveat
 from harness.report.text.layout import paragraphs, sentences
 from harness.report.text.match import colour_line, elo_line, match_text, running_score, score_line
-from harness.rules.lines import Line
+from harness.rules import Line
 from harness.store.books import read_book
 from harness.store.replay import caveat, has_caveat, replay
 from harness.store.specs import MAX_ELO, Book, DrawRule, Entrant, MatchSpec, PlayerDetails, ResignRule

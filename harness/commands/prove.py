@@ -43,9 +43,7 @@ from harness.proof.support import require_provable
 from harness.report.text.chain import chain_table, conclusion, start_text
 from harness.report.text.games import clipped, line_text, opening_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Side, Value
-from harness.rules.variant import Variant
+from harness.rules import DRAW, Line, Side, Value, Variant
 from harness.search.core.support import core_referee
 from harness.store.disk import write_whole
 from harness.store.protection import require_expendable

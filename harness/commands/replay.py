@@ -21,7 +21,7 @@ from harness.game import Game
 from harness.notation.moves import NAMES, written
 from harness.report.text.games import caveat_notes, game_list, game_score, one_game, totals
 from harness.report.text.layout import paragraphs, table, wrapped
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.store.disk import write_whole
 from harness.store.records import GameRecord
 from harness.store.refereed import StoredGames, checked_ply

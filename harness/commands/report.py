@@ -15,7 +15,7 @@ from harness.report.markdown import markdown
 from harness.report.page import page
 from harness.report.payload import proof_files
 from harness.report.text.layout import paragraphs, wrapped
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.store.disk import write_whole
 from harness.store.protection import MARKDOWN_FILE, PAGE_FILE, SIGNATURE, require_written_by_us
 

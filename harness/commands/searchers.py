@@ -10,7 +10,7 @@ from harness.errors import InputError, OptionError, quoted
 from harness.players.engine import Limits
 from harness.players.spec import PlayerSpec
 from harness.report.text.games import engine_caveat
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.store.records import LEARNED
 
 

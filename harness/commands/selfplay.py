@@ -12,7 +12,7 @@ from harness.errors import OptionError
 from harness.experiments.selfplay import selfplay
 from harness.report.text.games import game_list
 from harness.report.text.layout import paragraphs, sentences
-from harness.rules.variant import refuse_chance
+from harness.rules import refuse_chance
 from harness.store.specs import SelfplaySpec
 
 

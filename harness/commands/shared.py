@@ -11,8 +11,9 @@ from harness.commands.options import PROGRAM, SECONDS, Type, choice, count, flag
 from harness.commands.searchers import WithPlayer
 from harness.engine.spec import EngineSpec
 from harness.experiments.setup import Setup
+from harness.rules import Variant
 from harness.rules.flip.referee import FLIP_RULES
-from harness.rules.variant import MAX_TURN_LIMIT, STALL_RULES, Variant
+from harness.rules.variant import MAX_TURN_LIMIT, STALL_RULES
 from harness.store.folders import Destination
 from harness.store.sources import RuleChoice
 from harness.textfile import parse_encoding

@@ -27,9 +27,9 @@ from harness.report.contents import StudyScope, read_report
 from harness.report.surveys import THIN_NOTE, Surveyed, favoured_side, findings, survey_rows
 from harness.report.text.games import engine_caveat
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.rules.catalog import Catalog, load_variant
+from harness.rules import Variant, load_variant, refuse_chance
+from harness.rules.catalog import Catalog
 from harness.rules.stanza.ini import MAX_NAME_LENGTH, Entry, Stanza, read_ini
-from harness.rules.variant import Variant, refuse_chance
 from harness.store.folders import require_ours
 from harness.store.protection import SUMMARY_FILE
 from harness.store.specs import SurveySpec

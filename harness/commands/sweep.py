@@ -26,7 +26,7 @@ from harness.experiments.sweep import settle, sweep
 from harness.report.text.chain import chain_table, conclusion, verdict_text
 from harness.report.text.games import game_list, totals
 from harness.report.text.layout import paragraphs, sentences, table
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.store.records import GameRecord
 from harness.store.specs import ProveSpec, SweepSpec
 

@@ -18,7 +18,7 @@ from harness.proof.claims import expected_rules
 from harness.report.text.chain import chain_table, conclusion, start_text, verdict_text
 from harness.report.text.games import engine_caveat
 from harness.report.text.layout import paragraphs, sentences, wrapped
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.store.folders import RUNS, find_runs
 from harness.store.header import read_spec
 

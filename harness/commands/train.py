@@ -19,7 +19,7 @@ from harness.game import Game
 from harness.players.checkpoint import Point
 from harness.players.nets import NET_FORMAT, PLAYER, Net, read_net
 from harness.report.text.layout import paragraphs, table, wrapped
-from harness.rules.lines import Line
+from harness.rules import Line
 from harness.search.core.support import core_referee
 from harness.store.linefile import format_lines, read_lines
 from harness.store.specs import TrainSpec, short_hash

@@ -25,7 +25,7 @@ from harness.engine.binary_judge import appoint
 from harness.engine.process import EngineFailure
 from harness.errors import Declined
 from harness.game import Game
-from harness.rules.lines import Line
+from harness.rules import Line
 
 #: Of the fuzzed positions, one in so many gets every check, as a listed one does. So does the last.
 FULL_SAMPLE = 100

@@ -12,8 +12,7 @@ from harness.engine.spec import EngineSpec
 from harness.engine.vetting import EngineIdentity
 from harness.engine.xboard import XBoardEngine
 from harness.players.processes import on_this_worker, start_engine
-from harness.rules.protocol import Value
-from harness.rules.variant import Variant
+from harness.rules import Value, Variant
 
 #: A short search, and a longer one.
 SEARCH_NODES, DEEP_NODES = 1200, 16_000

@@ -9,10 +9,8 @@ from typing import Any
 from harness.diff.situations import Situations, situations_for
 from harness.diff.situations.situation import Situation
 from harness.game import Game
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
+from harness.rules import Line, Side, Variant
 from harness.rules.sampling import play_randomly
-from harness.rules.variant import Variant
 
 #: The positions of a set that are kept for whole games, whose full boards no situation has.
 FROM_GAMES = 24

@@ -6,9 +6,9 @@ from functools import partial
 
 from harness.diff.editing import unmarked
 from harness.diff.probe import Probe
+from harness.rules import DRAW, Reason, Value
 from harness.rules.general.endings.material import favoured
 from harness.rules.general.endings.stalls import ENDLESS_PLIES
-from harness.rules.protocol import DRAW, Reason, Value
 from harness.rules.stanza.pieces import PAWN
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from harness.rules import Side
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Side
 from harness.rules.stanza.values import Value
 
 #: The positions after which the search gives up, and the claim stands.

@@ -10,11 +10,10 @@ from harness.diff.building import MAX_MOVES
 from harness.diff.cycles import attacking_cycle
 from harness.diff.situations import situations_for
 from harness.game import Game
+from harness.rules import Side, Variant, general_referee
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Side
 from harness.rules.sampling import random_fen
-from harness.rules.variant import Variant, general_referee
 
 FROM_THE_START, FROM_A_PLACEMENT = "games", "placements"
 #: The share of positions that come from whole games.

@@ -8,8 +8,8 @@ from itertools import accumulate
 from harness.diff.probe import Probe, is_misread
 from harness.engine.known_fault import KnownFault
 from harness.engine.uci import Engine
+from harness.rules import Line
 from harness.rules.general.position import Action
-from harness.rules.lines import Line
 
 #: A position that shows one of these can still get every other check.
 HARMLESS = (

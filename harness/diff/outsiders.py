@@ -12,9 +12,8 @@ from harness.diff.probe import Probe
 from harness.engine.replies import View
 from harness.errors import Declined
 from harness.game import Game
+from harness.rules import Value, Variant
 from harness.rules.lines import shift_ranks
-from harness.rules.protocol import Value
-from harness.rules.variant import Variant
 
 
 class Code(Protocol):

@@ -17,7 +17,8 @@ from typing import Any, Protocol
 
 from harness.diff.deadline import Overdue, deadline
 from harness.errors import Declined, EngineError, InputError, quoted, suggestion
-from harness.rules.protocol import VALUE_WORDS, Outcome, Value
+from harness.rules import Outcome, Value
+from harness.rules.protocol import VALUE_WORDS
 
 MAX_MOVES = 10_000
 #: The optional methods, with how many arguments each is given.

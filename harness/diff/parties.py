@@ -10,9 +10,8 @@ from harness.engine.replies import View
 from harness.engine.spec import EngineSpec
 from harness.engine.vetting import EngineIdentity
 from harness.notation.san import san
+from harness.rules import Value, Variant
 from harness.rules.perft import perft
-from harness.rules.protocol import Value
-from harness.rules.variant import Variant
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,9 @@ from harness import shipped
 from harness.diff.building import built_positions, situation_lines
 from harness.errors import InputError
 from harness.game import Game
+from harness.rules import Line, Variant
 from harness.rules.catalog import Catalog
-from harness.rules.lines import Line
 from harness.rules.sampling import play_randomly
-from harness.rules.variant import Variant
 from harness.store.linefile import MAX_FILE_BYTES, format_lines, is_pgn_book, parse_lines
 from harness.textfile import decode, extended, read_bytes
 

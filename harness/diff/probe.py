@@ -10,11 +10,9 @@ from typing import Self, cast
 from harness.engine.agreement import Disagreement, Kind
 from harness.engine.known_fault import KnownFault
 from harness.game import Game
+from harness.rules import Line, Outcome, Value, Variant
 from harness.rules.general.position import Action, Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.lines import Line
-from harness.rules.protocol import Outcome, Value
-from harness.rules.variant import Variant
 
 #: The most moves of one position whose replies are listed too.
 NEAR = 40

@@ -10,8 +10,7 @@ from harness.diff.examiner import Examiner
 from harness.diff.probe import Case, Probe
 from harness.engine.agreement import Disagreement
 from harness.errors import Declined, IllegalMoveError, InputError
-from harness.rules.lines import Line
-from harness.rules.variant import general_referee
+from harness.rules import Line, general_referee
 
 #: With no more pieces than this, every subset of them is tried. With more, they go one or two at a time.
 EXHAUSTIVE = 7

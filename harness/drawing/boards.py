@@ -18,6 +18,7 @@ from harness.drawing import empty_board
 from harness.drawing.faces import Face, faces
 from harness.notation.flip import action_text
 from harness.notation.san import san
+from harness.rules import Variant, general_referee
 from harness.rules.flip import board as field
 from harness.rules.flip.state import FlipState, parse_state
 from harness.rules.general.geometry import WALL
@@ -26,7 +27,6 @@ from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Referee
 from harness.rules.stanza.resolve import built_in_rules
 from harness.rules.stanza.values import FILE_LETTERS
-from harness.rules.variant import Variant, general_referee
 from harness.rules.xiangqi import XIANGQI
 
 _SQUARE = re.compile(r"([a-l])(10|[1-9])")
@@ -97,9 +97,8 @@ class RuleSetBoard(BoardKind):
         self._reader, rules = general_referee(variant), variant.rules
         name = "xiangqi" if empty_board.is_ruled(rules) else "chess"
         pockets = rules.has_hands or rules.check_counting
-        super().__init__(
-            Design(name, rules.files, rules.ranks, empty_board.ground(self._reader), faces(rules), pockets)
-        )
+        ground = empty_board.ground(self._reader)
+        super().__init__(Design(name, rules.files, rules.ranks, ground, faces(rules), pockets))
 
     def read(self, fen: str) -> Picture:
         return self.picture(self._reader.fens.parse(fen)[0])
@@ -115,9 +114,8 @@ class RuleSetBoard(BoardKind):
 class FlipBoard(BoardKind):
     def __init__(self) -> None:
         discs = {code: face for code, face in faces(built_in_rules(XIANGQI)).items() if code != WALL}
-        super().__init__(
-            Design("flip", field.FILES, field.RANKS, empty_board.squares(field.FILES, field.RANKS), discs)
-        )
+        ground = empty_board.squares(field.FILES, field.RANKS)
+        super().__init__(Design("flip", field.FILES, field.RANKS, ground, discs))
 
     def read(self, fen: str) -> Picture:
         return self.picture(parse_state(fen))

@@ -6,9 +6,9 @@ A square has a side of 100, and Red is below.
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from harness.rules import Side
 from harness.rules.general.geometry import Geometry, geometry
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import (
     CANNON,
     ELEPHANT,

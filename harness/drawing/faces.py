@@ -8,9 +8,9 @@
 from dataclasses import dataclass
 
 from harness.drawing.empty_board import is_ruled
+from harness.rules import Side
 from harness.rules.general.geometry import WALL
 from harness.rules.general.pieces import Pieces, kind_name
-from harness.rules.protocol import Side
 from harness.rules.stanza import betza
 from harness.rules.stanza.pieces import KING, WAZIR
 from harness.rules.stanza.ruleset import RuleSet
@@ -64,9 +64,8 @@ def faces(rules: RuleSet) -> dict[str, Face]:
         promoted = "" if piece.fen == code else "promoted "
         name = kind_name(rules, pieces[piece.unpromoted or code].kind)
         character = _CHARACTERS[picture][piece.side is Side.BLACK] if ruled and picture in _CHARACTERS else ""
-        found[code] = Face(
-            f"{piece.side.title()}'s {promoted}{name}", piece.side, picture, character, letters
-        )
+        words = f"{piece.side.title()}'s {promoted}{name}"
+        found[code] = Face(words, piece.side, picture, character, letters)
     return found
 
 

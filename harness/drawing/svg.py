@@ -9,10 +9,9 @@ from harness.drawing.artwork import CREDIT, glyphs
 from harness.drawing.boards import Design, Picture, board_kind
 from harness.drawing.faces import Face
 from harness.errors import InputError, UnsupportedError, quoted, suggestion
+from harness.rules import Side, Variant, general_referee
 from harness.rules.general.geometry import EMPTY
-from harness.rules.protocol import Side
 from harness.rules.stanza.values import FILE_LETTERS
-from harness.rules.variant import Variant, general_referee
 
 PIECE_STYLES = ("chinese", "western")
 

@@ -9,9 +9,7 @@ from typing import Literal, Self
 from harness.engine.known_fault import KnownFault
 from harness.engine.uci import Engine, View
 from harness.errors import HarnessError, InputError
-from harness.rules.game import RefereedGame
-from harness.rules.lines import Line
-from harness.rules.variant import Variant, general_referee
+from harness.rules import Line, RefereedGame, Variant, general_referee
 
 Kind = Literal[
     "moves", "result", "board", "illegal-move", "perft", "notation", "consistency", "search", "crash"

@@ -7,9 +7,7 @@ from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
 from harness.engine.xboard import XBoardEngine
 from harness.errors import InputError
-from harness.rules.lines import Line
-from harness.rules.protocol import Side, Value
-from harness.rules.variant import Variant
+from harness.rules import Line, Side, Value, Variant
 
 Mode = TypeVar("Mode", bound=Engine)
 #: A variant names no engine, so each process is told which one referees it.

@@ -10,13 +10,13 @@ from functools import cached_property
 from itertools import combinations
 
 from harness.engine.known_fault import KnownFault
+from harness.rules import DRAW, Reason, Side, Value
 from harness.rules.general.endings.chase import Capture, always_among
 from harness.rules.general.geometry import DIAGONAL, EMPTY, put
 from harness.rules.general.paths import lines_from
 from harness.rules.general.pieces import squares_of
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import DRAW, Reason, Side, Value
 from harness.rules.stanza.pieces import ELEPHANT, HORSE, KING
 
 #: How many faults may come together in one ruling.

@@ -10,14 +10,12 @@ from functools import lru_cache
 
 from harness.engine.chase_faults import fault_in_chase
 from harness.engine.known_fault import KnownFault
-from harness.rules.game import RefereedGame
+from harness.rules import DRAW, Line, Reason, RefereedGame, Side, Value
 from harness.rules.general.endings.repetition import SHUTTLE_MOVES
 from harness.rules.general.geometry import EMPTY, WALL, put
 from harness.rules.general.pieces import squares_of
 from harness.rules.general.position import Action, Move, Position, Right
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Reason, Side, Value
 from harness.rules.stanza.pieces import PAWN
 from harness.rules.stanza.ruleset import RuleSet
 

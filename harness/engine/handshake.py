@@ -10,7 +10,8 @@ from harness.engine.replies import read_fen
 from harness.engine.spec import GET_A_BINARY, EngineSpec
 from harness.engine.stanza import FILE_NAME, EngineStanza, refuse_ignored_rules
 from harness.errors import EngineError, InputError, quoted
-from harness.rules.variant import Variant, general_referee, referee_for
+from harness.rules import Variant, general_referee
+from harness.rules.variant import referee_for
 
 HASH_MB = 64
 MAX_GREETING_LINES = 10_000

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from harness.engine.options import Settings, UciOption
 from harness.engine.stanza import EngineStanza
-from harness.rules.variant import Variant
+from harness.rules import Variant
 
 
 @contextmanager

@@ -13,9 +13,8 @@ from harness.engine.replies import Search, View, read_ready, read_search
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Check, Engine
 from harness.errors import InputError, quoted
-from harness.rules.game import RefereedGame
-from harness.rules.lines import Line, shift_ranks
-from harness.rules.variant import Variant
+from harness.rules import Line, RefereedGame, Variant
+from harness.rules.lines import shift_ranks
 
 #: What an engine may play without having a `UCI_Variant` for it.
 _USUAL = ("chess", "fischerandom", "xiangqi")

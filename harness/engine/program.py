@@ -16,8 +16,8 @@ from harness.engine.replies import MAX_MOVES, MOVE, read_ready
 from harness.engine.spec import EngineSpec, runnable
 from harness.engine.stanza import FILE_NAME, EngineStanza
 from harness.errors import Declined, EngineError, InputError, quoted
-from harness.rules.protocol import VALUE_WORDS, Value
-from harness.rules.variant import Variant
+from harness.rules import Value, Variant
+from harness.rules.protocol import VALUE_WORDS
 
 DECLINED = "declined"
 _ROW = re.compile(rf"({MOVE})\s*[:\s]\s*(\d{{1,20}})")

@@ -17,9 +17,7 @@ from harness.engine.process import EngineFailure, Process
 from harness.engine.replies import read_ready
 from harness.engine.stanza import EngineStanza
 from harness.errors import EngineError
-from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Side, Value
-from harness.rules.variant import Variant
+from harness.rules import DRAW, Line, Side, Value, Variant
 
 
 class PyffishJudge:

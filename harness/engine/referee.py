@@ -15,12 +15,10 @@ from harness.engine.binary_judge import BinaryJudge
 from harness.engine.process import EngineFailure
 from harness.engine.pyffish_judge import PyffishJudge
 from harness.errors import EngineError
+from harness.rules import DRAW, Line, Outcome, Reason, Side, Variant
 from harness.rules.general.endings.stalls import ENDLESS_PLIES
 from harness.rules.general.position import Move, Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Outcome, Reason, Side
-from harness.rules.variant import Variant
 
 
 @dataclass(slots=True, eq=False)

@@ -17,28 +17,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self, TypeVar
 
+from harness.engine import replies
 from harness.engine.builds import running_code
 from harness.engine.handshake import Greeting, shake_hands
 from harness.engine.nnue import nets_renamed
 from harness.engine.options import Settings, require_nets, setting_commands, wanted_nets
 from harness.engine.process import EngineFailure, EngineTimeout, Process
-from harness.engine.replies import (
-    Search,
-    Snapshot,
-    Thoughts,
-    View,
-    read_candidates,
-    read_perft,
-    read_ready,
-    read_search,
-    read_snapshots,
-    read_thoughts,
-    read_views,
-)
+from harness.engine.replies import Search, Snapshot, Thoughts, View
 from harness.engine.spec import EngineSpec
 from harness.errors import EngineError, InputError, quoted
-from harness.rules.lines import Line
-from harness.rules.variant import Variant, refuse_chance
+from harness.rules import Line, Variant, refuse_chance
 
 __all__ = ["Engine", "Search", "View"]
 
@@ -115,7 +103,7 @@ class Engine:
         def request(process: Process) -> None:
             self._prepare_table(process)
             process.send("isready")
-            read_ready(process.lines(self.spec.timeout, "`readyok`"))
+            replies.read_ready(process.lines(self.spec.timeout, "`readyok`"))
 
         self._ask(request)
         self._has_played = True
@@ -146,7 +134,7 @@ class Engine:
         def request(process: Process) -> list[View]:
             process.send(*commands)
             self._position = commands[-3] if commands else self._position
-            return read_views(process.lines(self.spec.timeout, "list of moves"), len(lines))
+            return replies.read_views(process.lines(self.spec.timeout, "list of moves"), len(lines))
 
         return self._ask(request)
 
@@ -157,17 +145,17 @@ class Engine:
         def request(process: Process) -> list[Snapshot]:
             process.send(*commands)
             self._position = ""
-            return read_snapshots(process.lines(self.spec.timeout, "board"), len(lines))
+            return replies.read_snapshots(process.lines(self.spec.timeout, "board"), len(lines))
 
         return self._ask(request)
 
     def thoughts(self, line: Line, nodes: int, variations: int = 1) -> Thoughts:
         """Everything that it says in a search from an empty hash table."""
-        return self._with_variations(line, nodes, variations, read_thoughts)
+        return self._with_variations(line, nodes, variations, replies.read_thoughts)
 
     def candidates(self, line: Line, nodes: int, count: int) -> dict[str, str]:
         """The best few moves at the end of `line`, with their scores, from an empty hash table."""
-        return self._with_variations(line, nodes, count, read_candidates)
+        return self._with_variations(line, nodes, count, replies.read_candidates)
 
     def _with_variations(
         self, line: Line, nodes: int, count: int, read: Callable[[Iterator[str]], Reply]
@@ -178,7 +166,7 @@ class Engine:
             process.send(f"setoption name MultiPV value {count}", "ucinewgame", "isready")
             process.send(_position(line), f"go nodes {nodes}")
             self._position = ""
-            read_ready(lines := process.lines(self.spec.search_seconds(nodes), "move"))
+            replies.read_ready(lines := process.lines(self.spec.search_seconds(nodes), "move"))
             reply = read(lines)
             process.send("setoption name MultiPV value 1")
             return reply
@@ -193,7 +181,7 @@ class Engine:
         def request(process: Process) -> dict[str, int]:
             process.send(position, f"go perft {depth}")
             self._position = position
-            return read_perft(process.lines(self.spec.perft_seconds(depth), "perft count"))
+            return replies.read_perft(process.lines(self.spec.perft_seconds(depth), "perft count"))
 
         return self._ask(request)
 
@@ -231,11 +219,11 @@ class Engine:
         def request(process: Process) -> Search:
             self._prepare_table(process)
             process.send(*self._move_to(_position(line)), "isready")
-            read_ready(process.lines(self.spec.timeout, "`readyok`"))
+            replies.read_ready(process.lines(self.spec.timeout, "`readyok`"))
             started = time.perf_counter()
             process.send(f"go {limits}")
             try:
-                search = read_search(process.lines(wait, "move"))
+                search = replies.read_search(process.lines(wait, "move"))
             except EngineTimeout:
                 self._discard()
                 return Search(None, seconds=math.inf)
@@ -265,10 +253,10 @@ class Engine:
     ) -> Search:
         process.send("isready", *self._move_to(position), *(_VIEW if check else ()), f"go {limits}")
         time.sleep(_HEAD_START)
-        read_ready(lines := process.lines(wait, "move"))
+        replies.read_ready(lines := process.lines(wait, "move"))
         if check:
-            check(*read_views(lines, 1))
-        return read_search(lines)
+            check(*replies.read_views(lines, 1))
+        return replies.read_search(lines)
 
     def _ask(self, request: Callable[[Process], Reply]) -> Reply:
         try:

@@ -7,10 +7,8 @@ from harness.engine.agreement import Disagreement, DisagreementError, compare, r
 from harness.engine.faults import fault_in_moves, line_for_engine
 from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine, Search
-from harness.rules.game import RefereedGame
-from harness.rules.lines import Line
+from harness.rules import Line, RefereedGame, Variant
 from harness.rules.sampling import closing_lines
-from harness.rules.variant import Variant
 
 GOAL_NODES = 1000
 

@@ -11,8 +11,8 @@ from harness.engine.replies import Snapshot, read_snapshots
 from harness.engine.stanza import EngineStanza
 from harness.engine.uci import Engine
 from harness.errors import quoted
-from harness.rules.lines import Line, shift_ranks
-from harness.rules.protocol import DRAW, Side, Value
+from harness.rules import DRAW, Line, Side, Value
+from harness.rules.lines import shift_ranks
 
 _RESULTS: dict[str, Value] = {"1-0": Side.RED, "0-1": Side.BLACK, "1/2-1/2": DRAW}
 _SUFFIX_BEFORE_WALL = re.compile(r"([a-z+-])(,.*)")

@@ -10,7 +10,7 @@ from harness.diff.positions import positions_in_play
 from harness.diff.summary import diff_json, regression_text
 from harness.engine.agreement import DisagreementError
 from harness.experiments.setup import Setup
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.store.disk import write_json, write_whole
 from harness.store.folders import claimed
 from harness.store.linefile import MAX_FILE_BYTES, format_lines

@@ -8,7 +8,7 @@ from harness.analysis.run import Run
 from harness.arena.loop import ScheduledGame, play_game
 from harness.errors import HarnessError, InputError
 from harness.experiments.setup import Setup
-from harness.rules.lines import Line
+from harness.rules import Line
 from harness.store import migrate
 from harness.store.folders import GAMES_FILE, claimed, stored_games
 from harness.store.records import UNFINISHED, GameRecord

@@ -24,9 +24,7 @@ from harness.proof import native
 from harness.proof.certificate import Certificate
 from harness.proof.checker import InvalidProofError, check
 from harness.proof.outcomes import PROVEN, REFUTED, Attempt, ProofOutcome
-from harness.rules.game import general_states
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
+from harness.rules import Line, Side, general_states
 from harness.store.disk import write_json, write_whole
 from harness.store.linefile import format_lines
 from harness.store.schema import check_format, conform, read_object

@@ -20,7 +20,7 @@ from harness.game import Game
 from harness.players.engine import EnginePlayer
 from harness.players.learned import LearnedPlayer
 from harness.players.player import Player
-from harness.rules.lines import Line
+from harness.rules import Line
 from harness.store.records import GameRecord
 from harness.store.specs import Book, Entrant, MatchSpec, distinct_names
 from harness.workers.compiling import compile_bots

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.rules.protocol import Side
+from harness.rules import Side
 from harness.store.disk import writing
 from harness.textfile import MEGABYTE, read_bytes
 

@@ -7,9 +7,7 @@ from harness.errors import InputError
 from harness.game import Game
 from harness.proof import native
 from harness.proof.outcomes import ProofOutcome
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
-from harness.rules.variant import Variant
+from harness.rules import Line, Side, Variant
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from harness.experiments.setup import Setup
 from harness.players.learned import LearnedPlayer
 from harness.proof.outcomes import OUTCOMES_FILE, UNKNOWN, ProofOutcome, stored_outcomes
 from harness.proof.support import require_provable
-from harness.rules.lines import Line
+from harness.rules import Line
 from harness.search.core.support import core_referee
 from harness.store.disk import write_whole
 from harness.store.folders import claimed

@@ -18,7 +18,7 @@ from harness.players.nets import find_net
 from harness.players.player import Player, RandomPlayer
 from harness.players.processes import VettedEngine
 from harness.players.spec import PlayerSpec
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.store.folders import Destination
 from harness.store.records import LEARNED
 from harness.workers.compiling import compile_learned

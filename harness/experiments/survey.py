@@ -15,8 +15,7 @@ from harness.experiments.games import play_run
 from harness.experiments.setup import Setup
 from harness.game import Game
 from harness.players.player import Player
-from harness.rules.lines import Line
-from harness.rules.variant import Variant, general_referee
+from harness.rules import Line, Variant, general_referee
 from harness.store.specs import SurveySpec
 
 

@@ -17,7 +17,7 @@ from harness.errors import UnsupportedError
 from harness.experiments.games import play_run
 from harness.experiments.prove import prove
 from harness.experiments.setup import Setup
-from harness.rules.lines import Line
+from harness.rules import Line
 from harness.store.folders import DEEPER, Destination
 from harness.store.specs import ProveSpec, SweepSpec
 

@@ -20,8 +20,7 @@ from harness.players.learned import LearnedPlayer
 from harness.players.nets import Net
 from harness.players.player import Player, RandomPlayer
 from harness.players.processes import VettedEngine
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
+from harness.rules import Line, Side
 from harness.store.folders import claimed
 from harness.store.specs import TrainSpec
 from harness.workers.compiling import compile_learned

@@ -10,9 +10,9 @@ import re
 from harness.notation import relative
 from harness.notation.matching import only
 from harness.notation.relative import Direction, Place, RelativeMove, file_mates, file_number
+from harness.rules import Side
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Side
 from harness.rules.xiangqi import ADVISOR, ELEPHANT, MOVES, SOLDIER
 
 #: For each kind: the character written for Red, the one for Black, and others that are read.

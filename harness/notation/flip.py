@@ -4,11 +4,11 @@ A flip is shown by its placement, `R@c2`, with the move that follows it, if any:
 ordinary move is `Rc2-c4`. Capitals are Red's pieces, whoever places them.
 """
 
+from harness.rules import Side
 from harness.rules.flip.board import SQUARES
 from harness.rules.flip.referee import FLIP, PASS
 from harness.rules.flip.state import CHOOSING, DRAWING, FlipState
 from harness.rules.general.geometry import EMPTY
-from harness.rules.protocol import Side
 
 
 def action_text(state: FlipState, move: str) -> str:

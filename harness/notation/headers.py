@@ -31,8 +31,6 @@ def header_tags(text: str) -> dict[str, str]:
     for line in text.split("\n"):
         before, *fields = _LABEL.split(line)
         if not before.strip():
-            tags |= {
-                _TAGS.get(name.lower(), ""): printable(value).strip()
-                for name, value in zip(fields[::2], fields[1::2], strict=True)
-            }
+            for name, value in zip(fields[::2], fields[1::2], strict=True):
+                tags[_TAGS.get(name.lower(), "")] = printable(value).strip()
     return {tag: value for tag, value in tags.items() if tag and value}

@@ -16,8 +16,7 @@ from harness.notation import kif, shogi_results
 from harness.notation.kif_start import KifStart
 from harness.notation.moves import read_move
 from harness.notation.pgn import BLACK_WINS, MAX_PLIES, RED_WINS, PgnGame
-from harness.rules.game import RefereedGame
-from harness.rules.variant import Variant
+from harness.rules import RefereedGame, Variant
 from harness.textfile import printable
 
 _TAGS = {

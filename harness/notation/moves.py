@@ -21,11 +21,10 @@ from typing import Any, cast
 from harness.errors import InputError, MalformedMoveError, UnsupportedError, quoted, suggestion
 from harness.notation import chinese, coordinates, flip, kif, san, usi, wxf
 from harness.notation.matching import only
-from harness.rules.game import RefereedGame
+from harness.rules import RefereedGame, Side, Variant
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.general.sfen import is_shogi
-from harness.rules.protocol import Referee, Side
-from harness.rules.variant import Variant
+from harness.rules.protocol import Referee
 
 Reader = Callable[[Any, Any, re.Match[str], int], str]
 

@@ -15,9 +15,8 @@ from typing import cast
 
 from harness.notation import san
 from harness.notation.moves import plain
-from harness.rules.game import RefereedGame
+from harness.rules import RefereedGame, Variant
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.variant import Variant
 
 
 class Plus(Enum):

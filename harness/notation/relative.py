@@ -8,9 +8,9 @@ in tandem, and are told apart by their place from the front.
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 
+from harness.rules import Side
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Side
 from harness.rules.xiangqi import FILES, MOVES, RANKS, owner
 
 

@@ -17,10 +17,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from harness.notation.matching import only
+from harness.rules import Side
 from harness.rules.general.pieces import Piece, squares_of
 from harness.rules.general.position import CASTLING, DROP, Action, Move, Position, Right
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import PAWN, SHOGI_PAWN, SOLDIER
 
 _SQUARE = "[a-l](?:10|[0-9])"
@@ -99,11 +99,9 @@ def _arriving(
     codes, captures = _named(referee, state.turn, match["piece"], bool(file and rank)), mark in ("x", ":")
 
     def fitting(moves: list[Spelled]) -> list[Spelled]:
-        return (
-            [each for each in moves if _is_from(referee, each[1], file, rank, first_rank)]
-            if file or rank
-            else moves
-        )
+        if not (file or rank):
+            return moves
+        return [each for each in moves if _is_from(referee, each[1], file, rank, first_rank)]
 
     if target < 0:
         return []
@@ -205,9 +203,8 @@ def _dropped(referee: GeneralReferee, state: Position, move: Move) -> str:
     def kind(drop: Move) -> str:
         return referee.pieces[referee.maker.landing_piece(state, drop)].kind
 
-    alike = {
-        other.letter for _, other in _moves_of(referee, state, DROP, move.target) if kind(other) == kind(move)
-    }
+    drops = _moves_of(referee, state, DROP, move.target)
+    alike = {other.letter for _, other in drops if kind(other) == kind(move)}
     return move.letter.upper() if len(alike) > 1 else _letters(referee, kind(move))[0]
 
 

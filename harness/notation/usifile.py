@@ -12,10 +12,9 @@ from contextlib import suppress
 from harness.errors import InputError, quoted
 from harness.notation import shogi_results, usi
 from harness.notation.pgn import MAX_PLIES, PgnGame
-from harness.rules.game import RefereedGame
+from harness.rules import RefereedGame, Variant
 from harness.rules.general.sfen import is_shogi
 from harness.rules.stanza.resolve import built_in_rules, built_in_stanzas
-from harness.rules.variant import Variant
 
 SHOGI = "shogi"
 #: USI itself has only the first two.

@@ -14,8 +14,8 @@ from harness.commands.shared import Playing, WithRules
 from harness.errors import IllegalMoveError, InputError, OptionError, located, quoted, suggestion
 from harness.plans.document import Item, read_document
 from harness.plans.shorthands import SHORTHANDS
-from harness.rules.catalog import DEFAULT_VARIANT, known_as, load_variant, with_flip_settings
-from harness.rules.variant import Variant
+from harness.rules import Variant, load_variant
+from harness.rules.catalog import DEFAULT_VARIANT, known_as, with_flip_settings
 from harness.store.sources import note_unused_ini
 
 MAX_STEPS = 200

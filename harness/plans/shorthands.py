@@ -4,17 +4,11 @@ from dataclasses import replace
 from itertools import combinations_with_replacement, pairwise
 from typing import Any
 
+from harness.commands import pairings
 from harness.commands.base import Command, Result
 from harness.commands.match import Match
 from harness.commands.options import count, counts, option
-from harness.commands.pairings import (
-    DEFAULT_GAMES,
-    GAMES,
-    PLAYER,
-    Pair,
-    Pairings,
-    TournamentResult,
-)
+from harness.commands.pairings import Pair, Pairings, TournamentResult
 from harness.commands.shared import Playing
 from harness.counts import MAX_OPENING_PLIES, plural
 from harness.defaults import FLIP_BONUS
@@ -25,7 +19,7 @@ from harness.store.disk import write_whole
 
 
 class RandomPlay(Playing[Result]):
-    games: int = option(GAMES, default="1000")
+    games: int = option(pairings.GAMES, default="1000")
 
     def steps(self) -> list[Command[Any]]:
         return [Match(**self.shared(), a=PlayerSpec("random"), b=PlayerSpec("random"), games=self.games)]
@@ -35,7 +29,7 @@ class Ladder(Playing[Result]):
     """Each budget against the next lower one. Where more thought does not win, skill does not count."""
 
     nodes: tuple[int, ...] = option(counts(), required=True)
-    games: int = option(GAMES, default=str(DEFAULT_GAMES))
+    games: int = option(pairings.GAMES, default=str(pairings.DEFAULT_GAMES))
     opening_plies: int | None = option(count(0, MAX_OPENING_PLIES))
 
     def steps(self) -> list[Command[Any]]:
@@ -50,7 +44,7 @@ class AllPairings(Pairings[TournamentResult]):
     """A match for every pairing of some players, each against itself included."""
 
     #: Weakest first, so that A is the stronger player of each match.
-    players: tuple[PlayerSpec, ...] = option(PLAYER, required=True, multiple=True)
+    players: tuple[PlayerSpec, ...] = option(pairings.PLAYER, required=True, multiple=True)
 
     @classmethod
     def command_name(cls) -> str:

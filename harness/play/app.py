@@ -29,7 +29,7 @@ from harness.play.rooms import Rooms
 from harness.play.schema import refereed
 from harness.play.sockets import attend
 from harness.play.views import finished_view, position_json, preview_json
-from harness.rules.variant import Variant
+from harness.rules import Variant
 
 #: The most endpoints that the page lists.
 LISTED_ENDPOINTS = 500

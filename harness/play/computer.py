@@ -18,8 +18,8 @@ from harness.play.scoring import WIN_SCORES
 from harness.players.nets import net_for
 from harness.players.processes import engines_kept
 from harness.players.spec import PlayerSpec
-from harness.rules.lines import Line
-from harness.rules.variant import FLIP_XIANGQI, Variant
+from harness.rules import Line, Variant
+from harness.rules.variant import FLIP_XIANGQI
 from harness.store.records import LEARNED
 
 

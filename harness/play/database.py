@@ -16,7 +16,7 @@ from harness.play import schema
 from harness.play.limits import Refusal
 from harness.play.room import FRIEND, Room, StoredRoom
 from harness.play.scoring import WIN_SCORES, unlocked
-from harness.rules.protocol import DRAW, Side, Value
+from harness.rules import DRAW, Side, Value
 
 log = logging.getLogger(__name__)
 

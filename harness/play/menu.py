@@ -14,11 +14,10 @@ from harness.play.messages import NewRoom
 from harness.play.modes import ENGINE, mode_of
 from harness.play.room import FRIEND, Room, Seat
 from harness.players.nets import net_for, net_rules, read_net
+from harness.rules import Line, Side, Variant
 from harness.rules.catalog import DEFAULT_VARIANT, Catalog, with_flip_settings
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
 from harness.rules.stanza.ini import read_ini
-from harness.rules.variant import FLIP_XIANGQI, Variant
+from harness.rules.variant import FLIP_XIANGQI
 from harness.store.records import LEARNED
 from harness.store.sources import RuleChoice
 

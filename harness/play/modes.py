@@ -11,10 +11,10 @@ from harness.game import Game
 from harness.notation.flip import turns_text
 from harness.play.scoring import WIN_SCORES
 from harness.play.steps import Step, by_the_rules
+from harness.rules import Variant, general_referee
 from harness.rules.descriptions import in_words
 from harness.rules.flip.state import CHOOSING
 from harness.rules.stanza.pieces import KING
-from harness.rules.variant import Variant, general_referee
 from harness.store.exported import as_pgn
 from harness.store.header import FORMAT, variant_to_json
 from harness.store.records import GameRecord

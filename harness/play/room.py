@@ -16,7 +16,8 @@ from harness.play.messages import is_token, new_token
 from harness.play.modes import ENGINE, Mode, mode_of
 from harness.play.scoring import WIN_SCORES, score
 from harness.report.games import game_length
-from harness.rules.protocol import ChanceReferee, Side
+from harness.rules import Side
+from harness.rules.protocol import ChanceReferee
 from harness.store import migrate
 from harness.store.header import StoredVariant, variant_to_json
 from harness.store.records import HUMAN, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord

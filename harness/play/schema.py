@@ -11,8 +11,7 @@ from harness.errors import HarnessError, InputError
 from harness.game import Game
 from harness.play.limits import Refusal
 from harness.play.room import Room, StoredRoom
-from harness.rules.lines import Line
-from harness.rules.protocol import Reason, Side, Value
+from harness.rules import Line, Reason, Side, Value
 from harness.store import migrate
 
 FORMAT = 2

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from harness.errors import MalformedMoveError
 from harness.game import Game
+from harness.rules import general_referee
 from harness.rules.general.pieces import coloured, kind_name
 from harness.rules.general.position import Action, Move, Right
-from harness.rules.variant import general_referee
 
 Step = int | dict[str, str]
 

@@ -12,7 +12,7 @@ from harness.game import Game
 from harness.play.database import GameSummary
 from harness.play.modes import mode_of
 from harness.play.room import Room, Seat
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.rules.words.results import why_it_ended
 from harness.store.replay import caveat
 

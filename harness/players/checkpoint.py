@@ -11,7 +11,7 @@ from msgspec import Struct, field
 
 from harness.errors import InputError, located
 from harness.players.nets import WEIGHTS_FILE, Net, read_net
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.store.disk import write_json, writing
 from harness.store.schema import conform, read_object
 

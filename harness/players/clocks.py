@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from harness.errors import InputError, quoted
-from harness.rules.protocol import Side
+from harness.rules import Side
 
 _SECONDS = r"\d{1,6}(?:\.\d{1,3})?"
 _CONTROL = re.compile(rf"(?:([1-9]\d{{0,3}})/)?(?:(\d{{1,4}}):)?({_SECONDS})(?:\+({_SECONDS}))?", re.ASCII)

@@ -11,7 +11,7 @@ from harness.engine.xboard import XBoardEngine
 from harness.errors import EngineError
 from harness.game import Game
 from harness.players.processes import kept_running
-from harness.rules.protocol import DRAW, Reason, Side
+from harness.rules import DRAW, Reason, Side
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from harness.game import Game
 from harness.players.clocks import Clocks, OutOfTime, TimeControl
 from harness.players.confirming import confirm_ending, confirm_moves
 from harness.players.processes import VettedEngine
-from harness.rules.protocol import Side
+from harness.rules import Side
 from harness.store.records import Evaluation
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import shipped
 from harness.errors import InputError, UnsupportedError, located
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.search.core.support import core_referee
 from harness.store.disk import write_whole
 from harness.store.header import HEADER_FILE, read_spec, rule_differences

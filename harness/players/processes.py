@@ -12,7 +12,7 @@ from harness.engine.spec import EngineSpec
 from harness.engine.uci import Engine
 from harness.engine.vetting import EngineIdentity, identify
 from harness.errors import EngineError
-from harness.rules.variant import Variant
+from harness.rules import Variant
 
 
 @dataclass(frozen=True)

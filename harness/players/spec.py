@@ -14,7 +14,8 @@ from harness.players.engine import EnginePlayer, Limits
 from harness.players.learned import LearnedPlayer
 from harness.players.nets import PLAYER, find_net
 from harness.players.player import Player
-from harness.rules.variant import FLIP_XIANGQI, Variant, refuse_chance
+from harness.rules import Variant, refuse_chance
+from harness.rules.variant import FLIP_XIANGQI
 from harness.search.core.support import core_referee
 from harness.search.flip.levels import LEVELS
 from harness.store.records import HUMAN, LEARNED

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.errors import InputError
+from harness.rules import Line, Side, Variant
 from harness.rules.catalog import known_as
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
-from harness.rules.variant import Variant, referee_for
+from harness.rules.variant import referee_for
 
 #: The most moves that a certificate may hold.
 MAX_MOVES = 5_000_000

@@ -17,9 +17,8 @@ from dataclasses import dataclass
 from harness.errors import HarnessError, quoted
 from harness.proof.certificate import Certificate, Link
 from harness.proof.support import require_provable
-from harness.rules.game import RefereedGame, general_states
+from harness.rules import RefereedGame, general_referee, general_states
 from harness.rules.general.position import Position
-from harness.rules.variant import general_referee
 
 
 class InvalidProofError(HarnessError):

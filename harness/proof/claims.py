@@ -12,8 +12,8 @@ from harness.proof import native, published
 from harness.proof.certificate import Certificate
 from harness.proof.checker import InvalidProofError
 from harness.proof.outcomes import PROVEN, ProofOutcome, stored_outcomes
+from harness.rules import Variant
 from harness.rules.catalog import known_as, shipped_or_own
-from harness.rules.variant import Variant
 from harness.store.folders import find_runs
 from harness.store.header import HEADER_FILE, read_spec, rule_differences
 from harness.store.published import published_variant

@@ -13,8 +13,7 @@ from msgspec import Struct
 
 from harness.errors import InputError, located, quoted
 from harness.proof.certificate import MAX_MOVES, Certificate, Link
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
+from harness.rules import Line, Side
 from harness.store.header import StoredVariant, variant_to_json
 from harness.store.schema import Words, check_format, conform, parse_object, words
 from harness.textfile import MEGABYTE, read_text

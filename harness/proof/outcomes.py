@@ -11,8 +11,7 @@ from msgspec import Meta, Struct
 
 from harness.errors import InputError
 from harness.proof.native import SUFFIX
-from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Side, Value
+from harness.rules import DRAW, Line, Side, Value
 from harness.store.journal import read_journal
 from harness.store.schema import conform, loosened
 

@@ -11,11 +11,7 @@ from harness.errors import InputError
 from harness.proof.certificate import MAX_MOVES, Certificate, Link
 from harness.proof.checker import InvalidProofError
 from harness.proof.outcomes import SearchResult
-from harness.rules.catalog import load_variant
-from harness.rules.game import RefereedGame
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
-from harness.rules.variant import Variant
+from harness.rules import Line, RefereedGame, Side, Variant, load_variant
 from harness.rules.xiangqi import START_FEN
 from harness.store.published import FLAVOURS
 from harness.store.schema import Words, conform, words

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from harness.errors import UnsupportedError
+from harness.rules import Variant, refuse_chance
 from harness.rules.stanza.pieces import KINDS
 from harness.rules.stanza.resolve import built_in_rules
 from harness.rules.stanza.support import keys_beyond
-from harness.rules.variant import FEWER_PIECES, Variant, refuse_chance
+from harness.rules.variant import FEWER_PIECES
 
 _PLAIN = """
     maxFile maxRank startFen mobilityRegion soldierPromotionRank mustCapture flyingGeneral

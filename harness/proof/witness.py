@@ -7,9 +7,7 @@ from harness.engine.uci import Engine
 from harness.errors import EngineError
 from harness.proof.certificate import Certificate
 from harness.proof.checker import Checker
-from harness.rules.game import RefereedGame
-from harness.rules.lines import Line
-from harness.rules.variant import general_referee
+from harness.rules import Line, RefereedGame, general_referee
 
 CHUNK = 100
 

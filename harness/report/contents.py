@@ -14,7 +14,7 @@ from harness.report.rulesets import VariantEvidence, rule_set
 from harness.report.runs import ShownRun
 from harness.report.surveys import Surveyed
 from harness.report.verdict import Verdict, agreement, verdict_on
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.store.folders import find_runs, stored_games
 from harness.store.header import read_spec
 from harness.store.sources import Collection

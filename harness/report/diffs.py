@@ -10,8 +10,8 @@ from harness.drawing.boards import board_kind
 from harness.engine.agreement import USUAL_NAMES, party_names
 from harness.errors import located
 from harness.experiments.diff import RESULT_FILE
+from harness.rules import Variant
 from harness.rules.general.geometry import EMPTY
-from harness.rules.variant import Variant
 from harness.store.schema import conform, read_object
 from harness.store.specs import DiffSpec
 

@@ -21,9 +21,9 @@ from typing import Any
 
 from harness.drawing.boards import BoardKind, Picture, board_kind
 from harness.game import Game, any_referee
+from harness.rules import Variant
 from harness.rules.general.geometry import EMPTY
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.variant import Variant
 
 COLUMNS = ("squares", "label", "changes", "flags", "captures", "pool", "hand", "checks")
 #: No square, piece or label has it.

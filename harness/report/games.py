@@ -11,9 +11,8 @@ from harness.errors import HarnessError
 from harness.game import Game
 from harness.report.frames import Frames, packed
 from harness.report.text.games import caveat_notes, clipped, opening_text
+from harness.rules import DRAW, Side, Value, Variant
 from harness.rules.lazy import Lazy
-from harness.rules.protocol import DRAW, Side, Value
-from harness.rules.variant import Variant
 from harness.rules.words.results import why_it_ended
 from harness.store.records import UNFINISHED, GameRecord
 from harness.store.replay import caveat, replay

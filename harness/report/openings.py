@@ -11,9 +11,7 @@ from harness.proof.outcomes import solved_values
 from harness.report.games import game_value
 from harness.report.runs import ShownRun, of_kind
 from harness.report.text.games import opening_text
-from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Value
-from harness.rules.variant import Variant
+from harness.rules import DRAW, Line, Value, Variant
 from harness.store.specs import Spec, SweepSpec
 
 

@@ -11,7 +11,7 @@ from harness.errors import UnsupportedError
 from harness.report.openings import OpeningTable, tabulate
 from harness.report.runs import ShownRun, of_kind
 from harness.report.surveys import Surveyed, surveyed
-from harness.rules.variant import Variant
+from harness.rules import Variant
 from harness.store.specs import MatchSpec, SelfplaySpec, Spec, SweepSpec
 
 

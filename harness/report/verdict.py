@@ -19,7 +19,7 @@ from harness.report.text.chain import SOLVERS_DRAW, dispute_text, firmness_text,
 from harness.report.text.games import engine_caveat
 from harness.report.text.layout import sentences
 from harness.report.text.match import elo_line, score_line
-from harness.rules.protocol import DRAW, Side, Value
+from harness.rules import DRAW, Side, Value
 
 #: The strengths of evidence, by the names that the style sheet knows.
 STRENGTHS = {

@@ -119,15 +119,9 @@ class Catalog:
         stanza, (known, foreign) = lineage.stanzas[-1], split_if_engine_referees(lineage)
         authored = [each for each in lineage.stanzas if each is stanza or self._own.get(each.name) is each]
         written = Lineage(lineage.root, authored).entries()
-        found = [
-            *repeated_keys(authored),
-            *foreign_keys(foreign),
-            *warnings_for(GeneralReferee(known.rules()), written),
-        ]
-        return [
-            f"{written[key].where if key in written else stanza.where}: [{name}]: {text}"
-            for key, text in found
-        ]
+        warnings = warnings_for(GeneralReferee(known.rules()), written)
+        found = [*repeated_keys(authored), *foreign_keys(foreign), *warnings]
+        return [f"{written.get(key, stanza).where}: [{name}]: {text}" for key, text in found]
 
     def lineage(self, name: str) -> Lineage:
         stanzas = [self.stanzas[name]]

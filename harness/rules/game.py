@@ -104,9 +104,8 @@ class RefereedGame:
     def line(self, last: int | None = None) -> Line:
         """The whole game, or just its `last` plies."""
         if last is not None and last < len(self._moves):
-            return Line(
-                self.referee.fen(self.states[-last - 1]), tuple(self._moves[len(self._moves) - last :])
-            )
+            first = len(self._moves) - last
+            return Line(self.referee.fen(self.states[first]), tuple(self._moves[first:]))
         return Line(self.start_fen, self.moves)
 
     def __repr__(self) -> str:

@@ -75,10 +75,8 @@ class Variant:
         return {"redefined": self.is_redefined, **self.refereeing_json()}
 
     def refereeing_json(self) -> dict[str, Any]:
-        return {
-            "refereed_by": "engine" if self.missing_keys else "referee",
-            "missing_keys": self.missing_keys,
-        }
+        keys = self.missing_keys
+        return {"refereed_by": "engine" if keys else "referee", "missing_keys": keys}
 
     @property
     def as_the_engine_knows_it(self) -> "Variant":
@@ -93,11 +91,8 @@ class Variant:
     def _named_settings(self) -> dict[str, object]:
         """The flip rule is always named, and the others unless they have their defaults."""
         values = {name: getattr(self, name) for name in self.family.settings}
-        return {
-            name: value
-            for name, value in values.items()
-            if name == "flip_rule" or value != getattr(Variant, name)
-        }
+        changed = [name for name in values if name == "flip_rule" or values[name] != getattr(Variant, name)]
+        return {name: values[name] for name in changed}
 
     def __str__(self) -> str:
         named = self._named_settings()

@@ -7,11 +7,11 @@
 from functools import lru_cache
 from pathlib import Path
 
+from harness.rules import Variant
 from harness.rules.catalog import Catalog, known_as
 from harness.rules.stanza.cleaning import Lineage
 from harness.rules.stanza.ini import read_ini
 from harness.rules.stanza.resolve import built_in_stanzas
-from harness.rules.variant import Variant
 
 #: Values of the Variant tag that name no rules.
 _NO_VARIANT = ("", "?", "from position")

@@ -9,8 +9,7 @@ from random import Random
 
 from harness.errors import InputError, quoted
 from harness.game import Game
-from harness.rules.lines import Line
-from harness.rules.variant import Variant
+from harness.rules import Line, Variant
 from harness.store.linefile import MAX_FILE_BYTES, is_pgn_book, read_entries
 from harness.store.specs import Book
 from harness.textfile import read_text

@@ -12,20 +12,12 @@ from harness.errors import UnsupportedError
 from harness.game import Game
 from harness.notation import pgn
 from harness.notation.moves import movetext, notations_of, written
+from harness.rules import Side
 from harness.rules.general.sfen import as_sfen
-from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import KING
 from harness.rules.xiangqi import START_FEN, XIANGQI
-from harness.store.records import (
-    ADJUDICATED_DRAW,
-    ADJUDICATED_WIN,
-    ADJUDICATION,
-    CRASH,
-    RESIGNATION,
-    TIME_OUT,
-    UNFINISHED,
-    GameRecord,
-)
+from harness.store import records
+from harness.store.records import GameRecord
 from harness.store.replay import caveat
 from harness.store.tags import FAULTS_TAG, REASON_TAG, RULINGS_TAG, rule_tags
 from harness.textfile import printable
@@ -34,9 +26,11 @@ Played = Iterable[tuple[GameRecord, Game]]
 
 _RESULTS = {Side.RED: pgn.RED_WINS, Side.BLACK: pgn.BLACK_WINS, None: pgn.DRAWN}
 #: The PGN standard's values, for the endings that are not `normal`.
-_TERMINATIONS = {UNFINISHED: "unterminated", TIME_OUT: "time forfeit", CRASH: "abandoned"} | dict.fromkeys(
-    (ADJUDICATION, ADJUDICATED_WIN, ADJUDICATED_DRAW), "adjudication"
-)
+_TERMINATIONS = {
+    records.UNFINISHED: "unterminated",
+    records.TIME_OUT: "time forfeit",
+    records.CRASH: "abandoned",
+} | dict.fromkeys((records.ADJUDICATION, records.ADJUDICATED_WIN, records.ADJUDICATED_DRAW), "adjudication")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -85,7 +79,7 @@ def _usi_command(record: GameRecord, game: Game) -> str:
     words = ["position", "startpos" if is_usual else f"sfen {as_sfen(game.start_fen)}"]
     if game.moves:
         words += ["moves", *written(game, "usi")]
-    if record.reason == RESIGNATION and record.winner != game.turn:
+    if record.reason == records.RESIGNATION and record.winner != game.turn:
         words.append("resign")
     return " ".join(words)
 
@@ -121,7 +115,7 @@ def _roster(record: GameRecord, first_mover: str) -> dict[str, str]:
         **{name: value for name, value in record.tags if name != "Termination"},
         first_mover: record.players[Side.RED],
         "Black": record.players[Side.BLACK],
-        "Result": pgn.UNKNOWN if record.reason == UNFINISHED else _RESULTS[record.winner],
+        "Result": pgn.UNKNOWN if record.reason == records.UNFINISHED else _RESULTS[record.winner],
     }
 
 

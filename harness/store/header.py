@@ -11,8 +11,9 @@ from msgspec import Struct, structs, to_builtins
 from harness.engine.spec import DEFAULT_BUILD
 from harness.engine.vetting import EngineIdentity
 from harness.errors import located, quoted
+from harness.rules import Variant
 from harness.rules.catalog import with_flip_settings
-from harness.rules.variant import Variant, stanza_values
+from harness.rules.variant import stanza_values
 from harness.store import migrate
 from harness.store.disk import write_json
 from harness.store.schema import check_format, conform, read_object

@@ -14,27 +14,15 @@ from harness.game import Game
 from harness.notation import pgn
 from harness.notation.gamefile import GAME_SUFFIXES, TEXT_SUFFIXES, read_game_file
 from harness.notation.plus import Plus
-from harness.rules.protocol import Side
+from harness.rules import Side, Variant
 from harness.rules.shuffled import variant_for
-from harness.rules.variant import Variant
 from harness.rules.xiangqi import RANKS as BOARD_RANKS
 from harness.rules.xiangqi import XIANGQI
+from harness.store import records
 from harness.store.faults import Fault
 from harness.store.migrate import former_reasons
 from harness.store.readings import Fit, Habits, Reading, are_alike, first_ranks, fitting
-from harness.store.records import (
-    ADJUDICATED_DRAW,
-    ADJUDICATED_WIN,
-    ADJUDICATION,
-    AGREEMENT,
-    CRASH,
-    FAULT_NAME,
-    PERPETUALS,
-    RESIGNATION,
-    TIME_OUT,
-    UNFINISHED,
-    GameRecord,
-)
+from harness.store.records import GameRecord
 from harness.store.replay import binding_outcome, plays_on
 from harness.store.tags import CHESS, FAULTS_TAG, REASON_TAG, RULINGS_TAG, tagged_variant, with_stall
 from harness.textfile import plain_suffix
@@ -205,7 +193,7 @@ def _record(number: int, text: pgn.PgnGame, fit: Fit, file: Path) -> GameRecord:
         caveats=tuple(filter(None, [fit.caveat, _odd_result(text)])),
         book_rulings=RULINGS_TAG.lower() in tags,
         engine_faults=tuple(
-            name for name in tags.get(FAULTS_TAG.lower(), "").split() if re.match(FAULT_NAME, name)
+            name for name in tags.get(FAULTS_TAG.lower(), "").split() if re.match(records.FAULT_NAME, name)
         ),
     )
 
@@ -214,23 +202,23 @@ def _ending(text: pgn.PgnGame, game: Game) -> tuple[Side | None, str]:
     """The file's result, with the referee's reason where they agree. `replay` refuses a contradiction."""
     result = _declared(text)
     outcome = game.outcome()
-    perpetual = outcome and outcome.reason in PERPETUALS
+    perpetual = outcome and outcome.reason in records.PERPETUALS
     if not (result or perpetual):  # A draw has to be claimed.
         outcome = binding_outcome(game, plays_on(game.variant))
     if outcome and (result is None or _WINNERS[result] == outcome.winner):
         return outcome.winner, outcome.reason
     if result is None:
-        return None, UNFINISHED
+        return None, records.UNFINISHED
     if re.search(r"time[- ]?(out|forfeit)|on time|超[时時]", text.tags.get("termination", "").lower()):
-        return _WINNERS[result], TIME_OUT
+        return _WINNERS[result], records.TIME_OUT
     reason = text.tags.get(REASON_TAG.lower())
     if reason and RULINGS_TAG.lower() not in text.tags and reason in former_reasons(game, _WINNERS[result]):
         return _WINNERS[result], reason
-    if not perpetual and reason in (ADJUDICATED_WIN, ADJUDICATED_DRAW, CRASH):
+    if not perpetual and reason in (records.ADJUDICATED_WIN, records.ADJUDICATED_DRAW, records.CRASH):
         return _WINNERS[result], reason
-    if perpetual or reason == ADJUDICATION:
-        return _WINNERS[result], ADJUDICATION
-    return _WINNERS[result], AGREEMENT if result == pgn.DRAWN else RESIGNATION
+    if perpetual or reason == records.ADJUDICATION:
+        return _WINNERS[result], records.ADJUDICATION
+    return _WINNERS[result], records.AGREEMENT if result == pgn.DRAWN else records.RESIGNATION
 
 
 def _odd_result(text: pgn.PgnGame) -> str:

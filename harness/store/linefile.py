@@ -20,9 +20,8 @@ from harness.notation.kiffile import is_kif
 from harness.notation.moves import is_move, notations_of, read_move, split_moves
 from harness.notation.pgn import PgnGame
 from harness.notation.usifile import ENDINGS
+from harness.rules import Line, Variant
 from harness.rules.epd import split_epd, without_strings
-from harness.rules.lines import Line
-from harness.rules.variant import Variant
 from harness.store.book_variant import suits
 from harness.store.readings import RANKS, RANKS_TAGS, Reading, first_ranks, play
 from harness.textfile import MEGABYTE, plain_suffix, printable, read_text

@@ -17,10 +17,9 @@ from harness.engine.faults import fault_in_result
 from harness.engine.known_fault import KnownFault
 from harness.errors import IllegalMoveError
 from harness.game import Game
+from harness.rules import DRAW, Line, Outcome, Reason, Side, Variant
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Outcome, Reason, Side
-from harness.rules.variant import FEWER_PIECES, Variant
+from harness.rules.variant import FEWER_PIECES
 from harness.rules.xiangqi import XIANGQI
 from harness.store.records import GameRecord
 from harness.store.specs import AnySpec, Book, MatchSpec, Spec

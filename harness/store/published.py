@@ -6,9 +6,8 @@ from msgspec import Struct
 
 from harness.counts import format_count
 from harness.errors import InputError, quoted
-from harness.rules.catalog import load_variant
-from harness.rules.protocol import Side
-from harness.rules.variant import FEWER_PIECES, Variant
+from harness.rules import Side, Variant, load_variant
+from harness.rules.variant import FEWER_PIECES
 from harness.rules.xiangqi import START_FEN
 from harness.store.records import GameRecord, distinct
 from harness.store.schema import Words, conform, words

@@ -17,7 +17,7 @@ from harness.notation.moves import names_a_square, plain, read_move, split_moves
 from harness.notation.pgn import PgnGame
 from harness.notation.plus import Plus
 from harness.notation.san import NULL_MOVES
-from harness.rules.variant import Variant
+from harness.rules import Variant
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from harness.errors import InputError
-from harness.rules.lines import Line
-from harness.rules.protocol import Reason, Side, describe_result
+from harness.rules import Line, Reason, Side
+from harness.rules.protocol import describe_result
 from harness.store.schema import always_stored, conform, loosened
 
 #: The reason of a game that stops before the rules end it. It is no draw.

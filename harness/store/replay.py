@@ -2,24 +2,11 @@
 
 from harness.errors import HarnessError, IllegalMoveError, InputError, quoted
 from harness.game import Game
+from harness.rules import Line, Outcome, Reason, Side, Variant
 from harness.rules.general.orthodox import orthodox_game
-from harness.rules.lines import Line
-from harness.rules.protocol import Outcome, Reason, Side
 from harness.rules.shuffled import is_built_in
-from harness.rules.variant import Variant
-from harness.store import migrate
-from harness.store.records import (
-    ADJUDICATED_DRAW,
-    ADJUDICATED_WIN,
-    ADJUDICATION,
-    AGREEMENT,
-    CRASH,
-    HUMAN,
-    RESIGNATION,
-    TIME_OUT,
-    UNFINISHED,
-    GameRecord,
-)
+from harness.store import migrate, records
+from harness.store.records import GameRecord
 
 
 class WrongResultError(HarnessError):
@@ -42,24 +29,24 @@ def binding_outcome(game: Game, play_on: bool) -> Outcome | None:
 
 def _players_ended(record: GameRecord, game: Game) -> bool:
     """Whether the result is one that these players could have reached in a position that goes on."""
-    if record.reason in (ADJUDICATED_WIN, ADJUDICATED_DRAW):
+    if record.reason in (records.ADJUDICATED_WIN, records.ADJUDICATED_DRAW):
         has_scores = record.imported or bool(record.searches)
-        return has_scores and bool(record.winner) == (record.reason == ADJUDICATED_WIN)
-    if record.reason == CRASH:
+        return has_scores and bool(record.winner) == (record.reason == records.ADJUDICATED_WIN)
+    if record.reason == records.CRASH:
         return bool(record.winner and (record.imported or record.time_controls))
-    if not record.imported and HUMAN not in record.players.values():
+    if not record.imported and records.HUMAN not in record.players.values():
         on_the_clock = isinstance(game.turn, Side) and game.turn in record.time_controls
-        return on_the_clock and (record.winner, record.reason) == (Side(game.turn).other, TIME_OUT)
-    if record.reason == ADJUDICATION:
+        return on_the_clock and (record.winner, record.reason) == (Side(game.turn).other, records.TIME_OUT)
+    if record.reason == records.ADJUDICATION:
         return record.imported
     if record.winner:
-        return record.reason in (RESIGNATION, TIME_OUT)
-    return record.reason in (AGREEMENT, TIME_OUT, UNFINISHED)
+        return record.reason in (records.RESIGNATION, records.TIME_OUT)
+    return record.reason in (records.AGREEMENT, records.TIME_OUT, records.UNFINISHED)
 
 
 def has_caveat(record: GameRecord, variant: Variant) -> bool:
     """False only if `caveat` has nothing to say, which spares a replay."""
-    is_marked = bool(record.caveats or record.engine_faults) or record.reason == ADJUDICATION
+    is_marked = bool(record.caveats or record.engine_faults) or record.reason == records.ADJUDICATION
     return is_marked or migrate.lacks_a_mark(record, variant)
 
 
@@ -72,7 +59,7 @@ def caveat(record: GameRecord, game: Game) -> str:
 
 def _other_result(record: GameRecord, game: Game) -> str:
     """Why the rules could give another result than the recorded one, if they could."""
-    if record.reason == ADJUDICATION and (outcome := game.outcome()) and outcome.winner:
+    if record.reason == records.ADJUDICATION and (outcome := game.outcome()) and outcome.winner:
         winner = outcome.winner.title()
         return f"the file's result stands, but the rules give the game to {winner} ({outcome.reason})"
     return migrate.caveat(record, game)
@@ -90,7 +77,7 @@ def replay(record: GameRecord, variant: Variant) -> Game:
     if record.moves[: len(record.opening)] != record.opening:
         raise WrongResultError(f"game {record.id}: its moves do not begin with its opening")
     outcome = migrate.outcome_when_stored(record, game)
-    found = (outcome.winner, outcome.reason) if outcome else (None, UNFINISHED)
+    found = (outcome.winner, outcome.reason) if outcome else (None, records.UNFINISHED)
     if found == (record.winner, record.reason):
         return game
     by_the_players = _players_ended(record, game)

@@ -6,7 +6,8 @@ from msgspec import structs
 
 from harness.errors import HarnessError
 from harness.game import Game
-from harness.rules.variant import STALL_RULES, Variant
+from harness.rules import Variant
+from harness.rules.variant import STALL_RULES
 from harness.store import migrate
 from harness.store.records import AGREEMENT, CRASH, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord
 from harness.store.replay import replay

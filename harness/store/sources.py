@@ -10,9 +10,9 @@ from typing import Any
 from harness.errors import HarnessError, InputError, located
 from harness.game import Game
 from harness.notation.gamefile import GAME_SUFFIXES
-from harness.rules.catalog import load_variant, with_flip_settings
+from harness.rules import Variant, load_variant
+from harness.rules.catalog import with_flip_settings
 from harness.rules.stanza.ini import read_ini
-from harness.rules.variant import Variant
 from harness.store.faults import Fault, worst
 from harness.store.folders import find_runs, read_games, runs_below, stored_games
 from harness.store.header import FORMAT, HEADER_FILE, StoredVariant, read_spec

@@ -15,8 +15,7 @@ from harness import defaults
 from harness.counts import format_count
 from harness.engine.spec import DEFAULT_BUILD
 from harness.engine.vetting import EngineIdentity
-from harness.rules.protocol import Side
-from harness.rules.variant import Variant
+from harness.rules import Side, Variant
 from harness.store.records import LEARNED
 
 MAX_ELO = 1000

@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import InputError, located, quoted
-from harness.rules.lines import Line
-from harness.rules.protocol import Side
-from harness.rules.variant import Variant
+from harness.rules import Line, Side, Variant
 from harness.store.linefile import parse_line
 from harness.textfile import MAX_GAMES_BYTES, plain_suffix, printable, read_text
 

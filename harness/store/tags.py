@@ -6,9 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from harness.errors import InputError, located
-from harness.rules.catalog import SHUFFLED, Catalog, known_as, load_variant
+from harness.rules import Variant, load_variant
+from harness.rules.catalog import SHUFFLED, Catalog, known_as
 from harness.rules.stanza.ini import parse_ini, read_ini
-from harness.rules.variant import Variant, check_settings
+from harness.rules.variant import check_settings
 from harness.rules.xiangqi import XIANGQI
 
 #: Why a game ended, in our words. The standard allows `Termination` only a few values.

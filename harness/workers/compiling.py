@@ -9,9 +9,9 @@ from operator import call
 from random import Random
 
 from harness.game import Game
+from harness.rules import Side
 from harness.rules.flip.referee import PLACE
 from harness.rules.flip.state import FlipState
-from harness.rules.protocol import Side
 from harness.search.cache import cache_folder, is_compiled
 from harness.search.flip.levels import Level
 from harness.workers.local import LocalWorkers

@@ -9,7 +9,7 @@ from harness.diff.build import Build
 from harness.diff.parties import Parties, Party
 from harness.diff.probe import Case
 from harness.engine.agreement import Disagreement
-from harness.rules.lines import Line
+from harness.rules import Line
 
 ENGINE_REFEREES = "the engine referees these rules itself, so there is no second opinion"
 

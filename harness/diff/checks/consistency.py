@@ -8,7 +8,7 @@ from harness.diff.explanations import last_move_in_words
 from harness.diff.known_faults import fault_in_key, fault_in_omission, fault_in_reading
 from harness.diff.probe import Case, Probe
 from harness.engine.agreement import Disagreement
-from harness.rules.lines import Line
+from harness.rules import Line
 
 #: From here on, the engine mixes the clock into the key.
 _KEYED_CLOCK = 14

@@ -11,7 +11,7 @@ from harness.engine.agreement import Disagreement
 from harness.engine.faults import fault_in_result
 from harness.errors import Declined
 from harness.game import Game
-from harness.rules.protocol import DRAW, Value
+from harness.rules import DRAW, Value
 
 #: Of the moves that lead to one result, so many are followed.
 _ALIKE = 2

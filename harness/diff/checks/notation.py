@@ -9,7 +9,7 @@ from harness.diff.parties import Party
 from harness.diff.probe import Case, Probe
 from harness.engine.agreement import Disagreement
 from harness.errors import Declined, quoted
-from harness.rules.protocol import Reason
+from harness.rules import Reason
 
 
 class NotationCheck(Check):

@@ -13,7 +13,7 @@ from harness.diff.situations.mates import FEW_ANSWERS
 from harness.engine.agreement import Disagreement
 from harness.engine.info import Info
 from harness.engine.replies import Thoughts, centipawns
-from harness.rules.protocol import Side
+from harness.rules import Side
 
 #: The longest mate that is checked against every defence. Of a longer one, so many last plies are.
 _CHECKED_PLIES = 4

@@ -27,9 +27,7 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation
 from harness.diff.situations.sketch import Sketch, Unbuilt
 from harness.game import Game
-from harness.rules.game import general_states
-from harness.rules.protocol import Side
-from harness.rules.variant import Variant
+from harness.rules import Side, Variant, general_states
 
 _FILES = pieces, captures, kings, castling, en_passant, promotion, drops, mates, goals, clocks, repetitions
 

@@ -8,8 +8,8 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
 from harness.diff.situations.sketch import Sketch
 from harness.game import Game
+from harness.rules import Side
 from harness.rules.general.geometry import EMPTY, WALL
-from harness.rules.protocol import Side
 
 
 def situations(kit: Kit) -> Iterator[Situation]:

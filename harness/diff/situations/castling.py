@@ -9,9 +9,9 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Forms, Situation, checked_by, each_of
 from harness.diff.situations.sketch import Sketch, require
 from harness.game import Game
+from harness.rules import Side
 from harness.rules.general.pieces import coloured
 from harness.rules.general.position import Action, Right
-from harness.rules.protocol import Side
 from harness.rules.stanza.values import FILE_LETTERS
 
 WINGS = "KQ"

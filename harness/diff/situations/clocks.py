@@ -10,9 +10,9 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of, ending
 from harness.diff.situations.sketch import Sketch, Unbuilt, possible_game, require
 from harness.game import Game
+from harness.rules import Reason, Side
 from harness.rules.general.endings.stalls import FREE_CHECKS
 from harness.rules.general.position import Action, Count, Move, Position
-from harness.rules.protocol import Reason, Side
 from harness.rules.stanza.pieces import FERS, KNIGHT, PAWN, ROOK, SILVER
 
 #: A whole history up to the clock's limit is played only if it is no longer than this.

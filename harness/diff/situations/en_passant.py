@@ -8,9 +8,9 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, checked_by, each_of
 from harness.diff.situations.sketch import Sketch, require
 from harness.game import Game
+from harness.rules import Side
 from harness.rules.general.geometry import EMPTY
 from harness.rules.general.position import Action
-from harness.rules.protocol import Side
 
 
 def situations(kit: Kit) -> Iterator[Situation]:

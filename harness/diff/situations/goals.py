@@ -11,10 +11,10 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of, ending
 from harness.diff.situations.sketch import Sketch, Unbuilt, require
 from harness.game import Game
+from harness.rules import Reason, Side
 from harness.rules.general.endings.material import JANGGI_KOMI, JANGGI_POINTS
 from harness.rules.general.pieces import count
 from harness.rules.general.position import Action
-from harness.rules.protocol import Reason, Side
 from harness.rules.sampling import play_randomly
 from harness.rules.stanza.pieces import ANY, KING
 

@@ -8,8 +8,8 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of
 from harness.diff.situations.sketch import Sketch, require
 from harness.game import Game
+from harness.rules import Side
 from harness.rules.general.pieces import squares_of
-from harness.rules.protocol import Side
 
 
 def situations(kit: Kit) -> Iterator[Situation]:

@@ -5,13 +5,12 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
+from harness.rules import Side, Variant, general_referee
 from harness.rules.general.geometry import WALL
 from harness.rules.general.paths import Path, quiet_targets
 from harness.rules.general.pieces import squares_of
 from harness.rules.general.placement import Placer
-from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import ANY, KING
-from harness.rules.variant import Variant, general_referee
 
 
 class Route(NamedTuple):

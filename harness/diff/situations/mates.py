@@ -8,9 +8,9 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Forms, Situation, each_of, ending
 from harness.diff.situations.sketch import Sketch, Unbuilt, require
 from harness.game import Game
+from harness.rules import Reason, Side
 from harness.rules.general.geometry import EMPTY, WALL
 from harness.rules.general.pieces import count
-from harness.rules.protocol import Reason, Side
 from harness.rules.stanza.pieces import BERS, KNIGHT, ROOK, SHOGI_PAWN
 
 #: The most replies that are taken away in one attempt.

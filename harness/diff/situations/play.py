@@ -8,10 +8,10 @@ from random import Random
 
 from harness.diff.situations.sketch import Sketch, Unbuilt, possible_game, require
 from harness.game import Game
+from harness.rules import general_referee
 from harness.rules.general.geometry import EMPTY, WALL, put
 from harness.rules.general.pieces import squares_of
 from harness.rules.general.position import Action, Move, Position
-from harness.rules.variant import general_referee
 
 #: How many squares are tried as the one that a piece has come from.
 _RETRACTIONS = 12

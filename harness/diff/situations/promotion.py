@@ -9,10 +9,10 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Forms, Situation, checked_by, each_of
 from harness.diff.situations.sketch import Sketch, require
 from harness.game import Game
+from harness.rules import Side
 from harness.rules.general.geometry import EMPTY, put
 from harness.rules.general.pieces import count
 from harness.rules.general.position import Action, Move, Position
-from harness.rules.protocol import Side
 
 _PROMOTIONS = (Action.PROMOTION, Action.TURN_OVER)
 

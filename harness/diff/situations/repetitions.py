@@ -11,8 +11,8 @@ from harness.diff.situations.scene import Scene
 from harness.diff.situations.situation import Situation, each_of, ending
 from harness.diff.situations.sketch import Sketch, require
 from harness.game import Game
+from harness.rules import Reason, Side
 from harness.rules.general.position import Action
-from harness.rules.protocol import Reason, Side
 from harness.rules.stanza.pieces import CANNON, ELEPHANT, FERS, HORSE, KING, ROOK, SOLDIER
 
 Cycle = list[tuple[int, int]]

@@ -3,10 +3,10 @@
 from functools import cached_property
 from itertools import islice
 
+from harness.rules import Side
 from harness.rules.general.pieces import coloured, squares_of
 from harness.rules.general.position import Action, Move, Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import KING
 
 #: The plies in which a board is looked for again.

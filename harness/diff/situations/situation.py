@@ -7,8 +7,8 @@ from typing import Any
 from harness.diff.situations.scene import Scene
 from harness.diff.situations.sketch import Sketch
 from harness.game import Game
+from harness.rules import Reason, Side
 from harness.rules.general.position import Action
-from harness.rules.protocol import Reason, Side
 
 #: An attempt at a game that shows a situation, in one of its forms. None stands for `sketch.game()`.
 Builder = Callable[[Sketch, Any], Game | None]

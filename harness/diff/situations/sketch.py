@@ -10,9 +10,9 @@ from typing import TypeVar
 from harness.diff.situations.kit import Kit, Route
 from harness.errors import InputError
 from harness.game import Game
+from harness.rules import Side
 from harness.rules.general.geometry import EMPTY, WALL
 from harness.rules.general.position import Count, Position
-from harness.rules.protocol import Side
 from harness.rules.stanza.betza import Gait
 from harness.rules.stanza.pieces import ANY
 

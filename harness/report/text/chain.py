@@ -9,8 +9,7 @@ from harness.game import Game
 from harness.notation.moves import movetext
 from harness.report.text.games import opening_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Value
+from harness.rules import DRAW, Line, Value
 
 SOLVERS_DRAW = "Neither side can force a win. That is the solver's word, and has no certificate."
 

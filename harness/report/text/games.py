@@ -9,8 +9,8 @@ from harness.counts import plural
 from harness.game import Game
 from harness.notation.moves import movetext
 from harness.report.text.layout import paragraphs, table, wrapped
-from harness.rules.lines import Line
-from harness.rules.variant import FEWER_PIECES, Variant
+from harness.rules import Line, Variant
+from harness.rules.variant import FEWER_PIECES
 from harness.store.records import GameRecord
 from harness.store.replay import caveat, has_caveat, replay
 from harness.textfile import printable

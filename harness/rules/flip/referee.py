@@ -117,9 +117,8 @@ class FlipReferee:
     def diagram(self, state: FlipState) -> str:
         lines = [f"{RANKS - index}  {' '.join(row)}" for index, row in enumerate(BOARD.rows(state.board))]
         hand = [f"In hand: {state.in_hand}"] if state.in_hand else []
-        return "\n".join(
-            [*lines, "   " + " ".join(FILE_LETTERS[:FILES]), "", f"Pool: {state.pool or 'empty'}", *hand]
-        )
+        letters = "   " + " ".join(FILE_LETTERS[:FILES])
+        return "\n".join([*lines, letters, "", f"Pool: {state.pool or 'empty'}", *hand])
 
 
 def _without_general(state: FlipState) -> Side | None:

@@ -73,9 +73,8 @@ def parse_state(text: str) -> FlipState:
         int(match[5] or 0),
         int(match[6] or 0),
     )
-    faults = [
-        f"{piece_name(piece)} is there too often" for piece in Counter(state.pieces) - Counter(FULL_SET)
-    ]
+    surplus = Counter(state.pieces) - Counter(FULL_SET)
+    faults = [f"{piece_name(piece)} is there too often" for piece in surplus]
     if "k" not in state.pieces.lower():
         faults.append("both generals are gone")
     if state.phase == DRAWING and not state.pool:

@@ -16,9 +16,7 @@ class Blast:
         """The squares whose pieces go, once the capturer, promoted or not, stands on `centre`."""
         if not self._rules.blast_on_capture:
             return [centre] if capturer in self._petrifying else []
-        around = [
-            square for square in self._neighbours[centre] if board[square] not in self._immune_bystanders
-        ]
+        around = [at for at in self._neighbours[centre] if board[at] not in self._immune_bystanders]
         return around if board[centre] in self._immune else [centre, *around]
 
     def board_after(self, board: str, centre: int, destroyed: list[int]) -> str:

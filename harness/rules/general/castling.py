@@ -13,12 +13,9 @@ class Castling:
     def __init__(self, movement: Movement) -> None:
         self._movement, self._rules, pieces = movement, (rules := movement.rules), movement.pieces
         self.ranks = {side: movement.geometry.on_rank(side, rules.castling_rank) for side in Side}
-        self.kings = {
-            side: pieces.of(side, {rules.castling_king[side]} & rules.letters.keys()) for side in Side
-        }
-        self.rooks = {
-            side: pieces.of(side, rules.castling_rooks[side] & rules.letters.keys()) for side in Side
-        }
+        kinds = rules.letters.keys()
+        self.kings = {side: pieces.of(side, {rules.castling_king[side]} & kinds) for side in Side}
+        self.rooks = {side: pieces.of(side, rules.castling_rooks[side] & kinds) for side in Side}
         self.pieces = "".join([*self.kings.values(), *self.rooks.values()])
         self._ways = Lazy(self._way)
 

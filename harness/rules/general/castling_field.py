@@ -88,11 +88,8 @@ def _parse_side(
 
 def _outermost_rook(maker: MoveMaker, board: str, side: Side, wing: str) -> int | None:
     rank, rules = maker.castling.ranks[side], maker.rules
-    inward = (
-        rank[: rules.castling_rook_kingside_file][::-1]
-        if wing == "K"
-        else rank[rules.castling_rook_queenside_file - 1 :]
-    )
+    kingside, queenside = rules.castling_rook_kingside_file, rules.castling_rook_queenside_file
+    inward = rank[:kingside][::-1] if wing == "K" else rank[queenside - 1 :]
     return next((square for square in inward if board[square] in maker.castling.rooks[side]), None)
 
 

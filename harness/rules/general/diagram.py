@@ -1,5 +1,7 @@
 """A position, drawn for a terminal."""
 
+from collections import Counter
+
 from harness.rules.general.movement import Movement
 from harness.rules.general.position import Position
 from harness.rules.stanza.pieces import SOLDIER
@@ -9,9 +11,8 @@ from harness.rules.stanza.values import FILE_LETTERS
 def diagram(movement: Movement, state: Position) -> str:
     """Each piece as a FEN has it. A river is drawn where soldiers promote halfway up the board."""
     geometry, pieces, rules = movement.geometry, movement.pieces, movement.rules
-    rows = [
-        [pieces[code].fen if code in pieces else code for code in row] for row in geometry.rows(state.board)
-    ]
+    texts = {code: piece.fen for code, piece in pieces.items()}
+    rows = [[texts.get(code, code) for code in row] for row in geometry.rows(state.board)]
     width = max(len(cell) for row in rows for cell in row)
 
     def line(label: object, cells: list[str] | str) -> str:
@@ -22,9 +23,7 @@ def diagram(movement: Movement, state: Position) -> str:
         lines.insert(geometry.ranks // 2, "    " + "~" * ((width + 1) * geometry.files - 1))
     lines.append(line("", FILE_LETTERS[: geometry.files]))
     if rules.has_hands:
-        held = [
-            code if (n := state.hand.count(code)) == 1 else f"{n}{code}" for code in dict.fromkeys(state.hand)
-        ]
+        held = [code if number == 1 else f"{number}{code}" for code, number in Counter(state.hand).items()]
         lines.append(f"    In hand: {' '.join(held) or 'nothing'}")
     if state.checks:
         lines.append("    Checks still to give: Red {}, Black {}".format(*state.checks))

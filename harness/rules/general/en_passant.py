@@ -15,15 +15,12 @@ class EnPassant:
         self._movement, self._geometry, rules = movement, movement.geometry, movement.rules
         self.regions = {side: self._geometry.area(rules.en_passant_region[side]) for side in Side}
         self._pawns = {side: movement.pieces.of(side, [PAWN]) for side in Side}
-        self.capturers = {
-            side: movement.pieces.of(
-                side, {PAWN, *rules.en_passant_types[side]} & rules.letters.keys() - {KING}
-            )
-            for side in Side
+        takers = {
+            side: {PAWN, *rules.en_passant_types[side]} & rules.letters.keys() - {KING} for side in Side
         }
-        kinds = [
-            kind for kind in rules.betza if any(stride.initial for stride in betza.parse(rules.betza[kind]))
-        ]
+        self.capturers = {side: movement.pieces.of(side, takers[side]) for side in Side}
+        strides = {kind: betza.parse(moves) for kind, moves in rules.betza.items()}
+        kinds = [kind for kind in strides if any(stride.initial for stride in strides[kind])]
         #: The pieces that may leave squares open to such a capture.
         self.long_steppers = movement.pieces.both({PAWN, *kinds} - {KING})
 
@@ -48,9 +45,8 @@ class EnPassant:
         if self._movement.rules.en_passant_types[capturer] - {PAWN}:
             return True
         back = -FORWARD[capturer]
-        return any(
-            board[at] in self._pawns[capturer] for at in self._geometry.steps(square, ((1, back), (-1, back)))
-        )
+        behind = self._geometry.steps(square, ((1, back), (-1, back)))
+        return any(board[at] in self._pawns[capturer] for at in behind)
 
     def moves(self, state: Position) -> list[str]:
         """A piece that could also just move to the square does only that."""

@@ -36,9 +36,8 @@ def orthodox_faults(maker: MoveMaker, endings: Endings, start: Position, state: 
     geometry, pieces, mover = maker.movement.geometry, maker.movement.pieces, state.turn.title()
     for side in Side:
         pawns = pieces.of(side, [PAWN])
-        lowest = min(
-            (geometry.rank(side, at) for at in squares_of(start.board, pawns)), default=geometry.ranks
-        )
+        ranks = (geometry.rank(side, at) for at in squares_of(start.board, pawns))
+        lowest = min(ranks, default=geometry.ranks)
         for square in squares_of(state.board, pawns):
             if pieces[state.board[square]].once_a_pawn:
                 yield f"the pawn on {geometry.names[square]} cannot be a promoted piece"

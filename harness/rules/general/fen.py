@@ -115,9 +115,8 @@ class Fens:
                     f"rank {number} has {quoted(token)}, which is no piece. Use {self._letters()}."
                 )
             # On a narrow board, `11` can only be two gaps.
-            squares += (
-                EMPTY * sum(map(int, token)) if token in ("11", "12") and files < 11 else self._tokens[token]
-            )
+            is_two_gaps = token in ("11", "12") and files < 11
+            squares += EMPTY * sum(map(int, token)) if is_two_gaps else self._tokens[token]
         if len(squares) != files:
             raise InputError(f"rank {number}, {quoted(text)}, does not have {files} squares")
         return squares
@@ -146,11 +145,8 @@ class Fens:
             state.en_passant = ()
             return [f"no piece can just have stepped over en passant square {' '.join(names)}"]
         marked = not victims.isdisjoint(squares)
-        state.en_passant = tuple(
-            square
-            for square in squares
-            if square in en_passant.regions[turn] and (marked or en_passant.is_recorded(board, turn, square))
-        )
+        inside = (square for square in squares if square in en_passant.regions[turn])
+        state.en_passant = tuple(at for at in inside if marked or en_passant.is_recorded(board, turn, at))
         return []
 
 

@@ -35,13 +35,8 @@ class Legality:
         ]
         self._steps = [step for in_force, step in steps if in_force]
         #: Whether `piece_moves` holds: no move is barred for the sake of another or has no table.
-        self.judges_singly = not (
-            rules.must_capture
-            or rules.must_drop
-            or rules.bikjang_rule
-            or rules.sittuyin_promotion
-            or rules.cambodian_moves
-        )
+        has_duties = rules.must_capture or rules.must_drop or rules.bikjang_rule
+        self.judges_singly = not (has_duties or rules.sittuyin_promotion or rules.cambodian_moves)
 
     def moves(self, state: Position, *, few_quiet: bool = False) -> list[str]:
         """Captures first. A compulsory capture or drop binds only if it is legal itself.
@@ -74,9 +69,8 @@ class Legality:
         for origin in self._movement.comers(board, side, origins, target):
             if not self._royal or self._kings.leaves_safe(state, origin, target):
                 move = [self._names[origin] + self._names[target]]
-                moves += (
-                    promotion.applied(board, side, move) if board[origin] in promotion.promoters else move
-                )
+                may_promote = board[origin] in promotion.promoters
+                moves += promotion.applied(board, side, move) if may_promote else move
         return self._finished(state, moves) if moves and self._steps else moves
 
     def captures_en_passant(self, state: Position) -> list[str]:
@@ -88,11 +82,8 @@ class Legality:
     def _safe(self, state: Position, moves: list[str]) -> list[str]:
         """The slow test of the king's safety, for moves that change more than their two squares."""
         maker = self._maker
-        return [
-            move
-            for move in moves
-            if not self._kings.exposed(maker.moved(state, maker.decode(state, move)), state.turn)
-        ]
+        boards = ((move, maker.moved(state, maker.decode(state, move))) for move in moves)
+        return [move for move, board in boards if not self._kings.exposed(board, state.turn)]
 
     def _promoting(self, state: Position, moves: list[str]) -> list[str]:
         promotion = self._maker.promotion

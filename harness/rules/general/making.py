@@ -45,9 +45,8 @@ class MoveMaker:
         self.walls = Walls(movement)
         self.blast = Blast(movement) if rules.blast_on_capture or rules.petrify_on_capture_types else None
         #: Whether a move does nothing to the board but move its piece.
-        self._no_effects = not (
-            self.blast or rules.flip_enclosed_pieces or rules.seirawan_gating or rules.walling_rule
-        )
+        adds_pieces = rules.seirawan_gating or rules.walling_rule
+        self._no_effects = not (self.blast or rules.flip_enclosed_pieces or adds_pieces)
         self._has_hands = rules.has_hands
         self._counting = Counting(movement) if rules.counting_rule else None
         self._progress_makers = "".join(
@@ -72,9 +71,8 @@ class MoveMaker:
 
     def _promotes(self, state: Position, move: Move) -> bool:
         like_a_pawn = state.board[move.origin] in self.promotion.like_pawns
-        return like_a_pawn and (
-            self.rules.sittuyin_promotion or move.target in self.promotion.zones[state.turn]
-        )
+        may_here = self.rules.sittuyin_promotion or move.target in self.promotion.zones[state.turn]
+        return like_a_pawn and may_here
 
     def _as_castling(self, state: Position, move: Move) -> Move | None:
         """With a gate on the rook's square, the text goes from the rook to the king."""
@@ -154,9 +152,8 @@ class MoveMaker:
             gave, (red, black) = self.kings.in_check(after), state.checks
             after.checks = (red - gave, black) if side is Side.RED else (red, black - gave)
         if self._counting:
-            after.count = self._counting.after(
-                state.count, board, side, captured, promoted=move.action is Action.PROMOTION
-            )
+            promoted = move.action is Action.PROMOTION
+            after.count = self._counting.after(state.count, board, side, captured, promoted=promoted)
         return after
 
     def _captured(self, state: Position, move: Move) -> str:

@@ -142,9 +142,8 @@ def hitting(pieces: Iterable[Reach], board: str, square: int) -> list[int]:
 def _tabulate(movement: Movement, code: str, origin: int) -> Reach:
     piece, names, reach = movement.pieces[code], movement.geometry.names, Reach(origin)
     cannons = movement.pieces.both([JANGGI_CANNON])
-    lines = list(
-        filter(None, lines_from(movement.rules, movement.geometry, piece.side, piece.kind, origin, cannons))
-    )
+    every_line = lines_from(movement.rules, movement.geometry, piece.side, piece.kind, origin, cannons)
+    lines = list(filter(None, every_line))
     reach.paths = [path for line in lines for path in line]
     for path in reach.paths:
         if path.stride.captures:

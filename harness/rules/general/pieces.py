@@ -80,11 +80,8 @@ class Pieces(dict[str, Piece]):
 
     def of(self, side: Side, kinds: Collection[str]) -> str:
         """The codes of a side's pieces of those kinds, promoted ones included."""
-        return "".join(
-            code
-            for code, piece in self.items()
-            if piece.side is side and (piece.kind in kinds or ANY in kinds)
-        )
+        own = ((code, piece.kind) for code, piece in self.items() if piece.side is side)
+        return "".join(code for code, kind in own if kind in kinds or ANY in kinds)
 
     def both(self, kinds: Collection[str]) -> str:
         return self.of(Side.RED, kinds) + self.of(Side.BLACK, kinds)

@@ -28,9 +28,8 @@ class Placer:
     def __init__(self, referee: GeneralReferee) -> None:
         self.referee, self.rules = referee, referee.rules
         #: By side, the pieces that a game can come to have.
-        self.stock = {
-            side: [code for code in obtainable(referee) if code in referee.pieces.army[side]] for side in Side
-        }
+        codes = obtainable(referee)
+        self.stock = {side: [code for code in codes if code in referee.pieces.army[side]] for side in Side}
         self._homes = {code: self._find_home(code) for codes in self.stock.values() for code in codes}
 
     def _find_home(self, code: str) -> list[int]:
@@ -215,9 +214,8 @@ class _Sketch:
         """A long first step beside enemy pieces, which is then made. Often there is a pin to go with it."""
         rng, stepper, en_passant = self.rng, self.turn.other, self.referee.maker.en_passant
         code = self._pick(stepper, en_passant.long_steppers)
-        region = self.geometry.area(
-            self.rules.double_step_region[stepper] | self.rules.triple_step_region[stepper]
-        )
+        steps = self.rules.double_step_region[stepper] | self.rules.triple_step_region[stepper]
+        region = self.geometry.area(steps)
         if not code or (origin := self.put(code, sorted(region))) is None:
             return
         paths = self.referee.movement.reaches[origin][code].paths
@@ -227,9 +225,8 @@ class _Sketch:
             for _ in range(rng.randint(1, 3)):
                 if capturer := self._pick(self.turn, en_passant.capturers[self.turn]):
                     beside = self.geometry.steps(path.target, ((1, 0), (-1, 0)))
-                    self.put(
-                        capturer, beside if rng.random() < 0.8 else self.geometry.neighbours[path.target]
-                    )
+                    squares = beside if rng.random() < 0.8 else self.geometry.neighbours[path.target]
+                    self.put(capturer, squares)
             if rng.random() < 0.5:
                 self._line_up(rng.choice([path.target, *self.taken]))
             self.long_step = self.geometry.names[origin] + self.geometry.names[path.target]
@@ -293,9 +290,8 @@ class _Sketch:
     def _hands(self) -> None:
         rules, rng = self.rules, self.rng
         for side in Side if rules.has_hands else ():
-            codes = [
-                code for code in self.placer.stock[side] if code.isascii() and self.pieces[code].kind != KING
-            ]
+            ordinary = (code for code in self.placer.stock[side] if code.isascii())
+            codes = [code for code in ordinary if self.pieces[code].kind != KING]
             if not (rules.captures_to_hand or rules.two_boards):
                 codes = [code for code in codes if code in self.start.hand]
             self.hand += "".join(rng.choices(codes, k=rng.choice((0, 0, 1, 2, 4)))) if codes else ""

@@ -35,7 +35,5 @@ def _stands(maker: MoveMaker, state: Position, side: Side) -> list[tuple[str, in
     """Each piece of the side, with each square on which it stands or may be dropped."""
     board, own = state.board, maker.movement.pieces.army[side]
     held = [code for code in set(state.hand) if code in own]
-    return [
-        *((board[square], square) for square in squares_of(board, own)),
-        *((code, at) for code in held for at in maker.drops.region(board, code) if board[at] == EMPTY),
-    ]
+    drops = [(code, at) for code in held for at in maker.drops.region(board, code) if board[at] == EMPTY]
+    return [(board[square], square) for square in squares_of(board, own)] + drops

@@ -37,11 +37,8 @@ class Promotion:
     def _suffixes(self, board: str, side: Side, origin: int, target: int) -> Iterator[str]:
         rules, code = self._rules, board[origin]
         is_pawn = code in self._pawns
-        as_pawn = (
-            code in self.like_pawns
-            and target in self.zones[side]
-            and not (is_pawn and rules.sittuyin_promotion)
-        )
+        is_in_zone = target in self.zones[side]
+        as_pawn = code in self.like_pawns and is_in_zone and not (is_pawn and rules.sittuyin_promotion)
         if as_pawn:
             yield from (rules.letters[kind] for kind in self._choices(board, side))
         turns = []

@@ -77,11 +77,8 @@ class GeneralReferee:
             return self._piece_moves(state, origins, target)
         name = self.geometry.names[target]
         moves = ((text, self.decode(state, text)) for text in self.legal_moves(state) if name in text)
-        return [
-            text
-            for text, move in moves
-            if move.target == target and move.origin in origins and move.action is not Action.CASTLING
-        ]
+        ordinary = ((text, move) for text, move in moves if move.action is not Action.CASTLING)
+        return [text for text, move in ordinary if move.target == target and move.origin in origins]
 
     def captures_and_more(self, state: Position) -> Sequence[str]:
         """Every legal capture, and of the other moves at least two, or all."""
@@ -130,9 +127,8 @@ class GeneralReferee:
         return state.ply if whole else min(self.endings.stalls.repetition.span(state) + 2, state.ply)
 
     def nearly_drawn(self, state: Position) -> bool:
-        late = 0 < self.rules.n_move_rule <= state.clock // 2 + 1 or (
-            state.count and state.count.plies + 2 > state.count.limit
-        )
+        is_counted_out = state.count and state.count.plies + 2 > state.count.limit
+        late = 0 < self.rules.n_move_rule <= state.clock // 2 + 1 or is_counted_out
         earlier = islice(state.history(), 2, self.endings.stalls.repetition.span(state) + 1, 2)
         return bool(late) or any(at.board == state.board for at in earlier)
 

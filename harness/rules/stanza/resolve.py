@@ -82,9 +82,8 @@ class _Draft:
             regions = {**self._rules.regions, _REGION_KEYS[name]: self._read(name, REGION)}
             self._change(regions={piece: region for piece, region in regions.items() if region})
         for name in filter(self._entries.__contains__, SHORTHANDS):
-            self._change(
-                **SHORTHANDS[name].fields(self._read(name, SHORTHANDS[name].type), self._rules.ranks)
-            )
+            shorthand = SHORTHANDS[name]
+            self._change(**shorthand.fields(self._read(name, shorthand.type), self._rules.ranks))
         self._set_keys(spelling for spelling in _SPELLINGS if spelling[1] not in first)
         # A child that switches the double step on again has to give its regions again.
         if not (self._rules.double_step and any(self._rules.double_step_region.values())):

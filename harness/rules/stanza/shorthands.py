@@ -26,10 +26,8 @@ class Shorthand:
 
 def _ranks_from_each_edge(first: int, last: int, height: int) -> dict[Side, Region]:
     numbers = range(first, last + 1)
-    return {
-        Side.RED: whole_ranks(*numbers),
-        Side.BLACK: whole_ranks(*(height + 1 - n for n in numbers if n <= height)),
-    }
+    mirrored = (height + 1 - n for n in numbers if n <= height)
+    return {Side.RED: whole_ranks(*numbers), Side.BLACK: whole_ranks(*mirrored)}
 
 
 def _pawn_types(kinds: tuple[str, ...], _: int) -> dict[str, Any]:

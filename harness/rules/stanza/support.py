@@ -45,10 +45,8 @@ def heirs(rules: RuleSet) -> dict[str, set[str]]:
     """The kinds that can promote to a royal king, by the key that lets them."""
     crowned = any(KING in kinds for kinds in rules.promotion_piece_types.values())
     pawns = {PAWN}.union(*rules.promotion_pawn_types.values()) & rules.letters.keys()
-    return {
-        "promotionPieceTypes": pawns if crowned else set(),
-        "promotedPieceType": {kind for kind in rules.letters if rules.promoted_types.get(kind) == KING},
-    }
+    heirs = {kind for kind in rules.letters if rules.promoted_types.get(kind) == KING}
+    return {"promotionPieceTypes": pawns if crowned else set(), "promotedPieceType": heirs}
 
 
 def beyond_the_referee(rules: RuleSet) -> list[str]:
@@ -87,18 +85,11 @@ def beyond_the_referee(rules: RuleSet) -> list[str]:
 def keys_beyond(rules: RuleSet, base: RuleSet, allowed: Collection[str]) -> list[str]:
     """The keys, other than those `allowed`, in which the rules differ from `base`."""
     keys = [kind for kind in KINDS if _piece(rules, kind) != _piece(base, kind)]
-    keys += [
-        region_key(side, kind)
-        for kind in rules.letters
-        for side in Side
-        if "mobilityRegion" not in allowed
-        and rules.regions.get((side, kind)) != base.regions.get((side, kind))
-    ]
-    keys += [
-        key.name
-        for field, key in KEYS.items()
-        if not (key.cosmetic or key.built_in) and _in_play(rules, field) != _in_play(base, field)
-    ]
+    if "mobilityRegion" not in allowed:
+        pieces = ((side, kind) for kind in rules.letters for side in Side)
+        keys += [region_key(*each) for each in pieces if rules.regions.get(each) != base.regions.get(each)]
+    real = ((field, key) for field, key in KEYS.items() if not (key.cosmetic or key.built_in))
+    keys += [key.name for field, key in real if _in_play(rules, field) != _in_play(base, field)]
     return [key for key in keys if key not in allowed]
 
 

@@ -61,9 +61,8 @@ def _flag(say: Phrases, side: Side) -> str:
     rules, kind = say.rules, say.rules.flag_piece[side]
     if not say.geometry.area(rules.flag_region[side]):
         return ""
-    runners = (
-        say.one_of([kind]) if rules.flag_piece_count == 1 else f"{rules.flag_piece_count} {say.plural(kind)}"
-    )
+    number = rules.flag_piece_count
+    runners = say.one_of([kind]) if number == 1 else f"{number} {say.plural(kind)}"
     provisos = [
         ", out of attack" if rules.flag_piece_safe else "",
         ", or one if other pieces fill the rest" if rules.flag_piece_blocked_win else "",
@@ -93,9 +92,8 @@ def _connections(say: Phrases) -> Iterator[str]:
         ends = [
             say.squares(side, regions[side]) for regions in (rules.connect_region1, rules.connect_region2)
         ]
-        return (
-            f"a chain of {pieces} from {ends[0]} to {ends[1]} {verb}" if rules.connect_region1[side] else ""
-        )
+        words = f"a chain of {pieces} from {ends[0]} to {ends[1]} {verb}"
+        return words if rules.connect_region1[side] else ""
 
     yield from for_each_side(chain)
 

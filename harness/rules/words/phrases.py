@@ -28,9 +28,8 @@ def for_each_side(clause: Callable[[Side], str]) -> Iterator[str]:
     if red == black:
         yield from [sentence(red)] if red else []
     else:
-        yield from (
-            f"For {side.title()}, {text}." for side, text in zip(Side, (red, black), strict=True) if text
-        )
+        texts = zip(Side, (red, black), strict=True)
+        yield from (f"For {side.title()}, {text}." for side, text in texts if text)
 
 
 class Phrases:

@@ -11,7 +11,7 @@ from random import Random
 
 import numpy as np
 
-from harness.rules.protocol import Side
+from harness.rules import Side
 from harness.rules.stanza.values import FILE_LETTERS
 from harness.search.records import record
 

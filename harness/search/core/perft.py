@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from harness.rules.game import RefereedGame, general_states
+from harness.rules import RefereedGame, general_states
 from harness.search.core.layout import MAX_MOVES
 from harness.search.core.making import make, unmake
 from harness.search.core.movegen import generate, mobility

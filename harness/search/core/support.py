@@ -1,10 +1,10 @@
 """Which rules the compiled code can take. This much needs no Numba."""
 
 from harness.proof.support import PLAIN_KEYS, require_known
+from harness.rules import Variant, general_referee, refuse_chance
 from harness.rules.general.geometry import WALL
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.stanza.pieces import JANGGI_CANNON, KING, PAWN
-from harness.rules.variant import Variant, general_referee, refuse_chance
 
 MAX_KINDS = 15
 

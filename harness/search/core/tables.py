@@ -8,15 +8,13 @@ from itertools import product
 import numpy as np
 
 from harness.errors import UnsupportedError
-from harness.rules.game import RefereedGame, general_states
+from harness.rules import RefereedGame, Side, Variant, general_states
 from harness.rules.general.geometry import EMPTY
 from harness.rules.general.paths import Path, quiet_targets
 from harness.rules.general.position import Position
-from harness.rules.protocol import Side
 from harness.rules.stanza.betza import Gait
 from harness.rules.stanza.pieces import ANY, KING, PAWN
 from harness.rules.stanza.values import Value
-from harness.rules.variant import Variant
 from harness.search.core import layout
 from harness.search.core.layout import ARMY, FILES, HALF, KINDS, LEAPS, NAMES, NOWHERE, SIDES, halves
 from harness.search.core.support import core_referee

@@ -5,11 +5,11 @@ from random import Random
 
 import numpy as np
 
+from harness.rules import Side
 from harness.rules.flip.board import FILES, NAMES, RANKS
 from harness.rules.flip.referee import FLIP, PASS, STRIKE
 from harness.rules.flip.state import FlipState
 from harness.rules.general.geometry import EMPTY
-from harness.rules.protocol import Side
 from harness.rules.xiangqi import KINDS, owner
 from harness.search.flip.judgement import NOWHERE, Ints, judge, list_moves, placements
 from harness.search.flip.levels import Level

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from harness.rules import Variant, general_referee
 from harness.rules.general.symmetry import is_symmetric
-from harness.rules.variant import Variant, general_referee
 from harness.search.core.layout import ARMY, FILES, KINDS, PIECES, SQUARES
 from harness.search.jit import Array, Record, approximate
 from harness.search.learned.net import upside_down

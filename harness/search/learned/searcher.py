@@ -6,9 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from harness.rules.game import RefereedGame, general_states
-from harness.rules.protocol import Side
-from harness.rules.variant import FEWER_PIECES, Variant
+from harness.rules import RefereedGame, Side, Variant, general_states
+from harness.rules.variant import FEWER_PIECES
 from harness.search.core.layout import SIDES
 from harness.search.core.making import play
 from harness.search.core.tables import tables_of

@@ -5,8 +5,7 @@ from random import Random
 
 import numpy as np
 
-from harness.rules.game import RefereedGame
-from harness.rules.lines import Line
+from harness.rules import Line, RefereedGame
 from harness.search.core.layout import SQUARES
 from harness.search.core.making import play
 from harness.search.core.movegen import final_result, generate, is_capture

@@ -12,8 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from random import Random
 
-from harness.rules.game import RefereedGame
-from harness.rules.protocol import Side
+from harness.rules import RefereedGame, Side
 from harness.search.learned.net import POINTS
 from harness.search.learned.searcher import NetSearcher
 from harness.search.solver.extract import ExtractionError, Extractor, Proofs

@@ -4,8 +4,7 @@ from harness.counts import format_count
 from harness.proof.certificate import Certificate
 from harness.proof.checker import check
 from harness.proof.outcomes import PROVEN, REFUTED, UNKNOWN, Attempt
-from harness.rules.game import RefereedGame
-from harness.rules.protocol import Side
+from harness.rules import RefereedGame, Side
 from harness.search.solver.extract import ExtractionError, Extractor, Nodes, certificate_nodes
 from harness.search.solver.search import ProofSearch
 

@@ -5,8 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from harness.rules.game import RefereedGame, general_states
-from harness.rules.protocol import Side
+from harness.rules import RefereedGame, Side, general_states
 from harness.rules.stanza.values import Value
 from harness.search.core.layout import LOSS, MAX_MOVES, SIDES, WIN
 from harness.search.core.making import play, unmake

@@ -24,10 +24,8 @@ def _army(board: str, is_own: Callable[[str], bool], bishop: str) -> _Material:
 
 
 def _bishops_never_meet(one: _Material, other: _Material) -> bool:
-    return (
-        len(one.bishop_colours) == len(other.bishop_colours) == 1
-        and one.bishop_colours != other.bishop_colours
-    )
+    each_has_one_colour = len(one.bishop_colours) == len(other.bishop_colours) == 1
+    return each_has_one_colour and one.bishop_colours != other.bishop_colours
 
 
 def _chess(one: _Material, other: _Material) -> bool:

@@ -26,9 +26,8 @@ def mate(maker: MoveMaker, state: Position) -> Outcome:
 
 
 def _checking_kinds(maker: MoveMaker, state: Position) -> set[str]:
-    return {
-        maker.movement.pieces[state.board[at]].kind for at in maker.kings.checkers(state.board, state.turn)
-    }
+    checkers = maker.kings.checkers(state.board, state.turn)
+    return {maker.movement.pieces[state.board[at]].kind for at in checkers}
 
 
 def stalemate(maker: MoveMaker, state: Position) -> Outcome:

@@ -25,12 +25,9 @@ def favoured(movement: Movement, state: Position) -> Side | None:
     """Who gets a drawn game under `materialCounting`, if anyone does."""
     match movement.rules.material_counting:
         case "janggi":
+            pieces = [movement.pieces[code] for code in state.board if code in movement.pieces]
             red, black = (
-                sum(
-                    points * count(state.board, movement.pieces.of(side, [kind]))
-                    for kind, points in JANGGI_POINTS.items()
-                )
-                for side in Side
+                sum(JANGGI_POINTS.get(p.kind, 0) for p in pieces if p.side is side) for side in Side
             )
             return Side.RED if red > black + JANGGI_KOMI else Side.BLACK
         case "unweighted":

@@ -30,13 +30,10 @@ class Stalls:
         guards = movement.pieces.both(_GUARDS)
         self._roamers = [code for code in movement.pieces if code not in guards]
         #: Whether there are guards, such as advisors, and none of them can leave its own half of the board.
+        halves = {code: movement.geometry.own_half(movement.pieces[code].side) for code in guards}
+        are_confined = all(movement.region(code) <= half for code, half in halves.items())
         self.guards_stay_home = (
-            bool(guards)
-            and not (rules.piece_drops or rules.seirawan_gating)
-            and all(
-                movement.region(code) <= movement.geometry.own_half(movement.pieces[code].side)
-                for code in guards
-            )
+            bool(guards) and are_confined and not (rules.piece_drops or rules.seirawan_gating)
         )
 
     def is_dead(self, state: Position) -> bool:
@@ -93,7 +90,6 @@ class Stalls:
         pieces, board = self._movement.pieces, state.board
         if (count(board, pieces.army[state.turn]), count(board, pieces.of(state.turn, [PAWN]))) != (2, 1):
             return False
-        only = all(
-            self._maker.decode(state, move).action is Action.PROMOTION for move in self._legality.moves(state)
-        )
+        moves = (self._maker.decode(state, move) for move in self._legality.moves(state))
+        only = all(move.action is Action.PROMOTION for move in moves)
         return only and not self._maker.kings.in_check(state)
