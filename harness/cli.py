@@ -138,9 +138,10 @@ def _invoke(kind: "type[Command[Any]]", as_json: bool, **given: Any) -> None:
             result = command.run()
     except HarnessError as error:
         show("\n\n".join([f"Error: {error}", *_reproduction(error, given)]), err=True)
-        found = [each.to_json() for each in filter(None, [getattr(error, "disagreement", None)])]
         if as_json:
-            show(json.dumps({"error": str(error), "disagreements": found}))
+            from harness.diff.summary import error_json
+
+            show(json.dumps(error_json(error)))
         sys.exit(error.exit_code)
     except KeyboardInterrupt:
         _interrupted(kind, given)

@@ -126,6 +126,7 @@ def test_a_game_takes_san_and_draws_itself():
     assert Path(harness.__file__).with_name("py.typed").exists()
 
 
+@pytest.mark.slow
 def test_a_study_prints_the_chain_once_and_a_report_only_what_was_asked():
     plan = write("p.yaml", "variant: losersxiangqi\nsteps: [{prove: {budget: 1k}}, {sweep: {nodes: 1}}]")
     assert run("study", plan, "--jobs", 1).stdout.count("Captures (* keeps the value)") == 1

@@ -13,6 +13,7 @@ def test_every_command_has_its_options():
     assert run_json("perft", 2, "--variant", "chess")["nodes"] == 400
 
 
+@pytest.mark.slow
 def test_a_plan_plays_on_workers_and_writes_a_report():
     plan = write("plan.yaml", "variant: gardner\nsteps:\n- survey: {nodes: 20, games: 4}\n- report")
     run("study", plan, "--out", "study", "--jobs", 2)

@@ -11,6 +11,7 @@ GUIDE = "docs/your-rules.md"
 FIRST, *OTHERS = blocks(GUIDE, "console")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "session",
     [FIRST, *(pytest.param(session, marks=pytest.mark.slow) for session in OTHERS)],

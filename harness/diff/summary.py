@@ -8,7 +8,8 @@ from harness.diff.checks import CHECKS
 from harness.diff.compare import Comparison, grouped
 from harness.diff.conventions import CONVENTIONS
 from harness.diff.situations import situations_for
-from harness.engine.agreement import Disagreement
+from harness.engine.agreement import Disagreement, DisagreementError
+from harness.errors import HarnessError
 from harness.store.linefile import format_lines
 
 
@@ -62,6 +63,11 @@ def case_json(found: Disagreement) -> dict[str, Any]:
         "rule": found.rule,
         "engine_fault": found.fault and found.fault.name,
     }
+
+
+def error_json(error: HarnessError) -> dict[str, Any]:
+    found = [error.disagreement] if isinstance(error, DisagreementError) else []
+    return {"error": str(error), "disagreements": [case_json(each) for each in found]}
 
 
 def _finding_row(finding: Finding) -> dict[str, Any]:

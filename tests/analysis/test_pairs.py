@@ -57,6 +57,7 @@ def test_a_match_has_its_forfeits_in_its_json():
     assert result["forfeits"] == {"a": {TIME_OUT: 0, CRASH: 0}, "b": {TIME_OUT: 0, CRASH: 0}}
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("shared_engines")
 def test_repeating_a_round_robin_moves_no_figure():
     book = write("book.txt", "3k5/3R5/9/9/9/9/9/9/9/9 b\n3k5/9/9/9/9/r8/9/9/R8/9 b\n")

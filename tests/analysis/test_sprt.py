@@ -88,6 +88,7 @@ def test_a_large_normalised_bound_gets_the_best_of_several_optima(pairs, elo):
     assert SPRT_MODELS["normalised"](pairs, 0, elo) == pytest.approx(expected, abs=0.005)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", SPRT_MODELS)
 @pytest.mark.parametrize("shape", ["level", "drawish"])
 def test_the_error_rates_are_kept(model, shape):

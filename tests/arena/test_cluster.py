@@ -125,6 +125,7 @@ def test_a_net_is_trained_and_played_by_a_worker_that_has_no_copy_of_it(address,
     assert same_files("games.jsonl", "run.json")
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_engine_is_refused(address, worker):
     worker(address, "antique", HARNESS_ENGINE=old_engine())
     for command in ((*SWEEP, "far"), (*FUZZ, "fuzz")):
@@ -134,6 +135,7 @@ def test_a_worker_with_another_engine_is_refused(address, worker):
     assert journal("far") == []
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_solver_is_refused(tmp_path, address, worker):
     copy = shutil.copytree(ROOT / "harness", tmp_path / "site/harness", ignore=lambda *_: ["__pycache__"])
     with (copy / "search/solver/search.py").open("a") as source:
@@ -144,6 +146,7 @@ def test_a_worker_with_another_solver_is_refused(tmp_path, address, worker):
     assert "is refused: it has fairy-harness" in message
 
 
+@pytest.mark.slow
 def test_a_disagreement_on_a_worker_is_reported_as_a_local_one_is(tmp_path, address, worker):
     engine = scripted_engine(tmp_path, "cheat", nodes=NODES)
     worker(address, "cheated")
@@ -173,11 +176,13 @@ def test_ctrl_c_and_the_death_of_the_scheduler_stop_the_searches(tmp_path, worke
         assert all_gone(engine.pids())
 
 
+@pytest.mark.slow
 def test_a_cluster_without_workers(address, monkeypatch):
     monkeypatch.setattr(cluster, "VACANT_SECONDS", 0)
     assert f"`dask worker {address}`" in run(*SWEEP, "far", "--scheduler", address, code=3).stderr
 
 
+@pytest.mark.slow
 def test_an_unreachable_scheduler(monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
     with socket.socket() as closed:
@@ -192,6 +197,7 @@ def test_a_malformed_address(text):
     assert "takes an address such as" in refused(*SWEEP, "far", "--scheduler", text)
 
 
+@pytest.mark.slow
 def test_dask_is_needed_only_with_a_scheduler(monkeypatch, address):
     for name in ("dask", "distributed"):
         monkeypatch.setitem(sys.modules, name, None)

@@ -47,6 +47,7 @@ def resumed():
     return Path("run/games.jsonl").read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize(("stop", "code"), [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 130)])
 def test_a_stopped_sweep_resumes_to_the_same_games(tmp_path, finished_run, whole, jobs, stop, code):
@@ -69,6 +70,7 @@ def test_a_stopped_sweep_resumes_to_the_same_games(tmp_path, finished_run, whole
     assert resumed() == whole
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing_finished(whole):
     def cap_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(whole) - 100,) * 2)

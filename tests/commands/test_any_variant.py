@@ -43,6 +43,7 @@ def test_a_chase_in_a_file(file, winner, reason, has_caveat):
         assert (game["winner"], game["reason"], bool(game["caveat"])) == (winner, reason, has_caveat)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "stanza",
     [
@@ -70,6 +71,7 @@ def test_every_command_runs(stanza):
     run("report", "r")
 
 
+@pytest.mark.slow
 def test_a_variant_beyond_the_referee_says_so_everywhere(tmp_path):
     rules = ("--ini", write("my.ini", WALLED_DROPS), "--variant", "mine")
     match = ("match", "random", "random", "--games", 2, *rules, "--jobs", 1, "--out", "r/match")
@@ -89,6 +91,7 @@ def test_the_solver_refuses_a_mechanism_by_name():
     assert "does not know pass" in refused("prove", *rules)
 
 
+@pytest.mark.slow
 def test_the_engines_own_file_loads():
     ini = outside_file("public/fairy-stockfish-variants.ini")
     own = [each for each in run_json("variants", "--ini", ini)["variants"] if each["source"] == "own"]

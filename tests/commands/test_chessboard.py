@@ -20,6 +20,7 @@ POSITIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ORTHODOX_GAMES)
 def test_diff_finds_the_same_moves_and_the_same_goal(name):
     path = write("positions.txt", f"startpos\n{POSITIONS[name]}\n")

@@ -14,6 +14,7 @@ PROOFS = REPORTS / "antixiangqi/proofs"
 TABLE = "leaf,opening,winner,plies\n0,b3b10 h8h1 i1h1 a10b10,,163\n82,b3b10 a10b10 h3h10 i10h10,black,86\n"
 
 
+@pytest.mark.slow
 def test_stored_games_are_scored_again_as_if_played_under_the_other_rule():
     run(*RANDOM, "--games", 60, "--out", "draw")
     run(*RANDOM, "--games", 60, "--out", "fewer", "--stall", "fewer-pieces")
@@ -32,6 +33,7 @@ def test_a_wrong_result_is_not_mended_by_scoring_again():
     run("replay", "run", "--stall", "fewer-pieces", code=1)
 
 
+@pytest.mark.slow
 def test_compare_lists_what_changed_between_games_and_proofs():
     run("sweep", "--nodes", 1, "--only", "2,3", "--jobs", 1, "--out", "weak")
     result = run_json("compare", "weak", SWEEP)

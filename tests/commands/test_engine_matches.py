@@ -77,6 +77,7 @@ def blank_net(inputs):
     return struct.pack("<III", 0x7AF32F20, 0x3C103E72, 0) + first + stack * 8
 
 
+@pytest.mark.slow
 def test_a_net_is_used_and_is_part_of_the_player():
     net = write("gardner-é.nnue", blank_net(25 * 25 * 11))
     player = f"engine:depth=1,option.EvalFile={net}"
@@ -88,6 +89,7 @@ def test_a_net_is_used_and_is_part_of_the_player():
     assert "holds another run" in refused(*command)
 
 
+@pytest.mark.slow
 def test_options_reach_only_their_player(tmp_path):
     one, other = (scripted_engine(tmp_path, "honest") for _ in range(2))
     players = f"engine:depth=2,cmd={one.path},option.threads=2,option.Hash=16", f"engine:50:{other.path}"
@@ -99,6 +101,7 @@ def test_options_reach_only_their_player(tmp_path):
     assert "64 jobs of 2 threads exceed" in result.stderr and "cannot be repeated exactly" in result.stdout
 
 
+@pytest.mark.slow
 def test_a_timed_game_keeps_the_table_and_exports_its_times(tmp_path):
     script = scripted_engine(tmp_path, "slow-to-get-ready")
     timed = f"engine:tc=0.2+0.02,name=quick,cmd={script.path},option.Move Overhead=20"
@@ -117,6 +120,7 @@ def test_a_timed_game_keeps_the_table_and_exports_its_times(tmp_path):
     assert [game["moves"] for game in again] == [game["moves"] for game in journal("run")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("behaviour", ["slow", "silent"])
 def test_an_engine_that_oversteps_loses_on_time(tmp_path, behaviour):
     late = f"engine:tc=0.5,cmd={scripted_engine(tmp_path, behaviour).path}"
@@ -129,6 +133,7 @@ def test_an_engine_that_oversteps_loses_on_time(tmp_path, behaviour):
     assert "the record says" in run("replay", "run", code=1).stderr
 
 
+@pytest.mark.slow
 def test_a_timed_match_survives_a_kill():
     command = ("match", "engine:tc=0.2+0.01", "engine:movetime=10", *BRIEF, "--games", 12, "--out", "run")
     with spawn(*command) as process:
@@ -138,6 +143,7 @@ def test_a_timed_match_survives_a_kill():
     assert run_json(*command)["games"] == 12 > len(kept) and journal("run")[: len(kept)] == kept
 
 
+@pytest.mark.slow
 def test_kept_tables_are_separate_and_the_games_repeat():
     command = ("match", "engine:300", "engine:200", *BRIEF, "--games", 4, "--keep-hash")
     assert run_json(*command, "--out", "one")["repeatable"]
@@ -187,6 +193,7 @@ def test_a_round_robin_and_a_gauntlet(monkeypatch):
     assert shown.stdout.count("The SPRT of normalised Elo") == 2
 
 
+@pytest.mark.slow
 def test_two_builds_never_share_a_name(tmp_path):
     one, other = (scripted_engine(tmp_path, "honest").path for _ in range(2))
     result = run_json(
@@ -208,6 +215,7 @@ def test_a_player_against_itself_counts_each_game_once():
     assert (result["mirrored_pairs"], result["repeated_games"], sum(result["pairs"])) == (3, 3, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("behaviour", "unchecked"), [("ranks-from-zero", 2), ("only-searches", 4)])
 def test_a_xiangqi_engine_that_counts_ranks_from_0(tmp_path, behaviour, unchecked):
     player = f"engine:nodes=50,name=zero,cmd={scripted_engine(tmp_path, behaviour).path}"
@@ -217,6 +225,7 @@ def test_a_xiangqi_engine_that_counts_ranks_from_0(tmp_path, behaviour, unchecke
     assert "cannot play antixiangqi" in refused("match", player, "random")
 
 
+@pytest.mark.slow
 @needs_stockfish
 def test_stockfish_plays_chess_and_nothing_else():
     player = f"engine:nodes=500,cmd={STOCKFISH}"
@@ -253,6 +262,7 @@ def test_an_illegal_move_of_another_engine_stops_the_match():
     assert "answered 'e2e4'" in result.stderr and not journal("run")
 
 
+@pytest.mark.slow
 def test_games_that_differ_all_count_though_their_opening_is_the_same():
     weak = "engine:nodes=100,option.Skill Level=0"
     result = run_json("match", weak, "engine:100", "--variant", "gardner", *FROM_START, "--games", 6)
@@ -262,6 +272,7 @@ def test_games_that_differ_all_count_though_their_opening_is_the_same():
     assert sum(result["pairs"]) == len(different) > 1 and not result["repeatable"]
 
 
+@pytest.mark.slow
 def test_two_builds_keep_their_marks_throughout_a_tournament(tmp_path):
     builds = [f"engine:50:{scripted_engine(tmp_path, 'honest').path}" for _ in range(2)]
     result = run_json("match", "random", *builds, *BRIEF, *TWO)

@@ -58,6 +58,7 @@ def test_a_game_stored_with_level_scores_for_its_forced_moves_resumes():
     assert run_json(*FORCED)["games"] == 2 and journal("run")[0] == first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("behaviour", "limit"), [("crash-in-time", "tc=60"), ("crash-after-move", "movetime=1")]
 )
@@ -82,6 +83,7 @@ def test_an_untimed_game_cannot_have_ended_in_a_crash():
     assert "the record says" in run("replay", "run", code=1).stderr
 
 
+@pytest.mark.slow
 def test_movetime_is_enforced(tmp_path):
     late = f"engine:movetime=50,cmd={scripted_engine(tmp_path, 'slow').path}"
     assert run_json("match", late, "random", "--variant", "gardner", *TWO)["time_margin"] == 100
@@ -98,12 +100,14 @@ def timed_searches(script):
     return list(found.values())
 
 
+@pytest.mark.slow
 def test_the_processes_of_one_build_play_for_both_players(tmp_path):
     script = scripted_engine(tmp_path, "honest")
     run("match", "engine:movetime=1", "engine:movetime=2", "--engine", script.path, *BRIEF, *TWO, *PATIENT)
     assert timed_searches(script) == [{"go movetime 1", "go movetime 2"}] * 2
 
 
+@pytest.mark.slow
 def test_a_build_that_meets_another_has_a_new_process_for_each_game(tmp_path):
     script = scripted_engine(tmp_path, "honest")
     run("match", f"engine:movetime=1,cmd={script.path}", "engine:1", *BRIEF, *TWO, *PATIENT)
@@ -115,6 +119,7 @@ def rebuild(script, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
+@pytest.mark.slow
 def test_a_build_behind_a_wrapper_is_not_given_the_games_of_one_that_searches_otherwise(tmp_path):
     script = scripted_engine(tmp_path, "honest")
     command = ("match", f"engine:50:{script.path}", "random", *BRIEF, *TWO)
@@ -124,6 +129,7 @@ def test_a_build_behind_a_wrapper_is_not_given_the_games_of_one_that_searches_ot
     assert "is another build" in refused(*command)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows what a wrapper runs")
 def test_a_build_behind_a_wrapper_is_known_by_its_file_though_it_searches_alike(tmp_path):
     *python, host, module = EngineSpec().command()
@@ -141,6 +147,7 @@ def test_a_build_behind_a_wrapper_is_known_by_its_file_though_it_searches_alike(
     assert before.fingerprint == after.fingerprint and before.build != after.build
 
 
+@pytest.mark.slow
 def test_a_binary_that_knows_a_new_key_referees_by_it(tmp_path, monkeypatch):
     path, newer = scripted_engine(tmp_path, "newer").path, ("--ini", "my.ini", "--variant", "newer")
     assert "aKeyOfANewerBuild" in refused("match", "engine:50", "engine:50", *newer, *TWO)
@@ -151,6 +158,7 @@ def test_a_binary_that_knows_a_new_key_referees_by_it(tmp_path, monkeypatch):
     assert {game["fen"].split()[-2] for game in run_json("replay", "run")["games"]} == {"2"}
 
 
+@pytest.mark.slow
 def test_a_round_robin_spares_a_users_summary_and_starts_anew_on_request():
     command = ("match", "engine:1", "engine:2", "random", *BRIEF, *TWO)
     write("run/summary.txt", "mine")

@@ -74,6 +74,7 @@ def test_training_leaves_a_net_alone_if_it_cannot_go_on():
     assert "over at every opening of over.txt" in refused("train", "--openings", over)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stall", ["draw", "fewer-pieces"])
 def test_a_shipped_net_is_small_and_beats_the_engine(stall):
     assert (
@@ -87,6 +88,7 @@ def test_a_shipped_net_is_small_and_beats_the_engine(stall):
     assert result.wins >= result.losses + 3
 
 
+@pytest.mark.slow
 def test_its_games_are_kept_apart_from_the_engines():
     only = ("--only", "0,28,74", *ONE)
     engine = run_json("sweep", "--nodes", 1, *only, "--out", "runs/engine")
@@ -149,6 +151,7 @@ def test_three_first_moves_lose_in_antichess(move):
     assert run_json("verify", "run", "--with", "engine")["valid"] == 1
 
 
+@pytest.mark.slow
 def test_retrograde_values_equal_those_of_the_search():
     variant, rng, seen = (
         load_variant("mine", write("my.ini", "[mine:antixiangqi]\nnMoveRule = 3\n")),
@@ -171,6 +174,7 @@ def test_retrograde_values_equal_those_of_the_search():
     assert seen == {True, False}
 
 
+@pytest.mark.slow
 def test_a_new_guide_starts_afresh_where_the_last_one_failed():
     command = ("prove", "--only", 24, "--budget", 10, "--minutes", 0.02, *ONE, "--out", "run")
     state = {
@@ -188,6 +192,7 @@ def test_a_new_guide_starts_afresh_where_the_last_one_failed():
     assert red["nodes"] > 10 and "fail" not in red["why"]
 
 
+@pytest.mark.slow
 def test_a_guided_proof_is_saved_resumed_shared_and_checked(monkeypatch):
     monkeypatch.setattr(guided_proof, "FIRST_ROUND", 5)
     command = (

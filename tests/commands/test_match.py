@@ -44,6 +44,7 @@ def test_a_pair_shares_its_opening_and_is_no_first_mover_result():
     assert "no first-mover result" in " ".join(text.split())
 
 
+@pytest.mark.slow
 def test_engines_swap_seats_and_a_repeated_pair_is_no_evidence(tmp_path):
     own = scripted_engine(tmp_path, "honest")
     players = "engine:20", f"engine:10:{own.path}"
@@ -116,6 +117,7 @@ def test_a_bad_match_is_refused(arguments, cause):
     assert cause in refused("match", *arguments.split())
 
 
+@pytest.mark.slow
 def test_a_study_sweeps_only_what_its_proofs_leave_open():
     plan = """
     steps:

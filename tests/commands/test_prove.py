@@ -48,6 +48,7 @@ def test_the_gap_on_the_published_main_line_is_closed():
     assert (outcome["attacker"], outcome["result"]) == ("red", "proven")
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_jobs():
     for jobs in (1, 2):
         run("prove", "--only", "2,3,4,10", "--jobs", jobs, "--out", jobs)
@@ -98,6 +99,7 @@ def test_what_the_solver_cannot_take_is_refused_by_name(arguments, cause):
     assert not Path("runs").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_stops_a_long_search_and_keeps_finished_ones(jobs):
     compile_solver()
@@ -161,6 +163,7 @@ def test_a_truncated_huge_or_deep_file_is_bad_input(monkeypatch):
     assert "larger than the limit" in refused("verify", write("huge.json", b" " * (2 << 20)))
 
 
+@pytest.mark.slow
 def test_the_table_says_what_each_value_rests_on():
     table = run_json("table", ANTI / "sweep-100k", ANTI / "proofs")
     rows = {

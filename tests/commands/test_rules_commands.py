@@ -15,12 +15,14 @@ from tests.rules.oracle import SHIPPED
 from tests.scripting import old_engine, scripted_engine
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", SHIPPED)
 def test_the_engine_agrees_on_every_shipped_position(variant):
     result = run_json("diff", "--variant", variant)
     assert (result["positions"], result["disagreements"]) == (209, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["antixiangqi", "losersxiangqi"])
 def test_the_old_engine_agrees_too(variant):
     result = run_json("diff", "--variant", variant, "--engine", old_engine())
@@ -44,6 +46,7 @@ def test_another_seed_gives_other_samples():
     assert first != second
 
 
+@pytest.mark.slow
 def test_a_stanza_saved_on_windows_gets_generated_positions():
     ini = write("my.ini", "\ufeff[mine:antixiangqi] \r\nmustCapture = False  # at will\r\n")
     assert run_json("diff", "--ini", ini, "--variant", "mine")["positions"] == 209

@@ -29,12 +29,14 @@ def build(remark):
     return ("match", "engine:50:./engine", "random", "--games", 2, "--jobs", 1)
 
 
+@pytest.mark.slow
 def test_a_rebuilt_engine_gets_a_new_folder():
     first = run_json(*build("one"))["folder"]
     assert run_json(*build("one"))["folder"] == first != run_json(*build("two"))["folder"]
     assert "is another build" in refused(*build("two"), "--out", first)
 
 
+@pytest.mark.slow
 def test_a_folder_stored_without_a_hash_resumes_and_then_belongs_to_that_build():
     folder = Path(run_json(*build("one"))["folder"])
     stored = json.loads((folder / "run.json").read_text())
@@ -66,6 +68,7 @@ def test_a_bound_is_not_a_score():
     assert read_search(iter(lines[1:])).score is None
 
 
+@pytest.mark.slow
 def test_redefined_rules_say_so():
     prove_ = ("prove", "--ini", CASES / "redefined.ini", "--budget", "20k", "--jobs", 1, "--out", "r")
     assert run_json(*prove_)["redefined"] and run_json("table", "r")["redefined"]
@@ -76,6 +79,7 @@ def test_redefined_rules_say_so():
     assert not run_json("perft", 1)["redefined"]
 
 
+@pytest.mark.slow
 def test_table_and_report_choose_alike_between_two_sweeps_at_one_budget():
     for name, budget in (("a", "100k"), ("b", "1M")):
         shutil.copytree(REPORTS / f"antixiangqi/sweep-{budget}", f"r/{name}")
@@ -90,6 +94,7 @@ def test_table_and_report_choose_alike_between_two_sweeps_at_one_budget():
     assert "Two sweeps at one budget differ" in text
 
 
+@pytest.mark.slow
 def test_a_headline_counts_a_game_once_and_only_with_its_like():
     run(*RANDOM, "--out", "r/a")
     shutil.copytree("r/a", "r/copy")
@@ -98,6 +103,7 @@ def test_a_headline_counts_a_game_once_and_only_with_its_like():
     assert run_json("report", "r")["verdicts"][0]["headline"].startswith("4 games of random: ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clock", [0, 400])
 def test_small_mates_are_proven_with_a_long_clock_or_none(clock):
     plain, rng, proven = load_variant("plainxiangqi"), Random(0), 0
@@ -138,6 +144,7 @@ def test_no_output_replaces_part_of_a_run(target):
     run("export", "r", "--out", "r/games.pgn")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 @pytest.mark.parametrize(
     "arguments",

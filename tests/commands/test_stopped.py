@@ -61,6 +61,7 @@ def test_weights_and_progress_agree_wherever_saving_stops(monkeypatch, renames):
     assert {path.name for path in folder.iterdir()} == {path.name for path in NET.iterdir()}
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("no_test_games")
 def test_ctrl_c_keeps_whole_batches_and_never_random_weights(monkeypatch):
     command = (*TRAIN, "--nodes", 10, "--games", 40)
@@ -122,6 +123,7 @@ def test_a_released_search_goes_on():
     assert before and run_json(*GUIDED)["results"]["proven"] == run_json("verify", "run")["valid"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["0.json.gz.partial", "outcomes.jsonl"])
 def test_a_proof_that_could_not_be_stored_is_not_searched_for_again(monkeypatch, name):
     command = ("prove", "--fen", "b3b10 h8h1 b10d10 h1f1 e1f1 e10d10", "--budget", 1, *GUIDED[5:])

@@ -15,6 +15,7 @@ SMALL = ("--nodes", 100, "--jobs", 1)
 QUEEN = "[queen:gardner]\nstartFen = rnb1k/ppppp/5/PPPPP/RNBQK w - - 0 1\nnMoveRule = 10\n"
 
 
+@pytest.mark.slow
 def test_a_survey_varies_a_key_and_can_be_extended():
     ini = write("my.ini", "[brief:gardner]\nnMoveRule = 3\n")
     command = ("survey", "brief", "--ini", ini, "--vary", "mustCapture=true,false", *SMALL, "--out", "run")
@@ -32,6 +33,7 @@ def test_a_survey_varies_a_key_and_can_be_extended():
     assert 'href="#games=' in Path("run/index.html").read_text()
 
 
+@pytest.mark.slow
 def test_an_extra_queen_is_flagged():
     ini = write("my.ini", QUEEN)
     (queen,) = run_json("survey", "queen", "--ini", ini, *SMALL, "--nodes", 500, "--games", 12)["variants"]
@@ -82,6 +84,7 @@ def test_analyse_tells_the_losing_reply_from_the_other():
     assert game.outcome().winner == "red"
 
 
+@pytest.mark.slow
 def test_analyse_puts_a_mate_first_and_says_when_the_game_is_over():
     command = ("analyse", "--variant", "chess", "--nodes", 200, "--budget", 0)
     moves = run_json(*command, "1. f3 e5 2. g4")["moves"]
@@ -98,6 +101,7 @@ def test_prove_names_the_winning_move():
     assert Game("antixiangqi", command[2]).san(outcome["move"]) in run(*command).stdout
 
 
+@pytest.mark.slow
 def test_a_verdict_names_its_games_and_settles_them():
     chariots = ("sweep", "--ini", CASES / "stanzas.ini", "--variant", "chariots", "--jobs", 1, "--out", "run")
     first = run_json(*chariots, "--nodes", 500)

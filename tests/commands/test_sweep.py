@@ -27,6 +27,7 @@ def two_games(tmp_path_factory):
     return journal(folder / "run")
 
 
+@pytest.mark.slow
 def test_two_published_games_come_out_exactly():
     """Winners and lengths from brianhliou/anti-xiangqi, CC BY 4.0."""
     games = run_json("sweep", "--nodes", "100k", "--only", "2,3", "--jobs", 1)["games"]
@@ -45,6 +46,7 @@ def test_a_whole_sweep_has_a_value_and_does_not_depend_on_jobs():
     assert str(Path.cwd()) not in Path("one/run.json").read_text()
 
 
+@pytest.mark.slow
 def test_openings_as_people_save_them_are_the_same_run():
     clean = write("clean.txt", "b3b10 h8h1\n3k5/9/9/9/4p4/9/9/9/1N7/4K1B2 w - - 0 1\n")
     brief = ("--ini", write("my.ini", "[antixiangqi:antixiangqi]\nnMoveRule = 2\n"))
@@ -54,6 +56,7 @@ def test_openings_as_people_save_them_are_the_same_run():
     assert (len(first["games"]), first["value"]) == (2, None)
 
 
+@pytest.mark.slow
 def test_forced_moves_are_not_searched_unless_the_hash_is_kept(tmp_path):
     ini = write("my.ini", f"[antixiangqi:antixiangqi]\nstartFen = {ENDGAMES[0]}\n")
     engine = scripted_engine(tmp_path, "honest")
@@ -79,6 +82,7 @@ def test_the_fewer_pieces_rule_is_flagged_as_unknown_to_the_engine():
     assert "does not know the fewer-pieces rule" in run(*command).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("behaviour", ["cheat", "resign", "extra-move", "missing-move", "drop-move"])
 def test_a_disagreement_aborts_the_run_and_keeps_finished_games(tmp_path, two_games, behaviour):
     searches = full_searches(two_games[0])
@@ -90,6 +94,7 @@ def test_a_disagreement_aborts_the_run_and_keeps_finished_games(tmp_path, two_ga
     assert all_gone(engine.pids())
 
 
+@pytest.mark.slow
 def test_a_disagreement_in_a_worker_stops_every_worker(tmp_path):
     engine = scripted_engine(tmp_path, "cheat", after=3, times=1, nodes=NODES)
     result = run_json("sweep", "--nodes", NODES, "--jobs", 2, "--engine", engine.path, "--out", "run", code=1)
@@ -98,6 +103,7 @@ def test_a_disagreement_in_a_worker_stops_every_worker(tmp_path):
     assert all_gone(engine.pids())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("behaviour", "times"), [("crash", 1), ("stall", 1), ("noise", None)])
 def test_one_failure_or_any_noise_changes_nothing(tmp_path, monkeypatch, two_games, behaviour, times):
     engine = scripted_engine(tmp_path, behaviour, after=2, times=times, nodes=NODES)
@@ -110,6 +116,7 @@ def test_one_failure_or_any_noise_changes_nothing(tmp_path, monkeypatch, two_gam
     assert journal("run") == two_games
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("behaviour", "code", "cause"),
     [
@@ -130,6 +137,7 @@ def test_the_environment_can_name_the_engine(monkeypatch):
     assert "11.1" in json.loads(Path("run/run.json").read_text())["engines"][0]["name"]
 
 
+@pytest.mark.slow
 def test_a_folder_made_otherwise_is_refused_by_name(tmp_path):
     command = ("sweep", "--openings", "short.txt", "--only", 0, "--jobs", 1, "--out", "run", "--nodes")
     run(*command, 100)
@@ -158,6 +166,7 @@ def test_a_folder_of_other_files_is_left_alone():
     assert [path.name for path in Path("mine").iterdir()] == ["summary.txt"]
 
 
+@pytest.mark.slow
 def test_the_same_command_resumes_and_an_edited_stanza_starts_afresh():
     ini = write("my.ini", "[mine:antixiangqi]\nnMoveRule = 2\n")
     command = (*SWEEP, "--ini", ini, "--variant", "mine", "--only")

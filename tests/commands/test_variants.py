@@ -106,6 +106,7 @@ def test_any_command_warns_once_on_stderr_of_the_stanzas_in_force():
     assert "Warning" not in run("perft", 1, "--ini", ini).stderr
 
 
+@pytest.mark.slow
 def test_a_stanza_that_cannot_be_loaded_does_not_end_the_list():
     ini = write("my.ini", "[bad:antixiangqi]\nmustCaptur = true\n[good:antixiangqi]\n")
     bad, good = run_json("variants", "--ini", ini, code=2)["variants"][-2:]

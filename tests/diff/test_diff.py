@@ -172,6 +172,7 @@ def test_a_saved_position_file_only_grows():
     assert path.read_text() == first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "parties", sampled([["--engine-ini", "fenced.ini"], ["--referee", "theirs.rules:ShyOfTheEdge"]], 2)
 )
@@ -217,6 +218,7 @@ def test_a_known_convention_is_listed_and_is_no_disagreement():
     assert [(row["name"], row["count"]) for row in result["conventions"]] == [("stalemate-on-the-clock", 2)]
 
 
+@pytest.mark.slow
 def test_a_users_outcome_is_compared_if_there_is_one():
     assert (
         "not made: yours has no `outcome`"

@@ -223,6 +223,7 @@ def test_one_players_searches_hold_up_nobody_and_resume_after_a_restart(serve, h
     assert slow[1].again().await_turn()["ply"] == 1
 
 
+@pytest.mark.slow
 def test_an_engine_that_cheats_halts_the_game(serve, tmp_path):
     script = scripted_engine(tmp_path, "cheat", nodes=77, times=1)
     me = serve(engine=script.path).open("antixiangqi", "engine", side="black", nodes=77)

@@ -51,6 +51,7 @@ def test_a_report_replaces_its_own_files_and_no_others(name):
     assert Path(name).read_text() == "Mine"
 
 
+@pytest.mark.slow
 def test_a_report_of_an_earlier_release_is_ours():
     shutil.copytree(REPORTS / "survey-anti", "old", ignore=shutil.ignore_patterns("survey-*"))
     for path in Path("old").iterdir():
