@@ -201,9 +201,9 @@ class _GuidedSearch:
 
     def _is_proven(self) -> bool:
         """An earlier run may have been stopped between finding the proof and storing it."""
-        from harness.search.core.tables import tables_of
+        from harness.search.core.encoder import encoder_of
 
-        return tables_of(self._problem.variant).key(general_states(self._game)[-1]) in self._proofs
+        return encoder_of(self._problem.variant).key(general_states(self._game)[-1]) in self._proofs
 
     def _save_state(self) -> None:
         write_json(self._files.state, self._state)
@@ -246,11 +246,11 @@ class _GuidedSearch:
         return f"{plural(len(self._proofs), 'position')} proven on the way{left}{failed * (state.effort > 1)}"
 
     def _outcome(self, won: bool) -> tuple[ProofOutcome, bytes]:
-        from harness.search.core.tables import tables_of
+        from harness.search.core.encoder import encoder_of
         from harness.search.solver.extract import ExtractionError, certificate_nodes
 
         problem, state, why = self._problem, self._state, f"opening {self._problem.id} has {self._standing()}"
-        tables = tables_of(problem.variant)
+        tables = encoder_of(problem.variant)
         try:
             if won:
                 nodes = certificate_nodes(self._proofs, tables.key(general_states(self._game)[-1]), tables)

@@ -9,7 +9,7 @@ from harness.rules.stanza.resolve import built_in_rules
 from harness.rules.stanza.support import keys_beyond
 from harness.rules.variant import FEWER_PIECES
 
-_PLAIN = """
+_KEYS = """
     maxFile maxRank startFen mobilityRegion soldierPromotionRank mustCapture flyingGeneral
     doubleStep doubleStepRegion enPassantRegion enPassantTypes
     promotionRegion promotionPawnTypes promotionPieceTypes mandatoryPawnPromotion promotionLimit
@@ -18,17 +18,23 @@ _PLAIN = """
     flagRegion flagPiece flagPieceCount flagPieceBlockedWin
     castling chess960 castlingRank castlingKingsideFile castlingQueensideFile castlingKingFile
     castlingRookKingsideFile castlingRookQueensideFile castlingKingPiece castlingRookPieces blastImmuneTypes
+    promotedPieceType mandatoryPiecePromotion piecePromotionOnCapture pieceDemotion immobilityIllegal
+    pieceDrops capturesToHand twoBoards dropLoop dropRegion dropPromoted dropChecks mustDrop mustDropType
+    firstRankPawnDrops promotionZonePawnDrops dropNoDoubled dropNoDoubledCount shogiPawnDropMateIllegal
+    enclosingDrop connectN collinearN connectPieceTypes connectHorizontal connectVertical connectDiagonal
+    connectValue blastOnCapture mutuallyImmuneTypes extinctionPseudoRoyal dupleCheck makpongRule checking
+    flagMove flagPieceSafe checkCounting stalematePieceCount materialCounting
+    perpetualCheckIllegal chasingRule countingRule
 """
-#: The allow-list. Under these keys a position is its board, its turn, its rights to castle and any capture en
-#: passant, and only the clock and repetition end a game that has moves left.
-PLAIN_KEYS = (*KINDS, *_PLAIN.split())
-#: The checker knows these too, though the solver does not.
-_CHECKED = (*PLAIN_KEYS, "blastOnCapture", "stalematePieceCount", "perpetualCheckIllegal", "chasingRule")
+#: The allow-list. Under these keys a position is its board, its turn, the hands, the checks to give, the
+#: rights to castle and any capture en passant. Only the clock, repetition, the count and a want of material
+#: end a game that has moves left.
+PROVABLE_KEYS = (*KINDS, *_KEYS.split())
 
 
 def require_provable(variant: Variant) -> None:
     refuse_chance(variant, "the prover")
-    require_known(variant, "the prover", _CHECKED)
+    require_known(variant, "the prover", PROVABLE_KEYS)
     if variant.stall == FEWER_PIECES:
         raise UnsupportedError(f"neither the solver nor the checker knows --stall {FEWER_PIECES}")
 

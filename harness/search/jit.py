@@ -26,10 +26,6 @@ from harness.search.cache import file_stem, in_turn, read_code, write_code
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-#: A NumPy record of one of the types in `layout`. Compiled code receives it as a bare pointer.
-Record = Any
-Array = Any
-
 
 class _DiskCache(NullCache):  # type: ignore[misc]
     """One function's code, in a file for each signature and processor.

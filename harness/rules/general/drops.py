@@ -17,7 +17,8 @@ class Drops:
         self._movement, self._rules, self._pieces = movement, movement.rules, movement.pieces
         self._geometry = movement.geometry
         self._ordinary = [code for code, piece in self._pieces.items() if piece.fen == code]
-        self._regions = {code: self._fixed_region(code) for code in self._ordinary}
+        #: By ordinary piece: where it may be dropped on an empty board.
+        self.regions = {code: self._fixed_region(code) for code in self._ordinary}
         self._texts = Lazy(self._texts_of)
 
     def _fixed_region(self, code: str) -> list[int]:
@@ -40,7 +41,7 @@ class Drops:
     def region(self, board: str, code: str) -> list[int]:
         """Where the piece may be dropped, if the square is empty."""
         rules, piece, files = self._rules, self._pieces[code], self._geometry.files
-        squares = self._regions[code]
+        squares = self.regions[code]
         if piece.kind == rules.drop_no_doubled:
             like = self._pieces.of(piece.side, [piece.kind])
             free = [count(board[file::files], like) < rules.drop_no_doubled_count for file in range(files)]

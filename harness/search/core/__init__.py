@@ -1,1 +1,1 @@
-"""Compiled move generation for any board without drops, from the tables of a rule set."""
+"""Compiled move generation, from the tables of a rule set."""

@@ -3,11 +3,12 @@
 import numpy as np
 
 from harness.rules import RefereedGame, general_states
+from harness.search.core.encoder import encoder_of
 from harness.search.core.layout import MAX_MOVES
 from harness.search.core.making import make, unmake
 from harness.search.core.movegen import generate, mobility
-from harness.search.core.tables import tables_of
-from harness.search.jit import Array, Record, compiled
+from harness.search.jit import compiled
+from harness.search.records import Array, Record
 
 #: The plies that one compiled call covers. Python walks those above, so that Ctrl-C is heard.
 COMPILED_DEPTH = 5
@@ -36,8 +37,8 @@ class Counter:
     """Making one loads the compiled code, so that `divide` only counts."""
 
     def __init__(self, game: RefereedGame) -> None:
-        self._tables = tables_of(game.variant)
-        self._rules, self._position = self._tables.rules, self._tables.position(general_states(game)[-1])
+        self._encoder = encoder_of(game.variant)
+        self._rules, self._position = self._encoder.rules, self._encoder.position(general_states(game)[-1])
         self._moves = np.zeros((COMPILED_DEPTH, MAX_MOVES), np.int64)
         self._left, self._undo = np.zeros((2, COMPILED_DEPTH), np.int64)
         self.divide(3)
@@ -46,7 +47,7 @@ class Counter:
         counts = {}
         for move in self._moves[0, : generate(self._rules, self._position, self._moves[0])].tolist():
             undo = make(self._rules, self._position, move)
-            counts[self._tables.text(move)] = self._perft(depth - 1)
+            counts[self._encoder.text(move)] = self._perft(depth - 1)
             unmake(self._rules, self._position, move, undo)
         return counts
 

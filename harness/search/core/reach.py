@@ -11,7 +11,8 @@ from harness.search.core.layout import (
     SLIDES_DIAGONALLY,
     SPREAD,
 )
-from harness.search.jit import Record, compiled, inlined, lowest_bit, popcount
+from harness.search.jit import compiled, inlined, lowest_bit, popcount
+from harness.search.records import Record
 
 _A_FILE, _RANK = int(SPREAD[31]), (1 << FILES) - 1
 #: Multiplying by this brings the five bits of the a file together, at bit _GATHERED.
@@ -20,8 +21,8 @@ _GATHER, _GATHERED = sum(1 << (FILES - 1) * n for n in range(5)), 4 * (FILES - 1
 
 @inlined
 def occupied(position: Record) -> tuple[int, int]:
-    sides = position.occupied
-    return sides[0, 0] | sides[1, 0], sides[0, 1] | sides[1, 1]
+    sides, walls = position.occupied, position.walls
+    return sides[0, 0] | sides[1, 0] | walls[0], sides[0, 1] | sides[1, 1] | walls[1]
 
 
 @inlined
@@ -32,6 +33,19 @@ def has(low: int, high: int, square: int) -> bool:
 @inlined
 def including(low: int, high: int, square: int) -> tuple[int, int]:
     return (low, high | 1 << square - HALF) if square >= HALF else (low | 1 << square, high)
+
+
+@inlined
+def without(low: int, high: int, square: int) -> tuple[int, int]:
+    return (low, high & ~(1 << square - HALF)) if square >= HALF else (low & ~(1 << square), high)
+
+
+@inlined
+def pop_first(low: int, high: int) -> tuple[int, int, int]:
+    """The first square of a set that is not empty, and the rest."""
+    if low:
+        return lowest_bit(low), low & low - 1, high
+    return HALF + lowest_bit(high), low, high & high - 1
 
 
 @inlined

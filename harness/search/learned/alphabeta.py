@@ -8,21 +8,15 @@ import math
 
 import numpy as np
 
+from harness.search.core.attacks import is_checked
+from harness.search.core.endings import final_result, is_over
 from harness.search.core.layout import ARMY, KINDS, MAX_MOVES, PIECES, POSITION, SQUARES
-from harness.search.core.making import play, unmake
-from harness.search.core.movegen import (
-    all_moves,
-    captures,
-    final_result,
-    is_capture,
-    is_checked,
-    is_over,
-    mobility,
-)
-from harness.search.jit import Array, Record, compiled, inlined
+from harness.search.core.making import is_capture, play, unmake
+from harness.search.core.movegen import all_moves, captures, mobility
+from harness.search.jit import compiled, inlined
 from harness.search.learned.net import MOST_POINTS, evaluate, refresh, update
 from harness.search.learned.weights import ONE, WIDTH
-from harness.search.records import record
+from harness.search.records import Array, Record, record
 
 PLY, MAX_PLY, MAX_DEPTH = 4, 120, 240
 MATE = 30_000

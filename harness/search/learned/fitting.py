@@ -5,10 +5,11 @@ import numpy as np
 from harness.rules import Variant, general_referee
 from harness.rules.general.symmetry import is_symmetric
 from harness.search.core.layout import ARMY, FILES, KINDS, PIECES, SQUARES
-from harness.search.jit import Array, Record, approximate
+from harness.search.jit import approximate
 from harness.search.learned.net import upside_down
 from harness.search.learned.selfplay import SAMPLE
 from harness.search.learned.weights import EXTRAS, HIDDEN, ONE, SCALES, SHAPES, WEIGHTS, WIDTH
+from harness.search.records import Array, Record
 
 BATCH = 256
 #: The newest samples that are kept, and how often each is learned from, on average.

@@ -3,10 +3,10 @@
 import numpy as np
 
 from harness.search.core.layout import FILES, HALF, KINDS, PIECES, RANKS, SQUARES
-from harness.search.jit import Array, Record, compiled, inlined, lowest_bit
+from harness.search.jit import compiled, inlined, lowest_bit
 from harness.search.learned.vectors import activate, combine, dot
 from harness.search.learned.weights import EXTRAS, HIDDEN, ONE, WEIGHT_ONE, WEIGHTS, WIDTH
-from harness.search.records import record
+from harness.search.records import Array, Record, record
 
 #: A score is in Elo: this many points for each unit of log odds, up to a limit.
 POINTS, MOST_POINTS = 174, 2000

@@ -8,12 +8,12 @@ import numpy as np
 
 from harness.rules import RefereedGame, Side, Variant, general_states
 from harness.rules.variant import FEWER_PIECES
+from harness.search.core.encoder import encoder_of
 from harness.search.core.layout import SIDES
 from harness.search.core.making import play
-from harness.search.core.tables import tables_of
-from harness.search.jit import Record
 from harness.search.learned.alphabeta import ENTRY, MATE, MATED, MEMORY, SEARCH, stored_move, think
 from harness.search.learned.net import unpacked
+from harness.search.records import Record
 
 MOST_ENTRIES = 1 << 24
 
@@ -31,7 +31,7 @@ class NetSearcher:
     """Each search starts afresh, so its result depends only on the net and the arguments."""
 
     def __init__(self, variant: Variant, weights: bytes) -> None:
-        self.tables, rules = tables_of(variant), variant.rules
+        self.encoder, rules = encoder_of(variant), variant.rules
         self.net, self.state = unpacked(weights, rules.ranks), np.zeros(1, SEARCH)[0]
         self.state["clock_limit"] = 2 * rules.n_move_rule or 1 << 30
         self.state["fewer_pieces"] = variant.stall == FEWER_PIECES
@@ -41,7 +41,7 @@ class NetSearcher:
 
     def set_up(self, game: RefereedGame) -> int:
         """Returns the clock."""
-        self._place(self.tables.position(general_states(game)[-1]), self.tables.earlier_keys(game))
+        self._place(self.encoder.position(general_states(game)[-1]), self.encoder.earlier_keys(game))
         return int(game.state.clock)
 
     def _place(self, position: Record, earlier: list[int]) -> None:
@@ -52,12 +52,12 @@ class NetSearcher:
     def best_move(self, position: Record, earlier: list[int], clock: int, nodes: int) -> tuple[int, int]:
         """The move and its score, from a position and its earlier keys in compiled form."""
         self._place(position, earlier)
-        think(self.tables.rules, self.net, self.state, new_table(nodes), clock, nodes)
+        think(self.encoder.rules, self.net, self.state, new_table(nodes), clock, nodes)
         return int(self.state["move"]), int(self.state["score"])
 
     def search(self, game: RefereedGame, nodes: int, plies: int = 1, contempt: int = 0) -> Thought:
         """The game must be going on."""
-        rules, state, table, clock = self.tables.rules, self.state, new_table(nodes), self.set_up(game)
+        rules, state, table, clock = self.encoder.rules, self.state, new_table(nodes), self.set_up(game)
         state["contempt"] = contempt
         think(rules, self.net, state, table, clock, nodes)
         score, line = int(state["score"]), [int(state["move"])]
@@ -68,7 +68,7 @@ class NetSearcher:
             line.append(move)
         moves_to_mate = (MATE - abs(score) + 1) // 2 * (1 if score > 0 else -1)
         words = f"mate {moves_to_mate}" if abs(score) > MATED else f"cp {score}"
-        return Thought(tuple(map(self.tables.text, line)), words, int(state["depth"]))
+        return Thought(tuple(map(self.encoder.text, line)), words, int(state["depth"]))
 
 
 def new_table(nodes: int) -> np.ndarray:

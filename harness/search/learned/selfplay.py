@@ -6,10 +6,11 @@ from random import Random
 import numpy as np
 
 from harness.rules import Line, RefereedGame
+from harness.search.core.endings import final_result
 from harness.search.core.layout import SQUARES
-from harness.search.core.making import play
-from harness.search.core.movegen import final_result, generate, is_capture
-from harness.search.jit import Array, Record, allocating, compiled, inlined
+from harness.search.core.making import is_capture, play
+from harness.search.core.movegen import generate
+from harness.search.jit import allocating, compiled, inlined
 from harness.search.learned.alphabeta import (
     MEMORY,
     REPETITION,
@@ -22,7 +23,7 @@ from harness.search.learned.alphabeta import (
 )
 from harness.search.learned.net import POINTS
 from harness.search.learned.searcher import NetSearcher, new_table
-from harness.search.records import record
+from harness.search.records import Array, Record, record
 
 MAX_PLIES = 300
 #: An opening has up to this many random moves that were not compelled.
@@ -150,11 +151,11 @@ def play_games(
     for_proofs: bool = False,
 ) -> Array:
     """The quiet positions of so many games, from random openings that follow one of the `starts`."""
-    rules, net, state, rng = searcher.tables.rules, searcher.net, searcher.state, Random(str(seed))
+    rules, net, state, rng = searcher.encoder.rules, searcher.net, searcher.state, Random(str(seed))
     samples, table, found = np.zeros(MAX_PLIES, SAMPLE), new_table(8 * nodes), []
     _seed(rng.getrandbits(32))
     for _ in range(games):
-        start = RefereedGame.from_line(searcher.tables.variant, rng.choice(starts))
+        start = RefereedGame.from_line(searcher.encoder.variant, rng.choice(starts))
         clock, wants_level = searcher.set_up(start), rng.random() < LEVEL_SHARE
         position, keys = state["position"].copy(), state["keys"].copy()
         for tries_left in reversed(range(TRIES)):

@@ -10,11 +10,12 @@ and `prover` cuts the loops out of a proof. Only positions that the opening has 
 import numpy as np
 
 from harness.proof.certificate import MAX_OPENING
+from harness.search.core.endings import final_result
 from harness.search.core.layout import ARMY, KINDS, LOSS, MAX_MOVES, POSITION, WIN
-from harness.search.core.making import clock_after, key_after, make, unmake
-from harness.search.core.movegen import final_result, generate, is_capture, mobility
-from harness.search.jit import Array, Record, compiled, inlined
-from harness.search.records import record
+from harness.search.core.making import clock_after, is_capture, key_after, make, unmake
+from harness.search.core.movegen import generate, mobility
+from harness.search.jit import compiled, inlined
+from harness.search.records import Array, Record, record
 from harness.search.solver.transpositions import INFINITE, expect, look_up, store
 
 MAX_DEPTH = 400

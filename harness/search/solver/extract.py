@@ -1,7 +1,7 @@
 """Reading a certificate's nodes out of a search that has succeeded."""
 
 from harness.proof.certificate import MAX_MOVES, Link
-from harness.search.core.tables import Tables
+from harness.search.core.encoder import Encoder
 from harness.search.solver.dfpn import MAX_DEPTH
 from harness.search.solver.search import ProofSearch
 
@@ -62,7 +62,7 @@ class Extractor:
         return self.proofs[key][0] if key in self.proofs else -1
 
 
-def certificate_nodes(proofs: Proofs, root: int, tables: Tables) -> Nodes:
+def certificate_nodes(proofs: Proofs, root: int, encoder: Encoder) -> Nodes:
     """Depth-first order keeps a node's number near its parent's, which compresses well."""
     numbers: dict[int, int] = {}
     stack = [root]
@@ -72,4 +72,4 @@ def certificate_nodes(proofs: Proofs, root: int, tables: Tables) -> Nodes:
             stack.extend(after for _, after in reversed(proofs[key][1]))
     if sum(len(proofs[key][1]) for key in numbers) > MAX_MOVES:
         raise ExtractionError(f"it passes the limit of {MAX_MOVES:,} moves")
-    return [[(tables.text(move), numbers.get(after)) for move, after in proofs[key][1]] for key in numbers]
+    return [[(encoder.text(move), numbers.get(after)) for move, after in proofs[key][1]] for key in numbers]

@@ -200,7 +200,7 @@ class Builder:
             self._expand(node, self.search.moves())
             node.has_all_moves = True
             if len(node.children) > 1 and len(self.stuck) < MAX_STUCK:
-                self.stuck.append(tuple(map(self.search.tables.text, self._moves)))
+                self.stuck.append(tuple(map(self.search.encoder.text, self._moves)))
         best, *others = sorted(node.children, key=lambda each: each[1].cost)
         if node.has_all_moves:
             rival = others[0][1].cost if others else math.inf

@@ -45,7 +45,7 @@ def prove(game: RefereedGame, attacker: Side, budget: int, memory: int) -> tuple
 
 def _extracted(search: ProofSearch, budget: int) -> Nodes:
     (extractor := Extractor(search, budget, {})).extract(search.root_clock)
-    return certificate_nodes(extractor.proofs, search.key, search.tables)
+    return certificate_nodes(extractor.proofs, search.key, search.encoder)
 
 
 def _proven(game: RefereedGame, side: Side, cost: int, nodes: Nodes) -> tuple[Attempt, Certificate]:

@@ -10,12 +10,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from harness.search.core.encoder import Encoder
+from harness.search.core.endings import final_result
 from harness.search.core.layout import LOSS, MAX_MOVES, POSITION, WIN
 from harness.search.core.making import play, unmake
-from harness.search.core.movegen import final_result, generate
-from harness.search.core.tables import Tables
-from harness.search.jit import Array, Record, compiled, inlined
-from harness.search.records import record
+from harness.search.core.movegen import generate
+from harness.search.jit import compiled, inlined
+from harness.search.records import Array, Record, record
 from harness.search.solver.search import ProofSearch
 from harness.search.solver.transpositions import settle
 
@@ -32,14 +33,14 @@ _NODE = record(
 )
 
 
-def size_of(tables: Tables, position: Record) -> float:
+def size_of(tables: Encoder, position: Record) -> float:
     """About how many positions its pieces can make."""
     homes = Counter(_homes(tables, int(piece), at) for at, piece in enumerate(position["board"]) if piece)
     return 2 * math.prod(math.comb(len(squares) + count - 1, count) for squares, count in homes.items())
 
 
 @lru_cache(maxsize=4096)
-def _homes(tables: Tables, piece: int, square: int) -> frozenset[tuple[int, int]]:
+def _homes(tables: Encoder, piece: int, square: int) -> frozenset[tuple[int, int]]:
     """Where the piece can come to stand."""
     code = next(code for code, number in tables.pieces.items() if number == piece)
     found = [tables.squares.index(square)]
@@ -114,7 +115,7 @@ def _value(
 
 def solve_ending(search: ProofSearch) -> int:
     """Returns the number of positions whose values are now in its table: none, if there are too many."""
-    tables, position = search.tables, search.position
+    tables, position = search.encoder, search.position
     size = size_of(tables, position)
     if size > MAX_POSITIONS:
         return 0

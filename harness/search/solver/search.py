@@ -7,11 +7,13 @@ import numpy as np
 
 from harness.rules import RefereedGame, Side, general_states
 from harness.rules.stanza.values import Value
+from harness.search.core.encoder import encoder_of
+from harness.search.core.endings import final_result
 from harness.search.core.layout import LOSS, MAX_MOVES, SIDES, WIN
 from harness.search.core.making import play, unmake
-from harness.search.core.movegen import final_result, generate
-from harness.search.core.tables import tables_of
-from harness.search.jit import Array, compiled
+from harness.search.core.movegen import generate
+from harness.search.jit import compiled
+from harness.search.records import Array
 from harness.search.solver import dfpn
 from harness.search.solver.transpositions import new_table
 
@@ -43,14 +45,14 @@ class ProofSearch:
     def __init__(
         self, game: RefereedGame, attacker: Side, memory: int, budget: int, horizon: int, *, cut: bool
     ) -> None:
-        self.tables = tables_of(game.variant)
-        referee, rules = self.tables.referee, self.tables.referee.rules
-        self._boxes = self.tables.rules.base, np.zeros(1, dfpn.SEARCH)
+        self.encoder = encoder_of(game.variant)
+        referee, rules = self.encoder.referee, self.encoder.referee.rules
+        self._boxes = self.encoder.rules.base, np.zeros(1, dfpn.SEARCH)
         self._state = state = self._boxes[1][0]
         self._pool, self._moves = np.zeros(dfpn.POOL_SIZE, dfpn.NODE), np.zeros(MAX_MOVES, np.int64)
         self.table = new_table(memory, budget)
         self._arguments = (*self._boxes, np.zeros(dfpn.MAX_DEPTH, dfpn.FRAME), self._pool, self.table)
-        state["position"] = self.tables.position(general_states(game)[-1])
+        state["position"] = self.encoder.position(general_states(game)[-1])
         self.position = state["position"]
         self.attacker = state["attacker"] = SIDES.index(attacker)
         limit = 2 * rules.n_move_rule or math.inf
@@ -63,7 +65,7 @@ class ProofSearch:
         )
         # A side that wins by repetition has a win that the search does not look for.
         state["cut_used"] = rules.n_fold_value is not Value.DRAW
-        earlier = Counter(self.tables.earlier_keys(game))
+        earlier = Counter(self.encoder.earlier_keys(game))
         barred = sorted(key for key, count in earlier.items() if count + 1 == rules.n_fold_rule)
         state["barred_count"], state["barred"][: len(barred)] = len(barred), barred
 
@@ -99,7 +101,7 @@ class ProofSearch:
     @property
     def has_won(self) -> bool:
         """In a position with no moves."""
-        return final_result(self.tables.rules, self.position) == (WIN if self.attacking else LOSS)
+        return final_result(self.encoder.rules, self.position) == (WIN if self.attacking else LOSS)
 
     def moves(self) -> list[int]:
         moves: list[int] = self._moves[: _list_moves(*self._boxes, self._moves)].tolist()

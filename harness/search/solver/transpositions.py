@@ -9,8 +9,8 @@ clocks would crowd each other out of their bucket.
 
 import numpy as np
 
-from harness.search.jit import Array, Record, compiled, inlined, prefetch
-from harness.search.records import record
+from harness.search.jit import compiled, inlined, prefetch
+from harness.search.records import Array, Record, record
 
 #: A proof or disproof number that can never be met.
 INFINITE = 1 << 30
