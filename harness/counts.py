@@ -1,5 +1,6 @@
 """Counts as people write them: 100000, 100k, 1M, 2.5M."""
 
+import math
 import re
 from decimal import Decimal
 
@@ -41,6 +42,13 @@ def parse_size(text: str) -> int:
     if not 1 << 20 <= size <= 32 << 30:
         raise InputError(f"{quoted(text)} is not a size from 1M to 32G")
     return size
+
+
+def format_size(size: float) -> str:
+    """Bytes, rounded up, as `parse_size` reads them."""
+    if size < 1 << 30:
+        return f"{math.ceil(size / (1 << 20))}M"
+    return f"{math.ceil(10 * size / (1 << 30)) / 10:,}G".replace(".0G", "G")
 
 
 def format_count(count: int) -> str:

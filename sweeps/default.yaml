@@ -3,6 +3,7 @@ title: A first study
 steps:
   - diff
   - diff: {fuzz: 10k}
+  - solve: {quick: true}
   - random_play: {games: 1000}
   - prove: {budget: 1M}
   - sweep: {nodes: 30k, open_only: true}

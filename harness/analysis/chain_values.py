@@ -1,14 +1,14 @@
 """The chain's table: a value for every position, and what that value rests on."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from harness.analysis.chain import Chain, Node, Opening
 from harness.analysis.minimax import minimax, survivors
 from harness.counts import format_count
-from harness.proof.outcomes import BY_PROOF, BY_SOLVER, ProofOutcome, solved_values
+from harness.proof.outcomes import BY_PROOF, BY_SOLVER, ProofOutcome, solutions
 from harness.rules import DRAW, Line, Side, Value
 from harness.store.records import UNFINISHED, GameRecord
 
@@ -31,14 +31,14 @@ class ChainValues:
     chain: Chain
     #: For each endpoint, the game at the highest budget.
     games: Mapping[Opening, EngineGame]
-    #: The winners of the endpoints, and of the start, that have a checked certificate.
-    proofs: Mapping[Opening, Side]
+    #: The values of the endpoints, and of the start, that have checked certificates.
+    proofs: Mapping[Opening, Value]
     #: The start's value at each budget at which all the games that it then rested on were played.
     history: tuple[tuple[int, Value], ...] = ()
     #: Whether the games are the learned player's, and not the engine's.
     learned: bool = False
-    #: Where the solver has refuted both sides.
-    refuted: Collection[Opening] = ()
+    #: The values that are only the solver's word.
+    unproven: Mapping[Opening, Value] = field(default_factory=dict)
 
     @property
     def player(self) -> str:
@@ -52,12 +52,15 @@ class ChainValues:
 
     @cached_property
     def _solutions(self) -> dict[Opening, Value]:
-        unproven = (node.opening for node in self.chain.nodes if not self.proven[node])
-        return {**{opening: DRAW for opening in unproven if opening in self.refuted}, **self.proofs}
+        still_open = {node.opening for node in self.chain.nodes if not self.proven[node]}
+        return {
+            **{opening: self.unproven[opening] for opening in still_open & self.unproven.keys()},
+            **self.proofs,
+        }
 
     @cached_property
     def solved(self) -> dict[Node, Value]:
-        """The values that need no game. Those that are not `proven` are draws, by the solver's word."""
+        """The values that need no game. Those that are not `proven` are the solver's word."""
         return minimax(self.chain, self._solutions)
 
     @cached_property
@@ -185,9 +188,10 @@ def build_table(
     """Of runs in the order of their folders' names. The games and the proofs must have been checked."""
     endpoints = set(chain.openings())
     played = [(nodes, game) for nodes, game in sweeps if game.opening_line in endpoints]
-    solved = {line.moves: value for line, value in solved_values(outcomes).items() if is_valued(chain, line)}
-    winners = {opening: Side(value) for opening, value in solved.items() if value and value != DRAW}
-    table, history = ChainValues(chain, {}, winners, refuted=solved.keys() - winners.keys()), []
+    solved = {line.moves: each for line, each in solutions(outcomes).items() if is_valued(chain, line)}
+    proofs = {opening: each.value for opening, each in solved.items() if each.is_proven}
+    unproven = {opening: each.value for opening, each in solved.items() if not each.is_proven}
+    table, history = ChainValues(chain, {}, proofs, unproven=unproven), []
     for budget in sorted({nodes for nodes, _ in played}):
         best = best_games(each for each in played if each[0] <= budget)
         table = replace(table, games={line.moves: game for line, game in best.items()})

@@ -11,8 +11,8 @@ from harness.analysis.chain_values import ChainValues, build_table, is_valued
 from harness.analysis.run import load_runs
 from harness.errors import InputError
 from harness.game import Game
-from harness.proof.outcomes import solved_values
-from harness.rules import Value, Variant
+from harness.proof.outcomes import UNSOLVED, Solution, solutions
+from harness.rules import Variant
 from harness.rules.variant import STALL_RULES
 from harness.store.folders import find_runs
 from harness.store.header import read_spec
@@ -34,11 +34,11 @@ def runs_of(variant: Variant, paths: Iterable[Path], *, any_stall: bool = False)
     return runs
 
 
-def solved_start(variant: Variant, folders: Iterable[Path]) -> Value:
+def solved_start(variant: Variant, folders: Iterable[Path]) -> Solution:
     """The value that proof searches from the start position itself have given it, if any."""
     start = Game(variant).line()
     own = (run for run in load_runs(folders, ProveSpec) if run.variant == variant)
-    return solved_values(each for run in own for each in run.checked_outcomes(start.__eq__)).get(start)
+    return solutions(each for run in own for each in run.checked_outcomes(start.__eq__)).get(start, UNSOLVED)
 
 
 def load_table(chain: Chain, folders: Iterable[Path], *, learned: bool | None = False) -> ChainValues:

@@ -75,23 +75,29 @@ class Run(Generic[Kind]):
     def outcomes(self) -> list[ProofOutcome]:
         return stored_outcomes(self.folder) if isinstance(self.spec, ProveSpec) else []
 
-    def proofs(self, wanted: Callable[[Line], bool] = bool) -> Iterator[tuple[ProofOutcome, Certificate]]:
-        """Each proven outcome, once its certificate has passed the checker."""
-        for outcome in (each for each in self.outcomes if each.proven and wanted(each.line)):
-            try:
-                check(certificate := stored_certificate(self.folder, outcome, self.variant))
-            except HarnessError as error:
-                path = outcome.certificate_path(self.folder)
-                remedy = (
-                    "Delete this file, and run the same prove command again to search for the proof anew."
-                )
-                raise error.saying(str(error).removeprefix(f"{path}: ")).within(path, remedy) from None
-            yield outcome, certificate
+    def certificate(self, outcome: ProofOutcome, held: Side | None = None) -> Certificate:
+        """One of the outcome's, once it has passed the checker."""
+        try:
+            check(certificate := stored_certificate(self.folder, outcome, self.variant, held))
+        except HarnessError as error:
+            path, command = outcome.certificate_path(self.folder, held), self.spec.command
+            remedy = (
+                f"Delete this file, and run the same {command} command again to search for the proof anew."
+            )
+            raise error.saying(str(error).removeprefix(f"{path}: ")).within(path, remedy) from None
+        return certificate
 
-    def checked_outcomes(self, wanted: Callable[[Line], bool]) -> Iterator[ProofOutcome]:
-        """Those with a proof, once it has passed the checker, and then the others."""
-        yield from (outcome for outcome, _ in self.proofs(wanted))
-        yield from (outcome for outcome in self.outcomes if not outcome.proven and wanted(outcome.line))
+    def proofs(self, wanted: Callable[[Line], bool] = bool) -> Iterator[tuple[ProofOutcome, Certificate]]:
+        """Each proven win, once its certificate has passed the checker."""
+        for outcome in (each for each in self.outcomes if each.proven and wanted(each.line)):
+            yield outcome, self.certificate(outcome)
+
+    def checked_outcomes(self, wanted: Callable[[Line], bool] = bool) -> Iterator[ProofOutcome]:
+        """Each once its certificates have passed the checker."""
+        for outcome in (each for each in self.outcomes if wanted(each.line)):
+            for held in outcome.certificates():
+                self.certificate(outcome, held)
+            yield outcome
 
     def checked_games(self, variant: Variant, wanted: Callable[[Line], bool]) -> Iterator[GameRecord]:
         """Each refereed again. Those from under the other stall rule are scored again."""

@@ -1,12 +1,16 @@
-"""Ending a game early on the word of the engines. The settings are named as in cutechess and fastchess."""
+"""Ending a game early by a table, or on the word of the engines.
+
+The settings are named as in cutechess and fastchess.
+"""
 
 from harness.counts import parse_count
 from harness.engine.replies import centipawns
 from harness.errors import InputError, quoted
 from harness.game import Game
-from harness.rules import Side
-from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN
+from harness.rules import DRAW, Side
+from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, TABLEBASE
 from harness.store.specs import DrawRule, ResignRule
+from harness.store.tables import StoredTables
 
 #: The winner, if there is one, and the reason.
 Ending = tuple[Side | None, str]
@@ -77,3 +81,13 @@ def _made_progress(game: Game) -> bool:
     """Whether the last move was a capture, or reset the FEN's clock as a pawn's move does."""
     *_, clock, _ = game.fen().split()
     return clock == "0" or game.referee.is_capture(game.states[-2], game.moves[-1])
+
+
+def table_ending(game: Game, tables: StoredTables) -> Ending | None:
+    """Only where the clock and the game's history are sure to leave the table's value alone."""
+    if not tables:
+        return None
+    from harness.search.exact.history import by_stored_tables  # It brings Numba with it.
+
+    value = by_stored_tables(game.variant, tables, game.state).value
+    return (None if value == DRAW else Side(value), TABLEBASE) if value else None

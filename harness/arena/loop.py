@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, cast
 
-from harness.arena.adjudication import Adjudicator, Ending
+from harness.arena.adjudication import Adjudicator, Ending, table_ending
 from harness.arena.books import Opening
 from harness.engine.binary_judge import appoint
 from harness.engine.known_fault import KnownFault
@@ -22,6 +22,7 @@ from harness.rules import Line, Side, Variant
 from harness.rules.protocol import ChanceReferee
 from harness.store.records import CRASH, TIME_OUT, Evaluation, GameRecord
 from harness.store.specs import DrawRule, ResignRule
+from harness.store.tables import NO_TABLES, StoredTables
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,7 @@ class ScheduledGame:
     time_margin: float = 0.0
     resign: ResignRule | None = None
     draw: DrawRule | None = None
+    tables: StoredTables = NO_TABLES
     #: Have only the player to move confirm a position, and both the last.
     mover_confirms: bool = False
     #: The engine that referees, where the variant has a key that the harness does not know.
@@ -121,8 +123,9 @@ class _Table:
             self.engine_faults.add(fault.name)
 
     def _ending(self) -> Ending | None:
-        outcome = self.game.outcome()
-        return (outcome.winner, outcome.reason) if outcome else self._adjudicator.verdict()
+        if outcome := self.game.outcome():
+            return outcome.winner, outcome.reason
+        return table_ending(self.game, self._scheduled.tables) or self._adjudicator.verdict()
 
     def _confirming(self) -> list[Side]:
         return [Side(self.game.turn)] if self._scheduled.mover_confirms else self._sides

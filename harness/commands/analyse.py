@@ -1,9 +1,11 @@
-"""List every move of one position, best first, with the engine's score and line, and any proof.
+"""List every move of one position, best first, with the engine's score and line, and any known value.
 
 POSITION is a FEN, moves in any notation, or `FEN moves ...`. The default is the start position.
 """
 
+import math
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from harness.commands.base import VariantResult, variant_fields
 from harness.commands.options import POSITION, argument, count, option
@@ -23,12 +25,17 @@ from harness.players.player import Player
 from harness.proof.support import require_provable
 from harness.report.text.games import line_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.rules import Line, Side, Variant, refuse_chance
+from harness.report.text.solutions import exact_text
+from harness.rules import DRAW, Line, Side, Value, Variant, refuse_chance
 from harness.search.core.support import core_referee
 from harness.store.linefile import parse_line
-from harness.workers.compiling import compile_solver
+from harness.store.tables import find_tables
+from harness.workers.compiling import compile_solver, compile_tables
 from harness.workers.local import LocalWorkers
 from harness.workers.progress import tracked
+
+if TYPE_CHECKING:
+    from harness.search.exact.history import ExactValue
 
 #: Less work than this, in nodes of the engine, is done sooner than workers can be started.
 WORTH_WORKERS = 500_000
@@ -44,11 +51,14 @@ class MoveAnalysis:
     #: From the move on: the proof's main line if there is one, or else the engine's.
     line: list[str]
     line_san: str
-    #: The winner that a proof, or failing that the engine's mate score, shows.
-    value: Side | None
+    #: What a table or a proof shows, or failing those, the engine's mate score.
+    value: Value
     proven: bool
     #: The reason, if the move ends the game.
     ends_by: str | None = None
+    #: Whether a table has the value, and if that is a win, its plies with this move.
+    computed: bool = False
+    plies: int | None = None
 
 
 class AnalyseResult(VariantResult):
@@ -68,6 +78,7 @@ class _Question:
     player: Player
     #: With None, there is no proof search.
     limits: SearchLimits | None
+    exact: "ExactValue | None"
 
 
 class Analyse(
@@ -99,6 +110,8 @@ class Analyse(
             f"Scores are {who}'s at {format_count(self._nodes)} nodes a move, for {game.turn.title()}, "
             "and are evidence. What is marked as proven has passed the checker, or ends the game at once."
         )
+        is_computed = any(each.computed for each in moves)
+        legend = sentences(legend, "What is computed comes from an endgame table." if is_computed else "")
         body = (
             f"The game is over: {outcome}." if outcome else table(["Move", "Score", "Verdict", "Line"], rows)
         )
@@ -122,12 +135,26 @@ class Analyse(
             return None, "The solver does not take these rules, so there is no proof search."
         return SearchLimits(self.budget), ""
 
+    def _exact_values(self, game: Game) -> "dict[str, ExactValue]":
+        """By move: those that the stored tables have."""
+        if not (tables := find_tables(self.rules)):
+            return {}
+        from harness.search.exact.history import by_stored_tables  # It brings Numba with it.
+
+        compile_tables()
+        states = {move: game.referee.play(game.state, move) for move in game.legal_moves()}
+        found = {move: by_stored_tables(self.rules, tables, state) for move, state in states.items()}
+        return {move: exact for move, exact in found.items() if exact.value}
+
     def _analysed(self, game: Game, limits: SearchLimits | None) -> list[MoveAnalysis]:
         player = Setup(self.engine_spec, learned=self.player).searcher(self.rules, self._nodes)
         moves = game.legal_moves()
-        if limits:
+        exact = self._exact_values(game)
+        if limits and len(exact) < len(moves):
             compile_solver()
-        questions = (_Question(self.rules, game.line(), move, player, limits) for move in moves)
+        questions = (
+            _Question(self.rules, game.line(), move, player, limits, exact.get(move)) for move in moves
+        )
         workers = self.local_workers if len(moves) * self._nodes > WORTH_WORKERS else LocalWorkers(1)
         return tracked("analyse", "move", workers, _answer, questions, len(moves))
 
@@ -143,6 +170,9 @@ def _answer(question: _Question) -> MoveAnalysis:
     if outcome := after.outcome():
         is_proven = bool(outcome.winner) and not question.variant.missing_keys
         return replace(found, ends_by=outcome.reason, value=outcome.winner, proven=is_proven)
+    if exact := question.exact:
+        plies = None if exact.plies is None else exact.plies + 1
+        return replace(found, value=exact.value, computed=True, plies=plies)
     if not (limits := question.limits):
         return found
     from harness.search.solver.prover import prove  # It brings Numba with it.
@@ -180,9 +210,12 @@ def _refereed(start: Game, moves: tuple[str, ...]) -> list[str]:
     return list(game.moves[len(start.moves) :])
 
 
-def _rank(each: MoveAnalysis, game: Game) -> tuple[int, int]:
-    """A proof overrules a score."""
-    return each.proven * (1 if each.value is game.turn else -1), centipawns(each.score)
+def _rank(each: MoveAnalysis, game: Game) -> tuple[int, float, int]:
+    """A proof or a table overrules a score. The quickest win comes first, and the quickest loss last."""
+    is_decided = (each.proven or each.computed) and each.value != DRAW
+    sign = (1 if each.value is game.turn else -1) if is_decided else 0
+    plies = 1 if each.ends_by else each.plies or math.inf
+    return sign, -sign * plies if sign else 0, centipawns(each.score)
 
 
 def _score_words(score: str | None) -> str:
@@ -191,6 +224,8 @@ def _score_words(score: str | None) -> str:
 
 
 def _verdict(each: MoveAnalysis, who: str) -> str:
+    if each.computed:
+        return f"{exact_text(each.value, each.plies)}, computed"
     if each.ends_by and not each.value:
         return f"Draw, by {each.ends_by}"
     return f"{each.value.title()} wins, {'proven' if each.proven else 'says ' + who}" if each.value else ""

@@ -16,8 +16,9 @@ from harness.commands.options import argument, source
 from harness.commands.shared import WithRules
 from harness.counts import plural
 from harness.errors import InputError
-from harness.proof.checker import InvalidProofError, check
+from harness.proof.checker import check
 from harness.proof.claims import Claim, file_claims, proofs_in
+from harness.proof.walking import InvalidProofError
 from harness.report.text.games import clipped, opening_text
 from harness.report.text.layout import paragraphs, table, wrapped
 from harness.rules import Line, Side, Variant
@@ -146,8 +147,9 @@ def _proof_file(path: Path, claims: list[Claim]) -> RunResults:
                 check(certificate := claim.load())
             except InvalidProofError as error:
                 raise error.within(claim.label) from None
-            verdicts[certificate.line, 0] = OpeningResult(claim.id, certificate.attacker, BY_PROOF, None)
-            variant = certificate.variant
+            if certificate.wins:
+                verdicts[certificate.line, 0] = OpeningResult(claim.id, certificate.attacker, BY_PROOF, None)
+                variant = certificate.variant
     if not variant:
         raise InputError(f"{path} proves no opening")
     return RunResults(variant, verdicts)

@@ -12,8 +12,8 @@ from harness.commands.base import R, VariantResult
 from harness.commands.options import counts, option, source
 from harness.commands.shared import Running
 from harness.errors import HarnessError, OptionError
-from harness.proof.outcomes import basis_of
-from harness.rules import DRAW, Line, Value, Variant
+from harness.proof.outcomes import Solution
+from harness.rules import Line, Value, Variant
 from harness.store.linefile import parse_line, read_lines
 from harness.store.specs import Book
 
@@ -77,10 +77,9 @@ class ChainResult(VariantResult):
     firm: bool = False
 
 
-def start_fields(value: Value) -> dict[str, Any]:
+def start_fields(start: Solution) -> dict[str, Any]:
     """Where there is no chain: the value of a start that has been solved as a whole, if it has."""
-    is_proven = value not in (None, DRAW)
-    return {"value": value, "proven": is_proven, "basis": basis_of(value), "firm": bool(value)}
+    return {"value": start.value, "proven": start.is_proven, "basis": start.basis, "firm": bool(start.value)}
 
 
 def chain_fields(table: ChainValues | None) -> dict[str, Any]:

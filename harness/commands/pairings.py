@@ -34,6 +34,7 @@ from harness.rules import Line
 from harness.store.books import read_book
 from harness.store.replay import caveat, has_caveat, replay
 from harness.store.specs import MAX_ELO, Book, DrawRule, Entrant, MatchSpec, PlayerDetails, ResignRule
+from harness.store.tables import find_tables
 from harness.workers.local import all_cores
 
 log = logging.getLogger(__name__)
@@ -119,6 +120,7 @@ class Pairings(Playing[R]):
         Type(DRAW_FORM, parse_draw, takes_list=True),
         "From that move on, end a game once both engines have seen it that level for that many moves.",
     )
+    tables: bool = flag("End a game once a table that `harness solve` has built knows its result.")
     flip_bonus: int = option(
         options.count(0, 10_000),
         "What the bots add to a flip for each turn since the last.",
@@ -165,9 +167,18 @@ class Pairings(Playing[R]):
             keep_hash=self.keep_hash and any(each.is_engine for each in pair),
             resign=self.resign,
             draw=self.draw,
+            tables=self._tables_digest(),
             time_margin=self.time_margin if has_margin else None,
             flip_bonus=self.flip_bonus if any(each.is_bot for each in pair) else None,
         )
+
+    def _tables_digest(self) -> str | None:
+        """An earlier step of a study may build them, so this is no part of `check`."""
+        if self.tables and not (found := find_tables(self.rules)):
+            raise OptionError(
+                "{tables} finds no table in {0}. Build some with `harness solve --ending`.", found.folder
+            )
+        return found.digest if self.tables else None
 
     @cached_property
     def _book(self) -> tuple[Book, list[Line]] | None:
@@ -237,6 +248,8 @@ class Pairings(Playing[R]):
         if self._referee:
             appoint(self.rules, self._referee)
         _ = self._book
+        if self.tables and self.scheduler:
+            raise OptionError("{tables} reads this machine's files, and so cannot go with {scheduler}")
         if (self.resign or self.draw) and not all(player.searches for player in self._players):
             raise OptionError(
                 "{resign} and {draw} go by both players' scores, so all must be engines or learned"

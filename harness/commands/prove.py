@@ -34,16 +34,17 @@ from harness.proof.outcomes import (
     PROVEN,
     REFUTED,
     RESULTS,
+    UNSOLVED,
     ProofOutcome,
-    basis_of,
-    solved_values,
+    Solution,
+    solutions,
 )
 from harness.proof.published import export_text, rules_list
 from harness.proof.support import require_provable
 from harness.report.text.chain import chain_table, conclusion, start_text
 from harness.report.text.games import clipped, line_text, opening_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.rules import DRAW, Line, Side, Value, Variant
+from harness.rules import DRAW, Line, Side, Variant
 from harness.search.core.support import core_referee
 from harness.store.disk import write_whole
 from harness.store.protection import require_expendable
@@ -85,15 +86,21 @@ class Prove(OverOpenings[ProveResult]):
     def run(self) -> ProveResult:
         openings = self._checked_openings()
         attacker, memory = Side(self.attacker) if self.attacker else None, None if self.guide else self.memory
-        spec = ProveSpec(self.budget, attacker, openings.book, memory, bool(self.guide), variant=self.rules)
+        tables = None if self.guide else self.setup.tables(self.rules).digest
+        spec = ProveSpec(
+            self.budget, attacker, openings.book, memory, bool(self.guide), tables, variant=self.rules
+        )
         run = prove(spec, self.setup, openings.lines, openings.selected(self.only), self._guide())
         values = openings.table(run.folder, self.sweep, learned=None)
         # A resumed run's certificates have lain on the disk, where anyone could have changed them.
         lines = {outcome.id: certificate.main_line() for outcome, certificate in run.proofs()}
         results = Counter(outcome.result for outcome in run.outcomes)
         whole = values if self.sweep or self.only is None else None
-        solved = solved_values(run.outcomes)
-        start = solved.get(Game(self.rules).line())
+        for outcome in run.outcomes:
+            for side in outcome.held:
+                run.certificate(outcome, side)
+        solved = dict.fromkeys((outcome.line for outcome in run.outcomes), UNSOLVED) | solutions(run.outcomes)
+        start = solved.get(Game(self.rules).line(), UNSOLVED)
         result = ProveResult(
             **variant_fields(self.rules),
             **(chain_fields(values) if values else start_fields(start)),
@@ -101,7 +108,7 @@ class Prove(OverOpenings[ProveResult]):
             results={result: results[result] for result in RESULTS},
             outcomes=[
                 to_builtins(outcome)
-                | {"value": solved.get(outcome.line), "basis": basis_of(solved.get(outcome.line))}
+                | {"value": solved[outcome.line].value, "basis": solved[outcome.line].basis}
                 | _winning(self.rules, outcome, lines.get(outcome.id))
                 for outcome in run.outcomes
             ],
@@ -110,7 +117,7 @@ class Prove(OverOpenings[ProveResult]):
                 chain_table(whole) if whole and self.prints_chain else "",
                 _text(run, lines, solved),
                 conclusion(whole) if whole else "",
-                wrapped(start_text(start)) if start else "",
+                wrapped(start_text(start)) if start.value else "",
             ),
             headline=sentences(
                 f"{results[PROVEN]} of {len(run.outcomes)} openings are proven wins.",
@@ -190,19 +197,23 @@ def _main_line(variant: Variant, outcome: ProofOutcome, line: list[str], *, whol
     return wrapped(f"{outcome.id}: {winner} {first}. The main line: {line_text(game, line)}")
 
 
-def _draws_text(outcomes: Sequence[ProofOutcome], solved: dict[Line, Value]) -> str:
-    draws = sum(solved.get(outcome.line) == DRAW for outcome in outcomes)
-    return f"The solver finds {plural(draws, 'draw')}, where both sides are refuted." if draws else ""
+def _draws_text(outcomes: Sequence[ProofOutcome], solved: dict[Line, Solution]) -> str:
+    draws = [solved[each.line].is_proven for each in outcomes if solved[each.line].value == DRAW]
+    proven, others = plural(sum(draws), "draw"), plural(len(draws) - sum(draws), "draw")
+    return sentences(
+        f"{proven} proven, by a certificate for each side that it cannot win." if any(draws) else "",
+        "" if all(draws) else f"The solver finds {others}, where both sides are refuted.",
+    )
 
 
-def _text(run: Run[ProveSpec], lines: dict[int, list[str]], solved: dict[Line, Value]) -> str:
+def _text(run: Run[ProveSpec], lines: dict[int, list[str]], solved: dict[Line, Solution]) -> str:
     variant, outcomes = run.variant, run.outcomes
     rows = (
         [
             each.id,
-            "draw: both refuted" if solved.get(each.line) == DRAW else _outcome_words(each),
+            _outcome_words(each, solved[each.line]),
             each.nodes,
-            "" if each.size is None else each.size,
+            sum(attempt.size or 0 for attempt in each.attempts) or "" if each.size is None else each.size,
             _main_line(variant, each, lines[each.id], whole=False) if lines.get(each.id) else "",
             clipped(opening_text(variant, each.line), 36),
         ]
@@ -217,7 +228,7 @@ def _text(run: Run[ProveSpec], lines: dict[int, list[str]], solved: dict[Line, V
     if results[PROVEN]:
         notes.append("Each proof has a certificate that passed the checker.")
     notes.append(_draws_text(outcomes, solved))
-    if any(attempt.result == REFUTED for attempt in attempts):
+    if any(attempt.result == REFUTED and not attempt.is_held for attempt in attempts):
         notes.append(
             "`refuted` means that the side has no win. That is the solver's word, with no certificate."
         )
@@ -236,7 +247,12 @@ def _text(run: Run[ProveSpec], lines: dict[int, list[str]], solved: dict[Line, V
     )
 
 
-def _outcome_words(outcome: ProofOutcome) -> str:
+def _outcome_words(outcome: ProofOutcome, solution: Solution) -> str:
+    if solution.value == DRAW:
+        return "proven: draw" if solution.is_proven else "draw: both refuted"
     if outcome.proven:
         return f"proven: {outcome.attacker.title()} wins"
-    return ", ".join(f"{attempt.attacker.title()} {attempt.result}" for attempt in outcome.attempts)
+    return ", ".join(
+        f"{attempt.attacker.title()} {'cannot win' if attempt.is_held else attempt.result}"
+        for attempt in outcome.attempts
+    )

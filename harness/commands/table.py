@@ -36,14 +36,15 @@ class Table(WithRules[TableResult]):
         try:
             chain = walk_chain(variant)
         except UnsupportedError:
-            if not (value := solved_start(variant, (run for path in paths for run in find_runs(path)))):
+            start = solved_start(variant, (run for path in paths for run in find_runs(path)))
+            if not start.value:
                 raise
             return TableResult(
                 **variant_fields(variant),
-                **start_fields(value),
+                **start_fields(start),
                 positions=[],
-                text=paragraphs(f"{variant} has no opening chain.", wrapped(start_text(value))),
-                headline=start_text(value),
+                text=paragraphs(f"{variant} has no opening chain.", wrapped(start_text(start))),
+                headline=start_text(start),
             )
         table = load_table(chain, runs_of(variant, paths, any_stall=bool(self.stall)), learned=None)
         rows = [
@@ -77,6 +78,6 @@ class Table(WithRules[TableResult]):
         walk_chain(self.rules)
 
     def after(self, study: StudyContext, variant: Variant) -> Self:
-        if not (paths := self.paths or study.folders(variant, "sweep", "prove")):
+        if not (paths := self.paths or study.folders(variant, "sweep", "prove", "solve")):
             raise UnsupportedError("no earlier step has swept or proved this variant")
         return replace(self, paths=paths)

@@ -1,8 +1,9 @@
-"""Check certificates, ours or published.
+"""Check certificates, ours or published, or every position of endgame tables.
 
-PATH is a file, a run folder or a folder of runs. With --variant, they must be for those rules.
+PATH is a file, a run folder, or a folder of runs or of tables. With --variant, they must be for those rules.
 """
 
+import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,13 +16,15 @@ from harness.commands.options import SECONDS, argument, choice, option, source
 from harness.commands.shared import WithEngine, WithJobs, WithRules
 from harness.counts import plural
 from harness.engine.spec import EngineSpec
-from harness.errors import HarnessError, located
+from harness.errors import HarnessError, OptionError, located
 from harness.experiments.setup import Setup
 from harness.players.processes import running_engine
-from harness.proof.checker import InvalidProofError, check
-from harness.proof.claims import Claim, find_claims
+from harness.proof.checker import check
+from harness.proof.claims import Claim, find_claims, require_rules, rules_of_a_loose_file
+from harness.proof.walking import InvalidProofError
 from harness.proof.witness import check_with_engine
 from harness.report.text.layout import paragraphs, table
+from harness.store.tables import read_header, table_files
 from harness.textfile import printable
 from harness.workers.local import LocalWorkers, Workers
 from harness.workers.progress import tracked
@@ -64,8 +67,13 @@ class Verify(WithRules[VerifyResult], WithEngine[VerifyResult], WithJobs[VerifyR
 
     def run(self) -> VerifyResult:
         witness = self.engine_spec if self.with_ == "engine" else None
-        claims = find_claims(self.path, self.choice)
-        results = _verify_all(claims, self.local_workers, witness, self.time_limit)
+        if tables := table_files(self.path):
+            results = self._verify_tables(tables)
+        else:
+            results = _verify_all(
+                find_claims(self.path, self.choice), self.local_workers, witness, self.time_limit
+            )
+        noun = "table" if tables else "certificate"
         counts = Counter(result.status for result in results)
         distinct = len({result.detail for result in results if result.status == VALID})
         return VerifyResult(
@@ -74,11 +82,30 @@ class Verify(WithRules[VerifyResult], WithEngine[VerifyResult], WithJobs[VerifyR
             skipped=counts[SKIPPED],
             distinct=distinct,
             results=results,
-            text=_text(results, distinct, with_engine=bool(witness)),
-            error=HarnessError(f"{plural(counts[INVALID], 'certificate')} did not hold.")
-            if counts[INVALID]
-            else None,
+            text=_text(results, distinct, noun, with_engine=bool(witness)),
+            error=HarnessError(f"{plural(counts[INVALID], noun)} did not hold.") if counts[INVALID] else None,
         )
+
+    def _verify_tables(self, paths: list[Path]) -> list[Verification]:
+        from harness.experiments.table_audit import audit_table  # It brings Numba with it.
+        from harness.search.exact.audit import WrongTableError
+
+        if self.with_ == "engine":
+            raise OptionError("{with_} engine is for certificates. Tables are checked by the referee.")
+        deadline, results = time.monotonic() + (math.inf if self.time_limit is None else self.time_limit), []
+        for path in sorted(paths, key=lambda path: read_header(path).entries):
+            with located(path):
+                variant = (header := read_header(path)).variant.load()
+            try:
+                require_rules(rules_of_a_loose_file(variant, self.choice), variant)
+                positions = audit_table(path, variant, self.local_workers, deadline)
+            except (InvalidProofError, WrongTableError) as error:
+                results.append(Verification(str(path), INVALID, error.args[0]))
+                continue
+            holds = f"each value of {header.material} in {variant} follows from its successors"
+            verdict = (SKIPPED, "out of time") if positions is None else (VALID, holds)
+            results.append(Verification(str(path), *verdict, positions))
+        return results
 
 
 def _verify_all(
@@ -119,7 +146,7 @@ def _verify(witness: EngineSpec | None, claim: Claim) -> Verification:
     return Verification(claim.label, VALID, certificate.claim, certificate.size)
 
 
-def _text(results: Sequence[Verification], distinct: int, *, with_engine: bool) -> str:
+def _text(results: Sequence[Verification], distinct: int, noun: str, *, with_engine: bool) -> str:
     counts = Counter(result.status for result in results)
     valid = [[result.label, result.size or 0, result.detail] for result in results if result.status == VALID]
     skipped = Counter(result.detail for result in results if result.status == SKIPPED)
@@ -127,11 +154,15 @@ def _text(results: Sequence[Verification], distinct: int, *, with_engine: bool) 
     checkers = "the referee, with the engine as a second witness" if with_engine else "the referee"
     repeats = counts[VALID] - distinct
     return paragraphs(
-        table(["Certificate", "Moves", "Proves"], valid) if valid else "",
+        table(
+            ["Table", "Positions", "Holds"] if noun == "table" else ["Certificate", "Moves", "Proves"], valid
+        )
+        if valid
+        else "",
         "\n".join(
             printable(f"INVALID {each.label}: {each.detail}") for each in results if each.status == INVALID
         ),
-        f"{plural(counts[VALID] + counts[INVALID], 'certificate')} checked by {checkers}.\n"
+        f"{plural(counts[VALID] + counts[INVALID], noun)} checked by {checkers}.\n"
         + ", ".join(f"{counts[status]} {status}" for status in STATUSES)
         + (f" ({reasons})." if reasons else ".")
         + (f"\nOf the valid ones, {repeats:,} only repeated another's claim." if repeats else ""),

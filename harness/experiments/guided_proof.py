@@ -5,25 +5,26 @@ import gzip
 import logging
 import time
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from statistics import quantiles
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from harness.counts import format_count, plural
 from harness.engine.replies import centipawns
 from harness.errors import located
 from harness.experiments.partial_proofs import PartialFiles
-from harness.experiments.proof_search import Problem, solve
+from harness.experiments.proof_search import Problem, Solved, solve
 from harness.game import Game
 from harness.players.learned import LearnedPlayer
 from harness.proof import native
 from harness.proof.certificate import Certificate
-from harness.proof.checker import InvalidProofError, check
+from harness.proof.checker import check
 from harness.proof.outcomes import PROVEN, REFUTED, Attempt, ProofOutcome
+from harness.proof.walking import InvalidProofError
 from harness.rules import Line, Side, general_states
 from harness.store.disk import write_json, write_whole
 from harness.store.linefile import format_lines
@@ -94,6 +95,7 @@ class _NotingProofs(dict[int, Any]):
 
 
 def _work(shift: _Shift) -> _Report:
+    from harness.search.exact.shelf import search_shelf
     from harness.search.learned.searcher import searcher_for
     from harness.search.solver import guided, partial
 
@@ -104,7 +106,8 @@ def _work(shift: _Shift) -> _Report:
     del known
     searcher, nodes = searcher_for(problem.variant, shift.guide.net.weights), shift.guide.nodes * state.effort
     memory, rng = problem.limits.memory, Random(shift.seed)
-    builder = guided.Builder(game, state.attacker, searcher, nodes, memory, proofs, rng)
+    shelf = search_shelf(problem.variant, problem.limits.tables)
+    builder = guided.Builder(game, state.attacker, searcher, nodes, memory, proofs, rng, shelf)
     packed = b""
 
     def save() -> None:
@@ -141,7 +144,7 @@ def estimate_text(walks: list[tuple[float, bool]]) -> str:
 
 def solve_guided(
     guide: LearnedPlayer, folder: Path, seconds: float, workers: Workers, shifts: int, problem: Problem
-) -> tuple[ProofOutcome, bytes]:
+) -> Solved:
     """Df-pn has its turn first, unless it has had one. Then all the workers share the one opening."""
     files = PartialFiles(folder, problem.id)
     if files.state.exists():
@@ -150,10 +153,10 @@ def solve_guided(
             check_format(data, FORMAT)
             state = conform(data, _State)
     else:
-        outcome, certificate = solve(problem)
+        outcome, files_made = solve(problem)
         is_over = Game.from_line(problem.variant, problem.line).outcome()
         if outcome.proven or is_over or all(each.result == REFUTED for each in outcome.attempts):
-            return outcome, certificate
+            return outcome, files_made
         state = _State(FORMAT, list(outcome.attempts))
     return _GuidedSearch(problem, guide, files, state).run(seconds, workers, shifts)
 
@@ -186,9 +189,9 @@ class _GuidedSearch:
     def _attempts(self, **changes: Any) -> list[Attempt]:
         """The attacker's comes first."""
         others = (each for each in self._state.attempts if each.attacker != self._state.attacker)
-        return [replace(self._attempt, **changes), *others]
+        return [structs.replace(self._attempt, **changes), *others]
 
-    def run(self, seconds: float, workers: Workers, shifts: int) -> tuple[ProofOutcome, bytes]:
+    def run(self, seconds: float, workers: Workers, shifts: int) -> Solved:
         """`seconds` are those of this run and all earlier ones together."""
         state, won = self._state, self._is_proven()
         self._save_state()
@@ -245,19 +248,19 @@ class _GuidedSearch:
         failed = f"; the guide's moves fail at {format_count(self._guide.nodes * state.effort // 2)} nodes"
         return f"{plural(len(self._proofs), 'position')} proven on the way{left}{failed * (state.effort > 1)}"
 
-    def _outcome(self, won: bool) -> tuple[ProofOutcome, bytes]:
+    def _outcome(self, won: bool) -> Solved:
         from harness.search.core.encoder import encoder_of
         from harness.search.solver.extract import ExtractionError, certificate_nodes
 
         problem, state, why = self._problem, self._state, f"opening {self._problem.id} has {self._standing()}"
-        tables = encoder_of(problem.variant)
+        encoder = encoder_of(problem.variant)
         try:
             if won:
-                nodes = certificate_nodes(self._proofs, tables.key(general_states(self._game)[-1]), tables)
+                nodes = certificate_nodes(self._proofs, encoder.key(general_states(self._game)[-1]), encoder)
                 check(certificate := Certificate(problem.variant, problem.line, state.attacker, nodes))
                 attempts = tuple(self._attempts(result=PROVEN, why=""))
                 outcome = ProofOutcome.of(problem.id, problem.line, attempts, certificate.size)
-                return outcome, native.to_bytes(certificate)
+                return outcome, {None: native.to_bytes(certificate)}
         except (ExtractionError, InvalidProofError) as error:
             why = f"the search found a proof of opening {problem.id}, but it does not stand: {error}"
-        return ProofOutcome.of(problem.id, problem.line, tuple(self._attempts(why=why))), b""
+        return ProofOutcome.of(problem.id, problem.line, tuple(self._attempts(why=why))), {}

@@ -23,7 +23,8 @@ from harness.players.player import Player
 from harness.rules import Line
 from harness.store.records import GameRecord
 from harness.store.specs import Book, Entrant, MatchSpec, distinct_names
-from harness.workers.compiling import compile_bots
+from harness.store.tables import NO_TABLES
+from harness.workers.compiling import compile_bots, compile_tables
 from harness.workers.local import is_remote
 
 log = logging.getLogger(__name__)
@@ -55,6 +56,9 @@ def play_match(
     openings = list(islice(_openings(spec, setup, lineup), (games + 1) // 2))
     if spec.both_search and spec.is_repeatable:
         games = _games_between_engines(spec, games, openings)
+    tables = setup.tables(spec.variant) if spec.tables else NO_TABLES
+    if tables:
+        compile_tables()
     scheduled = [
         ScheduledGame(
             number,
@@ -65,6 +69,7 @@ def play_match(
             time_margin=(defaults.TIME_MARGIN if spec.time_margin is None else spec.time_margin) / 1000,
             resign=spec.resign,
             draw=spec.draw,
+            tables=tables,
             referee=lineup.referee,
             mover_confirms=all(isinstance(each, EnginePlayer) and each.keep_hash for each in players),
         )

@@ -10,17 +10,17 @@ from harness.analysis.run import Run
 from harness.errors import InputError
 from harness.experiments.guided_proof import solve_guided
 from harness.experiments.partial_proofs import PartialFiles
-from harness.experiments.proof_search import Problem, SearchLimits, solve
+from harness.experiments.proof_search import Problem, SearchLimits, Solved, has_its_files, solve, store
 from harness.experiments.setup import Setup
 from harness.players.learned import LearnedPlayer
 from harness.proof.outcomes import OUTCOMES_FILE, UNKNOWN, ProofOutcome, stored_outcomes
 from harness.proof.support import require_provable
 from harness.rules import Line
 from harness.search.core.support import core_referee
-from harness.store.disk import write_whole
 from harness.store.folders import claimed
 from harness.store.specs import ProveSpec
-from harness.workers.compiling import compile_solver
+from harness.store.tables import NO_TABLES
+from harness.workers.compiling import compile_solver, compile_tables
 from harness.workers.local import LocalWorkers, is_remote
 from harness.workers.resume import complete_journal
 
@@ -46,16 +46,12 @@ def prove(
     require_provable(spec.variant)
     core_referee(spec.variant)
     memory = guide.memory if guide else spec.memory or defaults.PROOF_MEMORY
-    limits, folder = SearchLimits(spec.budget, memory, spec.attacker), setup.destination.folder(spec)
+    tables = setup.tables(spec.variant) if guide or spec.tables else NO_TABLES
+    limits, folder = SearchLimits(spec.budget, memory, spec.attacker, tables), setup.destination.folder(spec)
     problems = [Problem(number, spec.variant, openings[number], limits) for number in sorted(wanted)]
 
-    def keep(result: tuple[ProofOutcome, bytes]) -> ProofOutcome:
-        outcome, content = result
-        if content:
-            write_whole(outcome.certificate_path(folder), content)
-        return outcome
-
-    work: Callable[[Problem], tuple[ProofOutcome, bytes]] = solve
+    keep = partial(store, folder)
+    work: Callable[[Problem], Solved] = solve
     workers = setup.workers
     with claimed(folder, spec):
         stored = [each for each in stored_outcomes(folder) if _still_stands(each, folder, openings)]
@@ -65,6 +61,8 @@ def prove(
             workers = LocalWorkers(1)
         if set(wanted) - {outcome.id for outcome in stored} and not is_remote(setup.workers):
             compile_solver()
+            if guide:
+                compile_tables()
         outcomes = complete_journal(folder / OUTCOMES_FILE, stored, problems, work, keep, workers, "opening")
         # Only now are both the certificate and the outcome that names it on the disk.
         for outcome in outcomes:
@@ -79,4 +77,4 @@ def _still_stands(outcome: ProofOutcome, folder: Path, lines: Sequence[Line]) ->
         raise InputError(
             f"{folder / OUTCOMES_FILE}: outcome {outcome.id} is not for this run's opening {outcome.id}"
         )
-    return not outcome.proven or outcome.certificate_path(folder).exists()
+    return has_its_files(folder, outcome)

@@ -21,6 +21,7 @@ from harness.players.spec import PlayerSpec
 from harness.rules import Variant
 from harness.store.folders import Destination
 from harness.store.records import LEARNED
+from harness.store.tables import NO_TABLES, StoredTables, find_tables
 from harness.workers.compiling import compile_learned
 from harness.workers.local import LocalWorkers, Workers, is_remote
 
@@ -64,8 +65,8 @@ class Setup:
 
     def searcher_fields(self, variant: Variant) -> SearcherFields:
         if self.learned:
-            net = find_net(self.learned.path, variant)
-            return SearcherFields(variant=variant, engines=(), net=net.digest)
+            player = LearnedPlayer(find_net(self.learned.path, variant), 0, tables=self.tables(variant))
+            return SearcherFields(variant=variant, engines=(), net=player.digest)
         return SearcherFields(variant=variant, engines=(self.vetted_engine(variant).identity,), net=None)
 
     def player(self, spec: PlayerSpec, variant: Variant, flip_bonus: int = FLIP_BONUS) -> Player:
@@ -86,7 +87,11 @@ class Setup:
         net = find_net(spec.path, variant)
         if not is_remote(self.workers):
             compile_learned()
-        return LearnedPlayer(net, spec.limits.nodes, spec.name)
+        return LearnedPlayer(net, spec.limits.nodes, spec.name, tables=self.tables(variant))
+
+    def tables(self, variant: Variant) -> StoredTables:
+        """The endgame tables that a search stops at. A cluster's workers have none."""
+        return NO_TABLES if is_remote(self.workers) else find_tables(variant)
 
     def _own_engine(self, spec: PlayerSpec, variant: Variant) -> VettedEngine:
         """A player's own binary may be any engine that knows the game."""

@@ -11,6 +11,7 @@ from harness.players.clocks import Clocks
 from harness.players.nets import Net
 from harness.players.player import Unchecked
 from harness.store.records import LEARNED, Evaluation
+from harness.store.tables import NO_TABLES, StoredTables
 
 if TYPE_CHECKING:
     from harness.search.learned.searcher import Thought
@@ -28,10 +29,16 @@ class LearnedPlayer(Unchecked):
     contempt: int = CONTEMPT
     #: Search a forced move too, for the sake of its score.
     scores_forced_moves: bool = False
+    tables: StoredTables = NO_TABLES
 
     @property
     def name(self) -> str:
         return self.label or f"{LEARNED}:{format_count(self.nodes)}"
+
+    @property
+    def digest(self) -> str:
+        """Of all that its play depends on, but the budget."""
+        return f"{self.net.digest}+{self.tables.digest}" if self.tables else self.net.digest
 
     def choose(self, game: Game, rng: Random, clocks: Clocks | None = None) -> tuple[str, Evaluation | None]:
         legal = game.referee.legal_moves(game.state)
@@ -58,4 +65,4 @@ class LearnedPlayer(Unchecked):
     def think(self, game: Game, nodes: int, plies: int = 1, contempt: int = 0) -> "Thought":
         from harness.search.learned.searcher import searcher_for  # It brings Numba with it.
 
-        return searcher_for(game.variant, self.net.weights).search(game, nodes, plies, contempt)
+        return searcher_for(game.variant, self.net.weights, self.tables).search(game, nodes, plies, contempt)

@@ -114,7 +114,7 @@ class PlayerSpec:
     def entrant(self, player: Player) -> Entrant:
         """As a run knows the player that was made from this."""
         if isinstance(player, LearnedPlayer):
-            return Entrant(self.name, PlayerDetails(nets=(player.net.digest,)))
+            return Entrant(self.name, PlayerDetails(nets=(player.digest,)))
         if not isinstance(player, EnginePlayer):
             return Entrant(self.name)
         engine, is_plain = player.engine, self == PlayerSpec(self.kind, Limits(self.limits.nodes), self.path)

@@ -1,4 +1,4 @@
-"""A certificate: a strategy by which one side wins against every defence."""
+"""A certificate: a strategy by which one side wins against every defence, or keeps the other from winning."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,12 +23,16 @@ class Certificate:
 
     A node has one link where the attacker is to move, and one for each legal move where the defender is.
     Node 0 is the root. There are no nodes if the game is already over.
+
+    Without `wins`, the claim is that the attacker cannot win. It then has every move and the defender one,
+    and links may go round in circles. Two such certificates make a draw.
     """
 
     variant: Variant
     line: Line
     attacker: Side
     nodes: Sequence[Sequence[Link]]
+    wins: bool = True
 
     def __post_init__(self) -> None:
         require_short_opening(self.line)
@@ -39,7 +43,7 @@ class Certificate:
         return sum(map(len, self.nodes))
 
     def heights(self) -> list[int]:
-        """For each node that the root leads to, the plies of its longest line. It must have been checked."""
+        """For each node that the root leads to, the plies of its longest line. It must be a checked win."""
         heights, stack = [0] * len(self.nodes), [0] if self.nodes else []
         while stack:
             children = [child for _, child in self.nodes[stack[-1]] if child is not None]
@@ -65,7 +69,7 @@ class Certificate:
         where = f"after {' '.join(self.line.moves)}" if is_opening else f"from {self.line}"
         # A new name may look like a known one, as `chess96O` does.
         rules = str(self.variant) if known_as(self.variant.name) else f"{self.variant} (a user's own rules)"
-        return f"{self.attacker.title()} wins in {rules} {where}"
+        return f"{self.attacker.title()} {'wins' if self.wins else 'cannot win'} in {rules} {where}"
 
 
 def require_short_opening(line: Line) -> None:

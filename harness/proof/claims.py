@@ -10,9 +10,9 @@ from typing import Any
 from harness.errors import InputError, located
 from harness.proof import native, published
 from harness.proof.certificate import Certificate
-from harness.proof.checker import InvalidProofError
 from harness.proof.outcomes import PROVEN, ProofOutcome, stored_outcomes
-from harness.rules import Variant
+from harness.proof.walking import InvalidProofError
+from harness.rules import Side, Variant
 from harness.rules.catalog import known_as, shipped_or_own
 from harness.store.folders import find_runs
 from harness.store.header import HEADER_FILE, read_spec, rule_differences
@@ -79,20 +79,27 @@ def run_claims(folder: Path, choice: RuleChoice) -> list[Claim]:
         variant = expected_rules(variant, choice)
     claims = []
     for each in outcomes:
-        label = str(each.certificate_path(folder)) if each.proven else f"{folder}, opening {each.id}"
-        load = partial(stored_certificate, folder, each, variant) if each.proven else None
-        claims.append(Claim(label, load, each.size or 0))
+        sizes = {None: each.size} | {attempt.attacker: attempt.size for attempt in each.attempts}
+        for held in each.certificates():
+            load = partial(stored_certificate, folder, each, variant, held)
+            claims.append(Claim(str(each.certificate_path(folder, held)), load, sizes[held] or 0))
+        if not each.certificates():
+            claims.append(Claim(f"{folder}, opening {each.id}", None))
     return claims
 
 
-def stored_certificate(folder: Path, outcome: ProofOutcome, variant: Variant) -> Certificate:
-    """The certificate behind a run's outcome, not yet checked."""
-    path = outcome.certificate_path(folder)
+def stored_certificate(
+    folder: Path, outcome: ProofOutcome, variant: Variant, held: Side | None = None
+) -> Certificate:
+    """The certificate behind a run's win, or that the side `held` cannot win. It is not yet checked."""
+    path = outcome.certificate_path(folder, held)
     if not path.exists():
         raise InvalidProofError("the certificate is missing", [])
     certificate = _under(variant, native.read_certificate(path))
-    if (certificate.line, certificate.attacker) != (outcome.line, outcome.attacker):
+    if (certificate.line, certificate.attacker) != (outcome.line, held or outcome.attacker):
         raise InvalidProofError("it is for another opening or attacker than the run says", [])
+    if certificate.wins == bool(held):
+        raise InvalidProofError(f"it makes another claim than the run says: {certificate.claim}", [])
     return certificate
 
 
@@ -133,16 +140,23 @@ def _loose(certificate: Certificate, path: Path, choice: RuleChoice) -> Certific
     run = path.absolute().parent.parent
     if (run / HEADER_FILE).exists():
         return _under(expected_rules(read_spec(run).variant, choice), certificate)
-    named = replace(choice, name=choice.name or certificate.variant.name)
-    return _under(expected_rules(certificate.variant.as_the_engine_knows_it, named), certificate)
+    return _under(rules_of_a_loose_file(certificate.variant, choice), certificate)
+
+
+def rules_of_a_loose_file(stored: Variant, choice: RuleChoice) -> Variant:
+    return expected_rules(stored.as_the_engine_knows_it, replace(choice, name=choice.name or stored.name))
 
 
 def _under(variant: Variant, certificate: Certificate) -> Certificate:
-    made_under = certificate.variant
+    require_rules(variant, certificate.variant)
+    return certificate
+
+
+def require_rules(variant: Variant, made_under: Variant) -> None:
     if not _PLAIN_NAME.fullmatch(made_under.name):
         raise InvalidProofError(f"no stanza can be called {made_under.name[:100]!a}", [])
     if made_under == variant:
-        return certificate
+        return
     why = "; ".join(rule_differences(made_under, variant)) or "its stanza has another parent"
     if made_under.is_redefined:
         why += f". It redefines {known_as(made_under.name)}: if you mean that, give its stanza with --ini"

@@ -7,7 +7,7 @@ import gzip
 import json
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -18,7 +18,8 @@ from harness.store.header import StoredVariant, variant_to_json
 from harness.store.schema import Words, check_format, conform, parse_object, words
 from harness.textfile import MEGABYTE, read_text
 
-FORMAT = 1
+#: The newest. Format 2 has added `claim`, and a win is still written in format 1.
+FORMAT = 2
 KIND = "fairy-harness certificate"
 SUFFIX = ".json.gz"
 MAX_BYTES = 128 * MEGABYTE
@@ -33,13 +34,14 @@ class _StoredCertificate(Struct):
     opening: Words
     attacker: Side
     nodes: list[str]
+    claim: Literal["wins", "cannot win"] = "wins"
 
 
 def to_bytes(certificate: Certificate) -> bytes:
     """The same certificate always gives the same bytes."""
     data = {
         "kind": KIND,
-        "format": FORMAT,
+        **({"format": 1} if certificate.wins else {"format": FORMAT, "claim": "cannot win"}),
         "variant": variant_to_json(certificate.variant),
         "start": certificate.line.fen,
         "opening": certificate.line.moves,
@@ -75,7 +77,12 @@ def from_json(data: dict[str, Any]) -> Certificate:
         [_link(word, number) for word in node.split(" ") if word] for number, node in enumerate(stored.nodes)
     ]
     line = Line(stored.start, words(stored.opening))
-    return Certificate(stored.variant.load(), line, stored.attacker, nodes)
+    return Certificate(stored.variant.load(), line, stored.attacker, nodes, stored.claim == "wins")
+
+
+def from_bytes(content: bytes) -> Certificate:
+    """What `to_bytes` has just made."""
+    return from_json(json.loads(gzip.decompress(content)))
 
 
 def read_certificate(path: Path) -> Certificate:

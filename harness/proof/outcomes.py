@@ -1,11 +1,10 @@
-"""What a proof run stores: outcomes.jsonl, and a certificate for each opening that it proved."""
+"""What a proof run stores: outcomes.jsonl, and the certificates of what it proved."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from msgspec import Meta, Struct
 
@@ -13,7 +12,7 @@ from harness.errors import InputError
 from harness.proof.native import SUFFIX
 from harness.rules import DRAW, Line, Side, Value
 from harness.store.journal import read_journal
-from harness.store.schema import conform, loosened
+from harness.store.schema import always_stored, conform, loosened
 
 OUTCOMES_FILE = "outcomes.jsonl"
 CERTIFICATES = "certificates"
@@ -30,14 +29,33 @@ PROVEN, REFUTED, UNKNOWN = RESULTS = tuple(SearchResult)
 BY_PROOF, BY_SOLVER = "proof", "solver's word"
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """One search for one side's win. `refuted` has no certificate, and is only the solver's word."""
+class Attempt(Struct, frozen=True, omit_defaults=True):
+    """One search for one side's win. `refuted` is only the solver's word, unless it has a `size`."""
 
     attacker: Side
     result: SearchResult
     nodes: int
-    why: str = ""
+    why: str = always_stored("")
+    #: The moves in its certificate that the side cannot win.
+    size: int | None = None
+    #: Whether exact values give the side a win, for which there is no certificate.
+    computed: bool = False
+
+    @property
+    def is_held(self) -> bool:
+        return self.result == REFUTED and self.size is not None
+
+
+class Solution(NamedTuple):
+    value: Value
+    is_proven: bool
+
+    @property
+    def basis(self) -> str:
+        return "" if self.value is None else BY_PROOF if self.is_proven else BY_SOLVER
+
+
+UNSOLVED = Solution(None, False)
 
 
 class ProofOutcome(Struct, frozen=True, kw_only=True):
@@ -78,8 +96,21 @@ class ProofOutcome(Struct, frozen=True, kw_only=True):
     def proven(self) -> bool:
         return self.result == PROVEN
 
-    def certificate_path(self, folder: Path) -> Path:
-        return folder / CERTIFICATES / f"{self.id}{SUFFIX}"
+    @property
+    def held(self) -> list[Side]:
+        """The sides that a certificate shows cannot win."""
+        return [attempt.attacker for attempt in self.attempts if attempt.is_held]
+
+    def certificate_name(self, held: Side | None = None) -> str:
+        """That of the win, or of the certificate that the side `held` cannot win."""
+        return f"{self.id}-{held}" if held else str(self.id)
+
+    def certificate_path(self, folder: Path, held: Side | None = None) -> Path:
+        return folder / CERTIFICATES / f"{self.certificate_name(held)}{SUFFIX}"
+
+    def certificates(self) -> list[Side | None]:
+        """Each that it claims, as `certificate_path` takes it."""
+        return [None, *self.held] if self.proven else [*self.held]
 
 
 def _stored_outcome(data: dict[str, Any]) -> ProofOutcome:
@@ -91,24 +122,23 @@ def _stored_outcome(data: dict[str, Any]) -> ProofOutcome:
     return outcome
 
 
-def solved_values(outcomes: Iterable[ProofOutcome]) -> dict[Line, Value]:
-    """The winner of each opening that has a proof, and a draw where both sides are refuted, in any runs.
-
-    A draw has no certificate, and is the solver's word.
-    """
-    winners: dict[Line, Value] = {}
-    refuted: defaultdict[Line, set[Side]] = defaultdict(set)
+def solutions(outcomes: Iterable[ProofOutcome]) -> dict[Line, Solution]:
+    """Each opening that has a winner, and each where both sides are refuted, in any runs."""
+    attempts: defaultdict[Line, list[Attempt]] = defaultdict(list)
     for outcome in outcomes:
-        refuted[outcome.line].update(each.attacker for each in outcome.attempts if each.result == REFUTED)
-        if outcome.proven:
-            winners[outcome.line] = outcome.attacker
-    draws: dict[Line, Value] = {line: DRAW for line, sides in refuted.items() if sides == set(Side)}
-    return draws | winners
+        attempts[outcome.line] += outcome.attempts
+    found = {line: _solution(own) for line, own in attempts.items()}
+    return {line: solution for line, solution in found.items() if solution.value}
 
 
-def basis_of(value: Value) -> str:
-    """What one of `solved_values` rests on."""
-    return "" if value is None else BY_SOLVER if value == DRAW else BY_PROOF
+def _solution(attempts: Sequence[Attempt]) -> Solution:
+    candidates = [
+        *(Solution(each.attacker, True) for each in attempts if each.result == PROVEN),
+        *(Solution(each.attacker, False) for each in attempts if each.computed),
+    ]
+    if {each.attacker for each in attempts if each.result == REFUTED} == set(Side):
+        candidates.append(Solution(DRAW, {each.attacker for each in attempts if each.is_held} == set(Side)))
+    return max(candidates, key=lambda each: each.is_proven, default=UNSOLVED)
 
 
 def stored_outcomes(folder: Path) -> list[ProofOutcome]:

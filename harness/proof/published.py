@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from harness.errors import InputError
 from harness.proof.certificate import MAX_MOVES, Certificate, Link
-from harness.proof.checker import InvalidProofError
 from harness.proof.outcomes import SearchResult
+from harness.proof.walking import InvalidProofError
 from harness.rules import Line, RefereedGame, Side, Variant, load_variant
 from harness.rules.xiangqi import START_FEN
 from harness.store.published import FLAVOURS

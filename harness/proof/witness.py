@@ -6,7 +6,7 @@ from harness.engine.agreement import agrees, require_agreement
 from harness.engine.uci import Engine
 from harness.errors import EngineError
 from harness.proof.certificate import Certificate
-from harness.proof.checker import Checker
+from harness.proof.checker import walk
 from harness.rules import Line, RefereedGame, general_referee
 
 CHUNK = 100
@@ -14,7 +14,7 @@ CHUNK = 100
 
 def check_with_engine(certificate: Certificate, engine: Engine) -> None:
     """Check as usual. The engine also makes every move, and must reach the same board and move list."""
-    steps = Checker(certificate).walk()
+    steps = walk(certificate)
     root = RefereedGame.from_line(certificate.variant, certificate.line)
     require_agreement(root, engine)
     referee = general_referee(root.variant)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from harness.analysis.chain import Chain
 from harness.counts import format_count, plural
-from harness.proof.outcomes import solved_values
+from harness.proof.outcomes import solutions
 from harness.report.games import game_value
 from harness.report.runs import ShownRun, of_kind
 from harness.report.text.games import opening_text
@@ -29,15 +29,15 @@ class OpeningRow:
     number: int
     text: str
     proof: OpeningValue | None = None
-    #: The solver's draw, where it has refuted both sides. It has no link, since there is nothing to show.
-    refutation: OpeningValue | None = None
+    #: The solver's value, where it has no certificate. It has no link, since there is nothing to show.
+    solvers_word: OpeningValue | None = None
     #: By the key of each sweep that played it, in order of budget.
     games: dict[str, OpeningValue] = field(default_factory=dict)
 
     @property
     def best(self) -> OpeningValue | None:
-        """The proof, or else the solver's draw, or else the engine's game, or else the learned player's."""
-        return self.proof or self.refutation or self.game(learned=False) or self.game(learned=True)
+        """The proof, or else the solver's word, or else the engine's game, or else the learned player's."""
+        return self.proof or self.solvers_word or self.game(learned=False) or self.game(learned=True)
 
     def game(self, *, learned: bool) -> OpeningValue | None:
         """That player's first at its highest budget."""
@@ -46,7 +46,7 @@ class OpeningRow:
 
     @property
     def differs(self) -> bool:
-        return len({cell.value for cell in (self.proof, self.refutation, *self.games.values()) if cell}) > 1
+        return len({cell.value for cell in (self.proof, self.solvers_word, *self.games.values()) if cell}) > 1
 
 
 @dataclass(frozen=True)
@@ -87,13 +87,13 @@ class OpeningTable:
         return [row for row in self.rows.values() if row.proof]
 
     @property
-    def refuted(self) -> list[OpeningRow]:
-        return [row for row in self.rows.values() if row.refutation]
+    def unproven(self) -> list[OpeningRow]:
+        return [row for row in self.rows.values() if row.solvers_word]
 
     @property
     def played(self) -> list[OpeningRow]:
         """Those with only games."""
-        return [row for row in self.rows.values() if row.games and not row.proof and not row.refutation]
+        return [row for row in self.rows.values() if row.games and not row.proof and not row.solvers_word]
 
     @property
     def unknown(self) -> list[OpeningRow]:
@@ -123,15 +123,22 @@ def tabulate(variant: Variant, runs: Sequence[ShownRun[Spec]], chain: Chain | No
     for number, line in enumerate(chain.openings() if chain else ()):
         if line in asked:
             row_of(line, number)
+    solved = solutions(outcome for run in runs for outcome in run.outcomes)
     for run in runs:
         for outcome in run.outcomes:
-            row = row_of(outcome.line, outcome.id)
-            if outcome.proven and not row.proof:
-                size = plural(run.strategies[outcome.id].size, "move")
-                row.proof = OpeningValue(outcome.attacker, run.link("proof", outcome.id), size)
-    for line, value in solved_values(outcome for run in runs for outcome in run.outcomes).items():
-        if value == DRAW:
-            rows[line].refutation = OpeningValue(DRAW, "", "both sides refuted, by the solver's word")
+            row, solution = row_of(outcome.line, outcome.id), solved.get(outcome.line)
+            names = [outcome.certificate_name(held) for held in outcome.certificates()]
+            if (
+                solution
+                and solution.is_proven
+                and not row.proof
+                and (outcome.proven or (names and solution.value == DRAW))
+            ):
+                size = plural(sum(run.strategies[name].size for name in names), "move")
+                row.proof = OpeningValue(solution.value, run.link("proof", names[0]), size)
+            elif solution and not solution.is_proven:
+                how = "both sides refuted" if solution.value == DRAW else "computed"
+                row.solvers_word = OpeningValue(solution.value, "", f"{how}, by the solver's word")
     sweeps = sorted(of_kind(runs, SweepSpec), key=lambda run: (run.is_learned, run.budget))
     for run in sweeps:
         for game in filter(game_value, run.games):

@@ -63,9 +63,12 @@ def _strategy(strategy: Strategy) -> dict[str, Any]:
 
 def _run(run: ShownRun[Spec], rules: VariantEvidence, design: int) -> dict[str, Any]:
     proofs = {}
-    for outcome in (each for each in run.outcomes if each.proven):
-        claim = {"attacker": outcome.attacker, "opening": opening_text(run.variant, outcome.line)}
-        proofs[outcome.id] = _strategy(run.strategies[outcome.id]) | claim
+    for outcome in run.outcomes:
+        for held in outcome.certificates():
+            name, opening = outcome.certificate_name(held), opening_text(run.variant, outcome.line)
+            claim = {"attacker": held or outcome.attacker, "wins": not held, "opening": opening}
+            twin = outcome.certificate_name(held.other) if held and held.other in outcome.held else None
+            proofs[name] = _strategy(run.strategies[name]) | claim | {"twin": twin}
     return {
         "key": run.key,
         "rules": rules.name,

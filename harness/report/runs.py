@@ -11,7 +11,8 @@ from harness.counts import format_count, plural
 from harness.errors import HarnessError
 from harness.report.games import GameIndex, index_games
 from harness.report.strategy import Strategy, strategy
-from harness.store.specs import AnySpec, ProveSpec
+from harness.rules import Side
+from harness.store.specs import AnySpec, ProveSpec, SolveSpec
 
 #: A run with more moves than this takes long enough to be announced.
 MANY_MOVES = 100_000
@@ -22,8 +23,8 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ShownRun(Run[Kind]):
     index: GameIndex
-    #: By the id of each proven outcome.
-    strategies: dict[int, Strategy]
+    #: By the name of each certificate.
+    strategies: dict[str, Strategy]
 
     @classmethod
     def of(cls, run: Run[Kind]) -> Self:
@@ -34,7 +35,11 @@ class ShownRun(Run[Kind]):
             index = index_games(run.variant, run.games)
         except HarnessError as error:
             raise error.within(run.folder) from None
-        strategies = {outcome.id: strategy(certificate) for outcome, certificate in run.proofs()}
+        strategies = {
+            outcome.certificate_name(held): strategy(run.certificate(outcome, held))
+            for outcome in run.outcomes
+            for held in outcome.certificates()
+        }
         return cls(run.folder, run.spec, run.games, run.key, index=index, strategies=strategies)
 
     @property
@@ -42,7 +47,7 @@ class ShownRun(Run[Kind]):
         """What the lengths of its games are counted in."""
         return self.variant.family.unit
 
-    def link(self, kind: str, id_: int) -> str:
+    def link(self, kind: str, id_: int | str) -> str:
         """The address within the page of a `game` or a `proof`."""
         return f"#{kind}={id_}&run={quote(self.key, errors='replace')}"
 
@@ -51,7 +56,9 @@ class ShownRun(Run[Kind]):
         nodes = f"{format_count(self.budget)} nodes"
         if isinstance(self.spec, ProveSpec):
             search = "Guided proof search" if self.spec.guided else f"Proof search at {nodes}"
-            return f"{search}: {len(self.strategies):,} of {len(self.outcomes):,} proven"
+            search = "Exact solution" if isinstance(self.spec, SolveSpec) else search
+            proven = sum(each.proven or len(each.held) == len(Side) for each in self.outcomes)
+            return f"{search}: {proven:,} of {len(self.outcomes):,} proven"
         names = {"sweep": f"Sweep at {nodes}", "selfplay": "Self-play", "match": "Match", "survey": "Survey"}
         by = " by the learned player" if self.is_learned else ""
         return f"{names.get(self.spec.command, 'Games')}{by}: {plural(len(self.games), 'game')}"

@@ -16,7 +16,7 @@ from harness.rules.words.results import why_it_ended
 @dataclass(frozen=True)
 class Strategy:
     size: int
-    #: The plies of the longest defence.
+    #: The plies of the longest defence, in a win.
     plies: int
     bundle: str
 
@@ -59,5 +59,5 @@ def strategy(certificate: Certificate) -> Strategy:
         "links": links,
         "endings": list(endings),
     }
-    heights = certificate.heights()
+    heights = certificate.heights() if certificate.wins else []
     return Strategy(certificate.size, heights[0] if heights else 0, packed(bundle))

@@ -15,7 +15,7 @@ from harness.report.openings import OpeningRow, OpeningTable
 from harness.report.rulesets import VariantEvidence
 from harness.report.skill import skill_grounds, skill_headline, widest_gap
 from harness.report.surveys import findings
-from harness.report.text.chain import SOLVERS_DRAW, dispute_text, firmness_text, value_text, verdict_text
+from harness.report.text.chain import dispute_text, firmness_text, solvers_word, value_text, verdict_text
 from harness.report.text.games import engine_caveat
 from harness.report.text.layout import sentences
 from harness.report.text.match import elo_line, score_line
@@ -104,16 +104,19 @@ def _finding(rules: VariantEvidence) -> Verdict:
     start = openings.rows.get(Game(rules.variant).line())
     if start and start.proof:
         words = "A certificate from the start position answers every defence, and has passed the checker."
-        return Verdict(value_text(start.proof.value), "proven", words, value=start.proof.value)
-    if start and start.refutation and not (table and table.proven[table.chain.root]):
-        return Verdict("A draw", "solver", SOLVERS_DRAW, value=DRAW)
+        if start.proof.value == DRAW:
+            words = "For each side, a certificate shows that it cannot win. Both have passed the checker."
+        return Verdict(_headline(start.proof.value), "proven", words, value=start.proof.value)
+    if start and start.solvers_word and not (table and table.proven[table.chain.root]):
+        value = start.solvers_word.value
+        return Verdict(_headline(value), "solver", solvers_word(value), value=value)
     if table and table.value:
         return _chain_verdict(table)
     if table:
         return Verdict("The start is still open", "open", verdict_text(table))
     if len(openings.rows) == 1 and (best := (row := next(iter(openings.rows.values()))).best):
         words = "This is the value of that opening, and not of the start."
-        words = sentences(SOLVERS_DRAW if row.refutation else "", words)
+        words = sentences(solvers_word(best.value) if row.solvers_word else "", words)
         return Verdict(f"After {row.text}: {value_text(best.value)}", _strength(openings), words)
     if openings.rows:
         total, strength = len(openings.rows), _strength(openings)
@@ -140,13 +143,17 @@ def _finding(rules: VariantEvidence) -> Verdict:
     return Verdict(_pool_line(largest, named=len(found) > 1), "sample", words)
 
 
+def _headline(value: Value) -> str:
+    return "A draw" if value == DRAW else value_text(value)
+
+
 def _strength(openings: OpeningTable) -> str:
     """That of the weakest of their values."""
     if openings.played:
         return "engine"
     if openings.unknown:
         return "open"
-    return "solver" if openings.refuted else "proven"
+    return "solver" if openings.unproven else "proven"
 
 
 def _pool_line(pool: Pool, *, named: bool = True) -> str:
@@ -156,13 +163,15 @@ def _pool_line(pool: Pool, *, named: bool = True) -> str:
 
 
 def _chain_verdict(table: ChainValues) -> Verdict:
-    ends, proven = len(table.chain.distinct_endpoints), len(table.proofs)
+    ends, proven = len(table.chain.distinct_endpoints), sum(value != DRAW for value in table.proofs.values())
     chain = f"The game opens with compulsory captures, which can end in {plural(ends, 'way')}: its endpoints."
     if table.proven[table.chain.root]:
         words = f"{chain} Checked proofs alone decide the start, with no engine game."
         return Verdict(f"{value_text(table.value)} by force".capitalize(), "proven", words, value=table.value)
     if table.solved[table.chain.root]:
-        return Verdict("A draw", "solver", sentences(chain, SOLVERS_DRAW), value=DRAW)
+        return Verdict(
+            _headline(table.value), "solver", sentences(chain, solvers_word(table.value)), value=table.value
+        )
     words = sentences(
         chain,
         f"In {proven} of them, one side is proven to win." if proven else "",
@@ -212,10 +221,13 @@ def _proofs(rules: VariantEvidence) -> str:
 
 
 def _refutations(rules: VariantEvidence) -> str:
-    if not (refuted := rules.openings.refuted):
-        return ""
-    return (
-        f"{plural(len(refuted), _noun(rules))} drawn: both sides are refuted, with no certificate to check."
+    draws = [row for row in rules.openings.unproven if row.solvers_word and row.solvers_word.value == DRAW]
+    drawn, won = plural(len(draws), _noun(rules)), len(rules.openings.unproven) - len(draws)
+    return sentences(
+        f"{drawn} drawn: both sides are refuted, with no certificate to check." if draws else "",
+        f"{plural(won, _noun(rules))} won: the value is computed, with no certificate to check."
+        if won
+        else "",
     )
 
 

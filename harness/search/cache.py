@@ -20,8 +20,9 @@ from harness.store.disk import write_whole
 _SEARCH = Path(__file__).parent
 #: By package of `search`: what else its compiled code calls, or takes constants from.
 _DEPENDENCIES = {
-    "solver": ("core/*.py",),
-    "learned": ("core/*.py",),
+    "exact": ("core/*.py",),
+    "solver": ("core/*.py", "exact/layout.py", "exact/lookup.py"),
+    "learned": ("core/*.py", "exact/layout.py", "exact/lookup.py"),
     "flip": ("../rules/flip/board.py", "../rules/xiangqi.py", "../rules/general/geometry.py"),
 }
 MAX_WAIT_SECONDS = 120

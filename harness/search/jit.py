@@ -1,4 +1,4 @@
-"""Compiling with Numba, and three processor instructions that it does not offer by itself.
+"""Compiling with Numba, and a few processor instructions that it does not offer by itself.
 
 Left to itself, Numba optimises every function together with all that it calls, and makes machine code of it
 all, so the move generator would be compiled again for each function above it. Here a function that compiled
@@ -144,3 +144,14 @@ def prefetch(_: Any, record: Any) -> Any:
         builder.call(function, [builder.bitcast(args[0], cgutils.voidptr_t), int32(0), int32(3), int32(1)])
 
     return numba.void(record), emit
+
+
+@intrinsic
+def int16_at(_: Any, address: Any, index: Any) -> Any:
+    """An element of the array at that address, which the caller must keep alive."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        start = builder.inttoptr(args[0], ir.IntType(16).as_pointer())
+        return builder.sext(builder.load(builder.gep(start, [args[1]])), ir.IntType(64))
+
+    return numba.int64(numba.int64, numba.int64), emit

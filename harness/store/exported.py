@@ -30,7 +30,10 @@ _TERMINATIONS = {
     records.UNFINISHED: "unterminated",
     records.TIME_OUT: "time forfeit",
     records.CRASH: "abandoned",
-} | dict.fromkeys((records.ADJUDICATION, records.ADJUDICATED_WIN, records.ADJUDICATED_DRAW), "adjudication")
+} | dict.fromkeys(
+    (records.ADJUDICATION, records.ADJUDICATED_WIN, records.ADJUDICATED_DRAW, records.TABLEBASE),
+    "adjudication",
+)
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 

@@ -21,6 +21,8 @@ CRASH = "crash"
 ADJUDICATION = "adjudication"
 #: Results that rest on the scores of both engines.
 ADJUDICATED_WIN, ADJUDICATED_DRAW = "adjudicated-win", "adjudicated-draw"
+#: A result that an endgame table has given.
+TABLEBASE = "tablebase"
 PERPETUALS = (Reason.PERPETUAL_CHECK, Reason.PERPETUAL_CHASE)
 #: The player's name for a person. Our own players never resign or agree to a draw.
 HUMAN = "human"

@@ -32,6 +32,8 @@ def _players_ended(record: GameRecord, game: Game) -> bool:
     if record.reason in (records.ADJUDICATED_WIN, records.ADJUDICATED_DRAW):
         has_scores = record.imported or bool(record.searches)
         return has_scores and bool(record.winner) == (record.reason == records.ADJUDICATED_WIN)
+    if record.reason == records.TABLEBASE:
+        return True
     if record.reason == records.CRASH:
         return bool(record.winner and (record.imported or record.time_controls))
     if not record.imported and records.HUMAN not in record.players.values():

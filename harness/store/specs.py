@@ -140,10 +140,19 @@ class ProveSpec(Spec, frozen=True):
     #: The bytes of each search's table. What a guided search proves holds under any table, so it has none.
     memory: int | None = None
     guided: bool = False
+    #: The hash of the endgame tables at which the search stops.
+    tables: str | None = None
 
     def _named_settings(self) -> list[str]:
         search = "guided" if self.guided else format_count(self.budget)
         return [search, "openings" if isinstance(self.openings, Book) else ""]
+
+
+class SolveSpec(ProveSpec, frozen=True):
+    """Its folder is like a proof search's."""
+
+    def _named_settings(self) -> list[str]:
+        return []
 
 
 class SelfplaySpec(Spec, frozen=True):
@@ -184,6 +193,8 @@ class MatchSpec(Spec, frozen=True):
     keep_hash: bool = False
     resign: ResignRule | None = None
     draw: DrawRule | None = None
+    #: The hash of the endgame tables that adjudicate.
+    tables: str | None = None
     #: These two are set only where they bear on the games.
     time_margin: int | None = None
     flip_bonus: int | None = None
@@ -254,4 +265,4 @@ class DiffSpec(Spec, frozen=True):
         return ["fuzz" if self.fuzz else ""]
 
 
-StoredSpec = SweepSpec | ProveSpec | SelfplaySpec | SurveySpec | MatchSpec | TrainSpec | DiffSpec
+StoredSpec = SweepSpec | ProveSpec | SolveSpec | SelfplaySpec | SurveySpec | MatchSpec | TrainSpec | DiffSpec

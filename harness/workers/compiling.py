@@ -24,7 +24,15 @@ def compile_perft() -> None:
 
 
 def compile_solver() -> None:
-    _compile("the solver", _prove, "solver.dfpn.advance", "solver.search._list_moves")
+    _compile("the solver", _prove, "solver.dfpn.advance", "core.cursor._list_moves")
+
+
+def compile_tables() -> None:
+    _compile("the table builder", _build_a_table, "exact.sweeps.sweep", "exact.probing._table_value")
+
+
+def compile_graph() -> None:
+    _compile("the solver of small games", _solve_a_graph, "exact.exploring.expand", "exact.exploring.find")
 
 
 def compile_learned(*, training: bool = False) -> None:
@@ -56,6 +64,24 @@ def _prove() -> None:
     from harness.search.solver.prover import prove
 
     prove(Game("antixiangqi", "3k5/9/9/9/9/r8/9/9/8R/9 w"), Side.RED, budget=1000, memory=1 << 20)
+
+
+def _build_a_table() -> None:
+    from harness.search.exact.probing import TableOracle
+    from harness.search.exact.retrograde import build_in_memory
+    from harness.search.exact.shelf import Shelf
+
+    shelf = Shelf(Game("chess").variant)
+    build_in_memory(shelf, [shelf.materials.parse("KvK")])
+    TableOracle(shelf).value(shelf.materials.encoder.blank().base)
+
+
+def _solve_a_graph() -> None:
+    from harness.search.exact.graph import Graph
+    from harness.search.exact.shelf import Shelf
+
+    game = Game("chess", "k7/8/8/8/8/8/8/K7 w")
+    Graph(Shelf(game.variant), [game.state], 1 << 24, 1, lambda status: None).solve()
 
 
 def _think() -> None:

@@ -66,3 +66,22 @@ def tracked(
             found.append(result)
             advance(1)
     return found
+
+
+@contextmanager
+def status_line(label: str) -> Iterator[Callable[[str], None]]:
+    """For work of no known size. Gives a function to call with how things stand."""
+    shown = sys.stderr.isatty()
+    interval = STATUS_INTERVAL if shown else LOG_INTERVAL
+    due = time.monotonic() + interval
+
+    def note(status: str) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + interval
+            bar.set_description_str(f"{label}: {status}")
+            if not shown:
+                log.info("%s: %s", label, status)
+
+    with _Bar(bar_format="{desc}", leave=False, disable=not shown) as bar:
+        yield note

@@ -8,7 +8,8 @@ import pytest
 from harness import Side, load_variant
 from harness.proof import native
 from harness.proof.certificate import Certificate
-from harness.proof.checker import InvalidProofError, check
+from harness.proof.checker import check
+from harness.proof.walking import InvalidProofError
 from harness.rules.lines import Line
 from tests.cli import REPORTS, write
 

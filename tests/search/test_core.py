@@ -1,6 +1,5 @@
 """The compiled move generator against the referee."""
 
-from harness.rules.stanza.resolve import built_in_stanzas
 from itertools import islice
 from random import Random
 
@@ -12,9 +11,10 @@ from harness.diff.fuzz import Fuzzer
 from harness.errors import UnsupportedError
 from harness.rules.catalog import Catalog
 from harness.rules.game import general_states
+from harness.rules.stanza.resolve import built_in_stanzas
 from harness.search.core import endings, layout, making, movegen, perft
-from harness.search.core.support import core_referee
 from harness.search.core.encoder import encoder_of
+from harness.search.core.support import core_referee
 from tests.cli import write
 
 #: What no built-in variant shows the core.

@@ -1,8 +1,8 @@
-// The proof explorer: the reader defends, and the certificate answers.
+// The proof explorer: the reader tries every move for one side, and the certificate answers.
 
 // strategy.py describes the format. Returns a function from a node to its moves, as [frame, next node, plies left].
-// A next node below 0 is an ending.
-function readStrategy({ walked, links, given }) {
+// A next node below 0 is an ending. Only a win has plies left: the other kind goes round in circles.
+function readStrategy({ walked, links, given }, wins) {
   const [nodes, heights] = [[], []];
   let [known, place] = [1, 0];
   for (const [back, count] of walked) {
@@ -10,7 +10,7 @@ function readStrategy({ walked, links, given }) {
     for (const end = place + count; place < end; place++) links[place] = links[place] < 0 ? links[place] : links[place] ? known - links[place] : known++;
   }
   const linksOf = (node) => links.slice(nodes[node][0], nodes[node][0] + nodes[node][1]);
-  const height = (node) => (node < 0 ? 0 : (heights[node] ??= 1 + Math.max(...linksOf(node).map(height))));
+  const height = (node) => (node < 0 || !wins ? 0 : (heights[node] ??= 1 + Math.max(...linksOf(node).map(height))));
   return (node) => (node < 0 ? [] : linksOf(node).map((next, pick) => [given + 1 + nodes[node][0] + pick, next, height(next)]));
 }
 
@@ -30,11 +30,12 @@ async function proofView(run, fields) {
   const bundle = await bundleOf(proof);
   if (!bundle) return { title: `This proof needs the file ${proof.file} beside the page` };
   const strategy = await unpack(bundle);
-  const [{ frames: columns, number, given, endings }, movesOf] = [strategy, readStrategy(strategy)];
+  const [{ frames: columns, number, given, endings }, movesOf] = [strategy, readStrategy(strategy, proof.wins)];
   const frames = new Frames(designOf(run), columns, number);
   const opening = frames.line(0, given);
   const attacker = capital(proof.attacker);
-  // `node` is below 0 once the game is won. `pick` is the move's place among those of the node before.
+  const answerer = proof.wins === (proof.attacker === "red") ? "red" : "black";
+  // `node` is below 0 once the game is over. `pick` is the move's place among those of the node before.
   const path = [{ position: opening.at(-1), node: proof.size ? 0 : -1, left: proof.plies }];
   // How many plies of the opening the reader has stepped back over.
   let rewound = 0;
@@ -45,7 +46,8 @@ async function proofView(run, fields) {
     forward: () => (rewound ? goTo(given - rewound + 1) : options()[0]?.play()),
     last() {
       rewound = 0;
-      while (options().length) path.push(options()[0]);
+      const isNew = ({ node }) => path.every((step) => step.node !== node);
+      while (options().some(isNew)) path.push(options().find(isNew));
       render();
     },
   });
@@ -62,12 +64,12 @@ async function proofView(run, fields) {
 
   function play(next) {
     path.push(next);
-    if (next.position.turn === proof.attacker && options().length) path.push(options()[0]);
+    if (next.position.turn === answerer && options().length) path.push(options()[0]);
     render();
   }
 
   function back() {
-    const answered = path.length > 2 && path.at(-1).position.mover === proof.attacker;
+    const answered = path.length > 2 && path.at(-1).position.mover === answerer;
     goTo(given - rewound + path.length - (answered ? 3 : 2));
   }
 
@@ -80,16 +82,17 @@ async function proofView(run, fields) {
   function prompt() {
     const { position, node, left } = path.at(-1);
     if (rewound) return "This is the opening, which leads to the proof.";
-    if (node < 0) return `${attacker} has won. ${endings[-node - 1]}`;
-    if (position.turn === proof.attacker) return `${attacker} to move, and wins within ${plies(left)}.`;
-    const answer = path.length > 1 ? `${attacker} plays ${position.label}. ` : "";
-    return answer + (position.forced ? `${capital(position.turn)} has one legal move.` : `Pick any defence for ${capital(position.turn)}.`);
+    const [side, ending] = [capital(position.turn), endings[-node - 1]];
+    if (node < 0) return `${attacker} has ${proof.wins ? "won" : "not won"}. ${ending}`;
+    if (position.turn === answerer) return `${side} to move, and ${proof.wins ? `wins within ${plies(left)}` : "holds"}.`;
+    const answer = path.length > 1 ? `${capital(answerer)} plays ${position.label}. ` : "";
+    return answer + (position.forced ? `${side} has one legal move.` : `Pick any ${proof.wins ? "defence" : "move"} for ${side}.`);
   }
 
   function optionButton({ position, node, left, play: onPick }) {
-    const [answer] = position.turn === proof.attacker ? movesOf(node) : [];
-    const reply = answer ? `${frames.position(answer[0], position).label}, ` : "";
-    const words = node < 0 ? "ends the game" : `${reply}${plies(left)} left`;
+    const [answer] = position.turn === answerer ? movesOf(node) : [];
+    const reply = answer && frames.position(answer[0], position).label;
+    const words = node < 0 ? "ends the game" : [reply, proof.wins && `${plies(left)} left`].filter(Boolean).join(", ");
     return el("button.defence", choice(stage, position, onPick), el("b", {}, position.label), el("small", {}, words));
   }
 
@@ -121,12 +124,15 @@ async function proofView(run, fields) {
   }
 
   pickOnBoard(stage, options);
-  const size = `The certificate has ${plural(proof.size, "move")}, and its main line, the longest defence, lasts ${plies(proof.plies)}.`;
+  const length = proof.wins ? `, and its main line, the longest defence, lasts ${plies(proof.plies)}` : "";
+  const size = `The certificate has ${plural(proof.size, "move")}${length}.`;
+  const twinAddress = `#${new URLSearchParams({ proof: proof.twin, run: run.key })}`;
+  const twin = proof.twin && el("p.note", {}, "The other half of the draw: ", el("a", { href: twinAddress }, `${capital(answerer)} cannot win`));
   return {
-    title: [`Proof ${id}: ${attacker} wins`, el("span.strength.proven", {}, "Checked")],
+    title: [`Proof ${parseInt(id)}: ${attacker} ${proof.wins ? "wins" : "cannot win"}`, el("span.strength.proven", {}, "Checked")],
     subtitle: `${proof.opening} · ${run.rules} · ${run.key}`,
     stage,
-    panel: [mirrorNote(fields), content, el("p.note", {}, `${size} All of it is here.`)],
+    panel: [mirrorNote(fields), content, el("p.note", {}, `${size} All of it is here.`), twin],
     start,
   };
 }

@@ -7,18 +7,21 @@ from harness.analysis.chain_values import ChainValues
 from harness.counts import format_count
 from harness.game import Game
 from harness.notation.moves import movetext
+from harness.proof.outcomes import Solution
 from harness.report.text.games import opening_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
 from harness.rules import DRAW, Line, Value
 
-SOLVERS_DRAW = "Neither side can force a win. That is the solver's word, and has no certificate."
+
+def solvers_word(value: Value) -> str:
+    finding = "Neither side can force a win" if value == DRAW else "The win is computed"
+    return f"{finding}. That is the solver's word, and has no certificate."
 
 
-def start_text(value: Value) -> str:
+def start_text(start: Solution) -> str:
     """For a start that has been solved as a whole."""
-    return (
-        f"The value of the start: {value_text(value)}. {SOLVERS_DRAW if value == DRAW else 'This is proven.'}"
-    )
+    ground = "This is proven." if start.is_proven else solvers_word(start.value)
+    return f"The value of the start: {value_text(start.value)}. {ground}"
 
 
 def value_text(value: Value) -> str:
@@ -74,8 +77,9 @@ def conclusion(values: ChainValues) -> str:
 
 def contradiction_text(values: ChainValues, node: Node) -> str:
     game = values.games[node.opening]
-    proof = f"a proof that {value_text(values.values[node])}"
-    solution = proof if values.proven[node] else "the solver's draw"
+    is_drawn = values.values[node] == DRAW
+    proof = "a proven draw" if is_drawn else f"a proof that {value_text(values.values[node])}"
+    solution = proof if values.proven[node] else f"the solver's {'draw' if is_drawn else 'win'}"
     return (
         f"Endpoint {values.chain.numbers[node.opening]}: {solution} "
         f"overrules the {values.player}'s game at {format_count(game.nodes)} nodes "
@@ -92,7 +96,7 @@ def verdict_text(values: ChainValues) -> str:
     if values.proven[root]:
         return f"{verdict} This is proven."
     if values.solved[root]:
-        return f"{verdict} {SOLVERS_DRAW}"
+        return f"{verdict} {solvers_word(values.value)}"
     games = "The learned player's games" if values.learned else "Engine games"
     evidence = f"{games} are evidence and no proof, and this rests on the {values.basis(root)}."
     return sentences(verdict, evidence, firmness_text(values), dispute_text(values))

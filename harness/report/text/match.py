@@ -9,7 +9,7 @@ from harness.analysis.sprt import SPRT_BOUND
 from harness.analysis.statistics import Estimate, elo
 from harness.counts import plural
 from harness.report.text.layout import wrapped
-from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, CRASH, TIME_OUT, GameRecord
+from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, CRASH, TABLEBASE, TIME_OUT, GameRecord
 
 _FORFEITS = {TIME_OUT: "on time", CRASH: "by crashing"}
 
@@ -63,6 +63,8 @@ def condition_lines(*matches: MatchSummary) -> Iterator[str]:
         yield f"{plural(endings[TIME_OUT], 'game')} ended on time, with a margin of {margin} ms."
     if adjudicated := endings[ADJUDICATED_WIN] + endings[ADJUDICATED_DRAW]:
         yield f"The engines' scores, and not the rules, ended {plural(adjudicated, 'game')}."
+    if endings[TABLEBASE]:
+        yield f"Endgame tables ended {plural(endings[TABLEBASE], 'game')}. They are computed, not proven."
     for name, checks in ChainMap(*(each.unchecked for each in matches)).items():
         unchecked = f"these checks were not made: {', '.join(checks)}"
         yield f"{name} is not Fairy-Stockfish. Each of its moves was refereed, but {unchecked}."

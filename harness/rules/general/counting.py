@@ -36,6 +36,14 @@ class Counting:
             now = Count(2 * limit, 2 * pieces if sizes[mover.other] <= 1 and self._rule != "asean" else 0)
         return now
 
+    def shortest(self, board: str) -> int:
+        """No count that begins after this position allows fewer plies."""
+        limits = _ASEAN if self._rule == "asean" else _PIECES_HONOUR
+        moves = min(self._by_material(board, side, limits) or _BOARDS_HONOUR for side in Side)
+        moves = min(limits.values()) if count(board, self._pawns) else moves
+        pieces = 0 if self._rule == "asean" else sum(count(board, self._pieces.army[side]) for side in Side)
+        return 2 * (moves - pieces - (self._rule == "cambodian"))
+
     def _limit(self, board: str, side: Side) -> int:
         """In moves, if `side` may begin to count, and otherwise 0."""
         own, other = (count(board, self._pieces.army[each]) for each in (side, side.other))

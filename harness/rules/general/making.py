@@ -48,7 +48,7 @@ class MoveMaker:
         adds_pieces = rules.seirawan_gating or rules.walling_rule
         self._no_effects = not (self.blast or rules.flip_enclosed_pieces or adds_pieces)
         self._has_hands = rules.has_hands
-        self._counting = Counting(movement) if rules.counting_rule else None
+        self.counting = Counting(movement) if rules.counting_rule else None
         self._progress_makers = "".join(
             self._pieces.of(side, rules.n_move_rule_types[side] - {ANY}) for side in Side
         )
@@ -151,9 +151,9 @@ class MoveMaker:
         if state.checks:
             gave, (red, black) = self.kings.in_check(after), state.checks
             after.checks = (red - gave, black) if side is Side.RED else (red, black - gave)
-        if self._counting:
+        if self.counting:
             promoted = move.action is Action.PROMOTION
-            after.count = self._counting.after(state.count, board, side, captured, promoted=promoted)
+            after.count = self.counting.after(state.count, board, side, captured, promoted=promoted)
         return after
 
     def _captured(self, state: Position, move: Move) -> str:

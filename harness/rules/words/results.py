@@ -41,6 +41,7 @@ _SENTENCES = {
     "knight-mate": "{loser} has mated with a knight, which is forbidden",
     "niol": "The mate came without a check by a rook, a knight or the bers",
     "engine-ruling": "The engine, as referee, has ended the game",
+    "tablebase": "An endgame table has the result",
     "resignation": "{loser} has resigned",
     "crash": "{loser}'s engine has crashed",
     "time-out": "{loser} has run out of time",

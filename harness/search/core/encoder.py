@@ -2,11 +2,12 @@
 
 from collections import Counter
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
 from harness.errors import UnsupportedError
-from harness.rules import RefereedGame, Side, Variant, general_states
+from harness.rules import Side, Variant
 from harness.rules.general.geometry import EMPTY, WALL
 from harness.rules.general.pieces import squares_of
 from harness.rules.general.position import Action, Position
@@ -94,15 +95,25 @@ class Encoder:
         position["extinct"] = (position["count"] <= rules["floor"]).reshape(2, 2, KINDS).sum(axis=(0, 2))
         return int(key)
 
+    def blank(self) -> Record:
+        """The start's board, with no hands and no rights, as a place on which to arrange others."""
+        return self.position(Position(self.referee.start().board, Side.RED))
+
     def state(self, position: Record) -> Position:
         """The board and the turn alone, for the referee."""
         board = "".join(map(self.codes.__getitem__, position["board"][self.squares].tolist()))
         return Position(board, SIDES[position["turn"]])
 
-    def earlier_states(self, game: RefereedGame) -> list[Position]:
-        """The positions before the present one that could come again."""
-        states = general_states(game)
-        return states[-self.referee.endings.stalls.repetition.span(states[-1]) - 1 : -1]
+    def earlier_states(self, state: Position) -> list[Position]:
+        """The positions before this one that could come again, in the order of the game."""
+        span = self.referee.endings.stalls.repetition.span(state)
+        return list(islice(state.history(), 1, span + 1))[::-1]
+
+    def barred_states(self, state: Position) -> list[Position]:
+        """Those that would end the game by repetition if they came once more."""
+        earlier = {self.key(each): each for each in self.earlier_states(state)}
+        counts = Counter(map(self.key, self.earlier_states(state)))
+        return [earlier[key] for key, count in counts.items() if count + 1 == self.referee.rules.n_fold_rule]
 
     def _require_room(self, state: Position) -> None:
         referee, rules, men = self.referee, self.referee.rules, state.board + state.hand

@@ -35,6 +35,8 @@ DROP, TURN_OVER, TURN_BACK = 1 << 24, 1 << 25, 1 << 26
 #: Results, for the side to move.
 LOSS, DRAW, WIN = -1, 0, 1
 
+NO_MOVES, CHECKING_MOVES, ATTACKING_MOVES, ALL_MOVES = range(4)
+
 #: Room for the moves of any position that is taken.
 MAX_MOVES = 2048
 
@@ -73,7 +75,7 @@ _FLAGS = """
     royal flying_general must_capture chess960 has_flags flag_move flag_must_be_safe blocked_flag_wins
     extinction_claim stalemate_by_count must_promote must_turn turns_on_capture demotes
     recycles drops_promoted drops_on_top no_pawn_drop_mate blasts counts_checks
-    pseudo_royal duple_check makpong no_checks no_drop_checks
+    pseudo_royal duple_check makpong no_checks no_drop_checks bars_perpetual_check
 """
 _PIECE_FLAGS = """
     is_king is_pawn is_shogi_pawn promotes promotes_as_pawn takes_en_passant is_runner is_vital connects
@@ -88,6 +90,8 @@ RULES = record(
     has_goals=np.bool_,
     **dict.fromkeys(_FLAGS.split(), np.bool_),
     **dict.fromkeys(("extinction_result", "checkmate_result", "stalemate_result", "line_result"), np.int64),
+    # Which moves a side may not repeat for ever: NO_MOVES, CHECKING_MOVES, ATTACKING_MOVES or ALL_MOVES.
+    harassment=np.int64,
     # For Red: what a drawn game counts as.
     draw_odds=np.int64,
     # The pieces that the other side needs for an extinction to count, and the runners that a flag needs.

@@ -91,7 +91,8 @@ def _step(rules: Record, position: Record, move: int) -> int:
     """Any move but castling and a drop. Returns its part of what `unmake` needs."""
     origin, target = move >> 7 & 127, move & 127
     victim = position.victim if move & EN_PASSANT else target
-    undo = captured = lift(rules, position, victim) if position.board[victim] else 0
+    captured = lift(rules, position, victim) if position.board[victim] else 0
+    undo: int = captured
     if named(move):
         lift(rules, position, origin)
         put(rules, position, named(move), target)

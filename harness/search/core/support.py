@@ -35,7 +35,7 @@ def red_codes(referee: GeneralReferee) -> list[str]:
 
 
 def long_steps(referee: GeneralReferee, code: str) -> Iterator[tuple[int, int, list[int], bool]]:
-    """Each move that opens squares to a capture en passant: its ends, those squares, and if it is the victim."""
+    """Each move that allows a capture en passant: its ends, the squares passed, and if it is the victim."""
     passing, piece = referee.maker.en_passant, referee.pieces[code]
     enemy_pawn = referee.pieces.code(piece.side.other, PAWN) or code
     for origin in referee.geometry.all if code in passing.long_steppers else ():

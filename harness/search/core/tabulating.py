@@ -7,6 +7,8 @@ from itertools import product
 import numpy as np
 
 from harness.errors import UnsupportedError
+from harness.proof.harassment import harassment
+from harness.rules import Reason
 from harness.rules.general.geometry import WALL
 from harness.rules.general.paths import Path, quiet_targets
 from harness.rules.general.position import Position
@@ -25,6 +27,12 @@ _ALONG_LINES = {
     (Gait.HOPPER, False): layout.HOPS,
     (Gait.RIDER, True): layout.SLIDES_DIAGONALLY,
     (Gait.HOPPER, True): layout.HOPS_DIAGONALLY,
+}
+_HARASSMENTS = {
+    None: layout.NO_MOVES,
+    Reason.PERPETUAL_CHECK: layout.CHECKING_MOVES,
+    Reason.PERPETUAL_CHASE: layout.ATTACKING_MOVES,
+    Reason.REPETITION: layout.ALL_MOVES,
 }
 #: The record's fields that are a rule set's, with the name there.
 _COPIED = {
@@ -48,6 +56,7 @@ _COPIED = {
     "pseudo_royal": "extinction_pseudo_royal",
     "duple_check": "duple_check",
     "makpong": "makpong_rule",
+    "bars_perpetual_check": "perpetual_check_illegal",
     "row_needs": "connect_n",
     "line_needs": "collinear_n",
 }
@@ -98,6 +107,7 @@ class Tabulator:
         if given.connect_n or given.collinear_n:
             ways = given.connect_horizontal, given.connect_vertical, *[given.connect_diagonal] * 2
             rules["line_ways"] = sum(counts << way for way, counts in enumerate(ways))
+        rules["harassment"] = _HARASSMENTS[harassment(given)]
         rules["lines"], rules["hand_keys"] = layout.LINES, layout.HAND_KEYS
 
     def _map_board(self) -> None:

@@ -9,10 +9,11 @@ import math
 import numpy as np
 
 from harness.search.core.attacks import is_checked
-from harness.search.core.endings import final_result, is_over
-from harness.search.core.layout import ARMY, KINDS, MAX_MOVES, PIECES, POSITION, SQUARES
-from harness.search.core.making import is_capture, play, unmake
+from harness.search.core.endings import drawn, final_result, in_check, is_over
+from harness.search.core.layout import ARMY, DROP, KINDS, MAX_MOVES, PIECES, POSITION, SQUARES
+from harness.search.core.making import is_capture, named, play, unmake
 from harness.search.core.movegen import all_moves, captures, mobility
+from harness.search.exact.lookup import distance, is_decisive, is_doubted, is_known, stored_value
 from harness.search.jit import compiled, inlined
 from harness.search.learned.net import MOST_POINTS, evaluate, refresh, update
 from harness.search.learned.weights import ONE, WIDTH
@@ -20,12 +21,17 @@ from harness.search.records import Array, Record, record
 
 PLY, MAX_PLY, MAX_DEPTH = 4, 120, 240
 MATE = 30_000
-#: Any score beyond this is a mate.
-MATED = MATE - MAX_PLY - 1
+#: Any score beyond this is a mate, which a table may know from far away.
+MATED = MATE - 10_000
+NO_SCORE = MATE + 2
 #: A first repetition, which the loser may yet leave, is worth less than a mate.
 REPETITION = MOST_POINTS + 500
 #: The earlier positions that are kept, for repetition.
 MEMORY = 400
+#: Where captured pieces come back, a repetition is looked for over so many plies.
+RECYCLING_PLIES = 40
+#: In the list of keys, this bit marks a check, where perpetual check is forbidden.
+CHECK_MARK = -1 << 63
 POOL_SIZE = 64 * MAX_PLY + MAX_MOVES
 #: So far past the horizon, only the likeliest capture is followed.
 NARROW_DEPTH = -3 * PLY
@@ -74,11 +80,11 @@ SEARCH = np.dtype(
 
 
 @inlined
-def stalled(search: Record) -> int:
+def stalled(rules: Record, search: Record) -> int:
     """The result of a stalled game, for the side to move."""
     counts, own = search.position.count, KINDS * search.position.turn + ARMY
     lead: int = counts[own ^ KINDS] - counts[own]
-    return max(min(lead, 1), -1) if search.fewer_pieces else 0
+    return max(min(lead, 1), -1) if search.fewer_pieces else drawn(rules, search.position)
 
 
 @inlined
@@ -89,16 +95,48 @@ def has_stalled(search: Record, clock: int) -> bool:
 
 
 @inlined
-def repetition_result(search: Record) -> int:
-    return stalled(search) if search.fewer_pieces else int(search.repetition_result[search.position.turn])
+def marked_key(rules: Record, position: Record) -> int:
+    is_marked = rules.bars_perpetual_check and is_checked(rules, position, position.turn)
+    return int(position.key | CHECK_MARK if is_marked else position.key)
 
 
 @inlined
-def is_repeated(search: Record, ply: int, clock: int) -> bool:
-    for back in range(4, min(clock, MEMORY) + 1, 2):
-        if search.keys[MEMORY + ply - back] == search.position.key:
-            return True
-    return False
+def repeatable(rules: Record, clock: int) -> int:
+    """How many plies back the same position could lie."""
+    return max(clock, RECYCLING_PLIES) if rules.recycles else clock
+
+
+@inlined
+def cycle_length(rules: Record, search: Record, ply: int, clock: int) -> int:
+    """The plies since the position last stood, or 0."""
+    for back in range(4, min(repeatable(rules, clock), MEMORY) + 1, 2):
+        if search.keys[MEMORY + ply - back] & ~CHECK_MARK == search.position.key:
+            return back
+    return 0
+
+
+@compiled
+def repetition_result(rules: Record, search: Record, ply: int, cycle: int) -> int:
+    """For the side to move. A side that was checked all through the cycle wins."""
+    is_own_checked = is_other_checked = True
+    for back in range(2, cycle + 1, 2):
+        is_own_checked &= search.keys[MEMORY + ply - back] < 0
+        is_other_checked &= search.keys[MEMORY + ply - back + 1] < 0
+    if is_own_checked != is_other_checked:
+        return 1 if is_own_checked else -1
+    by_the_rules = 0 if search.fewer_pieces else search.repetition_result[search.position.turn]
+    return int(by_the_rules or stalled(rules, search))
+
+
+@inlined
+def _table_score(tables: Array, search: Record, ply: int, clock: int) -> int:
+    """NO_SCORE unless a table has the position, and the clock lets its value stand."""
+    value = stored_value(tables, search.position)
+    if not is_known(value) or clock + distance(value) > search.clock_limit:
+        return NO_SCORE
+    if is_decisive(value):
+        return (MATE - ply - distance(value)) * (1 if value > 0 else -1)
+    return NO_SCORE if is_doubted(value) else _draw(search)
 
 
 @inlined
@@ -133,14 +171,19 @@ def stored_move(search: Record, table: Array, clock: int) -> int:
 
 
 @inlined
+def _mover(position: Record, move: int) -> int:
+    return named(move) if move & DROP else position.board[move >> 7 & 127] & 63
+
+
+@inlined
 def _order(search: Record, moves: Array, count: int, first: int, killer: int) -> None:
     """Put each move's promise above its 32 bits."""
     position = search.position
     for index in range(count):
         move = moves[index]
         taking = is_capture(position, move)
-        promise = search.history[int(taking), position.board[move >> 7 & 127], move & 127] + (1 << 15)
-        is_loud = taking or move >> 14 & 31 != 0
+        promise = search.history[int(taking), _mover(position, move), move & 127] + (1 << 15)
+        is_loud = taking or (named(move) != 0 and not move & DROP)
         promise += ((move == first) << 20) + (is_loud << 18) + ((move == killer) << 17)
         moves[index] = promise << 32 | move
 
@@ -162,7 +205,7 @@ def _reward(search: Record, moves: Array, good: int, depth: int) -> None:
     bonus = min(32 * plies * plies, 2000)
     for index in range(good + 1):
         move = moves[index] & 0xFFFFFFFF
-        row = search.history[int(is_capture(position, move)), position.board[move >> 7 & 127]]
+        row = search.history[int(is_capture(position, move)), _mover(position, move)]
         row[move & 127] += (bonus if index == good else -bonus) - (row[move & 127] * bonus >> 14)
 
 
@@ -170,6 +213,7 @@ def _reward(search: Record, moves: Array, good: int, depth: int) -> None:
 def _negamax(
     rules: Record,
     net: Record,
+    tables: Array,
     search: Record,
     table: Array,
     ply: int,
@@ -183,13 +227,17 @@ def _negamax(
     """The moves go to the pool from `start`. `reduction` applies only if the mover has a free choice."""
     position, moves = search.position, search.pool[start:]
     search.nodes += 1
-    search.keys[MEMORY + ply] = position.key
-    if ply and is_repeated(search, ply, clock):
-        return REPETITION * repetition_result(search) or _draw(search)
+    search.keys[MEMORY + ply] = marked_key(rules, position)
+    cycle = cycle_length(rules, search, ply, clock) if ply else 0
+    if cycle:
+        return REPETITION * repetition_result(rules, search, ply, cycle) or _draw(search)
     if is_over(rules, position):
         return (MATE - ply) * final_result(rules, position)
+    known = _table_score(tables, search, ply, clock) if ply and len(tables) else NO_SCORE
+    if known != NO_SCORE:
+        return known
     count = captures(rules, position, moves) if rules.must_capture else 0
-    is_free = count == 0 and not (rules.royal and is_checked(rules, position, position.turn))
+    is_free = count == 0 and not in_check(rules, position, position.turn)
     depth -= reduction * is_free
     may_stand = is_free and depth <= 0 and clock < search.clock_limit
     if may_stand and position.count[KINDS * position.turn + ARMY] <= FEW_PIECES:
@@ -199,7 +247,7 @@ def _negamax(
         if count == 0:
             return (MATE - ply) * final_result(rules, position)
     if ply and has_stalled(search, clock):
-        return (MATE - ply) * stalled(search) or _draw(search)
+        return (MATE - ply) * stalled(rules, search) or _draw(search)
     if ply == MAX_PLY or start + count + MAX_MOVES > POOL_SIZE:
         return _value(net, search, ply, clock)
 
@@ -236,7 +284,18 @@ def _negamax(
         ceiling = floor + 1 if index else beta
         while True:
             score = -_negamax(
-                rules, net, search, table, ply + 1, start + count, later, depth_below, less, -ceiling, -floor
+                rules,
+                net,
+                tables,
+                search,
+                table,
+                ply + 1,
+                start + count,
+                later,
+                depth_below,
+                less,
+                -ceiling,
+                -floor,
             )
             if score <= floor or (less == 0 and (ceiling == beta or score >= beta)):
                 break
@@ -260,7 +319,9 @@ def _negamax(
 
 
 @compiled
-def think(rules: Record, net: Record, search: Record, table: Array, clock: int, nodes: int) -> None:
+def think(
+    rules: Record, net: Record, tables: Array, search: Record, table: Array, clock: int, nodes: int
+) -> None:
     """Search the present position, in which the game goes on, for about so many nodes.
 
     It goes on from whatever the table and the history hold, and leaves its answer in `search`.
@@ -270,7 +331,7 @@ def think(rules: Record, net: Record, search: Record, table: Array, clock: int, 
     search.root_turn, search.root_roamers = position.turn, position.roamers[0] + position.roamers[1]
     refresh(net, position, search.sums[0])
     for depth in range(PLY, MAX_DEPTH, PLY):
-        _negamax(rules, net, search, table, 0, 0, clock, depth, 0, -MATE - 1, MATE + 1)
+        _negamax(rules, net, tables, search, table, 0, 0, clock, depth, 0, -MATE - 1, MATE + 1)
         if search.nodes >= nodes:
             break
         search.depth = depth // PLY

@@ -6,9 +6,19 @@ from harness.rules import Variant, general_referee
 from harness.rules.general.symmetry import is_symmetric
 from harness.search.core.layout import ARMY, FILES, KINDS, PIECES, SQUARES
 from harness.search.jit import approximate
-from harness.search.learned.net import upside_down
+from harness.search.learned.net import held_input, upside_down
 from harness.search.learned.selfplay import SAMPLE
-from harness.search.learned.weights import EXTRAS, HIDDEN, ONE, SCALES, SHAPES, WEIGHTS, WIDTH
+from harness.search.learned.weights import (
+    EXTRAS,
+    HELD_INPUTS,
+    HIDDEN,
+    INPUT_PIECES,
+    ONE,
+    SCALES,
+    SHAPES,
+    WEIGHTS,
+    WIDTH,
+)
 from harness.search.records import Array, Record
 
 BATCH = 256
@@ -18,9 +28,9 @@ WINDOW, REUSE = 600_000, 12
 LIMIT = 3.9
 
 #: `shared` is a row for each piece wherever it stands. It speeds learning, and is folded into `first`.
-_SHAPES = {**SHAPES, "shared": (PIECES, WIDTH)}
+_SHAPES = {**SHAPES, "shared": (INPUT_PIECES, WIDTH)}
 PARAMETERS = np.dtype([(name, np.float32, shape) for name, shape in _SHAPES.items()])
-_FIRST_ROWS = PIECES * SQUARES
+_FIRST_ROWS = INPUT_PIECES * SQUARES
 _WORK = np.dtype(
     [
         ("sums", np.float32, (2 * WIDTH,)),
@@ -31,8 +41,8 @@ _WORK = np.dtype(
         # By side and whether it is mirrored: where each square lies in that view.
         ("views", np.int64, (2, 2, SQUARES)),
         # By view: the pieces and squares of one sample.
-        ("features", np.int64, (2, SQUARES, 2)),
-        ("touched", np.uint8, (PIECES, SQUARES)),
+        ("features", np.int64, (2, SQUARES + PIECES * HELD_INPUTS, 2)),
+        ("touched", np.uint8, (INPUT_PIECES, SQUARES)),
     ]
 )
 
@@ -47,6 +57,12 @@ def _forward(net: Record, work: Record, sample: Record, mirrored: int) -> tuple[
             work.features[view, count, 0] = sample.board[square] ^ KINDS * side
             work.features[view, count, 1] = work.views[side, mirrored, square]
         count += sample.board[square] != 0
+    for piece in range(PIECES):
+        for number in range(min(sample.hand[piece], HELD_INPUTS)):
+            for view in range(2):
+                row, square = held_input(piece ^ KINDS * (sample.turn ^ view), number)
+                work.features[view, count, 0], work.features[view, count, 1] = row, square
+            count += 1
     for view in range(2):
         sums = work.sums[view * WIDTH :]
         for unit in range(WIDTH):
@@ -128,7 +144,7 @@ def _learn(both: Array, flat: Array, work: Record, samples: Array, picks: Array,
             if row == _FIRST_ROWS or work.touched[row // SQUARES, row % SQUARES]:
                 start, end = row * WIDTH, (row + 1) * WIDTH if row < _FIRST_ROWS else flat.shape[1]
                 _adam(flat[0, start:end], flat[1, start:end], flat[2, start:end], flat[3, start:end], rate)
-                work.touched[row // SQUARES % PIECES, row % SQUARES] = 0
+                work.touched[row // SQUARES % INPUT_PIECES, row % SQUARES] = 0
     return total
 
 
@@ -146,6 +162,7 @@ class Learner:
         mirror = mirror if is_symmetric(general_referee(variant)) else np.arange(SQUARES)
         views = np.arange(SQUARES), upside_down(rules.ranks)
         self._work["views"] = [[view, view[mirror]] for view in views]
+        self._has_hands = rules.has_hands or rules.check_counting
         self._samples, self._seen = np.zeros(WINDOW, SAMPLE), 0
         if weights:
             for name, scale in SCALES.items():
@@ -171,5 +188,5 @@ class Learner:
         for name, scale in SCALES.items():
             values = self._net[name] + (self._net["shared"][:, None] if name == "first" else 0)
             weights[0][name] = np.round(values * scale)
-        weights[0]["first"][[ARMY, KINDS + ARMY]] = 0
+        weights[0]["first"][[ARMY, KINDS + ARMY]] *= self._has_hands
         return weights.tobytes()

@@ -7,22 +7,26 @@ import numpy as np
 
 from harness.rules import Line, RefereedGame
 from harness.search.core.endings import final_result
-from harness.search.core.layout import SQUARES
+from harness.search.core.layout import PIECES, SQUARES
 from harness.search.core.making import is_capture, play
 from harness.search.core.movegen import generate
+from harness.search.exact.shelf import NO_SHAPES
 from harness.search.jit import allocating, compiled, inlined
 from harness.search.learned.alphabeta import (
     MEMORY,
     REPETITION,
+    cycle_length,
     has_stalled,
-    is_repeated,
     lateness,
+    marked_key,
+    repeatable,
     repetition_result,
     stalled,
     think,
 )
 from harness.search.learned.net import POINTS
 from harness.search.learned.searcher import NetSearcher, new_table
+from harness.search.learned.weights import INPUT_PIECES
 from harness.search.records import Array, Record, record
 
 MAX_PLIES = 300
@@ -48,6 +52,7 @@ PLY_COST, CHOICE_COST, LOSER_EXPLORATION = 0.001, 0.012, 0.15
 #: `target` is the mover's expected score.
 SAMPLE = record(
     board=(np.uint8, (SQUARES,)),
+    hand=(np.uint8, (PIECES,)),
     turn=np.uint8,
     lateness=np.uint8,
     is_quiet=np.bool_,
@@ -59,9 +64,9 @@ SAMPLE = record(
 
 @inlined
 def _play(rules: Record, search: Record, move: int, clock: int) -> int:
-    for index in range(MEMORY - min(clock + 1, MEMORY), MEMORY - 1):
+    for index in range(MEMORY - min(repeatable(rules, clock) + 1, MEMORY), MEMORY - 1):
         search.keys[index] = search.keys[index + 1]
-    search.keys[MEMORY - 1] = search.position.key
+    search.keys[MEMORY - 1] = marked_key(rules, search.position)
     return play(rules, search.position, move, clock)[1]
 
 
@@ -100,6 +105,7 @@ def _set_targets(samples: Array, result: int, for_proofs: bool) -> None:
 def _game(
     rules: Record,
     net: Record,
+    tables: Array,
     search: Record,
     table: Array,
     clock: int,
@@ -112,19 +118,22 @@ def _game(
     while plies < MAX_PLIES:
         count = generate(rules, position, search.pool[:])
         if count == 0 or has_stalled(search, clock):
-            result = stalled(search) if count else final_result(rules, position)
+            result = stalled(rules, search) if count else final_result(rules, position)
             break
-        if plies and is_repeated(search, 0, clock):
-            result = repetition_result(search)
+        cycle = cycle_length(rules, search, 0, clock) if plies else 0
+        if cycle:
+            result = repetition_result(rules, search, 0, cycle)
             break
         sample, move = samples[plies], search.pool[np.random.randint(count)]
         for square in range(SQUARES):
-            sample.board[square] = position.board[square]
+            sample.board[square] = rules.like[position.board[square]] % INPUT_PIECES
+        for piece in range(PIECES):
+            sample.hand[piece] = position.hand[piece]
         sample.turn, sample.lateness, sample.target = position.turn, lateness(search, clock), -1
         sample.is_quiet = not (rules.must_capture and is_capture(position, move))
         sample.was_random, sample.moves = False, count
         if count > 1:
-            think(rules, net, search, table, clock, nodes)
+            think(rules, net, tables, search, table, clock, nodes)
             sample.target = 1 / (1 + np.exp(-max(min(search.score, REPETITION), -REPETITION) / POINTS))
             straying = LOSER_EXPLORATION if for_proofs and search.score < -LEVEL else EXPLORATION
             sample.was_random = np.random.random() < straying
@@ -132,7 +141,7 @@ def _game(
             # Where captures are free, the search has the last word on a position in which one is best.
             sample.is_quiet &= not is_capture(position, search.move)
         clock, plies = _play(rules, search, move, clock), plies + 1
-    _set_targets(samples[:plies], stalled(search) if plies == MAX_PLIES else result, for_proofs)
+    _set_targets(samples[:plies], stalled(rules, search) if plies == MAX_PLIES else result, for_proofs)
     return plies
 
 
@@ -161,12 +170,12 @@ def play_games(
         for tries_left in reversed(range(TRIES)):
             later = _open(rules, state, clock, rng.randint(0, FREE_MOVES))
             if later >= 0 and wants_level and tries_left:
-                think(rules, net, state, table, later, nodes // 2)
+                think(rules, net, NO_SHAPES, state, table, later, nodes // 2)
                 later = later if abs(state["score"]) <= LEVEL * (1 + for_proofs) else -1
             if later >= 0:
                 break
             state["position"], state["keys"] = position, keys
         clock = clock if later < 0 else later
-        played = samples[: _game(rules, net, state, table, clock, nodes, for_proofs, samples)]
+        played = samples[: _game(rules, net, NO_SHAPES, state, table, clock, nodes, for_proofs, samples)]
         found.append(played[played["is_quiet"]])
     return np.concatenate(found)

@@ -7,16 +7,20 @@ whose first unit is linear. The output is the log odds of the mover's score.
 
 import numpy as np
 
-from harness.search.core.layout import PIECES, SQUARES
+from harness.search.core.layout import BANK, SQUARES
 
 WIDTH, HIDDEN = 128, 16
+#: The net sees each piece as the ordinary one that moves like it, and does not tell the two banks apart.
+INPUT_PIECES = BANK
+#: Kind 0 is never on the board, so its rows serve the hand: so many for each kind, one for each piece held.
+HELD_INPUTS = 7
 #: The integers that stand for 1: in the first layer, and in the weights of the others.
 ONE, WEIGHT_ONE = 255, 1024
 #: The inputs beside the views: a constant, the clock's share of its limit, and whether Black is to move.
 EXTRAS = 3
 
 SHAPES = {
-    "first": (PIECES, SQUARES, WIDTH),
+    "first": (INPUT_PIECES, SQUARES, WIDTH),
     "bias": (WIDTH,),
     "hidden": (HIDDEN, 2 * WIDTH),
     "extras": (HIDDEN, EXTRAS),

@@ -14,6 +14,7 @@ from harness.search.core.endings import final_result
 from harness.search.core.layout import ARMY, KINDS, LOSS, MAX_MOVES, POSITION, WIN
 from harness.search.core.making import clock_after, is_capture, key_after, make, unmake
 from harness.search.core.movegen import generate, mobility
+from harness.search.exact.lookup import distance, is_decisive, is_known, stored_value
 from harness.search.jit import compiled, inlined
 from harness.search.records import Array, Record, record
 from harness.search.solver.transpositions import INFINITE, expect, look_up, store
@@ -64,6 +65,8 @@ SEARCH = np.dtype(
         ("cut_used", np.bool_),
         # Whether the clock runs out sooner than the rules have it, which also gives up on a line.
         ("clock_is_short", np.bool_),
+        # Whether nothing resets the clock, so that it limits the length of a line.
+        ("counts_every_ply", np.bool_),
         ("barred_count", np.int64),
         # Sorted.
         ("barred", np.int64, (MAX_OPENING,)),
@@ -101,8 +104,21 @@ def _is_barred(search: Record, key: int) -> bool:
     return bool(place < count and search.barred[place] == key)
 
 
+@inlined
+def _settled_by_a_table(tables: Array, search: Record, node: Record) -> bool:
+    """A table's win holds if it is over before the clock is, and no repetition can stand in its way."""
+    value = stored_value(tables, search.position)
+    wins = is_decisive(value) and (value > 0) == (search.position.turn == search.attacker)
+    holds_to = search.clock_limit - distance(value)
+    if not is_known(value) or (wins and (node.clock > holds_to or search.barred_count > 0)):
+        return False
+    _settle(node, wins)
+    node.holds_to = holds_to
+    return True
+
+
 @compiled
-def _estimate(rules: Record, search: Record, node: Record, respites: int) -> None:
+def _estimate(rules: Record, tables: Array, search: Record, node: Record, respites: int) -> None:
     """First numbers for the present position, from its mobility and from how forcing the line to it is."""
     position = search.position
     count, compelled = mobility(rules, position, search.moves[1][:])
@@ -113,6 +129,8 @@ def _estimate(rules: Record, search: Record, node: Record, respites: int) -> Non
     elif node.clock >= search.clock_limit or _is_barred(search, node.key):
         search.cut_used |= search.clock_is_short and node.clock >= search.clock_limit
         _settle(node, False)
+    elif len(tables) and _settled_by_a_table(tables, search, node):
+        return
     elif search.cut_stranded and _stranded(rules, position, search.attacker):
         search.cut_used = True
         _settle(node, False)
@@ -123,14 +141,14 @@ def _estimate(rules: Record, search: Record, node: Record, respites: int) -> Non
 
 
 @compiled
-def _expand(rules: Record, search: Record, frame: Record, pool: Array, table: Array) -> None:
+def _expand(rules: Record, tables: Array, search: Record, frame: Record, pool: Array, table: Array) -> None:
     """List and judge the children of the present position, up to one that settles it."""
     position, clock = search.position, pool[frame.node].clock
     frame.end = frame.first + generate(rules, position, search.moves[0][:])
     for index in range(frame.first, frame.end):
         child, move = pool[index], search.moves[0, index - frame.first]
         child.move, child.key, child.work = move, key_after(rules, position, move), 0
-        child.clock = clock_after(rules, position, move, clock)
+        child.clock = clock + 1 if search.counts_every_ply else clock_after(rules, position, move, clock)
         expect(table, child.key)
     attacking = position.turn == search.attacker
     for index in range(frame.first, frame.end):
@@ -139,7 +157,7 @@ def _expand(rules: Record, search: Record, frame: Record, pool: Array, table: Ar
         # An estimate borrowed from a lower clock must not carry a line past the limit.
         if child.clock >= search.clock_limit or not look_up(table, child):
             undo = make(rules, position, child.move)
-            _estimate(rules, search, child, frame.respites)
+            _estimate(rules, tables, search, child, frame.respites)
             unmake(rules, position, child.move, undo)
         if (child.proof if attacking else child.disproof) == 0:
             frame.end = index + 1
@@ -196,7 +214,7 @@ def _descend(rules: Record, search: Record, frames: Array, pool: Array, best: in
 
 @compiled
 def advance(
-    boxed_rules: Array, boxed: Array, frames: Array, pool: Array, table: Array, node_limit: int
+    tables: Array, boxed_rules: Array, boxed: Array, frames: Array, pool: Array, table: Array, node_limit: int
 ) -> int:
     """Search until the node count reaches the limit, and return -1, or until the root is settled.
 
@@ -212,7 +230,7 @@ def advance(
         frame = frames[search.depth]
         node = pool[frame.node]
         if frame.end == 0:
-            _expand(rules, search, frame, pool, table)
+            _expand(rules, tables, search, frame, pool, table)
         best, second = _gather(search, frame, pool)
         if node.proof < frame.proof_limit and node.disproof < frame.disproof_limit:
             if search.nodes >= node_limit:

@@ -23,7 +23,8 @@ class Extractor:
 
     def __init__(self, search: ProofSearch, budget: int, proofs: Proofs) -> None:
         self._search, self._budget, self.proofs = search, budget, proofs
-        self._size = 0
+        # Only a table can make a proof larger than the search that found it.
+        self._size, self._most_moves = 0, min(max(budget, 100_000), MAX_MOVES)
 
     def extract(self, clock: int) -> None:
         """Record the proof of the present position."""
@@ -34,13 +35,17 @@ class Extractor:
         search = self._search
         if self.holds_to(search.key) >= clock or not (moves := search.moves()):
             return
-        if search.attacking:
+        if search.attacking and (move := search.table_move(clock)):
+            moves = [move]
+        elif search.attacking:
             if not search.solve(clock, self._budget):
                 raise ExtractionError("part of it had left the table, and could not be found again")
             moves = [search.best_move]
         self._size += len(moves)
-        if self._size > MAX_MOVES or depth > MAX_DEPTH:
-            raise ExtractionError(f"it passes the limit of {MAX_MOVES:,} moves, or of {MAX_DEPTH} plies")
+        if self._size > self._most_moves or depth > MAX_DEPTH:
+            raise ExtractionError(
+                f"it passes the limit of {self._most_moves:,} moves, or of {MAX_DEPTH} plies"
+            )
         links = []
         for move in moves:
             undo, later = search.push(move, clock)

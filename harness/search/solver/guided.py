@@ -1,7 +1,7 @@
 """Building a proof that is too large for df-pn alone.
 
 It is a proof-number search too, but its leaves start from the learned player's score, and the attacker has
-only the player's move until that disappoints. Df-pn tries to close each leaf, and retrograde analysis the
+only the player's move until that disappoints. Df-pn tries to close each leaf, and tables the
 small endings. Whatever is proven goes into df-pn's table, and helps to close the positions nearby.
 """
 
@@ -13,11 +13,12 @@ from dataclasses import dataclass, field
 from random import Random
 
 from harness.rules import RefereedGame, Side
+from harness.search.exact.retrograde import build_in_memory
+from harness.search.exact.shelf import Shelf
 from harness.search.learned.net import POINTS
 from harness.search.learned.searcher import NetSearcher
 from harness.search.solver.extract import ExtractionError, Extractor, Proofs
 from harness.search.solver.prover import HORIZONS
-from harness.search.solver.retrograde import solve_ending
 from harness.search.solver.search import ProofSearch
 from harness.search.solver.transpositions import settle
 
@@ -31,6 +32,8 @@ PATIENCE = 3
 OTHERS = 4
 #: The longest line, which keeps within Python's stack.
 MAX_PLIES = 240
+#: The most entries of the tables that are built for one ending, and that are kept in all.
+ENDING_ENTRIES, MOST_ENTRIES = 4_000_000, 200_000_000
 MAX_STUCK, MAX_WALKS = 200, 200
 
 
@@ -70,8 +73,10 @@ class Builder:
         memory: int,
         proofs: Proofs,
         rng: Random,
+        shelf: Shelf,
     ) -> None:
-        self.search = search = ProofSearch(game, attacker, memory, memory, HORIZONS[0], cut=True)
+        self.search = search = ProofSearch(game, attacker, memory, memory, HORIZONS[0], cut=True, shelf=shelf)
+        self._shelf = shelf
         self._searcher, self._nodes, self._rng = searcher, nodes, rng
         self._extractor = Extractor(search, 100 * nodes, proofs)
         for key, (holds_to, _) in proofs.items():
@@ -147,7 +152,7 @@ class Builder:
     def _close(self, clock: int) -> bool | None:
         search, before = self.search, self.search.nodes
         won = search.solve(clock, self._nodes)
-        if won is None and (valued := solve_ending(search)):
+        if won is None and (valued := self._build_tables()):
             self.spent += valued
             won = search.solve(clock, self._nodes)
         try:
@@ -157,6 +162,19 @@ class Builder:
             won = None
         self.spent += search.nodes - before
         return won
+
+    def _build_tables(self) -> int:
+        """Those of the present position, if they are small. Returns the number of new entries."""
+        shelf, materials = self._shelf, self._shelf.materials
+        material = materials.of(self.search.encoder.state(self.search.position))
+        if material is None or materials.size(material) > ENDING_ENTRIES:
+            return 0
+        missing = [each for each in materials.needed(material) if each not in shelf.values]
+        entries, kept = sum(map(materials.size, missing)), sum(map(len, shelf.values.values()))
+        if entries > ENDING_ENTRIES or kept + entries > MOST_ENTRIES:
+            return 0
+        build_in_memory(shelf, missing)
+        return entries
 
     def _think(self, clock: int) -> _Node:
         keys = [key for key, _ in self._path[:-1]]

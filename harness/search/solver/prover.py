@@ -4,16 +4,22 @@ from harness.counts import format_count
 from harness.proof.certificate import Certificate
 from harness.proof.checker import check
 from harness.proof.outcomes import PROVEN, REFUTED, UNKNOWN, Attempt
-from harness.rules import RefereedGame, Side
+from harness.proof.walking import HistoryError
+from harness.rules import RefereedGame, Side, general_referee, general_states
+from harness.search.exact.history import safe_plies
+from harness.search.exact.shelf import search_shelf
 from harness.search.solver.extract import ExtractionError, Extractor, Nodes, certificate_nodes
 from harness.search.solver.search import ProofSearch
+from harness.store.tables import NO_TABLES, StoredTables
 
 #: The longest runs of quiet plies to try, in turn. Only the clock ends a line that goes round in circles, so
 #: with a long one or none the search would lose itself. A win under a short clock is a win under any longer.
 HORIZONS = (100, 300)
 
 
-def prove(game: RefereedGame, attacker: Side, budget: int, memory: int) -> tuple[Attempt, Certificate | None]:
+def prove(
+    game: RefereedGame, attacker: Side, budget: int, memory: int, tables: StoredTables = NO_TABLES
+) -> tuple[Attempt, Certificate | None]:
     """A first search gives up on hopeless-looking lines. If it fails, an exact one gets the budget left."""
     if outcome := game.outcome():
         if outcome.winner is not attacker:
@@ -21,11 +27,11 @@ def prove(game: RefereedGame, attacker: Side, budget: int, memory: int) -> tuple
         if game.legal_moves():
             return Attempt(attacker, UNKNOWN, 0, "a certificate cannot end in a repetition"), None
         return _proven(game, attacker, 0, [])
-    spent = 0
+    spent, shelf = 0, search_shelf(game.variant, tables) if tables else None
     clock = 2 * game.variant.rules.n_move_rule
     horizons = HORIZONS[:1] if 0 < clock <= HORIZONS[0] else HORIZONS
     for cut, horizon in [(True, HORIZONS[0]), *((False, horizon) for horizon in horizons)]:
-        search = ProofSearch(game, attacker, memory, budget, horizon, cut=cut)
+        search = ProofSearch(game, attacker, memory, budget, horizon, cut=cut, shelf=shelf)
         won = search.solve(search.root_clock, budget - spent)
         spent += search.nodes
         if won is None:
@@ -48,6 +54,22 @@ def _extracted(search: ProofSearch, budget: int) -> Nodes:
     return certificate_nodes(extractor.proofs, search.key, search.encoder)
 
 
-def _proven(game: RefereedGame, side: Side, cost: int, nodes: Nodes) -> tuple[Attempt, Certificate]:
-    check(certificate := Certificate(game.variant, game.line(), side, nodes))
+def _proven(game: RefereedGame, side: Side, cost: int, nodes: Nodes) -> tuple[Attempt, Certificate | None]:
+    try:
+        check(certificate := Certificate(game.variant, game.line(), side, nodes))
+    except HistoryError:
+        if not game.variant.rules.counting_rule:  # The search follows all else.
+            raise
+        return Attempt(side, UNKNOWN, cost, "the counting rule ends the win that the search found"), None
     return Attempt(side, PROVEN, cost), certificate
+
+
+def shortest_win(game: RefereedGame, attacker: Side, most: int, budget: int, memory: int) -> int | None:
+    """The plies of the quickest win, given one in `most`. None if the budget or the clock is too short."""
+    if most > safe_plies(general_referee(game.variant), general_states(game)[-1]):
+        return None
+    search = ProofSearch(game, attacker, memory, budget, most, cut=False, every_ply=True)
+    for plies in range(1, most):
+        if (won := search.solve(most - plies, budget - search.nodes)) is not False:
+            return plies if won else None
+    return most

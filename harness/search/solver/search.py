@@ -1,72 +1,71 @@
 """One proof search, driven from Python in slices that are short enough for Ctrl-C."""
 
 import math
-from collections import Counter
 
 import numpy as np
 
+from harness.proof.harassment import harassment
 from harness.rules import RefereedGame, Side, general_states
 from harness.rules.stanza.values import Value
+from harness.search.core.cursor import Cursor
 from harness.search.core.encoder import encoder_of
 from harness.search.core.endings import final_result
-from harness.search.core.layout import LOSS, MAX_MOVES, SIDES, WIN
-from harness.search.core.making import play, unmake
-from harness.search.core.movegen import generate
-from harness.search.jit import compiled
-from harness.search.records import Array
+from harness.search.core.layout import LOSS, SIDES, WIN
+from harness.search.exact.layout import DECISIVE, MATE
+from harness.search.exact.probing import TableOracle
+from harness.search.exact.shelf import NO_SHAPES, Shelf
 from harness.search.solver import dfpn
 from harness.search.solver.transpositions import new_table
 
 SLICE = 200_000
 
 
-# Records come in arrays of one, which Numba unboxes twenty times as fast as a bare record.
-@compiled
-def _push(rules: Array, search: Array, move: int, clock: int) -> tuple[int, int]:
-    return play(rules[0], search[0].position, move, clock)
-
-
-@compiled
-def _pop(rules: Array, search: Array, move: int, undo: int) -> None:
-    unmake(rules[0], search[0].position, move, undo)
-
-
-@compiled
-def _list_moves(rules: Array, search: Array, moves: Array) -> int:
-    return generate(rules[0], search[0].position, moves)
-
-
-class ProofSearch:
+class ProofSearch(Cursor):
     """Can `attacker` win? `push` and `pop` move the search's present position, at first the game's.
 
-    No more than `horizon` quiet plies may come in a row, even if the rules allow them.
+    No more than `horizon` quiet plies may come in a row, even if the rules allow them. With `every_ply`, or
+    where captured pieces come back and so nothing is for good, every ply counts as quiet.
     """
 
     def __init__(
-        self, game: RefereedGame, attacker: Side, memory: int, budget: int, horizon: int, *, cut: bool
+        self,
+        game: RefereedGame,
+        attacker: Side,
+        memory: int,
+        budget: int,
+        horizon: int,
+        *,
+        cut: bool,
+        every_ply: bool = False,
+        shelf: Shelf | None = None,
     ) -> None:
-        self.encoder = encoder_of(game.variant)
-        referee, rules = self.encoder.referee, self.encoder.referee.rules
-        self._boxes = self.encoder.rules.base, np.zeros(1, dfpn.SEARCH)
-        self._state = state = self._boxes[1][0]
-        self._pool, self._moves = np.zeros(dfpn.POOL_SIZE, dfpn.NODE), np.zeros(MAX_MOVES, np.int64)
-        self.table = new_table(memory, budget)
-        self._arguments = (*self._boxes, np.zeros(dfpn.MAX_DEPTH, dfpn.FRAME), self._pool, self.table)
-        state["position"] = self.encoder.position(general_states(game)[-1])
-        self.position = state["position"]
+        encoder, root, boxed = encoder_of(game.variant), general_states(game)[-1], np.zeros(1, dfpn.SEARCH)
+        super().__init__(encoder, boxed["position"])
+        referee, rules = encoder.referee, encoder.referee.rules
+        self._state = state = boxed[0]
+        self._pool, self.table, self.shelf = (
+            np.zeros(dfpn.POOL_SIZE, dfpn.NODE),
+            new_table(memory, budget),
+            shelf,
+        )
+        self._oracle = shelf and TableOracle(shelf)
+        frames = np.zeros(dfpn.MAX_DEPTH, dfpn.FRAME)
+        self._arguments = encoder.boxed_rules, boxed, frames, self._pool, self.table
+        state["position"] = encoder.position(root)
         self.attacker = state["attacker"] = SIDES.index(attacker)
+        self._every_ply = state["counts_every_ply"] = every_ply or rules.captures_to_hand
         limit = 2 * rules.n_move_rule or math.inf
         self.clock_limit = state["clock_limit"] = int(min(limit, horizon))
-        state["clock_is_short"] = horizon < limit
+        left = min(limit - root.clock, root.count.limit - root.count.plies + 1 if root.count else math.inf)
+        state["clock_is_short"] = horizon < limit or self._every_ply or bool(root.count)
         #: The clock at the root, which leaves no more plies than the rules do.
-        self.root_clock = int(max(self.clock_limit - (limit - game.state.clock), 0))
+        self.root_clock = int(max(self.clock_limit - left, 0))
         state["cut_stranded"] = (
             cut and rules.extinction_value is Value.WIN and referee.endings.stalls.guards_stay_home
         )
-        # A side that wins by repetition has a win that the search does not look for.
-        state["cut_used"] = rules.n_fold_value is not Value.DRAW
-        earlier = Counter(self.encoder.earlier_keys(game))
-        barred = sorted(key for key, count in earlier.items() if count + 1 == rules.n_fold_rule)
+        # A side that wins by repetition, or by a drawn game, has a win that the search does not look for.
+        state["cut_used"] = bool(harassment(rules) or rules.material_counting)
+        barred = sorted(map(encoder.key, encoder.barred_states(root)))
         state["barred_count"], state["barred"][: len(barred)] = len(barred), barred
 
     @property
@@ -79,10 +78,6 @@ class ProofSearch:
         return not self._state["cut_used"]
 
     @property
-    def key(self) -> int:
-        return int(self.position["key"])
-
-    @property
     def attacking(self) -> bool:
         return bool(self.position["turn"] == self.attacker)
 
@@ -90,7 +85,8 @@ class ProofSearch:
         """Whether the attacker wins here. None if `budget` more nodes do not tell."""
         limit, root = self.nodes + budget, self.position.copy()
         self._state["depth"], self._pool[0]["clock"] = -1, clock
-        while (best := dfpn.advance(*self._arguments, min(self.nodes + SLICE, limit))) < 0:
+        tables = self.shelf.shapes if self.shelf else NO_SHAPES
+        while (best := dfpn.advance(tables, *self._arguments, min(self.nodes + SLICE, limit))) < 0:
             if self.nodes >= limit:
                 self._state["position"] = root
                 return None
@@ -98,18 +94,26 @@ class ProofSearch:
         self.best_move = int(self._pool[best]["move"])
         return bool(self._pool[0]["proof"] == 0)
 
+    def table_move(self, clock: int) -> int | None:
+        """The quickest win that the tables have for the mover, if it is sure to be in time."""
+        if not (self._oracle and self.shelf and self.shelf.values) or self._state["barred_count"]:
+            return None
+        value = self._oracle.value(self.box)
+        if value < DECISIVE or clock + MATE - value > self.clock_limit:
+            return None
+        for move in self.moves():
+            undo, _ = self.push(move, clock)
+            after = self._oracle.value(self.box)
+            self.pop(move, undo)
+            if after == -value - 1:
+                return move
+        return None
+
     @property
     def has_won(self) -> bool:
         """In a position with no moves."""
         return final_result(self.encoder.rules, self.position) == (WIN if self.attacking else LOSS)
 
-    def moves(self) -> list[int]:
-        moves: list[int] = self._moves[: _list_moves(*self._boxes, self._moves)].tolist()
-        return moves
-
     def push(self, move: int, clock: int) -> tuple[int, int]:
-        """Returns what `pop` needs, and the clock after the move."""
-        return _push(*self._boxes, move, clock)
-
-    def pop(self, move: int, undo: int) -> None:
-        _pop(*self._boxes, move, undo)
+        undo, later = super().push(move, clock)
+        return undo, clock + 1 if self._every_ply else later
