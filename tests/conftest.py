@@ -47,3 +47,4 @@ def scratch_folder(tmp_path, monkeypatch):
     """Every test runs in an empty folder, with the default engine."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("HARNESS_ENGINE", raising=False)
+    monkeypatch.delenv("HARNESS_TABLES", raising=False)

@@ -184,7 +184,8 @@ class Solve(Running[SolveResult]):
             raise UnsupportedError("it is too large to be solved in seconds")
         if tables.memory + graph.memory > self._memory:
             raise InputError(
-                f"this {need}, and --memory is {format_size(self._memory)}. Raise that, or try `harness prove`."
+                f"this {need}, and --memory is {format_size(self._memory)}",
+                "Raise that, or try `harness prove`.",
             )
         time = estimates.duration_text(new.positions / ENTRIES_PER_SECOND / self.local_workers.jobs)
         building = f"Building {plural(len(new.tables), 'table')} takes roughly {time}." if new.tables else ""
@@ -192,7 +193,7 @@ class Solve(Running[SolveResult]):
         remarks = [
             sentences(f"This {need} of memory.", building) if what else "",
             f"An exact method would need {format_size(largest)} of memory." if largest else "",
-            f"The prover gets {plural(len(searches), 'position')}, and {format_count(self.budget)} nodes a side."
+            f"The prover gets {plural(len(searches), 'position')} and {format_count(self.budget)} nodes."
             if searches
             else "",
         ]

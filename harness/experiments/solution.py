@@ -3,15 +3,24 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from harness.experiments.proof_search import Problem, Solved, solve
+from harness.experiments.proof_search import Problem, SearchLimits, Solved, solve
 from harness.game import Game
 from harness.proof import native
 from harness.proof.certificate import Certificate
-from harness.proof.outcomes import BY_PROOF, BY_SOLVER, REFUTED, UNSOLVED, ProofOutcome, solutions
-from harness.rules import DRAW, Line, Side
+from harness.proof.outcomes import (
+    BY_PROOF,
+    BY_SOLVER,
+    PROVEN,
+    REFUTED,
+    UNSOLVED,
+    Attempt,
+    ProofOutcome,
+    solutions,
+)
+from harness.rules import DRAW, Line, Side, Value
 from harness.search.exact.history import ExactValue
 from harness.search.exact.methods import Method
-from harness.search.solver.prover import prove, shortest_win
+from harness.search.solver.prover import QUICK_PLIES, prove, quickest_proof
 
 COMPUTED, BY_THE_RULES = "computed", "the rules"
 
@@ -68,38 +77,48 @@ def _one_ply_earlier(exact: ExactValue) -> ExactValue:
 def solve_by_search(problem: Problem) -> tuple[Solution, Solved]:
     """The position has the whole budget, and its moves share as much again."""
     game, limits = Game.from_line(problem.variant, problem.line), problem.limits
-    solved, moves = solve(problem), [] if game.outcome() else game.legal_moves()
-    known, line = solutions([solved[0]]).get(problem.line, UNSOLVED), []
-    own = (
-        ExactValue(outcome.value, 0 if outcome.winner else None)
-        if (outcome := game.outcome())
-        else ExactValue(known.value)
+    outcome, files = solved = solve(problem)
+    known = solutions([outcome]).get(problem.line, UNSOLVED)
+    own, proof = _with_plies(
+        game, known.value, native.from_bytes(files[None]) if None in files else None, limits
     )
-    if None in solved[1] and not outcome:
-        certificate = native.from_bytes(solved[1][None])
-        own, line = _timed(game, certificate, limits.budget, limits.memory), certificate.main_line()
-    share = max(limits.budget // max(len(moves), 1), 1)
-    after = {move: _searched(problem, move, share) for move in moves}
+    if proof and not outcome.proven:
+        attempts = [Attempt(proof.attacker, PROVEN, outcome.nodes)]
+        solved = (
+            ProofOutcome.of(problem.id, problem.line, attempts, proof.size),
+            {None: native.to_bytes(proof)},
+        )
+    moves, line = [] if game.outcome() else game.legal_moves(), proof.main_line() if proof else []
+    share = replace(limits, budget=max(limits.budget // max(len(moves), 1), 1))
+    after = {move: _searched(game, move, share) for move in moves}
     # What the position's proof says of its moves holds too, even where their own searches came to nothing.
     for move in moves if own.value == Side(game.turn).other else line[:1]:
         after[move] = after[move] if after[move].value else ExactValue(own.value)
-    solution = Solution.of(game, Method.PROVER, known.basis or BY_SOLVER, own, after)
-    return replace(solution, line=line if len(line) == own.plies or not own.plies else []), solved
+    if own.plies and own.value == game.turn:
+        after[line[0]] = ExactValue(own.value, own.plies - 1)
+    solution = Solution.of(game, Method.PROVER, BY_PROOF if proof else known.basis or BY_SOLVER, own, after)
+    return replace(solution, line=line), solved
 
 
-def _timed(game: Game, certificate: Certificate, budget: int, memory: int) -> ExactValue:
-    most = certificate.heights()[0]
-    return ExactValue(certificate.attacker, shortest_win(game, certificate.attacker, most, budget, memory))
-
-
-def _searched(problem: Problem, move: str, budget: int) -> ExactValue:
-    game = Game.from_line(problem.variant, Line(problem.line.fen, (*problem.line.moves, move)))
+def _with_plies(
+    game: Game, value: Value, proof: Certificate | None, limits: SearchLimits
+) -> tuple[ExactValue, Certificate | None]:
+    """A search by plies gives the length of a win, and finds short ones that the prover has passed by."""
     if outcome := game.outcome():
-        return ExactValue(outcome.value, 0 if outcome.winner else None)
-    results = []
-    for attacker in Side:
-        attempt, certificate = prove(game, attacker, budget, problem.limits.memory)
-        if certificate:
-            return _timed(game, certificate, budget, problem.limits.memory)
-        results.append(attempt.result)
-    return ExactValue(DRAW if set(results) == {REFUTED} else None)
+        return ExactValue(outcome.value, 0 if outcome.winner else None), proof
+    most = proof.heights()[0] if proof else QUICK_PLIES
+    for side in [proof.attacker] if proof else [] if value else Side:
+        if quickest := quickest_proof(game, side, limits.budget, limits.memory, most):
+            return ExactValue(side, quickest.heights()[0]), quickest
+    return ExactValue(value), proof
+
+
+def _searched(start: Game, move: str, limits: SearchLimits) -> ExactValue:
+    game = Game.from_line(start.variant, Line(start.start_fen, (*start.moves, move)))
+    refuted = []
+    for attacker in () if game.outcome() else Side:
+        attempt, proof = prove(game, attacker, limits.budget, limits.memory)
+        if proof:
+            return _with_plies(game, attacker, proof, limits)[0]
+        refuted.append(attempt.result == REFUTED)
+    return _with_plies(game, DRAW if all(refuted) else None, None, limits)[0]

@@ -28,6 +28,8 @@ from harness.workers.progress import progress
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_SAVES = 60
+#: Saving a large table takes at most this share of the time.
+SAVING_SHARE = 0.1
 
 
 def missing_tables(shelf: Shelf, wanted: Sequence[Material]) -> list[Material]:
@@ -94,8 +96,7 @@ def _build(shelf: Shelf, material: Material, folder: Path, jobs: int, note: Call
                 write_whole(
                     unfinished, tables.to_bytes(structs.replace(header, plies=plies), builder.values.data)
                 )
-                # Saving a large table takes at most a tenth of the time.
-                due = time.monotonic() + max(SECONDS_BETWEEN_SAVES, 10 * (time.monotonic() - now))
+                due = time.monotonic() + max(SECONDS_BETWEEN_SAVES, (time.monotonic() - now) / SAVING_SHARE)
         header = structs.replace(
             header, ending=builder.ending(), checked=Auditor(shelf, material).check_sample()
         )

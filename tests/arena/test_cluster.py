@@ -15,6 +15,7 @@ from harness.workers import cluster
 from tests.cli import ROOT, child, journal, refused, run, run_json, spawn
 from tests.scripting import all_gone, eventually, old_engine, scripted_engine
 from tests.short_games import NODES, short_openings
+from tests.small_games import rules
 
 pytestmark = pytest.mark.usefixtures("shared_engines")
 
@@ -203,3 +204,13 @@ def test_dask_is_needed_only_with_a_scheduler(monkeypatch, address):
         monkeypatch.setitem(sys.modules, name, None)
     assert "fairy-harness[cluster]" in refused(*SWEEP, "far", "--scheduler", address)
     assert len(run_json(*SWEEP, "near", "--only", 0, "--jobs", 1)["games"]) == 1
+
+
+@pytest.mark.slow
+def test_tables_are_built_by_material_and_equal_local_ones(address, worker, monkeypatch):
+    worker(address, "builder")
+    for folder, options in {"far": ("--scheduler", address), "near": ()}.items():
+        monkeypatch.setenv("HARNESS_TABLES", folder)
+        run("solve", *rules("lopsided"), "--ending", "KPvK", *options)
+    names = [path.relative_to("near") for path in Path("near").glob("*/*.table.gz")]
+    assert len(names) == 3 and same_files(*names)

@@ -14,7 +14,8 @@ from harness.experiments import guided_proof
 from harness.players.learned import LearnedPlayer
 from harness.players.nets import find_net
 from harness.rules.sampling import random_fen
-from harness.search.solver.retrograde import MAX_POSITIONS, size_of, solve_ending
+from harness.search.exact.retrograde import build_in_memory
+from harness.search.exact.shelf import Shelf
 from harness.search.solver.search import ProofSearch
 from tests.cli import journal, refused, run, run_json, write
 
@@ -152,24 +153,29 @@ def test_three_first_moves_lose_in_antichess(move):
 
 
 @pytest.mark.slow
-def test_retrograde_values_equal_those_of_the_search():
+def test_a_search_that_stops_at_tables_finds_the_same():
     variant, rng, seen = (
         load_variant("mine", write("my.ini", "[mine:antixiangqi]\nnMoveRule = 3\n")),
         Random(0),
         set(),
     )
+    shelf = Shelf(variant)
     for _ in range(40):
         state = Game(variant, random_fen(variant, rng, (0, 1), 0.5)).state
         game = Game(
             variant, " ".join([*Game(variant).referee.fen(state).split()[:4], str(rng.randrange(6)), "1"])
         )
         for side in () if game.outcome() else Side:
-            plain, helped = (ProofSearch(game, side, 1 << 24, 1 << 22, 100, cut=False) for _ in range(2))
-            if not solve_ending(helped):
-                assert size_of(helped.tables, helped.position) > MAX_POSITIONS
+            material = shelf.materials.of(game.state)
+            if sum(map(shelf.materials.size, needed := shelf.materials.needed(material))) > 200_000:
                 continue
+            build_in_memory(shelf, [each for each in needed if each not in shelf.values])
+            plain, helped = (
+                ProofSearch(game, side, 1 << 24, 1 << 22, 100, cut=False, shelf=each)
+                for each in (None, shelf)
+            )
             won = plain.solve(plain.root_clock, 1 << 22)
-            assert helped.solve(helped.root_clock, 100) is won, game.fen()
+            assert helped.solve(helped.root_clock, 1 << 22) is won, game.fen()
             seen.add(won)
     assert seen == {True, False}
 

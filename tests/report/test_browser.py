@@ -20,6 +20,7 @@ from harness.store.header import read_spec
 from harness.store.replay import replay
 from tests.cli import run, write
 from tests.report.conftest import copy_run
+from tests.small_games import rules
 
 pytestmark = pytest.mark.slow
 
@@ -138,6 +139,22 @@ def test_any_defence_meets_the_certificates_answer(visit, study):
     shows(viewer, game)
     expect(viewer.locator(".status")).to_contain_text("Red has won. Red has no ")
     shows(visit(study, "#" + address_after_settling(page)).locator("dialog"), game)
+
+
+def test_every_move_meets_an_answer_that_holds_the_draw(visit):
+    run("solve", *rules("tictactoe"), "--out", "runs/solved")
+    run("report", "runs")
+    page = visit(Path("runs"))
+    page.locator("a.chip.draw.solid").first.click()
+    viewer = page.locator("dialog")
+    expect(viewer.locator("h2")).to_contain_text("Red cannot win")
+    for moves in (9, 7):
+        expect(viewer.locator(".defence")).to_have_count(moves)
+        viewer.locator(".defence").last.click()
+    page.keyboard.press("End")
+    expect(viewer.locator(".status")).to_contain_text("Red has not won.")
+    viewer.get_by_role("link", name="Black cannot win").click()
+    expect(viewer.locator(".status")).to_have_text("Red to move, and holds.")
 
 
 def address_after_settling(page):

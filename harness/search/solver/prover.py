@@ -1,5 +1,7 @@
 """From a position to a checked certificate, or to the reason why there is none."""
 
+from contextlib import suppress
+
 from harness.counts import format_count
 from harness.proof.certificate import Certificate
 from harness.proof.checker import check
@@ -15,6 +17,7 @@ from harness.store.tables import NO_TABLES, StoredTables
 #: The longest runs of quiet plies to try, in turn. Only the clock ends a line that goes round in circles, so
 #: with a long one or none the search would lose itself. A win under a short clock is a win under any longer.
 HORIZONS = (100, 300)
+QUICK_PLIES = 30
 
 
 def prove(
@@ -38,7 +41,7 @@ def prove(
             return Attempt(attacker, UNKNOWN, spent, f"the budget of {format_count(budget)} ran out"), None
         if won:
             try:
-                nodes = _extracted(search, budget)
+                nodes = _extracted(search, budget, search.root_clock)
             except ExtractionError as error:
                 return Attempt(attacker, UNKNOWN, spent, f"the search found a proof, but {error}"), None
             del search
@@ -49,8 +52,8 @@ def prove(
     return Attempt(attacker, UNKNOWN, spent, "some lines are too long, or could be won by repetition"), None
 
 
-def _extracted(search: ProofSearch, budget: int) -> Nodes:
-    (extractor := Extractor(search, budget, {})).extract(search.root_clock)
+def _extracted(search: ProofSearch, budget: int, clock: int) -> Nodes:
+    (extractor := Extractor(search, budget, {})).extract(clock)
     return certificate_nodes(extractor.proofs, search.key, search.encoder)
 
 
@@ -64,12 +67,17 @@ def _proven(game: RefereedGame, side: Side, cost: int, nodes: Nodes) -> tuple[At
     return Attempt(side, PROVEN, cost), certificate
 
 
-def shortest_win(game: RefereedGame, attacker: Side, most: int, budget: int, memory: int) -> int | None:
-    """The plies of the quickest win, given one in `most`. None if the budget or the clock is too short."""
-    if most > safe_plies(general_referee(game.variant), general_states(game)[-1]):
-        return None
+def quickest_proof(
+    game: RefereedGame, attacker: Side, budget: int, memory: int, most: int = QUICK_PLIES
+) -> Certificate | None:
+    """Of the quickest win, in up to `most` plies. It tries one ply after another, within the clock and the count."""
+    most = int(min(most, safe_plies(general_referee(game.variant), general_states(game)[-1])))
     search = ProofSearch(game, attacker, memory, budget, most, cut=False, every_ply=True)
-    for plies in range(1, most):
-        if (won := search.solve(most - plies, budget - search.nodes)) is not False:
-            return plies if won else None
-    return most
+    for clock in reversed(range(most)):
+        if (won := search.solve(clock, budget - search.nodes)) is None:
+            break
+        if won:
+            with suppress(ExtractionError):
+                return _proven(game, attacker, search.nodes, _extracted(search, budget, clock))[1]
+            break
+    return None
