@@ -225,7 +225,7 @@ def test_a_match_is_adjudicated_by_the_tables():
 @pytest.mark.slow
 def test_the_learned_player_stops_at_a_table():
     def scores():
-        found = run_json("analyse", position, "--player", "learned:10", "--budget", 0)["moves"]
+        found = run_json("analyse", position, "--player", "learned:100", "--budget", 0)["moves"]
         return {each["move"]: each["score"] for each in found}
 
     position = run_json("solve", "--ending", "RvR")["endings"][0]["longest_black_win"]["fen"]

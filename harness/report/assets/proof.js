@@ -82,8 +82,8 @@ async function proofView(run, fields) {
   function prompt() {
     const { position, node, left } = path.at(-1);
     if (rewound) return "This is the opening, which leads to the proof.";
-    const [side, ending] = [capital(position.turn), endings[-node - 1]];
-    if (node < 0) return `${attacker} has ${proof.wins ? "won" : "not won"}. ${ending}`;
+    if (node < 0) return `${attacker} has ${proof.wins ? "won" : "not won"}. ${endings[-node - 1]}`;
+    const side = capital(position.turn);
     if (position.turn === answerer) return `${side} to move, and ${proof.wins ? `wins within ${plies(left)}` : "holds"}.`;
     const answer = path.length > 1 ? `${capital(answerer)} plays ${position.label}. ` : "";
     return answer + (position.forced ? `${side} has one legal move.` : `Pick any ${proof.wins ? "defence" : "move"} for ${side}.`);

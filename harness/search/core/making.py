@@ -146,7 +146,7 @@ def _make_special(rules: Record, position: Record, move: int) -> int:
     if rules.counts_checks and is_checked(rules, position, side ^ 1):
         hold(rules, position, CHECKS + KINDS * side, -1)
         undo |= 1 << _CHECKED | HAD_EFFECTS
-    return undo
+    return int(undo)
 
 
 @compiled

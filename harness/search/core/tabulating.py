@@ -102,7 +102,7 @@ class Tabulator:
         rules["no_checks"], rules["no_drop_checks"] = not given.checking, not given.drop_checks
         rules["drops_on_top"] = given.enclosing_drop == "top"
         rules["royal_count"], rules["floor"] = given.extinction_piece_count + 1, -1
-        if given.extinction_value and ANY in given.extinction_piece_types:
+        if given.can_run_out and ANY in given.extinction_piece_types:
             rules["floor"][[ARMY, KINDS + ARMY]] = given.extinction_piece_count
         if given.connect_n or given.collinear_n:
             ways = given.connect_horizontal, given.connect_vertical, *[given.connect_diagonal] * 2
@@ -158,11 +158,7 @@ class Tabulator:
         }
         for name, fact in facts.items():
             rules[name][number] = fact
-        if (
-            given.extinction_value
-            and kind in given.extinction_piece_types
-            and code == referee.pieces.plain(code)
-        ):
+        if given.can_run_out and kind in given.extinction_piece_types and code == referee.pieces.plain(code):
             rules["floor"][number] = given.extinction_piece_count
 
     def _relate(self, code: str) -> None:

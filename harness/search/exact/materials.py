@@ -123,7 +123,8 @@ class Materials:
             "".join(map(self.encoder.codes.__getitem__, material)),
             Extinction(self.encoder.referee.movement),
         )
-        return all(extinction.outcome(Position(board, side)) for side in Side)
+        can_run_out = self.encoder.variant.rules.can_run_out
+        return can_run_out and all(extinction.outcome(Position(board, side)) for side in Side)
 
     def _successors(self, material: Material) -> set[Material]:
         found = set()

@@ -70,7 +70,7 @@ def _proven(game: RefereedGame, side: Side, cost: int, nodes: Nodes) -> tuple[At
 def quickest_proof(
     game: RefereedGame, attacker: Side, budget: int, memory: int, most: int = QUICK_PLIES
 ) -> Certificate | None:
-    """Of the quickest win, in up to `most` plies. It tries one ply after another, within the clock and the count."""
+    """Of the quickest win, in up to `most` plies. It tries ply after ply, within the clock and the count."""
     most = int(min(most, safe_plies(general_referee(game.variant), general_states(game)[-1])))
     search = ProofSearch(game, attacker, memory, budget, most, cut=False, every_ply=True)
     for clock in reversed(range(most)):
