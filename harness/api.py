@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from harness.commands.prove import ProveResult
     from harness.commands.replay import ReplayResult
     from harness.commands.report import ReportResult
+    from harness.commands.solve import SolveResult
     from harness.commands.survey import SurveyResult
     from harness.commands.sweep import SweepResult
     from harness.commands.table import TableResult
@@ -55,6 +56,7 @@ if TYPE_CHECKING:
     perft: Callable[..., PerftResult]
     positions: Callable[..., PositionsResult]
     prove: Callable[..., ProveResult]
+    solve: Callable[..., SolveResult]
     replay: Callable[..., ReplayResult]
     report: Callable[..., ReportResult]
     selfplay: Callable[..., GamesResult]

@@ -86,10 +86,7 @@ class Prove(OverOpenings[ProveResult]):
     def run(self) -> ProveResult:
         openings = self._checked_openings()
         attacker, memory = Side(self.attacker) if self.attacker else None, None if self.guide else self.memory
-        tables = None if self.guide else self.setup.tables(self.rules).digest
-        spec = ProveSpec(
-            self.budget, attacker, openings.book, memory, bool(self.guide), tables, variant=self.rules
-        )
+        spec = ProveSpec(self.budget, attacker, openings.book, memory, bool(self.guide), variant=self.rules)
         run = prove(spec, self.setup, openings.lines, openings.selected(self.only), self._guide())
         values = openings.table(run.folder, self.sweep, learned=None)
         # A resumed run's certificates have lain on the disk, where anyone could have changed them.

@@ -50,7 +50,7 @@ def solve(problem: Problem) -> Solved:
             attempt, certificate = prove(game, attacker, limits.budget, limits.memory, limits.tables)
         except MemoryError:
             raise InputError("this machine cannot give a search so much memory. Lower --memory.") from None
-        attempts.append(attempt)
+        attempts.append(structs.replace(attempt, tables=limits.tables.digest))
         if certificate:
             outcome = ProofOutcome.of(problem.id, problem.line, attempts, certificate.size)
             return outcome, {None: native.to_bytes(certificate)}

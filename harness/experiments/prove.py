@@ -19,7 +19,6 @@ from harness.rules import Line
 from harness.search.core.support import core_referee
 from harness.store.folders import claimed
 from harness.store.specs import ProveSpec
-from harness.store.tables import NO_TABLES
 from harness.workers.compiling import compile_solver, compile_tables
 from harness.workers.local import LocalWorkers, is_remote
 from harness.workers.resume import complete_journal
@@ -46,7 +45,7 @@ def prove(
     require_provable(spec.variant)
     core_referee(spec.variant)
     memory = guide.memory if guide else spec.memory or defaults.PROOF_MEMORY
-    tables = setup.tables(spec.variant) if guide or spec.tables else NO_TABLES
+    tables = setup.tables(spec.variant)
     limits, folder = SearchLimits(spec.budget, memory, spec.attacker, tables), setup.destination.folder(spec)
     problems = [Problem(number, spec.variant, openings[number], limits) for number in sorted(wanted)]
 
@@ -55,8 +54,10 @@ def prove(
     workers = setup.workers
     with claimed(folder, spec):
         stored = [each for each in stored_outcomes(folder) if _still_stands(each, folder, openings)]
+        stored = [
+            each for each in stored if each.id not in wanted or not _deserves_another_try(each, limits, guide)
+        ]
         if guide:
-            stored = [each for each in stored if each.result != UNKNOWN or each.id not in wanted]
             work = partial(solve_guided, guide.player, folder, guide.seconds, workers, workers.local().jobs)
             workers = LocalWorkers(1)
         if set(wanted) - {outcome.id for outcome in stored} and not is_remote(setup.workers):
@@ -69,6 +70,11 @@ def prove(
             if outcome.proven:
                 PartialFiles(folder, outcome.id).delete()
     return Run(folder, spec, [])
+
+
+def _deserves_another_try(outcome: ProofOutcome, limits: SearchLimits, guide: Guide | None) -> bool:
+    has_new_tables = limits.tables and outcome.attempts[0].tables != limits.tables.digest
+    return outcome.result == UNKNOWN and bool(guide or has_new_tables)
 
 
 def _still_stands(outcome: ProofOutcome, folder: Path, lines: Sequence[Line]) -> bool:

@@ -40,6 +40,8 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     size: int | None = None
     #: Whether exact values give the side a win, for which there is no certificate.
     computed: bool = False
+    #: The hash of the endgame tables that the search had.
+    tables: str | None = None
 
     @property
     def is_held(self) -> bool:

@@ -140,8 +140,6 @@ class ProveSpec(Spec, frozen=True):
     #: The bytes of each search's table. What a guided search proves holds under any table, so it has none.
     memory: int | None = None
     guided: bool = False
-    #: The hash of the endgame tables at which the search stops.
-    tables: str | None = None
 
     def _named_settings(self) -> list[str]:
         search = "guided" if self.guided else format_count(self.budget)

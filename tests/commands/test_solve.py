@@ -200,6 +200,7 @@ def test_a_table_of_format_1_opens():
 
 def test_analyse_and_the_prover_use_the_tables():
     search = ("prove", "--variant", "chess", "--fen", ROOK.format(0), "--attacker", "red", "--budget", 1000)
+    search += ("--out", "proofs")
     assert run_json(*search)["results"]["unknown"] == 1
     exact = run_json("solve", "--variant", "chess", "--fen", ROOK.format(0))["moves"]
     shown = run_json("analyse", ROOK.format(0), "--variant", "chess", "--nodes", 100)["moves"]
