@@ -44,6 +44,33 @@ promotionRegionWhite = *6
 promotionPieceTypes = r
 startFen = 1k1/ppp/3/3/PPP/1K1 w - - 0 1
 
+[odds:tiny]
+materialCounting = blackdrawodds
+
+[loopy:chess]
+maxFile = c
+maxRank = 4
+castling = false
+doubleStep = false
+promotionRegionWhite = *4
+promotionPieceTypes = r
+pieceDrops = true
+capturesToHand = true
+dropLoop = true
+nMoveRule = 0
+mustDrop = true
+dropRegionWhite = *3
+startFen = 2k/3/3/K2[P] b - - 0 1
+
+[endless:tiny]
+nFoldRule = 0
+nMoveRule = 0
+
+[pinned:chess]
+castling = false
+flagPiece = k
+flagRegionWhite = a4 a6
+
 [checks:tiny]
 checkCounting = true
 startFen = 1k2/4/4/2KR w - - 2+2 0 1

@@ -1,7 +1,7 @@
 """The values that stored sweeps and proofs give to the start and to the opening chain."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,13 +10,12 @@ from harness.analysis.chain import Chain
 from harness.analysis.chain_values import ChainValues, build_table, is_valued
 from harness.analysis.run import load_runs
 from harness.errors import InputError
-from harness.game import Game
-from harness.proof.outcomes import UNSOLVED, Solution, solutions
-from harness.rules import Variant
+from harness.proof.outcomes import SolvedValue, solutions
+from harness.rules import Line, Variant
 from harness.rules.variant import STALL_RULES
 from harness.store.folders import find_runs
 from harness.store.header import read_spec
-from harness.store.specs import ProveSpec, SweepSpec
+from harness.store.specs import SolvingSpec, SweepSpec
 
 log = logging.getLogger(__name__)
 
@@ -34,11 +33,12 @@ def runs_of(variant: Variant, paths: Iterable[Path], *, any_stall: bool = False)
     return runs
 
 
-def solved_start(variant: Variant, folders: Iterable[Path]) -> Solution:
-    """The value that proof searches from the start position itself have given it, if any."""
-    start = Game(variant).line()
-    own = (run for run in load_runs(folders, ProveSpec) if run.variant == variant)
-    return solutions(each for run in own for each in run.checked_outcomes(start.__eq__)).get(start, UNSOLVED)
+def solved_lines(
+    variant: Variant, folders: Iterable[Path], wanted: Callable[[Line], bool] = bool
+) -> dict[Line, SolvedValue]:
+    """The values that proof searches and exact solutions have found, with every certificate checked."""
+    own = (run for run in load_runs(folders, SolvingSpec) if run.variant == variant)
+    return solutions(each for run in own for each in run.checked_outcomes(wanted))
 
 
 def load_table(chain: Chain, folders: Iterable[Path], *, learned: bool | None = False) -> ChainValues:
@@ -55,6 +55,6 @@ def load_table(chain: Chain, folders: Iterable[Path], *, learned: bool | None = 
     is_endpoint = set(chain.openings()).__contains__
     own = (run for run in sweeps if run.is_learned == learned)
     games = ((run.budget, game) for run in own for game in run.checked_games(chain.variant, is_endpoint))
-    searches = (run for run in load_runs(folders, ProveSpec) if run.variant == chain.variant)
+    searches = (run for run in load_runs(folders, SolvingSpec) if run.variant == chain.variant)
     outcomes = (outcome for run in searches for outcome in run.checked_outcomes(partial(is_valued, chain)))
     return build_table(chain, games, outcomes, learned=learned)

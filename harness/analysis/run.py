@@ -26,6 +26,7 @@ from harness.store.specs import (
     MatchSpec,
     PlayerDetails,
     ProveSpec,
+    SolvingSpec,
     Spec,
     SurveySpec,
     SweepSpec,
@@ -73,7 +74,7 @@ class Run(Generic[Kind]):
 
     @cached_property
     def outcomes(self) -> list[ProofOutcome]:
-        return stored_outcomes(self.folder) if isinstance(self.spec, ProveSpec) else []
+        return stored_outcomes(self.folder) if isinstance(self.spec, SolvingSpec) else []
 
     def certificate(self, outcome: ProofOutcome, held: Side | None = None) -> Certificate:
         """One of the outcome's, once it has passed the checker."""

@@ -25,7 +25,7 @@ from harness.players.player import Player
 from harness.proof.support import require_provable
 from harness.report.text.games import line_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.report.text.solutions import exact_text
+from harness.report.text.solutions import exact_text, rule_text
 from harness.rules import DRAW, Line, Side, Value, Variant, refuse_chance
 from harness.search.core.support import core_referee
 from harness.store.linefile import parse_line
@@ -59,6 +59,8 @@ class MoveAnalysis:
     #: Whether a table has the value, and if that is a win, its plies with this move.
     computed: bool = False
     plies: int | None = None
+    #: A table's win that the clock or another rule has taken away, or may.
+    note: str = ""
 
 
 class AnalyseResult(VariantResult):
@@ -143,8 +145,11 @@ class Analyse(
 
         compile_tables()
         states = {move: game.referee.play(game.state, move) for move in game.legal_moves()}
-        found = {move: by_stored_tables(self.rules, tables, state) for move, state in states.items()}
-        return {move: exact for move, exact in found.items() if exact.value}
+        found = {
+            move: by_stored_tables(self.rules, tables, state).one_ply_earlier()
+            for move, state in states.items()
+        }
+        return {move: exact for move, exact in found.items() if exact.value or exact.rule}
 
     def _analysed(self, game: Game, limits: SearchLimits | None) -> list[MoveAnalysis]:
         player = Setup(self.engine_spec, learned=self.player).searcher(self.rules, self._nodes)
@@ -171,8 +176,9 @@ def _answer(question: _Question) -> MoveAnalysis:
         is_proven = bool(outcome.winner) and not question.variant.missing_keys
         return replace(found, ends_by=outcome.reason, value=outcome.winner, proven=is_proven)
     if exact := question.exact:
-        plies = None if exact.plies is None else exact.plies + 1
-        return replace(found, value=exact.value, computed=True, plies=plies)
+        return replace(
+            found, value=exact.value, computed=bool(exact.value), plies=exact.plies, note=rule_text(exact)
+        )
     if not (limits := question.limits):
         return found
     from harness.search.solver.prover import prove  # It brings Numba with it.
@@ -224,6 +230,8 @@ def _score_words(score: str | None) -> str:
 
 
 def _verdict(each: MoveAnalysis, who: str) -> str:
+    if each.note:
+        return f"{exact_text(each.value, each.plies)}: {each.note}"
     if each.computed:
         return f"{exact_text(each.value, each.plies)}, computed"
     if each.ends_by and not each.value:

@@ -18,6 +18,7 @@ from harness.counts import plural
 from harness.errors import InputError
 from harness.proof.checker import check
 from harness.proof.claims import Claim, file_claims, proofs_in
+from harness.proof.outcomes import BY_PROOF, BY_SOLVER, solutions
 from harness.proof.walking import InvalidProofError
 from harness.report.text.games import clipped, opening_text
 from harness.report.text.layout import paragraphs, table, wrapped
@@ -27,11 +28,8 @@ from harness.rules.variant import FEWER_PIECES
 from harness.store.header import HEADER_FILE
 from harness.store.records import UNFINISHED
 from harness.store.sources import Collection, RuleChoice, read_collections
-from harness.store.specs import ProveSpec
+from harness.store.specs import SolvingSpec
 from harness.store.spreadsheet import is_spreadsheet, read_results
-
-#: The reason given for a verdict that a certificate bears out.
-BY_PROOF = "proof"
 
 #: An opening, and how many games from it came before this one in the run.
 Key = tuple[Line, int]
@@ -122,13 +120,17 @@ def _checked(path: Path, choice: RuleChoice) -> RunResults:
         raise InputError(f"{path} holds several runs. Name one, such as {collection.path}.")
     folder, variant = collection.path, collection.variant
     verdicts = _keyed(_games(collection))
-    runs = load_runs([folder], ProveSpec) if (folder / HEADER_FILE).exists() else []
+    runs = load_runs([folder], SolvingSpec) if (folder / HEADER_FILE).exists() else []
     for run in (each for each in runs if each.outcomes):
         _refuse_stall_rule(path, choice)
         if run.variant != variant:
             raise InputError(f"the proofs in {path} are for other rules. Leave out --variant and --ini.")
-        for outcome, _ in run.proofs():
-            verdicts[outcome.line, 0] = OpeningResult(outcome.id, outcome.attacker, BY_PROOF, None)
+        numbers = {outcome.line: outcome.id for outcome in run.outcomes}
+        for line, (value, basis) in solutions(run.checked_outcomes()).items():
+            if basis != BY_SOLVER:
+                verdicts[line, 0] = OpeningResult(
+                    numbers[line], value if isinstance(value, Side) else None, basis, None
+                )
     return RunResults(variant, verdicts)
 
 

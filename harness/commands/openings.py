@@ -12,7 +12,7 @@ from harness.commands.base import R, VariantResult
 from harness.commands.options import counts, option, source
 from harness.commands.shared import Running
 from harness.errors import HarnessError, OptionError
-from harness.proof.outcomes import Solution
+from harness.proof.outcomes import SolvedValue
 from harness.rules import Line, Value, Variant
 from harness.store.linefile import parse_line, read_lines
 from harness.store.specs import Book
@@ -77,7 +77,7 @@ class ChainResult(VariantResult):
     firm: bool = False
 
 
-def start_fields(start: Solution) -> dict[str, Any]:
+def start_fields(start: SolvedValue) -> dict[str, Any]:
     """Where there is no chain: the value of a start that has been solved as a whole, if it has."""
     return {"value": start.value, "proven": start.is_proven, "basis": start.basis, "firm": bool(start.value)}
 

@@ -176,7 +176,8 @@ class Pairings(Playing[R]):
         """An earlier step of a study may build them, so this is no part of `check`."""
         if self.tables and not (found := find_tables(self.rules)):
             raise OptionError(
-                "{tables} finds no table in {0}. Build some with `harness solve --ending`.", found.folder
+                "{tables} finds no table in {0}. `harness solve` builds them, if the rules have any.",
+                found.folder,
             )
         return found.digest if self.tables else None
 

@@ -36,7 +36,7 @@ from harness.proof.outcomes import (
     RESULTS,
     UNSOLVED,
     ProofOutcome,
-    Solution,
+    SolvedValue,
     solutions,
 )
 from harness.proof.published import export_text, rules_list
@@ -194,7 +194,7 @@ def _main_line(variant: Variant, outcome: ProofOutcome, line: list[str], *, whol
     return wrapped(f"{outcome.id}: {winner} {first}. The main line: {line_text(game, line)}")
 
 
-def _draws_text(outcomes: Sequence[ProofOutcome], solved: dict[Line, Solution]) -> str:
+def _draws_text(outcomes: Sequence[ProofOutcome], solved: dict[Line, SolvedValue]) -> str:
     draws = [solved[each.line].is_proven for each in outcomes if solved[each.line].value == DRAW]
     proven, others = plural(sum(draws), "draw"), plural(len(draws) - sum(draws), "draw")
     return sentences(
@@ -203,7 +203,7 @@ def _draws_text(outcomes: Sequence[ProofOutcome], solved: dict[Line, Solution]) 
     )
 
 
-def _text(run: Run[ProveSpec], lines: dict[int, list[str]], solved: dict[Line, Solution]) -> str:
+def _text(run: Run[ProveSpec], lines: dict[int, list[str]], solved: dict[Line, SolvedValue]) -> str:
     variant, outcomes = run.variant, run.outcomes
     rows = (
         [
@@ -244,7 +244,7 @@ def _text(run: Run[ProveSpec], lines: dict[int, list[str]], solved: dict[Line, S
     )
 
 
-def _outcome_words(outcome: ProofOutcome, solution: Solution) -> str:
+def _outcome_words(outcome: ProofOutcome, solution: SolvedValue) -> str:
     if solution.value == DRAW:
         return "proven: draw" if solution.is_proven else "draw: both refuted"
     if outcome.proven:

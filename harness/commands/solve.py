@@ -21,17 +21,18 @@ from harness.counts import format_count, format_size, parse_size, plural
 from harness.errors import InputError, OptionError, UnsupportedError
 from harness.game import Game
 from harness.proof.certificate import MAX_MOVES, require_short_opening
-from harness.proof.outcomes import BY_PROOF, BY_SOLVER
+from harness.proof.outcomes import COMPUTED
 from harness.proof.support import require_provable
-from harness.report.text.games import clipped, line_text
-from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.report.text.solutions import endings_text, exact_text, rule_text
+from harness.report.text.endings import endings_text
+from harness.report.text.layout import paragraphs, sentences, wrapped
+from harness.report.text.solutions import position_text, positions_text, rule_text, verdict_text
 from harness.rules import Line
 from harness.search.exact.materials import MAX_MATERIALS, Material, materials_of
-from harness.search.exact.methods import Job, Method, choose, table_job
+from harness.search.exact.methods import Job, Method, Workload, choose, table_job
+from harness.search.exact.summaries import summary
 from harness.store.linefile import read_lines
 from harness.store.specs import Book, SolveSpec
-from harness.store.tables import Ending, find_tables, read_header
+from harness.store.tables import Ending, StoredTables, find_tables
 
 if TYPE_CHECKING:
     from harness.experiments.solution import Solution
@@ -40,17 +41,14 @@ if TYPE_CHECKING:
 #: Without --certify, one position gets a certificate of up to so many moves.
 SMALL_CERTIFICATE = 20_000
 QUICK_POSITIONS = 3_000_000
+_WHY_UNCERTIFIED = "it would be too large, or the value turns on the history."
 #: On one core.
-ENTRIES_PER_SECOND = 300_000
-_BASES = {
-    "computed": "This is computed, not proven.",
-    BY_PROOF: "The result is proven: its certificate has passed the checker. The rest is the solver's word.",
-    BY_SOLVER: "This is the solver's word, and has no certificate.",
-}
+ENTRIES_PER_SECOND = 500_000
 
 
 class SolveResult(VariantResult):
     #: Those of a single position.
+    name: str | None = omissible()
     fen: str | None = omissible()
     value: str | None = omissible()
     plies: int | None = None
@@ -76,41 +74,66 @@ class Solve(Running[SolveResult]):
         Type("SIZE", parse_size), "Refuse a job that needs more, in M or G.  [default: half of the machine's]"
     )
     budget: int = option(count(), "Nodes for each search of the prover.", format_count(defaults.PROOF_BUDGET))
-    certify: bool = flag("Write a certificate for every position, however large.")
+    certify: bool = flag("Write a certificate for each position that can have one, however large.")
     quick: bool = flag("Refuse a job that takes more than seconds.")
 
     def run(self) -> SolveResult:
-        from harness.experiments.solve import Room, solve  # They bring Numba with them.
-        from harness.experiments.tables import provide_tables
+        self.check()
+        if forecast := self._forecast():
+            self.console.remark(wrapped(forecast))
+        return self._sum_up_endings() if self.ending else self._solve_positions()
+
+    def _sum_up_endings(self) -> SolveResult:
+        from harness.experiments.tables import provide_tables  # It brings Numba with it.
         from harness.search.exact.shelf import Shelf
 
-        for remark in self._forecast():
-            self.console.remark(wrapped(remark))
-        if self.ending:
-            provide_tables(Shelf(self.rules), self._needed, self.setup.workers)
-            endings = self._summaries([*self._materials, *reversed(self._needed)])
-            body = paragraphs(f"Endings in {self.rules}", endings_text(endings), self._tables_note())
-            folder = find_tables(self.rules).folder
-            return SolveResult(
-                **variant_fields(self.rules), basis="computed", endings=endings, tables=folder, text=body
-            )
-        moves = MAX_MOVES if self.certify else 0 if self.positions else SMALL_CERTIFICATE
-        spec = SolveSpec(self.budget, None, Book.of(self._lines), defaults.PROOF_MEMORY, variant=self.rules)
-        folder, found = solve(
-            spec, self.setup, self._lines, self._jobs, Room(self._memory, bool(self.memory), moves)
+        materials, needed = materials_of(self.rules), self._workload.tables.tables
+        stored = provide_tables(Shelf(self.rules), needed, self.setup.workers)
+        own = set(map(materials.canonical, self._materials))
+        asked = [summary(materials, stored, each) for each in self._materials]
+        others = [summary(materials, stored, each) for each in reversed(needed) if each not in own]
+        return SolveResult(
+            **variant_fields(self.rules),
+            basis=COMPUTED,
+            endings=[*asked, *others],
+            tables=stored.folder,
+            text=paragraphs(f"Endings in {self.rules}", endings_text(asked, others), _tables_note(stored)),
+            headline=f"{plural(len(needed), 'table')} in {os.path.relpath(stored.folder)}.",
         )
-        games = [Game.from_line(self.rules, line) for line in self._lines]
-        rows = [_position_json(game, solution) for game, solution in zip(games, found, strict=True)]
-        endings = self._summaries([job.tables[-1] for job in self._jobs if job.tables])
-        body = _list_text(self._lines, found) if self.positions else _position_text(games[0], found[0])
+
+    def _solve_positions(self) -> SolveResult:
+        from harness.experiments.solve import Allowance, solve  # It brings Numba with it.
+
+        lines, games, materials = self._lines, self._games, materials_of(self.rules)
+        moves = MAX_MOVES if self.certify else 0 if self.positions else SMALL_CERTIFICATE
+        allowance = Allowance(self._memory, bool(self.memory), self.budget, moves)
+        folder, found = solve(
+            SolveSpec(Book.of(lines), variant=self.rules), self.setup, lines, self._jobs, allowance
+        )
+        rows = list(map(_position_json, lines, games, found))
+        stored, tabled = (
+            find_tables(self.rules),
+            (game for game, job in zip(games, self._jobs, strict=True) if job.tables),
+        )
+        asked = dict.fromkeys(materials.on_the_board(game.state) for game in tabled)
+        endings = [
+            summary(materials, stored, each)
+            for each in asked
+            if materials.name(materials.canonical(each)) in stored.materials
+        ]
+        unproven = sum(each.basis == COMPUTED for each in found) if self.certify else 0
         return SolveResult(
             **variant_fields(self.rules),
             **({"positions": rows} if self.positions else rows[0]),
             endings=endings,
-            tables=find_tables(self.rules).folder if endings else None,
+            tables=stored.folder if endings else None,
             folder=folder,
-            text=paragraphs(body, *([endings_text(endings), self._tables_note()] if endings else [])),
-            headline=f"{plural(len(found), 'position')} solved." if self.positions else _verdict(found[0]),
+            text=paragraphs(
+                positions_text(lines, games, found) if self.positions else position_text(games[0], found[0]),
+                f"No certificate for {plural(unproven, 'position')}: {_WHY_UNCERTIFIED}" if unproven else "",
+                *([endings_text(endings), _tables_note(stored)] if endings else []),
+            ),
+            headline=f"{plural(len(found), 'position')}." if self.positions else verdict_text(found[0]),
         ).saved()
 
     @cached_property
@@ -129,105 +152,109 @@ class Solve(Running[SolveResult]):
         return lines
 
     @cached_property
+    def _games(self) -> list[Game]:
+        return [Game.from_line(self.rules, line) for line in self._lines]
+
+    @cached_property
     def _materials(self) -> list[Material]:
+        """Those of --ending, in the colours given."""
         materials = materials_of(self.rules)
         if materials.obstacle:
             raise UnsupportedError(f"{self.rules} has no endgame tables, since {materials.obstacle}")
-        found = [materials.canonical(materials.parse(name)) for name in self.ending]
+        found = list(dict.fromkeys(map(materials.parse, self.ending)))
         for material in found:
-            if materials.needed(material)[-1:] != [material]:
-                why = (
-                    "the game is over"
-                    if materials.is_over(material)
-                    else f"it has too many pieces, or leads to over {MAX_MATERIALS:,} others"
+            name, canonical = materials.name(material), materials.canonical(material)
+            if materials.is_over(material):
+                raise InputError(f"{name} has no table, since the game is over")
+            if canonical not in materials.needed(canonical):
+                raise InputError(
+                    f"{name} has too many pieces, or leads to over {MAX_MATERIALS:,} other endings"
                 )
-                raise InputError(f"{materials.name(material)} has no table: {why}")
         return found
 
     @cached_property
     def _jobs(self) -> list[Job]:
-        """One for each position or ending. Without --memory, the prover gets what is too large."""
-        if sum(map(bool, (self.fen is not None, self.positions, self.ending))) > 1:
-            raise OptionError("give only one of {fen}, {positions} and {ending}")
-        require_provable(self.rules)
+        """One for each position or ending."""
         materials = materials_of(self.rules)
         if self.ending:
-            return [table_job(materials, materials.needed(material)) for material in self._materials]
-        games = (Game.from_line(self.rules, line) for line in self._lines)
-        jobs = [Job(Method.PROVER) if game.outcome() else choose(materials, game.state) for game in games]
+            return [
+                table_job(materials, materials.needed(materials.canonical(each))) for each in self._materials
+            ]
+        jobs = (
+            Job(Method.RULES) if game.outcome() else choose(materials, game.state) for game in self._games
+        )
         return [
             job if self.memory or job.memory <= self._memory else Job(Method.PROVER, memory=job.memory)
             for job in jobs
         ]
 
     @cached_property
-    def _needed(self) -> list[Material]:
-        return list(dict.fromkeys(material for job in self._jobs for material in job.tables))
+    def _workload(self) -> Workload:
+        return Workload.of(materials_of(self.rules), self._jobs, find_tables(self.rules).materials)
 
-    def _forecast(self) -> list[str]:
-        """What the work will need. It refuses what needs too much."""
-        materials, stored = materials_of(self.rules), find_tables(self.rules).materials
-        tables, graphs = (
-            table_job(materials, self._needed),
-            [job for job in self._jobs if job.method is Method.GRAPH],
-        )
-        graph = max(graphs, key=lambda job: job.positions, default=Job(Method.GRAPH))
-        searches = [job for job in self._jobs if job.method is Method.PROVER]
-        new = table_job(materials, [each for each in self._needed if materials.name(each) not in stored])
-        needs = {
+    def _needs(self) -> str:
+        tables, graph = self._workload.tables, self._workload.graph
+        parts = {
             f"{plural(len(tables.tables), 'table')} of {tables.positions:,.0f} positions": tables,
             f"a graph of at most about {graph.positions:,.0f} positions": graph,
         }
-        what = " and ".join(words for words, job in needs.items() if job.positions)
-        need = f"needs {what}, in {'about ' if graphs else ''}{format_size(tables.memory + graph.memory)}"
-        if self.quick and (searches or new.positions + graph.positions > QUICK_POSITIONS):
-            raise UnsupportedError("it is too large to be solved in seconds")
-        if tables.memory + graph.memory > self._memory:
-            raise InputError(
-                f"this {need}, and --memory is {format_size(self._memory)}",
-                "Raise that, or try `harness prove`.",
-            )
-        time = estimates.duration_text(new.positions / ENTRIES_PER_SECOND / self.local_workers.jobs)
-        building = f"Building {plural(len(new.tables), 'table')} takes roughly {time}." if new.tables else ""
-        largest = max((job.memory for job in searches), default=0)
-        remarks = [
-            sentences(f"This {need} of memory.", building) if what else "",
-            f"An exact method would need {format_size(largest)} of memory." if largest else "",
-            f"The prover gets {plural(len(searches), 'position')} and {format_count(self.budget)} nodes."
-            if searches
-            else "",
-        ]
-        return list(filter(None, remarks))
-
-    def _summaries(self, wanted: Sequence[Material]) -> list[Ending]:
-        stored, name = find_tables(self.rules), materials_of(self.rules).name
-        headers = (read_header(stored.path(name(material))) for material in dict.fromkeys(wanted))
-        return [header.ending for header in headers if header.ending]
-
-    def _tables_note(self) -> str:
+        what = " and ".join(words for words, job in parts.items() if job.positions)
         return (
-            "Tables are computed, not proven. The referee has checked a sample of each.\n"
-            f"`harness verify {os.path.relpath(find_tables(self.rules).folder)}` checks them all."
+            what
+            and f"needs {what}, in {'about ' if graph.positions else ''}{format_size(self._workload.memory)}"
+        )
+
+    def _forecast(self) -> str:
+        new, searches = self._workload.new_tables, self._workload.searches
+        time = estimates.duration_text(new.positions / ENTRIES_PER_SECOND / self.local_workers.jobs)
+        too_much = max((job.memory for job in searches), default=0)
+        prover = f"The prover gets {plural(len(searches), 'position')} and {format_count(self.budget)} nodes."
+        return sentences(
+            f"This {self._needs()} of memory." if self._needs() else "",
+            f"Building {plural(len(new.tables), 'table')} takes roughly {time}." if new.tables else "",
+            f"An exact method would need {format_size(too_much)} of memory." if too_much else "",
+            prover if searches else "",
         )
 
     def check(self) -> None:
-        self._forecast()
+        if sum(map(bool, (self.fen is not None, self.positions, self.ending))) > 1:
+            raise OptionError("give only one of {fen}, {positions} and {ending}")
+        if self.ending and (self.out or self.certify):
+            raise OptionError("{ending} makes only tables, so {out} and {certify} do not go with it")
+        require_provable(self.rules)
+        work = self._workload
+        if self.quick and (
+            work.searches or work.new_tables.positions + work.graph.positions > QUICK_POSITIONS
+        ):
+            raise UnsupportedError("it is too large to be solved in seconds", "Try it without --quick.")
+        if work.memory > self._memory:
+            limit = f"--memory is {format_size(self._memory)}"
+            raise InputError(f"this {self._needs()}, and {limit}. Raise that, or try `harness prove`.")
 
     def outline(self, jobs: int) -> tuple[str, float]:
         methods = " and ".join(dict.fromkeys(job.method for job in self._jobs))
         return f"by {methods}", sum(job.positions for job in self._jobs) / ENTRIES_PER_SECOND / jobs
 
 
-def _note(exact: "ExactValue") -> str:
-    return rule_text(exact.value, exact.rule, exact.otherwise)
+def _tables_note(stored: StoredTables) -> str:
+    return (
+        "Tables are computed, not proven. The referee has checked a sample of each.\n"
+        f"`harness verify {os.path.relpath(stored.folder)}` checks them all."
+    )
 
 
 def _value_json(exact: "ExactValue") -> dict[str, Any]:
-    return {"value": exact.value or "unknown", "plies": exact.plies, "rule": exact.rule, "note": _note(exact)}
-
-
-def _position_json(game: Game, solution: "Solution") -> dict[str, Any]:
     return {
+        "value": exact.value or "unknown",
+        "plies": exact.plies,
+        "rule": exact.rule,
+        "note": rule_text(exact),
+    }
+
+
+def _position_json(line: Line, game: Game, solution: "Solution") -> dict[str, Any]:
+    return {
+        "name": line.name,
         "fen": game.fen(),
         **_value_json(solution.own),
         "basis": solution.basis,
@@ -236,49 +263,3 @@ def _position_json(game: Game, solution: "Solution") -> dict[str, Any]:
         "moves": [{"move": move, **_value_json(exact)} for move, exact in solution.moves.items()],
         "graph_positions": solution.positions,
     }
-
-
-def _verdict(solution: "Solution") -> str:
-    own, note = solution.own, _note(solution.own)
-    if own.value is None and solution.method is Method.PROVER:
-        return "Unknown: the prover has found no proof. A larger --budget may."
-    return sentences(
-        f"{exact_text(own.value, own.plies)}{note and ': '}{note}.", _BASES.get(solution.basis, "")
-    )
-
-
-def _position_text(game: Game, solution: "Solution") -> str:
-    if outcome := game.outcome():
-        return paragraphs(game.diagram(), game.fen(), f"The game is over: {outcome}.")
-    rows = [
-        [game.san(move), exact_text(each.value, each.plies), _note(each)]
-        for move, each in solution.moves.items()
-    ]
-    columns = 3 if any(row[2] for row in rows) else 2
-    return paragraphs(
-        game.diagram(),
-        game.fen(),
-        wrapped(_verdict(solution)),
-        wrapped(f"Best play: {line_text(game, solution.line)}") if solution.line else "",
-        table(["Move", "Value", "Note"][:columns], (row[:columns] for row in rows))
-        if any(each.value for each in solution.moves.values())
-        else "",
-        f"Its graph has {solution.positions:,} positions, with symmetric ones counted once."
-        if solution.positions
-        else "",
-    )
-
-
-def _list_text(lines: Sequence[Line], found: Sequence["Solution"]) -> str:
-    rows = (
-        [
-            number,
-            clipped(str(line), 60),
-            exact_text(each.own.value, each.own.plies),
-            each.basis,
-            next(iter(each.moves), "") if each.own.value else "",
-            _note(each.own),
-        ]
-        for number, (line, each) in enumerate(zip(lines, found, strict=True))
-    )
-    return table(["No.", "Position", "Value", "Basis", "Best move", "Note"], rows)

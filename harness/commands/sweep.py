@@ -28,7 +28,7 @@ from harness.report.text.games import game_list, totals
 from harness.report.text.layout import paragraphs, sentences, table
 from harness.rules import Variant
 from harness.store.records import GameRecord
-from harness.store.specs import ProveSpec, SweepSpec
+from harness.store.specs import SolvingSpec, SweepSpec
 
 SETTLE_HELP = (
     "Then search for proofs of the games that the value rests on, and play them at rising budgets "
@@ -65,7 +65,7 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
         openings, others = self.read_openings(), runs_of(self.rules, self.proofs)
         chosen = openings.selected(self.only)
         if self.open_only:
-            proven = {outcome.line for run in load_runs(others, ProveSpec) for outcome, _ in run.proofs()}
+            proven = {outcome.line for run in load_runs(others, SolvingSpec) for outcome, _ in run.proofs()}
             chosen = {number: line for number, line in chosen.items() if line not in proven}
         spec = SweepSpec(self._nodes, openings.book, **self.setup.searcher_fields(self.rules))
         run = sweep(spec, self.setup, chosen)

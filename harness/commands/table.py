@@ -8,23 +8,29 @@ from pathlib import Path
 from typing import Any, Self
 
 from harness.analysis.chain import walk_chain
-from harness.analysis.evidence import load_table, runs_of, solved_start
+from harness.analysis.chain_values import is_valued
+from harness.analysis.evidence import load_table, runs_of, solved_lines
 from harness.commands.base import StudyContext, variant_fields
 from harness.commands.openings import ChainResult, chain_fields, start_fields
 from harness.commands.options import argument, source
 from harness.commands.shared import WithRules
 from harness.errors import UnsupportedError
+from harness.game import Game
 from harness.proof.claims import expected_rules
-from harness.report.text.chain import chain_table, conclusion, start_text, verdict_text
-from harness.report.text.games import engine_caveat
+from harness.proof.outcomes import UNSOLVED, SolvedValue
+from harness.report.text import layout
+from harness.report.text.chain import chain_table, conclusion, start_text, value_text, verdict_text
+from harness.report.text.games import clipped, engine_caveat
 from harness.report.text.layout import paragraphs, sentences, wrapped
-from harness.rules import Variant
+from harness.rules import Line, Variant
 from harness.store.folders import RUNS, find_runs
 from harness.store.header import read_spec
 
 
 class TableResult(ChainResult):
     positions: list[dict[str, Any]]
+    #: Other positions than the chain's and the start.
+    solved: list[dict[str, Any]]
 
 
 class Table(WithRules[TableResult]):
@@ -36,16 +42,23 @@ class Table(WithRules[TableResult]):
         try:
             chain = walk_chain(variant)
         except UnsupportedError:
-            start = solved_start(variant, (run for path in paths for run in find_runs(path)))
-            if not start.value:
+            if not (solved := solved_lines(variant, (run for path in paths for run in find_runs(path)))):
                 raise
+            start = solved.pop(Game(variant).line(), UNSOLVED)
+            verdict = start_text(start) if start.value else ""
             return TableResult(
                 **variant_fields(variant),
                 **start_fields(start),
                 positions=[],
-                text=paragraphs(f"{variant} has no opening chain.", wrapped(start_text(start))),
-                headline=start_text(start),
+                solved=_solved_json(solved),
+                text=paragraphs(f"{variant} has no opening chain.", _solved_text(solved), wrapped(verdict)),
+                headline=verdict,
             )
+        solved = solved_lines(
+            variant,
+            (run for path in paths for run in find_runs(path)),
+            lambda line: not is_valued(chain, line),
+        )
         table = load_table(chain, runs_of(variant, paths, any_stall=bool(self.stall)), learned=None)
         rows = [
             {
@@ -63,7 +76,14 @@ class Table(WithRules[TableResult]):
             **variant_fields(variant),
             **chain_fields(table),
             positions=rows,
-            text=paragraphs(f"The opening chain of {variant}", chain_table(table), conclusion(table), caveat),
+            solved=_solved_json(solved),
+            text=paragraphs(
+                f"The opening chain of {variant}",
+                chain_table(table),
+                conclusion(table),
+                _solved_text(solved),
+                caveat,
+            ),
             headline=sentences(verdict_text(table), caveat),
         )
 
@@ -81,3 +101,12 @@ class Table(WithRules[TableResult]):
         if not (paths := self.paths or study.folders(variant, "sweep", "prove", "solve")):
             raise UnsupportedError("no earlier step has swept or proved this variant")
         return replace(self, paths=paths)
+
+
+def _solved_json(solved: dict[Line, SolvedValue]) -> list[dict[str, Any]]:
+    return [{"start": line.fen, "opening": line.moves, **found._asdict()} for line, found in solved.items()]
+
+
+def _solved_text(solved: dict[Line, SolvedValue]) -> str:
+    rows = [[clipped(str(line), 70), value_text(found.value), found.basis] for line, found in solved.items()]
+    return layout.table(["Solved position", "Value", "Rests on"], rows) if rows else ""

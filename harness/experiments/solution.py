@@ -22,7 +22,7 @@ from harness.search.exact.history import ExactValue
 from harness.search.exact.methods import Method
 from harness.search.solver.prover import QUICK_PLIES, prove, quickest_proof
 
-COMPUTED, BY_THE_RULES = "computed", "the rules"
+BY_THE_RULES = "the rules"
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Solution:
             value, plies = moves[move].value, moves[move].plies or float("inf")
             return {mover: (0, plies), DRAW: (1, 0), None: (2, 0)}.get(value, (3, -plies))
 
-        moves = {move: _one_ply_earlier(each) for move, each in after.items()}
+        moves = {move: each.one_ply_earlier() for move, each in after.items()}
         moves = {move: moves[move] for move in sorted(moves, key=merit)}
         if own.value is None and moves:
             best, are_known = next(iter(moves.values())), all(each.value for each in moves.values())
@@ -55,27 +55,11 @@ class Solution:
             if are_known or best.value is mover:
                 plies = best.plies if are_known and are_timed else None
                 own = replace(own, value=DRAW) if best.value == DRAW else ExactValue(best.value, plies)
-        return cls(method, own, BY_THE_RULES if game.outcome() else basis if own.value else "", moves)
-
-    @classmethod
-    def computed(cls, game: Game, method: Method, values: dict[str, ExactValue]) -> Self:
-        """Of `values`, the position's own is under the empty move."""
-        return cls.of(
-            game, method, COMPUTED, values[""], {move: each for move, each in values.items() if move}
-        )
-
-    def proven_by(self, outcome: ProofOutcome) -> Self:
-        is_proven = solutions([outcome]).get(outcome.line, UNSOLVED).is_proven
-        return replace(self, basis=BY_PROOF) if is_proven and self.basis != BY_THE_RULES else self
-
-
-def _one_ply_earlier(exact: ExactValue) -> ExactValue:
-    otherwise = exact.otherwise and (exact.otherwise[0], exact.otherwise[1] + 1)
-    return replace(exact, plies=None if exact.plies is None else exact.plies + 1, otherwise=otherwise)
+        return cls(method, own, basis if own.value else "", moves)
 
 
 def solve_by_search(problem: Problem) -> tuple[Solution, Solved]:
-    """The position has the whole budget, and its moves share as much again."""
+    """The game must be going on. The position has the whole budget, and its moves share as much again."""
     game, limits = Game.from_line(problem.variant, problem.line), problem.limits
     outcome, files = solved = solve(problem)
     known = solutions([outcome]).get(problem.line, UNSOLVED)
@@ -88,7 +72,7 @@ def solve_by_search(problem: Problem) -> tuple[Solution, Solved]:
             ProofOutcome.of(problem.id, problem.line, attempts, proof.size),
             {None: native.to_bytes(proof)},
         )
-    moves, line = [] if game.outcome() else game.legal_moves(), proof.main_line() if proof else []
+    moves, line = game.legal_moves(), proof.main_line() if proof else []
     share = replace(limits, budget=max(limits.budget // max(len(moves), 1), 1))
     after = {move: _searched(game, move, share) for move in moves}
     # What the position's proof says of its moves holds too, even where their own searches came to nothing.

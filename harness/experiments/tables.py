@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from filelock import FileLock, Timeout
 from msgspec import structs
 
+from harness.errors import InputError
 from harness.rules import Variant
 from harness.search.exact.audit import Auditor
 from harness.search.exact.materials import Material
@@ -18,7 +19,7 @@ from harness.search.exact.retrograde import TableBuilder
 from harness.search.exact.shelf import Shelf
 from harness.search.exact.threads import threads
 from harness.store import tables
-from harness.store.disk import write_whole, writing
+from harness.store.disk import write_whole
 from harness.store.folders import LOCK_FILE
 from harness.store.tables import StoredTables, find_tables, tables_in
 from harness.workers.compiling import compile_tables
@@ -42,8 +43,12 @@ def provide_tables(shelf: Shelf, wanted: Sequence[Material], workers: Workers) -
     compile_tables()
     if missing_tables(shelf, wanted):
         folder = find_tables(shelf.variant).folder
-        with writing(folder):
+        try:
             folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"cannot make {folder}: {error.strerror}. HARNESS_TABLES names another place."
+            ) from None
         with _in_turn(folder):
             _build_all(shelf, missing_tables(shelf, wanted), folder, workers)
     shelf.load(stored := find_tables(shelf.variant), wanted)

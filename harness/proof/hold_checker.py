@@ -82,7 +82,8 @@ class HoldChecker(Walker):
             raise self._fault(f"nodes {self._node_of[position]} and {node} hold the same position")
         if not self._referee.legal_moves(state):
             raise self._fault("the proof goes on, but the game is over")
-        if self._rule and self._occurrences[position] + 1 >= self._repetition_limit:
+        self._occurrences[counted_as := self._for_repetition(state)] += 1
+        if self._rule and self._occurrences[counted_as] >= self._repetition_limit:
             raise self._fault(f"the opening is repeated here, which may lose by {self._rule}", HistoryError)
         self._check_moves(state, node, self._attacker.other)
         self._waiting.append((node, state))

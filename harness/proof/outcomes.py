@@ -25,8 +25,8 @@ class SearchResult(StrEnum):
 
 
 PROVEN, REFUTED, UNKNOWN = RESULTS = tuple(SearchResult)
-#: What a value may rest on, short of games.
-BY_PROOF, BY_SOLVER = "proof", "solver's word"
+#: What a value may rest on, short of games, from the strongest.
+BY_PROOF, COMPUTED, BY_SOLVER = BASES = "proof", "computed", "solver's word"
 
 
 class Attempt(Struct, frozen=True, omit_defaults=True):
@@ -38,7 +38,7 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     why: str = always_stored("")
     #: The moves in its certificate that the side cannot win.
     size: int | None = None
-    #: Whether exact values give the side a win, for which there is no certificate.
+    #: Whether it comes from exact values. `unknown` then stands for a win with no certificate.
     computed: bool = False
     #: The hash of the endgame tables that the search had.
     tables: str | None = None
@@ -48,16 +48,16 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
         return self.result == REFUTED and self.size is not None
 
 
-class Solution(NamedTuple):
+class SolvedValue(NamedTuple):
     value: Value
-    is_proven: bool
+    basis: str
 
     @property
-    def basis(self) -> str:
-        return "" if self.value is None else BY_PROOF if self.is_proven else BY_SOLVER
+    def is_proven(self) -> bool:
+        return self.basis == BY_PROOF
 
 
-UNSOLVED = Solution(None, False)
+UNSOLVED = SolvedValue(None, "")
 
 
 class ProofOutcome(Struct, frozen=True, kw_only=True):
@@ -124,7 +124,7 @@ def _stored_outcome(data: dict[str, Any]) -> ProofOutcome:
     return outcome
 
 
-def solutions(outcomes: Iterable[ProofOutcome]) -> dict[Line, Solution]:
+def solutions(outcomes: Iterable[ProofOutcome]) -> dict[Line, SolvedValue]:
     """Each opening that has a winner, and each where both sides are refuted, in any runs."""
     attempts: defaultdict[Line, list[Attempt]] = defaultdict(list)
     for outcome in outcomes:
@@ -133,14 +133,23 @@ def solutions(outcomes: Iterable[ProofOutcome]) -> dict[Line, Solution]:
     return {line: solution for line, solution in found.items() if solution.value}
 
 
-def _solution(attempts: Sequence[Attempt]) -> Solution:
-    candidates = [
-        *(Solution(each.attacker, True) for each in attempts if each.result == PROVEN),
-        *(Solution(each.attacker, False) for each in attempts if each.computed),
+def _solution(attempts: Sequence[Attempt]) -> SolvedValue:
+    found = [SolvedValue(each.attacker, BY_PROOF) for each in attempts if each.result == PROVEN]
+    found += [
+        SolvedValue(each.attacker, COMPUTED) for each in attempts if each.result == UNKNOWN and each.computed
     ]
-    if {each.attacker for each in attempts if each.result == REFUTED} == set(Side):
-        candidates.append(Solution(DRAW, {each.attacker for each in attempts if each.is_held} == set(Side)))
-    return max(candidates, key=lambda each: each.is_proven, default=UNSOLVED)
+    refuted = [each for each in attempts if each.result == REFUTED]
+    grounds = {
+        BY_PROOF: [each for each in refuted if each.is_held],
+        COMPUTED: [each for each in refuted if each.is_held or each.computed],
+        BY_SOLVER: refuted,
+    }
+    found += [
+        SolvedValue(DRAW, basis)
+        for basis, own in grounds.items()
+        if {each.attacker for each in own} == set(Side)
+    ]
+    return min(found, key=lambda each: BASES.index(each.basis), default=UNSOLVED)
 
 
 def stored_outcomes(folder: Path) -> list[ProofOutcome]:

@@ -36,7 +36,7 @@ class Walker:
         self._referee, states = general_referee(game.variant), general_states(game)
         self._root = states[-1]
         #: At first, those in the opening.
-        self._occurrences = Counter(map(self._identity, states[:-1]))
+        self._occurrences = Counter(map(self._for_repetition, states[:-1]))
         self._repetition_limit = self._referee.rules.n_fold_rule or float("inf")
 
     def walk(self) -> Iterator[Step]:
@@ -57,6 +57,10 @@ class Walker:
             for move in passing.moves(state)
         )
         return state.board, state.turn, "".join(sorted(state.hand)), state.checks, *state.castling, *captures
+
+    def _for_repetition(self, state: Position) -> Hashable:
+        """A capture en passant that is illegal makes another node, but no other position."""
+        return self._identity(self._referee.endings.stalls.repetition.counted_as(state))
 
     def _check_moves(self, state: Position, node: int, chooser: Side) -> None:
         """The chooser has one legal move, and the other side all."""

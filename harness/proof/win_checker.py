@@ -17,6 +17,7 @@ from dataclasses import dataclass
 
 from harness.proof.certificate import Certificate, Link
 from harness.proof.walking import HistoryError, Step, Walker
+from harness.rules.general.endings.stalls import ENDLESS_PLIES
 from harness.rules.general.position import Count, Position
 
 
@@ -39,6 +40,9 @@ class WinChecker(Walker):
         self._quiet_run_of: dict[tuple[int, Count | None], int] = {}
         self._on_the_path: set[int] = set()
         self._shares_nodes = False
+        #: What the nodes with an illegal capture en passant count as. Each may have a second node.
+        self._void_rights: set[Hashable] = set()
+        self._heights = certificate.heights
 
     def walk(self) -> Iterator[Step]:
         self._arrive(self._root, 0 if self._nodes else None)
@@ -51,14 +55,26 @@ class WinChecker(Walker):
                 self._arrive(state, node)
             else:
                 self._stack.pop()
-                self._occurrences[self._position_of[visit.node]] -= 1
+                self._occurrences[self._for_repetition(visit.state)] -= 1
                 self._on_the_path.remove(visit.node)
                 self._quiet_run_of[visit.node, visit.state.count] = visit.quiet
                 self._count_quiet_run(visit.state, visit.node)
-        if self._shares_nodes and len(set(self._position_of.values())) < len(self._position_of):
+        if self._shares_nodes:
+            self._check_sharing()
+        rules = self._referee.rules
+        is_endless = self._nodes and not (rules.n_move_rule or rules.n_fold_rule)
+        if is_endless and self._root.ply + self._heights()[0] > ENDLESS_PLIES:
+            raise self._fault(f"a line runs past the limit of {ENDLESS_PLIES:,} plies", HistoryError)
+
+    def _check_sharing(self) -> None:
+        positions = set(self._position_of.values())
+        if len(positions) < len(self._position_of):
             raise self._fault(
                 "nodes are shared, yet a position has two of them, which could hide a repetition"
             )
+        for position in self._void_rights:
+            if position in positions and self._occurrences[position] + 2 >= self._repetition_limit:
+                raise self._fault("the position after a double step could be repeated", HistoryError)
 
     def _arrive(self, state: Position, node: int | None) -> None:
         if node is None:
@@ -92,8 +108,10 @@ class WinChecker(Walker):
         self._count_quiet_run(state, node)
 
     def _enter(self, state: Position, node: int) -> None:
-        position = self._position_of[node] = self._identity(state)
+        self._position_of[node], position = self._identity(state), self._for_repetition(state)
         self._occurrences[position] += 1
+        if position != self._position_of[node]:
+            self._void_rights.add(position)
         if not self._referee.legal_moves(state):
             raise self._fault("the proof goes on, but the game is over")
         if state.clock >= self._clock_limit:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from harness.analysis.chain import Chain
 from harness.counts import format_count, plural
-from harness.proof.outcomes import solutions
+from harness.proof.outcomes import COMPUTED, solutions
 from harness.report.games import game_value
 from harness.report.runs import ShownRun, of_kind
 from harness.report.text.games import opening_text
@@ -22,6 +22,7 @@ class OpeningValue:
     detail: str
     nodes: int = 0
     is_learned: bool = False
+    is_computed: bool = False
 
 
 @dataclass
@@ -137,8 +138,9 @@ def tabulate(variant: Variant, runs: Sequence[ShownRun[Spec]], chain: Chain | No
                 size = plural(sum(run.strategies[name].size for name in names), "move")
                 row.proof = OpeningValue(solution.value, run.link("proof", names[0]), size)
             elif solution and not solution.is_proven:
-                how = "both sides refuted" if solution.value == DRAW else "computed"
-                row.solvers_word = OpeningValue(solution.value, "", f"{how}, by the solver's word")
+                is_computed = solution.basis == COMPUTED
+                detail = "computed, not proven" if is_computed else "both sides refuted, by the solver's word"
+                row.solvers_word = OpeningValue(solution.value, "", detail, is_computed=is_computed)
     sweeps = sorted(of_kind(runs, SweepSpec), key=lambda run: (run.is_learned, run.budget))
     for run in sweeps:
         for game in filter(game_value, run.games):

@@ -54,11 +54,12 @@ class ShownRun(Run[Kind]):
     @property
     def description(self) -> str:
         nodes = f"{format_count(self.budget)} nodes"
+        proven = sum(each.proven or len(each.held) == len(Side) for each in self.outcomes)
         if isinstance(self.spec, ProveSpec):
             search = "Guided proof search" if self.spec.guided else f"Proof search at {nodes}"
-            search = "Exact solution" if isinstance(self.spec, SolveSpec) else search
-            proven = sum(each.proven or len(each.held) == len(Side) for each in self.outcomes)
             return f"{search}: {proven:,} of {len(self.outcomes):,} proven"
+        if isinstance(self.spec, SolveSpec):
+            return f"Exact values: {plural(len(self.outcomes), 'position')}, {proven:,} with a proof"
         names = {"sweep": f"Sweep at {nodes}", "selfplay": "Self-play", "match": "Match", "survey": "Survey"}
         by = " by the learned player" if self.is_learned else ""
         return f"{names.get(self.spec.command, 'Games')}{by}: {plural(len(self.games), 'game')}"

@@ -24,6 +24,7 @@ from harness.rules import DRAW, Side, Value
 #: The strengths of evidence, by the names that the style sheet knows.
 STRENGTHS = {
     "proven": "Proven",
+    "computed": "Computed, not proven",
     "solver": "The solver's word, not proof",
     "engine": "Engine evidence, not proof",
     "learned": "The learned player's evidence, not proof",
@@ -108,15 +109,22 @@ def _finding(rules: VariantEvidence) -> Verdict:
             words = "For each side, a certificate shows that it cannot win. Both have passed the checker."
         return Verdict(_headline(start.proof.value), "proven", words, value=start.proof.value)
     if start and start.solvers_word and not (table and table.proven[table.chain.root]):
-        value = start.solvers_word.value
-        return Verdict(_headline(value), "solver", solvers_word(value), value=value)
+        value, words = (
+            start.solvers_word.value,
+            solvers_word(start.solvers_word.value, computed=start.solvers_word.is_computed),
+        )
+        return Verdict(
+            _headline(value), "computed" if start.solvers_word.is_computed else "solver", words, value=value
+        )
     if table and table.value:
         return _chain_verdict(table)
     if table:
         return Verdict("The start is still open", "open", verdict_text(table))
     if len(openings.rows) == 1 and (best := (row := next(iter(openings.rows.values()))).best):
         words = "This is the value of that opening, and not of the start."
-        words = sentences(solvers_word(best.value) if row.solvers_word else "", words)
+        words = sentences(
+            solvers_word(best.value, computed=best.is_computed) if row.solvers_word else "", words
+        )
         return Verdict(f"After {row.text}: {value_text(best.value)}", _strength(openings), words)
     if openings.rows:
         total, strength = len(openings.rows), _strength(openings)
@@ -153,7 +161,9 @@ def _strength(openings: OpeningTable) -> str:
         return "engine"
     if openings.unknown:
         return "open"
-    return "solver" if openings.unproven else "proven"
+    if not openings.unproven:
+        return "proven"
+    return "computed" if all(row.best and row.best.is_computed for row in openings.unproven) else "solver"
 
 
 def _pool_line(pool: Pool, *, named: bool = True) -> str:
@@ -221,13 +231,13 @@ def _proofs(rules: VariantEvidence) -> str:
 
 
 def _refutations(rules: VariantEvidence) -> str:
-    draws = [row for row in rules.openings.unproven if row.solvers_word and row.solvers_word.value == DRAW]
-    drawn, won = plural(len(draws), _noun(rules)), len(rules.openings.unproven) - len(draws)
+    computed = [row for row in rules.openings.unproven if row.best and row.best.is_computed]
+    drawn, noun = len(rules.openings.unproven) - len(computed), _noun(rules)
     return sentences(
-        f"{drawn} drawn: both sides are refuted, with no certificate to check." if draws else "",
-        f"{plural(won, _noun(rules))} won: the value is computed, with no certificate to check."
-        if won
+        f"{plural(drawn, noun)} drawn: both sides are refuted, with no certificate to check."
+        if drawn
         else "",
+        f"{plural(len(computed), noun)} computed: {_split(_values(computed))}." if computed else "",
     )
 
 

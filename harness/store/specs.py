@@ -131,7 +131,11 @@ class SweepSpec(Spec, frozen=True):
         return [format_count(self.nodes), "openings" if isinstance(self.openings, Book) else ""]
 
 
-class ProveSpec(Spec, frozen=True):
+class SolvingSpec(Spec, frozen=True):
+    """That of a run which holds outcomes and certificates, and no games."""
+
+
+class ProveSpec(SolvingSpec, frozen=True):
     #: The nodes for each search.
     budget: Budget
     #: With None, the side to move is tried, and then the other.
@@ -146,11 +150,10 @@ class ProveSpec(Spec, frozen=True):
         return [search, "openings" if isinstance(self.openings, Book) else ""]
 
 
-class SolveSpec(ProveSpec, frozen=True):
-    """Its folder is like a proof search's."""
+class SolveSpec(SolvingSpec, frozen=True):
+    """Exact values do not depend on what was spent on them."""
 
-    def _named_settings(self) -> list[str]:
-        return []
+    positions: Book
 
 
 class SelfplaySpec(Spec, frozen=True):

@@ -56,6 +56,8 @@ class Ending(Struct, frozen=True):
     longest_black_win: LongestWin | None
     #: The wins that last longer than the clock, and so hold only if it is reset on the way.
     beyond_the_clock: int
+    #: The wins that last longer than the shortest count that could begin.
+    beyond_the_count: int = 0
 
 
 class TableHeader(Struct, frozen=True):

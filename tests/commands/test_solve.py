@@ -93,7 +93,9 @@ def test_a_count_takes_a_win():
     fen = "8/8/8/3k4/8/8/8/KR6 w - 32 {} 20"
     early, late = (run_json("solve", "--variant", "makruk", "--fen", fen.format(plies)) for plies in (3, 20))
     assert standing(early)[:2] == ("red", 29)
-    assert (late["value"], late["rule"]) == ("draw", "counting")
+    assert (late["value"], late["rule"]) == ("draw", "counting") and late["endings"][0][
+        "beyond_the_count"
+    ] > 0
 
 
 def test_a_repetition_in_the_way_leaves_the_value_unknown():
@@ -102,7 +104,7 @@ def test_a_repetition_in_the_way_leaves_the_value_unknown():
     result = run_json("solve", "--variant", "chess", "--fen", fen.removesuffix(" c1h1"))
     values = {each["move"]: (each["value"], each["rule"]) for each in result["moves"]}
     assert standing(result)[:2] == ("red", 1)
-    assert values["c1h1"] == ("draw", None) and ("unknown", "repetition") in values.values()
+    assert values["c1h1"] == ("draw", "repetition") and ("unknown", "repetition") in values.values()
 
 
 def test_counted_checks_need_a_graph():
@@ -125,7 +127,7 @@ def test_the_prover_gives_the_quickest_win_of_a_large_position():
 
 
 def test_a_job_past_the_memory_is_refused_with_its_size():
-    assert "in 42.6G, and --memory is 1G" in refused(
+    assert "in 42.6G, and --memory is 1G. Raise" in refused(
         "solve", "--variant", "chess", "--ending", "KQRvKRN", "--memory", "1G"
     )
     assert "783,962,982 positions" in refused("solve", "--variant", "dobutsu", "--memory", "100M")
@@ -141,9 +143,55 @@ def test_a_graph_stops_at_the_memory():
 def test_a_summary_says_whether_a_piece_mates_alone():
     rook, knight = solve("tiny", "--ending", "KRvK", "--ending", "KvKN")["endings"][:2]
     assert rook["red_to_move"]["draw"] == 0 and rook["longest_red_win"]["plies"] > 5
-    assert knight["material"] == "KNvK" and knight["red_to_move"]["red"] == 0
+    assert knight["material"] == "KvKN" and knight["black_to_move"]["black"] == 0
     assert solve("tiny", "--fen", rook["longest_red_win"]["fen"])["plies"] == rook["longest_red_win"]["plies"]
     assert solve("hasty", "--ending", "KRvK")["endings"][0]["beyond_the_clock"] > 0
+
+
+def test_a_summary_has_the_colours_that_were_asked_for():
+    ours, theirs = solve("tiny", "--ending", "KPvK", "--ending", "KvKP")["endings"][:2]
+    assert ours["red_to_move"]["red"] == theirs["black_to_move"]["black"] > theirs["red_to_move"]["black"]
+    result = solve("tiny", "--fen", theirs["longest_black_win"]["fen"])
+    assert standing(result)[:2] == ("black", ours["longest_red_win"]["plies"]) and result["endings"] == [
+        theirs
+    ]
+
+
+def test_draw_odds_make_a_draw_a_win():
+    result = solve("odds", "--fen", "1k2/4/4/2KN w")
+    assert (*standing(result), result["rule"]) == ("black", None, "computed", "draw-odds")
+    assert result["endings"][0]["red_to_move"]["draw"] == 0
+
+
+def test_a_dropped_pawn_can_come_back_as_another_piece():
+    assert {each["move"]: (each["value"], each["plies"]) for each in solve("loopy")["moves"]}["c4b4"] == (
+        "black",
+        17,
+    )
+
+
+def test_other_commands_read_computed_values():
+    file = write("p.epd", f"rook: {WON}\nk3/4/4/2KN w\n")
+    assert [each["name"] for each in solve("tiny", "--positions", file, "--out", "run")["positions"]] == [
+        "rook",
+        "",
+    ]
+    assert [(each["value"], each["basis"]) for each in run_json("table", "run")["solved"]] == [
+        ("red", "computed"),
+        ("draw", "computed"),
+    ]
+    assert "of the 2 openings" in run("compare", "run", "run").stdout
+    run("report", "run")
+    assert "**Computed, not proven.**" in Path("run/report.md").read_text()
+
+
+def test_no_proof_runs_into_a_repetition_or_the_limit_of_plies():
+    for name, position in {
+        "pinned": "7k/2p5/8/KP5r/8/8/8/7N b - - 0 1 moves c7c5 h1f2 h8g8 f2h1 g8h8 h1f2 h8g8 f2h1",
+        "endless": f"1k2/4/4/2KR w - - 0 1 moves {'d1d2 b4a4 d2d1 a4b4 ' * 249} c1b2 b4c4",
+    }.items():
+        result = run_json("prove", *rules(name), "--fen", position, "--attacker", "red", "--budget", "20k")
+        assert result["results"]["proven"] == 0
 
 
 def test_a_stopped_build_resumes_to_the_same_file(monkeypatch):
@@ -229,7 +277,7 @@ def test_the_learned_player_stops_at_a_table():
         found = run_json("analyse", position, "--player", "learned:100", "--budget", 0)["moves"]
         return {each["move"]: each["score"] for each in found}
 
-    position = run_json("solve", "--ending", "RvR")["endings"][0]["longest_black_win"]["fen"]
+    position = run_json("solve", "--ending", "PvA")["endings"][0]["longest_red_win"]["fen"]
     exact, known = run_json("solve", "--fen", position)["moves"], scores()
     for each in exact:
         unit, number = known[each["move"]].split()

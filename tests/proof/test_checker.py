@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from harness import Side, load_variant
+from harness import Game, Side, load_variant
 from harness.proof import native
 from harness.proof.certificate import Certificate
 from harness.proof.checker import check
 from harness.proof.walking import InvalidProofError
 from harness.rules.lines import Line
+from harness.search.solver.prover import prove
 from tests.cli import REPORTS, write
+from tests.small_games import small_game
 
 PROOFS = REPORTS / "antixiangqi/proofs/certificates"
 
@@ -172,3 +174,12 @@ def test_the_clock_is_checked_on_the_longest_path_to_a_shared_node():
         fault(two_roads(move_limit=2))
         == "after i3i2 a1a2 g3g2: a line of node 3 runs past the clock from here"
     )
+
+
+def test_an_illegal_capture_en_passant_hides_no_repetition():
+    moves = ("c7c5", "h1f2", "h8g8", "f2h1", "g8h8", "h1f2", "h8g8", "f2h1")
+    variant = small_game("pinned")
+    game = Game.from_line(variant, Line("7k/2p5/8/KP5r/8/8/8/7N b - - 0 1", moves))
+    forged = prove(Game(variant, game.fen()), Side.RED, 20_000, 1 << 20)[1]
+    with pytest.raises(InvalidProofError, match="after g8h8: the game ends by repetition"):
+        check(replace(forged, line=game.line()))

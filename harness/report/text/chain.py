@@ -7,20 +7,23 @@ from harness.analysis.chain_values import ChainValues
 from harness.counts import format_count
 from harness.game import Game
 from harness.notation.moves import movetext
-from harness.proof.outcomes import Solution
+from harness.proof.outcomes import COMPUTED, SolvedValue
 from harness.report.text.games import opening_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
 from harness.rules import DRAW, Line, Value
 
 
-def solvers_word(value: Value) -> str:
-    finding = "Neither side can force a win" if value == DRAW else "The win is computed"
-    return f"{finding}. That is the solver's word, and has no certificate."
+def solvers_word(value: Value, *, computed: bool = False) -> str:
+    if computed or value != DRAW:
+        return "This is computed, and has no certificate."
+    return "Neither side can force a win. That is the solver's word, and has no certificate."
 
 
-def start_text(start: Solution) -> str:
+def start_text(start: SolvedValue) -> str:
     """For a start that has been solved as a whole."""
-    ground = "This is proven." if start.is_proven else solvers_word(start.value)
+    ground = (
+        "This is proven." if start.is_proven else solvers_word(start.value, computed=start.basis == COMPUTED)
+    )
     return f"The value of the start: {value_text(start.value)}. {ground}"
 
 

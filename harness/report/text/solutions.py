@@ -1,20 +1,31 @@
-"""Exact values, and what an ending's table comes to."""
+"""Exact values."""
 
-from collections.abc import Iterator, Sequence
-
-from msgspec import structs
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from harness.counts import plural
+from harness.game import Game
+from harness.proof.outcomes import BY_PROOF, BY_SOLVER, COMPUTED
+from harness.report.text.games import clipped, line_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.rules import DRAW, Reason, Side, Value
-from harness.store.tables import Ending, Shares
+from harness.rules import DRAW, Line, Reason, Side, Value
 
-_RULES = {
+if TYPE_CHECKING:  # They bring Numba with them.
+    from harness.experiments.solution import Solution
+    from harness.search.exact.history import ExactValue
+
+_RULES: dict[str, str] = {
     Reason.PROGRESS_CLOCK: "the clock",
     Reason.COUNTING: "the counting rule",
+    Reason.REPETITION: "repetition",
     Reason.TURN_LIMIT: "the limit on a game's length",
     Reason.PERPETUAL_CHECK: "the rule against perpetual check",
-    Reason.PERPETUAL_CHASE: "the rules against perpetual check and chase",
+    Reason.PERPETUAL_CHASE: "the rule against perpetual check and chase",
+}
+_BASES = {
+    COMPUTED: "This is computed, not proven.",
+    BY_PROOF: "The result is proven: its certificate has passed the checker. The rest is the solver's word.",
+    BY_SOLVER: "This is the solver's word, and has no certificate.",
 }
 
 
@@ -24,57 +35,51 @@ def exact_text(value: Value, plies: int | None) -> str:
     return f"{value.title()} wins" + (f" in {plural(plies, 'ply', 'plies')}" if plies else "")
 
 
-def rule_text(value: Value, rule: Reason | None, otherwise: tuple[Side, int] | None) -> str:
+def rule_text(exact: "ExactValue") -> str:
     """Why a win is a draw, or a value unknown."""
-    if not rule:
+    if not exact.rule:
         return ""
-    words = _RULES.get(rule, "repetition")
-    if not otherwise:
+    if not (words := _RULES.get(exact.rule)):
+        return "the game stalls, and the rules give draws to one side"
+    if not exact.otherwise:
         return f"a draw, unless by {words}"
-    win = f"{otherwise[0].title()}'s win in {plural(otherwise[1], 'ply', 'plies')}"
-    return f"{words} {'takes' if value else 'may take'} away {win}"
+    winner, plies = exact.otherwise
+    verb = "takes" if exact.value else "may take"
+    return f"{words} {verb} away {winner.title()}'s win in {plural(plies, 'ply', 'plies')}"
 
 
-def _shares_text(shares: Shares) -> Iterator[str]:
-    """A share that is neither none nor all is never rounded to either."""
-    counts = structs.astuple(shares)
-    for count in counts:
-        share = 100 * count / max(sum(counts), 1)
-        yield f"{share:.0f}%" if share in (0, 100) else f"{min(max(share, 0.1), 99.9):.1f}%"
+def verdict_text(solution: "Solution") -> str:
+    own, note = solution.own, rule_text(solution.own)
+    if not (own.value or note):
+        return "Unknown: the prover has found no proof. A larger --budget may."
+    verdict = exact_text(own.value, own.plies) + (f": {note}." if note else ".")
+    return sentences(verdict, _BASES.get(solution.basis, ""))
 
 
-def endings_text(endings: Sequence[Ending]) -> str:
-    """The longest wins that are spelt out are the first one's."""
-    columns = 4 if any(each.red_to_move.unknown or each.black_to_move.unknown for each in endings) else 3
-    rows = []
-    for ending in endings:
-        longest = [each.plies if each else "" for each in (ending.longest_red_win, ending.longest_black_win)]
-        for side, shares in zip(Side, (ending.red_to_move, ending.black_to_move), strict=True):
-            name, wins = (ending.material, longest) if side is Side.RED else ("", ["", ""])
-            rows.append(
-                [
-                    name,
-                    side.title(),
-                    sum(structs.astuple(shares)),
-                    *list(_shares_text(shares))[:columns],
-                    *wins,
-                ]
-            )
-    values = ["Red wins", "Draw", "Black wins", "Unknown"][:columns]
-    first = endings[0]
-    lines = [
-        f"{side.title()}'s longest win in {first.material}, of {plural(win.plies, 'ply', 'plies')}: {win.fen}"
-        for side, win in zip(Side, (first.longest_red_win, first.longest_black_win), strict=True)
-        if win
+def position_text(game: Game, solution: "Solution") -> str:
+    if outcome := game.outcome():
+        return paragraphs(game.diagram(), game.fen(), f"The game is over: {outcome}.")
+    moves = solution.moves
+    rows = [
+        [game.san(move), exact_text(each.value, each.plies), rule_text(each)] for move, each in moves.items()
     ]
-    slow = ", ".join(
-        f"{each.beyond_the_clock:,} in {each.material}" for each in endings if each.beyond_the_clock
+    heading = ["Move", "Value", *(["Note"] if any(each.rule for each in moves.values()) else [])]
+    has_values = any(each.value or each.rule for each in moves.values())
+    size = solution.positions
+    return paragraphs(
+        game.diagram(),
+        game.fen(),
+        wrapped(verdict_text(solution)),
+        wrapped(f"Best play: {line_text(game, solution.line)}") if solution.line else "",
+        table(heading, (row[: len(heading)] for row in rows)) if has_values else "",
+        f"Its graph has {plural(size, 'position')}, with symmetric ones counted once." if size else "",
     )
-    notes = sentences(
-        slow and f"Wins that outlast the clock, and are draws unless it is reset on the way: {slow}.",
-        "An unknown position is a draw unless a rule against repeated checks, chases or moves decides it."
-        if columns > 3
-        else "",
-    )
-    heading = ["Ending", "To move", "Positions", *values, "Red's longest", "Black's longest"]
-    return paragraphs(table(heading, rows), "\n".join(lines), wrapped(notes))
+
+
+def positions_text(lines: Sequence[Line], games: Sequence[Game], found: Sequence["Solution"]) -> str:
+    rows = []
+    for number, (line, game, solution) in enumerate(zip(lines, games, found, strict=True)):
+        own, name = solution.own, clipped(line.name or str(line), 60)
+        best = game.san(next(iter(solution.moves))) if own.value and solution.moves else ""
+        rows.append([number, name, exact_text(own.value, own.plies), solution.basis, best, rule_text(own)])
+    return table(["No.", "Position", "Value", "Basis", "Best move", "Note"], rows)

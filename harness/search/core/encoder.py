@@ -111,9 +111,10 @@ class Encoder:
 
     def barred_states(self, state: Position) -> list[Position]:
         """Those that would end the game by repetition if they came once more."""
-        earlier = {self.key(each): each for each in self.earlier_states(state)}
-        counts = Counter(map(self.key, self.earlier_states(state)))
-        return [earlier[key] for key, count in counts.items() if count + 1 == self.referee.rules.n_fold_rule]
+        repetition = self.referee.endings.stalls.repetition
+        states = list(map(repetition.counted_as, self.earlier_states(state)))
+        by_key, counts = {self.key(each): each for each in states}, Counter(map(self.key, states))
+        return [by_key[key] for key, count in counts.items() if count + 1 == self.referee.rules.n_fold_rule]
 
     def _require_room(self, state: Position) -> None:
         referee, rules, men = self.referee, self.referee.rules, state.board + state.hand

@@ -1,11 +1,13 @@
 """From a value that knows no history to the one under the rules, with the clock, repetition and the count."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Self
 
 from harness.proof.harassment import harassment
 from harness.rules import DRAW, Reason, Side, Value, Variant
+from harness.rules.general.endings.material import favoured
 from harness.rules.general.endings.stalls import ENDLESS_PLIES
 from harness.rules.general.pieces import count
 from harness.rules.general.position import Position
@@ -17,6 +19,8 @@ from harness.search.exact.probing import Oracle, TableOracle
 from harness.search.exact.shelf import Shelf
 from harness.store.tables import StoredTables
 
+DRAW_ODDS = "draw-odds"
+
 
 @dataclass(frozen=True)
 class ExactValue:
@@ -24,10 +28,15 @@ class ExactValue:
     value: Value
     #: To the end of a win.
     plies: int | None = None
-    #: The rule that has taken a win away, or that leaves the value unknown.
-    rule: Reason | None = None
+    #: The rule that has changed the value, or that leaves it unknown: a `Reason`, or DRAW_ODDS.
+    rule: str | None = None
     #: The win that there would be without that rule.
     otherwise: tuple[Side, int] | None = None
+
+    def one_ply_earlier(self) -> Self:
+        """As the value of the move that has led here."""
+        otherwise = self.otherwise and (self.otherwise[0], self.otherwise[1] + 1)
+        return replace(self, plies=None if self.plies is None else self.plies + 1, otherwise=otherwise)
 
     @property
     def awaits_the_clock(self) -> bool:
@@ -35,11 +44,18 @@ class ExactValue:
 
 
 def _win(state: Position, stored: int) -> tuple[Side, int] | None:
-    return (
-        (state.turn if stored > 0 else state.turn.other, MATE - abs(stored))
-        if abs(stored) >= DECISIVE
-        else None
-    )
+    if abs(stored) < DECISIVE:
+        return None
+    return state.turn if stored > 0 else state.turn.other, MATE - abs(stored)
+
+
+def _stalled(referee: GeneralReferee, state: Position, draw: ExactValue) -> ExactValue:
+    """What a draw comes to, if the rules give draws to one side. They do not give it those by a count."""
+    rules = referee.rules
+    if not rules.material_counting:
+        return draw
+    is_sure = not rules.counting_rule and (rules.n_move_rule or rules.n_fold_rule)
+    return replace(draw, value=favoured(referee.movement, state) if is_sure else None, rule=DRAW_ODDS)
 
 
 def _plies_left(referee: GeneralReferee, state: Position) -> dict[Reason, float]:
@@ -72,21 +88,18 @@ def _plies_of_a_fixed_count(referee: GeneralReferee, state: Position, winner: Si
 def judge(encoder: Encoder, oracle: Oracle, state: Position) -> ExactValue:
     """Where it `awaits_the_clock`, `judge_by_the_clock` can say more."""
     referee = encoder.referee
-    if outcome := referee.outcome(state):
+    if (outcome := referee.outcome(state)) and (outcome.winner or not referee.legal_moves(state)):
         return ExactValue(outcome.value, 0 if outcome.winner else None)
-    if (stored := oracle.value(encoder.position(state).base)) == MISSING:
+    stored = oracle.value(encoder.position(state).base)
+    win, barred = _win(state, stored), encoder.barred_states(state)
+    if outcome:
+        return ExactValue(DRAW, rule=outcome.reason if win else None, otherwise=win)
+    if stored == MISSING:
         return ExactValue(None)
-    barred = encoder.barred_states(state)
-    if not (win := _win(state, stored)):
+    if not win:
         is_doubted = barred or RUN_LIMIT in (stored & RUN_LIMIT, stored >> RUN_BITS)
-        rule = (
-            Reason.REPETITION
-            if referee.rules.material_counting
-            else harassment(referee.rules)
-            if is_doubted
-            else None
-        )
-        return ExactValue(None if rule else DRAW, rule=rule)
+        rule = harassment(referee.rules) if is_doubted else None
+        return ExactValue(None, rule=rule) if rule else _stalled(referee, state, ExactValue(DRAW))
     (winner, plies), left = win, _plies_left(referee, state)
     if referee.maker.counting and (fixed := _plies_of_a_fixed_count(referee, state, winner)) is not None:
         if plies > fixed and not harassment(referee.rules):
@@ -105,15 +118,33 @@ def judge(encoder: Encoder, oracle: Oracle, state: Position) -> ExactValue:
 
 def judge_by_the_clock(encoder: Encoder, state: Position, before: ExactValue, stored: int) -> ExactValue:
     """`stored` is the value that a graph gives at the position's clock."""
-    rules, left = encoder.referee.rules, _plies_left(encoder.referee, state)
-    if win := _win(state, stored):
-        late = (rule for rule, most in left.items() if win[1] > most and rule is not Reason.PROGRESS_CLOCK)
-        return ExactValue(None, rule=rule, otherwise=win) if (rule := next(late, None)) else ExactValue(*win)
-    # To hold out, the loser may need moves that it must not repeat.
-    doubt = Reason.PROGRESS_CLOCK if rules.material_counting else harassment(rules)
-    return ExactValue(
-        None if doubt else DRAW, rule=doubt or Reason.PROGRESS_CLOCK, otherwise=before.otherwise
-    )
+    referee, rules = encoder.referee, encoder.referee.rules
+    if not (win := _win(state, stored)):
+        # To hold out, the loser may need moves that it must not repeat.
+        if doubt := harassment(rules):
+            return replace(before, rule=doubt)
+        return _stalled(referee, state, replace(before, value=DRAW))
+    if (
+        rules.captures_to_hand and rules.n_fold_rule
+    ):  # To reset the clock, the winner may go round in circles.
+        return replace(before, rule=Reason.REPETITION)
+    if win[1] > _plies_left(referee, state)[Reason.COUNTING]:
+        return replace(before, rule=Reason.COUNTING)
+    # Under the chasing rule, many checks hold the clock, and so may allow a quicker win.
+    return ExactValue(win[0]) if rules.chasing_rule and win != before.otherwise else ExactValue(*win)
+
+
+def best_line(encoder: Encoder, oracle: Oracle, state: Position) -> list[str]:
+    """The quickest win against the longest defence, where the history has no part in it."""
+    referee, aim, line = encoder.referee, judge(encoder, oracle, state), []
+    for plies in reversed(range(aim.plies or 0)):
+        after = {move: referee.play(state, move) for move in sorted(referee.legal_moves(state))}
+        best = (move for move in after if judge(encoder, oracle, after[move]) == ExactValue(aim.value, plies))
+        if not (move := next(best, None)):
+            break
+        line.append(move)
+        state = after[move]
+    return line
 
 
 @lru_cache(maxsize=2)

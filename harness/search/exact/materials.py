@@ -54,7 +54,7 @@ class Materials:
         self.obstacle = next(filter(obstacles.get, obstacles), "")
 
     def of(self, state: Position) -> Material | None:
-        """None if no table could hold the position, even once its rights to castle are gone."""
+        """That of its table. None if none could hold it, even once its rights to castle are gone."""
         numbers = self.encoder.pieces
         men = [
             (numbers[code], at)
@@ -65,7 +65,10 @@ class Materials:
         if self.obstacle or state.hand or (position["walls"] != start["walls"]).any():
             return None
         is_at_home = all(square in self.symmetries.homes(piece) for piece, square in men)
-        return self.canonical(tuple(sorted(piece for piece, _ in men))) if is_at_home else None
+        return self.canonical(self.on_the_board(state)) if is_at_home else None
+
+    def on_the_board(self, state: Position) -> Material:
+        return tuple(sorted(filter(None, map(self.encoder.pieces.get, state.board))))
 
     def flip(self, material: Material) -> View | None:
         """A view that exchanges the sides, if there is one."""

@@ -1,7 +1,9 @@
 """Choosing how to solve a position, by what each way would cost. This much needs no Numba."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Self
 
 from harness.rules.general.position import Position
 from harness.search.exact.materials import Material, Materials
@@ -19,6 +21,8 @@ class Method(StrEnum):
     TABLES = "tables"
     GRAPH = "graph"
     PROVER = "prover"
+    #: The game is over.
+    RULES = "rules"
 
 
 @dataclass(frozen=True)
@@ -47,3 +51,30 @@ def choose(materials: Materials, state: Position) -> Job:
         return Job(Method.PROVER)
     each = 8 * int(packing_for(materials, [state])["words"]) + 12 + 4 * MOVES_KEPT
     return Job(Method.GRAPH, size, int(REACHED_SHARE * size * each))
+
+
+@dataclass(frozen=True)
+class Workload:
+    """Several jobs together."""
+
+    #: All that they need, and those of them that are not stored.
+    tables: Job
+    new_tables: Job
+    #: The largest.
+    graph: Job
+    searches: list[Job]
+
+    @classmethod
+    def of(cls, materials: Materials, jobs: Sequence[Job], stored: Collection[str]) -> Self:
+        needed = list(dict.fromkeys(material for job in jobs for material in job.tables))
+        graphs = (job for job in jobs if job.method is Method.GRAPH)
+        return cls(
+            table_job(materials, needed),
+            table_job(materials, [each for each in needed if materials.name(each) not in stored]),
+            max(graphs, key=lambda job: job.positions, default=Job(Method.GRAPH)),
+            [job for job in jobs if job.method is Method.PROVER],
+        )
+
+    @property
+    def memory(self) -> int:
+        return self.tables.memory + self.graph.memory

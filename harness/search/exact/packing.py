@@ -74,12 +74,10 @@ def _may_use_symmetry(materials: Materials, states: Sequence[Position]) -> bool:
 def _hand_limits(materials: Materials, state: Position) -> Counter[int]:
     """By Red's piece: the most that a hand can come to hold."""
     encoder, limits = materials.encoder, Counter({CHECKS: max(state.checks, default=0)})
-    for code in state.hand:
-        limits[encoder.pieces[code] & ~KINDS] += 1
-    for code in state.board if encoder.rules["recycles"] else ():
-        if piece := encoder.pieces.get(code):
-            forms = materials.symmetries.kin([piece]) - {0}
-            limits.update({int(encoder.rules["captured_as"][form]) & ~KINDS for form in forms})
+    recycles = encoder.rules["recycles"]
+    for piece in filter(None, map(encoder.pieces.get, state.hand + state.board if recycles else state.hand)):
+        forms = encoder.rules["captured_as"][list(materials.symmetries.kin([piece]))] if recycles else [piece]
+        limits.update({int(form) & ~KINDS for form in forms})
     return limits
 
 

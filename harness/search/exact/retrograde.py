@@ -116,16 +116,28 @@ class TableBuilder:
             self._sweep(sweeps.REVALUE_RUNS)
 
     def ending(self) -> Ending:
-        tallies = self._sweep(sweeps.TALLY, 2 * self._shelf.variant.rules.n_move_rule)[2].tolist()
-        red, black = (each[: sweeps.BEYOND_THE_CLOCK] for each in tallies)
+        referee = self._encoder.referee
+        tallies = self._sweep(sweeps.TALLY, 2 * referee.rules.n_move_rule)[2]
+        counted_out = 0
+        if counting := referee.maker.counting:
+            shortest = counting.shortest("".join(self._encoder.codes[piece] for piece in self._material))
+            counted_out = int(self._sweep(sweeps.TALLY, max(shortest, 1))[2][:, sweeps.TOO_LONG].sum())
         return Ending(
             self._shelf.materials.name(self._material),
-            Shares(red[sweeps.WON], red[sweeps.DRAWN], red[sweeps.LOST], red[sweeps.DOUBTED]),
-            Shares(black[sweeps.LOST], black[sweeps.DRAWN], black[sweeps.WON], black[sweeps.DOUBTED]),
+            self._shares(*tallies[0, [sweeps.WON, sweeps.DRAWN, sweeps.LOST, sweeps.DOUBTED]].tolist()),
+            self._shares(*tallies[1, [sweeps.LOST, sweeps.DRAWN, sweeps.WON, sweeps.DOUBTED]].tolist()),
             self._longest_win(0),
             self._longest_win(1),
-            sum(each[sweeps.BEYOND_THE_CLOCK] for each in tallies),
+            int(tallies[:, sweeps.TOO_LONG].sum()),
+            counted_out,
         )
+
+    def _shares(self, red: int, draw: int, black: int, unknown: int) -> Shares:
+        if odds := self._encoder.rules["draw_odds"]:
+            return (
+                Shares(red + draw, 0, black, unknown) if odds > 0 else Shares(red, 0, black + draw, unknown)
+            )
+        return Shares(red, draw, black, unknown)
 
     def _longest_win(self, side: int) -> LongestWin | None:
         half, found = len(self.values) // 2, []

@@ -25,7 +25,7 @@ FIND_LONG_STEPS, BEGIN, MARK, REVALUE, MARK_RUNS, REVALUE_RUNS, TALLY = range(7)
 #: Bits of an entry that is still a draw: a successor has changed, and it has itself changed.
 MARKED, CHANGED = 256, 512
 #: What positions are tallied as, for the side to move.
-WON, DRAWN, LOST, DOUBTED, BEYOND_THE_CLOCK = range(5)
+WON, DRAWN, LOST, DOUBTED, TOO_LONG = range(5)
 
 WORK = record(
     position=POSITION,
@@ -83,7 +83,7 @@ def _mark_predecessors(
 
 
 @inlined
-def _tally(table: Record, work: Record, index: int, value: int, clock_limit: int) -> None:
+def _tally(table: Record, work: Record, index: int, value: int, most_plies: int) -> None:
     """An entry counts once for each different image of its position."""
     same = 0
     for view in range(table.view_count):
@@ -91,7 +91,7 @@ def _tally(table: Record, work: Record, index: int, value: int, clock_limit: int
     kind = (WON if value > 0 else LOST) if is_decisive(value) else DOUBTED if is_doubted(value) else DRAWN
     tallies = work.tallies[work.position.turn]
     tallies[kind] += table.view_count // same
-    tallies[BEYOND_THE_CLOCK] += table.view_count // same * (0 < clock_limit < distance(value))
+    tallies[TOO_LONG] += table.view_count // same * (0 < most_plies < distance(value))
 
 
 @inlined
@@ -159,7 +159,7 @@ def sweep(
     first: int,
     last: int,
 ) -> None:
-    """`wanted` is the value whose predecessors are marked or have been. For TALLY it is the clock's limit."""
+    """`wanted` is the value whose predecessors are marked. For TALLY it is the most plies, or 0."""
     for index in range(first, last):
         if _is_due(step, values[index], wanted):
             _visit(rules[0], tables, own, sources, work[0], values, step, wanted, index)

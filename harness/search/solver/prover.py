@@ -60,10 +60,8 @@ def _extracted(search: ProofSearch, budget: int, clock: int) -> Nodes:
 def _proven(game: RefereedGame, side: Side, cost: int, nodes: Nodes) -> tuple[Attempt, Certificate | None]:
     try:
         check(certificate := Certificate(game.variant, game.line(), side, nodes))
-    except HistoryError:
-        if not game.variant.rules.counting_rule:  # The search follows all else.
-            raise
-        return Attempt(side, UNKNOWN, cost, "the counting rule ends the win that the search found"), None
+    except HistoryError as error:  # The search does not follow every count and limit.
+        return Attempt(side, UNKNOWN, cost, f"the search found a win, but {error.args[0]}"), None
     return Attempt(side, PROVEN, cost), certificate
 
 

@@ -1,5 +1,6 @@
 """Repetition: when two positions are the same, and who is to blame when one keeps coming back."""
 
+from dataclasses import replace
 from itertools import islice, pairwise
 
 from harness.rules.general.endings.chase import Chase
@@ -35,6 +36,11 @@ class Repetition:
             and one.checks == other.checks
             and self._legality.captures_en_passant(one) == self._legality.captures_en_passant(other)
         )
+
+    def counted_as(self, state: Position) -> Position:
+        """The position, less a right to capture en passant that cannot be used."""
+        is_void = state.en_passant and not self._legality.captures_en_passant(state)
+        return replace(state, en_passant=()) if is_void else state
 
     def cycle(self, state: Position) -> list[Position]:
         """The positions from the first occurrence that counts to this one, if this one ends the game."""
