@@ -19,11 +19,13 @@ from harness.rules.protocol import Referee
 from harness.rules.variant import check_settings, referee_for
 
 
-@lru_cache(maxsize=64)
 def any_referee(variant: Variant) -> Referee[Any]:
     """Ours, or for a variant that needs a mechanism which ours lacks, the engine. Results then say so."""
-    if not variant.missing_keys:
-        return referee_for(variant)
+    return _engine_referee(variant) if variant.missing_keys else referee_for(variant)
+
+
+@lru_cache(maxsize=64)
+def _engine_referee(variant: Variant) -> Referee[Any]:
     from harness.engine.referee import EngineReferee
 
     check_settings(variant)

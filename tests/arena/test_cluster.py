@@ -106,7 +106,7 @@ def test_results_equal_local_ones_though_workers_die_and_join(tmp_path, address,
     prove = ("prove", "--only", "2,3", "--budget", "200k", "--out")
     run(*prove, "near/proofs", "--jobs", 1)
     monkeypatch.setattr(
-        "harness.commands.prove.compile_solver", lambda: pytest.fail("compiled the solver locally")
+        "harness.experiments.prove.compile_solver", lambda: pytest.fail("compiled the solver locally")
     )
     run(*prove, "far/proofs", "--scheduler", address)
     files = [path.relative_to("near") for path in Path("near/proofs").rglob("*") if path.is_file()]

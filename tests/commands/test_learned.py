@@ -45,7 +45,7 @@ def test_training_learns_resumes_and_plays_only_its_own_rules():
 def test_bad_nets_and_rules_are_refused_by_name():
     assert "stall is" in refused("match", f"learned:1k:{NET}", "random", "--stall", "fewer-pieces")
     assert "no net is shipped for gardner" in refused("match", "learned:1k", "random", "--variant", "gardner")
-    assert "pieceDrops" in refused("train", "--variant", "shogi")
+    assert "wallingRule" in refused("train", "--variant", "duck")
     assert "holds no net" in refused("sweep", "--player", "learned:1k:.")
     copy = shutil.copytree(NET, "copy")
     write("copy/weights.gz", (NET / "weights.gz").read_bytes()[:999])

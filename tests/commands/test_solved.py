@@ -39,10 +39,19 @@ def test_a_proven_start_has_its_value():
     assert reported().startswith("# hexapawn: Black wins\n\n**Proven.**")
 
 
-@pytest.mark.parametrize(
-    ("variant", "options"), [("duel", ["--fen", "startpos"]), ("trade", ["--fen", "startpos"]), ("trade", [])]
-)
-def test_two_refutations_are_a_draw_and_no_proof(variant, options):
+DRAWN = [("duel", ["--fen", "startpos"]), ("trade", ["--fen", "startpos"]), ("trade", [])]
+
+
+@pytest.mark.parametrize(("variant", "options"), DRAWN)
+def test_two_certificates_prove_a_draw(variant, options):
+    assert standing(prove(variant, *options)) == standing(run_json("table")) == ("draw", True, "proof")
+    assert "**Proven.**" in reported()
+    assert run_json("verify", "runs")["valid"] == 2 * len(journal("runs/run", "outcomes.jsonl"))
+
+
+@pytest.mark.parametrize(("variant", "options"), DRAWN)
+def test_two_refutations_are_a_draw_and_no_proof(variant, options, monkeypatch):
+    monkeypatch.setattr("harness.experiments.proof_search.HOLD_POSITIONS", 0)
     result = prove(variant, *options)
     assert standing(result) == standing(run_json("table")) == ("draw", False, "solver's word")
     for text in (Path("runs/run/summary.txt").read_text(), run("table").stdout, reported()):

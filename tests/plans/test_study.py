@@ -145,7 +145,7 @@ def test_a_dry_run_says_skipped_only_of_the_steps_that_are():
 
 
 def test_a_sweep_of_what_is_open_plays_everything_where_the_solver_cannot_help():
-    ini = write("my.ini", "[mine:atomicxiangqi]\nmustCapture = true\n")
+    ini = write("my.ini", "[mine:antixiangqi]\npetrifyOnCaptureTypes = r\n")
     steps = run_json("study", "--variant", "mine", "--ini", ini, "--dry-run")["steps"]
     skipped = {step["step"]: bool(step["skipped"]) for step in steps}
     assert (skipped["prove"], skipped["sweep"]) == (True, False)

@@ -275,7 +275,9 @@ def test_hostile_names_stay_text(visit):
     copy_run("sweep-100k", Path("study", name), "games.jsonl", [1], name=HOSTILE, players=players)
     diff = Path("study/diff")
     header = json.loads(Path("study", name, "run.json").read_text())
-    write(diff / "run.json", json.dumps(header | {"command": "diff"}))
+    settings = dict.fromkeys(["positions", "referee", "against", "engine", "engine_stanza"])
+    settings |= dict.fromkeys(["fuzz", "seed", "depth"], 0)
+    write(diff / "run.json", json.dumps(header | {"command": "diff", "settings": settings}))
     case = {
         "group": HOSTILE,
         "fen": Game().fen(),

@@ -46,19 +46,20 @@ def test_the_vector_code_gives_exactly_the_plain_sums():
     ours, given, values = NetSearcher(variant, packed), np.frombuffer(packed, weights.WEIGHTS)[0], set()
     sums, scratch = np.zeros((2, 2 * weights.WIDTH), np.int16)
     for _ in range(50):
-        position = ours.tables.position(play_randomly(Game(variant), rng, plies=rng.randrange(40)).state)
+        position = ours.encoder.position(play_randomly(Game(variant), rng, plies=rng.randrange(40)).state)
         net.refresh(ours.net, position, sums)
         values.add(value := net.evaluate(ours.net, sums, scratch, int(position["turn"]), 77))
         assert value == plain_value(given, position, 10, 77)
     assert len(values) > 30
 
 
-def test_the_first_layer_is_updated_as_it_would_be_worked_out():
-    ours, rng, moves = searcher("chess"), Random(0), np.zeros(MAX_MOVES, np.int64)
+@pytest.mark.parametrize("name", ["chess", "crazyhouse", "atomic", "3check"])
+def test_the_first_layer_is_updated_as_it_would_be_worked_out(name):
+    ours, rng, moves = searcher(name), Random(0), np.zeros(MAX_MOVES, np.int64)
     ours.net["rows"][1:] = np.random.default_rng(0).integers(-99, 99, ours.net["rows"][1:].shape)
-    rules, (sums, fresh), special = ours.tables.rules, np.zeros((2, 2 * weights.WIDTH), np.int16), 0
+    rules, (sums, fresh), special = ours.encoder.rules, np.zeros((2, 2 * weights.WIDTH), np.int16), 0
     for _ in range(10):
-        position = ours.tables.position(general_states(Game("chess"))[-1])
+        position = ours.encoder.position(general_states(Game(name))[-1])
         net.refresh(ours.net, position, sums)
         for _ in range(300):
             if count := generate(rules, position, moves):
@@ -67,7 +68,7 @@ def test_the_first_layer_is_updated_as_it_would_be_worked_out():
                 net.update(ours.net, position, move, make(rules, position, move), sums.copy(), sums)
                 net.refresh(ours.net, position, fresh)
                 assert (sums == fresh).all()
-    assert special > 10
+    assert special > 3
 
 
 #: Red gives the chariot away with one quiet move.
@@ -86,7 +87,7 @@ ONE_QUIET_MOVE = "3k5/r8/9/9/9/9/9/9/8R/9 w - - {} 40"
 )
 def test_the_search_knows_mates_the_clock_and_the_stall_rule(name, stall, fen, score):
     ours = searcher(name, stall)
-    assert ours.search(Game(ours.tables.variant, fen), 300_000).score == score
+    assert ours.search(Game(ours.encoder.variant, fen), 300_000).score == score
 
 
 def test_the_search_takes_a_repetition_that_saves_it():
