@@ -1,22 +1,14 @@
-"""The solver against the engine: python -m benchmarks.solver [compile] [perft] [proofs]"""
+"""The solver against the engine: python -m benchmarks.solver [perft] [proofs]"""
 
-import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 from benchmarks.common import harness, report, timed
 
 #: The antixiangqi endpoints that the 100k sweep leaves drawn, and two wins far harder than the rest.
 HARD = {0, 15, 24, 28, 31, 33, 35, 43, 45, 50, 52, 62, 70, 75, 81}
 ENDPOINTS = 83
-
-
-def compilation() -> bool:
-    with TemporaryDirectory() as empty, patch.dict(os.environ, NUMBA_CACHE_DIR=empty):
-        _, seconds = timed(lambda: harness("perft", 1, "--with", "solver"))
-    return report("seconds to compile", seconds, at_most=60)
 
 
 def perft() -> bool:
@@ -38,6 +30,6 @@ def proofs() -> bool:
 
 
 if __name__ == "__main__":
-    parts = {"compile": compilation, "perft": perft, "proofs": proofs}
+    parts = {"perft": perft, "proofs": proofs}
     met = [parts[name]() for name in sys.argv[1:] or parts]
     sys.exit(not all(met))

@@ -9,7 +9,7 @@ most ENTRIES entries. It says on stderr how many games reach one.
 import sys
 from pathlib import Path
 
-from harness.analysis.run import load_runs
+from harness.analysis.run import Run, load_runs
 from harness.counts import parse_count
 from harness.proof.outcomes import solutions
 from harness.search.exact.materials import Material, Materials, materials_of
@@ -29,13 +29,17 @@ def first_small_ending(materials: Materials, record: GameRecord, entries: int) -
     return None
 
 
-def main(entries: int, paths: list[Path]) -> None:
+def open_games(paths: list[Path]) -> list[tuple[Run[SweepSpec], GameRecord]]:
     folders = [folder for path in paths for folder in find_runs(path)]
     proven = solutions(outcome for run in load_runs(folders, ProveSpec) for outcome in run.outcomes)
     sweeps = [run for run in load_runs(folders, SweepSpec) if run.variant.stall == "draw"]
-    materials = materials_of(sweeps[0].variant)
-    games = [game for run in sweeps for game in run.games if game.opening_line not in proven]
-    found = list(filter(None, (first_small_ending(materials, game, entries) for game in games)))
+    return [(run, game) for run in sweeps for game in run.games if game.opening_line not in proven]
+
+
+def main(entries: int, paths: list[Path]) -> None:
+    games = open_games(paths)
+    materials = materials_of(games[0][0].variant)
+    found = list(filter(None, (first_small_ending(materials, game, entries) for _, game in games)))
     needed = {each for material in found for each in materials.needed(material)}
     size = f"{len(needed)} tables of {sum(map(materials.size, needed)):,} entries"
     print(f"{len(found)} of {len(games)} games reach an ending, which takes {size}", file=sys.stderr)

@@ -24,7 +24,7 @@ def compile_perft() -> None:
 
 
 def compile_solver() -> None:
-    _compile("the solver", _prove, "solver.dfpn.advance", "core.cursor._list_moves")
+    _compile("the solver", _prove, "solver.dfpn.advance", "core.cursor._act")
 
 
 def compile_tables() -> None:

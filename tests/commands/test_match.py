@@ -135,10 +135,10 @@ def test_a_study_sweeps_only_what_its_proofs_leave_open():
 
 def test_a_step_that_the_variant_cannot_take_is_skipped_with_the_reason():
     plan = write(
-        "p.yaml", "variant: xiangqi\nsteps: [prove, {sweep: {nodes: 1}}, table, {random_play: {games: 2}}]"
+        "p.yaml", "variant: shatar\nsteps: [prove, {sweep: {nodes: 1}}, table, {random_play: {games: 2}}]"
     )
     prove, sweep, table, match = run_json("study", plan, "--jobs", 1)["steps"]
-    assert "chasingRule" in prove["skipped"]
+    assert "shatarMateRule" in prove["skipped"]
     assert "no opening chain" in sweep["skipped"] == table["skipped"]
     assert match["games"] == 2
 

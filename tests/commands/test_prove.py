@@ -83,10 +83,9 @@ def test_an_export_past_the_limit_is_refused_and_the_run_is_kept(monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("--variant atomicxiangqi", "blastOnCapture"),
-        ("--variant xiangqi", "chasingRule"),
-        ("--variant suicidexiangqi", "stalematePieceCount"),
-        ("--variant crazyhouse", "pieceDrops"),
+        ("--variant janggi", "bikjangRule"),
+        ("--variant seirawan", "seirawanGating"),
+        ("--variant ataxx", "flipEnclosedPieces"),
         ("--stall fewer-pieces", "fewer-pieces"),
         ("--variant plainxiangqi", "--openings"),
         ("--variant freexiangqi --export x.json", "published format"),
