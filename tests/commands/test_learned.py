@@ -167,7 +167,8 @@ def test_a_search_that_stops_at_tables_finds_the_same():
         )
         for side in () if game.outcome() else Side:
             material = shelf.materials.of(game.state)
-            if sum(map(shelf.materials.size, needed := shelf.materials.needed(material))) > 200_000:
+            needed = shelf.materials.needed(material) if material else []
+            if not 0 < sum(map(shelf.materials.size, needed)) <= 200_000:
                 continue
             build_in_memory(shelf, [each for each in needed if each not in shelf.values])
             plain, helped = (

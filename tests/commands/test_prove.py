@@ -56,7 +56,8 @@ def test_results_do_not_depend_on_jobs():
         assert Path("1", name).read_bytes() == Path("2", name).read_bytes()
 
 
-def test_a_refutation_is_shown_as_the_solvers_word():
+def test_a_refutation_with_no_certificate_is_shown_as_the_solvers_word(monkeypatch):
+    monkeypatch.setattr("harness.experiments.proof_search.HOLD_POSITIONS", 0)
     command = ("prove", "--jobs", 1, "--fen", "3k5/9/9/9/9/9/9/9/9/4K4 w")
     assert "the solver's word" in " ".join(run(*command).stdout.split())
     [outcome] = run_json(*command, "--attacker", "black")["outcomes"]

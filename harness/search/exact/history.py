@@ -13,9 +13,10 @@ from harness.rules.general.pieces import count
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.stanza.pieces import PAWN
+from harness.search.core.cursor import Cursor
 from harness.search.core.encoder import Encoder
 from harness.search.exact.layout import DECISIVE, MATE, MISSING, RUN_BITS, RUN_LIMIT
-from harness.search.exact.probing import Oracle, TableOracle
+from harness.search.exact.probing import Oracle, TableOracle, best_move
 from harness.search.exact.shelf import Shelf
 from harness.store.tables import StoredTables
 
@@ -136,14 +137,12 @@ def judge_by_the_clock(encoder: Encoder, state: Position, before: ExactValue, st
 
 def best_line(encoder: Encoder, oracle: Oracle, state: Position) -> list[str]:
     """The quickest win against the longest defence, where the history has no part in it."""
-    referee, aim, line = encoder.referee, judge(encoder, oracle, state), []
-    for plies in reversed(range(aim.plies or 0)):
-        after = {move: referee.play(state, move) for move in sorted(referee.legal_moves(state))}
-        best = (move for move in after if judge(encoder, oracle, after[move]) == ExactValue(aim.value, plies))
-        if not (move := next(best, None)):
+    cursor, line = Cursor(encoder, encoder.position(state).base), list[str]()
+    for _ in range(judge(encoder, oracle, state).plies or 0):
+        if not (move := best_move(cursor, oracle)):
             break
-        line.append(move)
-        state = after[move]
+        line.append(encoder.text(move))
+        cursor.push(move, 0)
     return line
 
 

@@ -18,7 +18,7 @@ from harness.rules.general.position import Position
 from harness.search.core.encoder import encoder_of
 from harness.search.core.layout import KINDS
 from harness.search.exact.layout import MAX_ALIKE, MAX_GROUPS, OUTSIDE, TABLE
-from harness.search.exact.symmetry import Symmetries, View
+from harness.search.exact.symmetry import BoardView, Symmetries
 from harness.search.records import Record
 
 #: The pieces on a board, by the core's numbers, in order.
@@ -70,7 +70,7 @@ class Materials:
     def on_the_board(self, state: Position) -> Material:
         return tuple(sorted(filter(None, map(self.encoder.pieces.get, state.board))))
 
-    def flip(self, material: Material) -> View | None:
+    def flip(self, material: Material) -> BoardView | None:
         """A view that exchanges the sides, if there is one."""
         return next((view for view in self.views(frozenset(material)) if view.swap), None)
 
@@ -154,7 +154,7 @@ class Materials:
         found = TopologicalSorter(graph).static_order()
         return [each for each in found if not self.is_over(each) and self.size(each)]
 
-    def _plain_views(self, material: Material) -> list[View]:
+    def _plain_views(self, material: Material) -> list[BoardView]:
         """They are of use only with a lone piece to lead."""
         views = [view for view in self.views(frozenset(material)) if not view.swap]
         return views if 1 in Counter(material).values() else views[:1]
@@ -182,7 +182,7 @@ class Materials:
         """The entries of its table."""
         return 2 * math.prod(group.size for group in self.groups(material))
 
-    def shape(self, material: Material, flip: View | None = None) -> Record:
+    def shape(self, material: Material, flip: BoardView | None = None) -> Record:
         """With `flip`, for reading the table from positions in which the sides are exchanged."""
         table, groups, views = np.zeros(1, TABLE)[0], self.groups(material), self._plain_views(material)
         swap, turned = (flip.swap, np.argsort(flip.squares)) if flip else (0, np.array(views[0].squares))

@@ -6,6 +6,7 @@ import numpy as np
 
 from harness.rules import Side
 from harness.rules.general.position import Position
+from harness.search.core.cursor import Cursor
 from harness.search.core.layout import MAX_MOVES, WALL
 from harness.search.core.placing import clear_board, put
 from harness.search.exact.lookup import arrange, index_of, stored_value
@@ -19,6 +20,19 @@ from harness.search.records import Array
 class Oracle(Protocol):
     def value(self, box: Array) -> int:
         """That of the position in an array of one, as `layout` writes it, or MISSING."""
+
+
+def best_move(cursor: Cursor, oracle: Oracle) -> int | None:
+    """In a won or lost position: one that leads to the end in a ply less. None if a table is not at hand."""
+    value = oracle.value(cursor.box)
+
+    def keeps_the_value(move: int) -> bool:
+        undo, _ = cursor.push(move, 0)
+        after = oracle.value(cursor.box)
+        cursor.pop(move, undo)
+        return after == (-value - 1 if value > 0 else -value + 1)
+
+    return next(filter(keeps_the_value, cursor.moves()), None)
 
 
 @compiled

@@ -4,7 +4,7 @@ from msgspec import structs
 
 from harness.rules.general.position import Position
 from harness.search.exact.materials import Material, Materials
-from harness.search.exact.symmetry import View
+from harness.search.exact.symmetry import BoardView
 from harness.store.tables import Ending, LongestWin, Shares, StoredTables, read_header
 
 
@@ -28,7 +28,7 @@ def _exchanged(shares: Shares) -> Shares:
     return structs.replace(shares, red=shares.black, black=shares.red)
 
 
-def _seen_in(materials: Materials, view: View, win: LongestWin | None) -> LongestWin | None:
+def _seen_in(materials: Materials, view: BoardView, win: LongestWin | None) -> LongestWin | None:
     if not win:
         return None
     encoder = materials.encoder

@@ -18,7 +18,7 @@ _FACTS = """
 """
 
 
-class View(NamedTuple):
+class BoardView(NamedTuple):
     #: By square: its image.
     squares: tuple[int, ...]
     #: KINDS if the sides are exchanged, and otherwise 0.
@@ -73,12 +73,12 @@ class Symmetries:
             )
         return frozenset(self._encoder.squares[at] for at in set(found).difference(self._walls, barred))
 
-    def views(self, pieces: Iterable[int]) -> list[View]:
+    def views(self, pieces: Iterable[int]) -> list[BoardView]:
         """Those that hold wherever only these pieces and their kin are left. The first changes nothing."""
         kin = sorted(self.kin(pieces))
         return [view for view in self._views if all(self._keeps(piece, view) for piece in kin)]
 
-    def _candidates(self) -> Iterable[View]:
+    def _candidates(self) -> Iterable[BoardView]:
         """Those that the board and the rules allow, whatever the pieces."""
         given, geometry, squares = self._referee.rules, self._referee.geometry, self._encoder.squares
         has_lopsided_lines = self._rules["line_ways"] and given.connect_horizontal != given.connect_vertical
@@ -98,14 +98,14 @@ class Symmetries:
                 images[squares[at]] = squares[rank * geometry.files + file]
             walls = {squares[at] for at in self._walls}
             if walls == {images[square] for square in walls}:
-                yield View(tuple(images), swap)
+                yield BoardView(tuple(images), swap)
 
-    def _keeps_piece(self, piece: int, view: View) -> bool:
+    def _keeps_piece(self, piece: int, view: BoardView) -> bool:
         return view is self._views[0] or self._profile(piece, view) == self._profile(
             piece ^ view.swap, self._views[0]
         )
 
-    def _profile_of(self, piece: int, view: View) -> Hashable:
+    def _profile_of(self, piece: int, view: BoardView) -> Hashable:
         """All that the rules say of the piece, as it looks in the view."""
         rules, side, image = self._rules, piece >> 4 & 1, view.squares
         numbers = [image[square] for square in self._encoder.squares]

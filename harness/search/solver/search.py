@@ -12,7 +12,7 @@ from harness.search.core.encoder import encoder_of
 from harness.search.core.endings import final_result
 from harness.search.core.layout import LOSS, SIDES, WIN
 from harness.search.exact.layout import DECISIVE, MATE
-from harness.search.exact.probing import TableOracle
+from harness.search.exact.probing import TableOracle, best_move
 from harness.search.exact.shelf import NO_SHAPES, Shelf
 from harness.search.solver import dfpn
 from harness.search.solver.transpositions import new_table
@@ -99,15 +99,8 @@ class ProofSearch(Cursor):
         if not (self._oracle and self.shelf and self.shelf.values) or self._state["barred_count"]:
             return None
         value = self._oracle.value(self.box)
-        if value < DECISIVE or clock + MATE - value > self.clock_limit:
-            return None
-        for move in self.moves():
-            undo, _ = self.push(move, clock)
-            after = self._oracle.value(self.box)
-            self.pop(move, undo)
-            if after == -value - 1:
-                return move
-        return None
+        is_in_time = value >= DECISIVE and clock + MATE - value <= self.clock_limit
+        return best_move(self, self._oracle) if is_in_time else None
 
     @property
     def has_won(self) -> bool:
