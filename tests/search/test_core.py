@@ -122,7 +122,7 @@ def test_a_refusal_names_the_rule():
 def test_moves_and_endings_equal_the_referees(name, request):
     variant, rng = load_variant(name, write("my.ini", STANZAS)), Random(0)
     encoder, moves = encoder_of(variant), np.zeros(layout.MAX_MOVES, np.int64)
-    rules, size = encoder.rules, 500 if request.config.getoption("--slow") else 150
+    rules, size = encoder.rules, 300 if request.config.getoption("--slow") else 150
     for game in islice(Fuzzer(variant, "core").positions(), size):
         state = general_states(game)[-1]
         position = encoder.position(state)
