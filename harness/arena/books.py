@@ -60,16 +60,24 @@ class BalancedOpening:
     #: See `MatchSpec.balanced_by`.
     by_last_score: bool = False
     nodes: int = SCREEN_NODES
+    free_moves: int = FREE_MOVES
+    candidates: int = CANDIDATES
+    #: What it follows, if not the start.
+    after: Line | None = None
+    #: It is quicker so, but then depends on the engine's earlier searches.
+    keep_hash: bool = False
+    seat: int = 0
 
     def find(self, variant: Variant) -> Line:
         """The first candidate that a short search finds level, or failing that, the most nearly level."""
-        rng, engine = Random(self.seed), self.engine.running(variant)
-        best, least = Game(variant).line(), float("inf")
-        for _ in range(CANDIDATES):
-            if (game := quiet_line(variant, rng)).outcome():
+        rng, engine = Random(self.seed), self.engine.running(variant, self.seat)
+        start = self.after or Game(variant).line()
+        best, least = start, float("inf")
+        for _ in range(self.candidates):
+            if (game := quiet_line(Game.from_line(variant, start), rng, self.free_moves)).outcome():
                 continue
             confirm_moves(game, engine)
-            search = engine.search(line_for_engine(game), self.nodes)
+            search = engine.search(line_for_engine(game), self.nodes, keep_hash=self.keep_hash)
             verdict = search.last_score if self.by_last_score else search.score
             unit, _, score = (verdict or "").partition(" ")
             if unit == "cp" and abs(int(score)) < least:
@@ -119,13 +127,13 @@ class SoundOpening:
 Opening = Line | BalancedOpening | SoundOpening
 
 
-def quiet_line(variant: Variant, rng: Random) -> Game:
+def quiet_line(game: Game, rng: Random, free_moves: int = FREE_MOVES) -> Game:
     """A few free moves at random, and then any captures that are due."""
-    game, free = Game(variant), 0
+    free = 0
     while not game.outcome():
         moves = game.legal_moves()
         compelled = all(game.referee.is_capture(game.state, move) for move in moves)
-        if free == FREE_MOVES and not compelled:
+        if free == free_moves and not compelled:
             break
         free += not compelled
         game.push(rng.choice(moves))

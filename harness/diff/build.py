@@ -9,6 +9,7 @@ from harness.diff.parties import Party
 from harness.diff.probe import Probe
 from harness.engine.replies import Snapshot, View
 from harness.engine.spec import EngineSpec
+from harness.engine.uci import Engine
 from harness.engine.vetting import EngineIdentity
 from harness.engine.xboard import XBoardEngine
 from harness.players.processes import on_this_worker, start_engine
@@ -29,7 +30,7 @@ class Build(Party):
         with ExitStack() as self._running, ThreadPoolExecutor(1) as pool:
             if eager:
                 pool.submit(lambda: self.xboard)
-            self.engine = self._running.enter_context(start_engine(spec, variant, identity))
+            self.engine = self._running.enter_context(start_engine(Engine, spec, variant, identity))
             # The table is emptied before each search, which takes longer than the search if it is large.
             self.engine.configure((("Hash", "1"),))
             self._running.enter_context(self.engine.without_restarts())

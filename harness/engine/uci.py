@@ -129,7 +129,7 @@ class Engine:
 
     def views(self, lines: Sequence[Line]) -> list[View]:
         """The same for many lines. Asking for all at once is about twice as fast."""
-        commands = [command for line in lines for command in (_position(line), *_VIEW)]
+        commands = [command for line in lines for command in (position_command(line), *_VIEW)]
 
         def request(process: Process) -> list[View]:
             process.send(*commands)
@@ -140,7 +140,7 @@ class Engine:
 
     def snapshots(self, lines: Sequence[Line]) -> list[Snapshot]:
         """The FEN and the hash key at the end of each line."""
-        commands = [command for line in lines for command in (_position(line), "d")]
+        commands = [command for line in lines for command in (position_command(line), "d")]
 
         def request(process: Process) -> list[Snapshot]:
             process.send(*commands)
@@ -164,7 +164,7 @@ class Engine:
 
         def request(process: Process) -> Reply:
             process.send(f"setoption name MultiPV value {count}", "ucinewgame", "isready")
-            process.send(_position(line), f"go nodes {nodes}")
+            process.send(position_command(line), f"go nodes {nodes}")
             self._position = ""
             replies.read_ready(lines := process.lines(self.spec.search_seconds(nodes), "move"))
             reply = read(lines)
@@ -176,7 +176,7 @@ class Engine:
     def perft(self, line: Line, depth: int) -> dict[str, int]:
         """The number of lines `depth` plies long, by first move."""
         _require_count("A perft depth", depth, MAX_PERFT_DEPTH)
-        position = _position(line)
+        position = position_command(line)
 
         def request(process: Process) -> dict[str, int]:
             process.send(position, f"go perft {depth}")
@@ -201,7 +201,7 @@ class Engine:
 
         `check` is given the engine's view of the position while the search goes on.
         """
-        search = (_position(line), limits, wait)
+        search = (position_command(line), limits, wait)
         if not keep_hash:
             self.new_game()
 
@@ -218,7 +218,7 @@ class Engine:
 
         def request(process: Process) -> Search:
             self._prepare_table(process)
-            process.send(*self._move_to(_position(line)), "isready")
+            process.send(*self._move_to(position_command(line)), "isready")
             replies.read_ready(process.lines(self.spec.timeout, "`readyok`"))
             started = time.perf_counter()
             process.send(f"go {limits}")
@@ -324,7 +324,7 @@ class Engine:
             raise EngineError(f"Cannot ask {self.spec}: it has been closed.") from None
 
 
-def _position(line: Line) -> str:
+def position_command(line: Line) -> str:
     """The whole history goes with every question, since a FEN says nothing of repetition."""
     moves = " ".join(line.moves)
     if not (_MOVE.fullmatch("".join(line.moves)) and all(line.moves)):

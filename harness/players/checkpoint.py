@@ -4,25 +4,38 @@ The progress is written first, under a name that holds the digest of its weights
 one step that makes it count. It then takes its plain name, at once or when the training goes on.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import Struct, field
 
 from harness.errors import InputError, located
-from harness.players.nets import WEIGHTS_FILE, Net, read_net
-from harness.rules import Variant
+from harness.players.nets import WEIGHTS_FILE, Net
 from harness.store.disk import write_json, writing
 from harness.store.schema import conform, read_object
 
 PROGRESS_FILE = "training.json"
 
 
-class Point(Struct):
+class Trial(Struct):
+    """Whether a net for the engine has taken the place of the best one before it, and why."""
+
+    kept: bool
+    #: Against the classical evaluation, with the ends of its 95% interval.
+    elo: float
+    low: float | None
+    high: float | None
+    #: Its share of the points against the best net, if there was one.
+    against_best: float | None
+
+
+class Point(Struct, omit_defaults=True):
     games: int
     seconds: float
     #: The net's share of the points, by opponent.
     scores: dict[str, float]
+    trial: Trial | None = None
 
 
 class Progress(Struct):
@@ -47,11 +60,11 @@ class Checkpoint:
         _finish_saving(folder, self.net)
 
 
-def resume(folder: Path, variant: Variant) -> Checkpoint | None:
+def resume(folder: Path, read: Callable[[], Net]) -> Checkpoint | None:
     """The last one saved, if the net has learned anything. The caller must hold the folder."""
     if not (folder / WEIGHTS_FILE).exists():
         return None
-    _finish_saving(folder, net := read_net(folder, variant))
+    _finish_saving(folder, net := read())
     if not (path := folder / PROGRESS_FILE).exists():
         raise InputError(
             f"{folder} holds a net but no {PROGRESS_FILE}, so its training cannot go on there. "

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from harness import shipped
@@ -14,10 +15,10 @@ from harness.store.header import HEADER_FILE, read_spec, rule_differences
 from harness.store.specs import TrainSpec
 from harness.textfile import MEGABYTE, read_bytes
 
-#: The version of the net's shape and file. It stands among the settings in run.json.
+#: The version of the nets' shapes and files. It stands among the settings in run.json.
 NET_FORMAT = 1
 WEIGHTS_FILE = "weights.gz"
-MAX_WEIGHTS_BYTES = 4 * MEGABYTE
+MAX_WEIGHTS_BYTES = 8 * MEGABYTE
 PLAYER = "the learned player"
 
 
@@ -25,7 +26,7 @@ PLAYER = "the learned player"
 class Net:
     weights: bytes = field(repr=False)
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.weights).hexdigest()[:16]
 
@@ -33,29 +34,44 @@ class Net:
         write_whole(folder / WEIGHTS_FILE, gzip.compress(self.weights, 6, mtime=0))
 
 
-def net_rules(folder: Path) -> Variant:
+def net_rules(folder: Path, *, nnue: bool = False) -> Variant:
     if not (folder / HEADER_FILE).exists() or not isinstance(spec := read_spec(folder), TrainSpec):
         raise InputError(f"{folder} holds no net. Name a folder that `harness train` has written.")
+    if spec.nnue and not nnue:
+        player = f"engine:NODES,option.EvalFile={nnue_path(folder, spec.variant)}"
+        raise InputError(f"{folder} holds a net for the engine, and not for {PLAYER}. Play it as {player}.")
+    if nnue and not spec.nnue:
+        raise InputError(f"{folder} holds a net for {PLAYER}, and not for the engine")
     if spec.net_format != NET_FORMAT:
         raise InputError(f"{folder} holds a net of another format than {NET_FORMAT}. Upgrade the harness.")
     return spec.variant
 
 
+def nnue_path(folder: Path, variant: Variant) -> Path:
+    return folder / f"{variant.name}.nnue"
+
+
 def read_net(folder: Path, variant: Variant, *, any_stall: bool = False) -> Net:
     from harness.search.learned.weights import WEIGHTS  # It brings NumPy with it.
 
-    own = replace(net_rules(folder), stall=variant.stall) if any_stall else net_rules(folder)
-    if own != variant:
+    require_same_rules(folder, net_rules(folder), variant, any_stall=any_stall)
+    return read_weights(folder, WEIGHTS.itemsize)
+
+
+def require_same_rules(folder: Path, own: Variant, variant: Variant, *, any_stall: bool) -> None:
+    if (own := replace(own, stall=variant.stall) if any_stall else own) != variant:
         why = "; ".join(rule_differences(own, variant)) or "its stanza has another parent"
         raise InputError(f"the net in {folder} is for {own}, and not for {variant}: {why}")
+
+
+def read_weights(folder: Path, *sizes: int) -> Net:
+    """They must have one of those sizes."""
     if not (path := folder / WEIGHTS_FILE).exists():
         raise InputError(f"{folder} holds no net yet. Run the same train command again to go on.")
     weights = read_bytes(path, MAX_WEIGHTS_BYTES)
     with located(path):
-        if len(weights) != WEIGHTS.itemsize:
-            raise InputError(
-                f"it is damaged: it has {len(weights):,} bytes of weights, not {WEIGHTS.itemsize:,}"
-            )
+        if len(weights) not in sizes:
+            raise InputError(f"it is damaged: it has {len(weights):,} bytes of weights, not {sizes[0]:,}")
     return Net(weights)
 
 

@@ -28,19 +28,17 @@ class VettedEngine:
 
     def running(self, variant: Variant, seat: int = 0) -> Engine:
         """This thread's process. Players in different seats have different ones, and so different tables."""
-        if not (self.settings or self.dialect or seat):
-            return running_engine(self.spec, variant, self.identity)
-        return kept_running((self, variant, seat), lambda: self.start(variant))
+        return kept_running(self.key(variant, seat), lambda: self.start(variant))
+
+    def key(self, variant: Variant, seat: int = 0) -> Hashable:
+        """What that process is kept under."""
+        is_plain = not (self.settings or self.dialect or seat)
+        return (self.spec, variant, self.identity) if is_plain else (self, variant, seat)
 
     def start(self, variant: Variant) -> Engine:
-        other = self.dialect and OtherEngine(self.spec, variant, self.dialect)
-        engine = other or start_engine(self.spec, variant, self.identity)
-        try:
-            engine.configure(self.settings)
-        except BaseException:
-            engine.close()
-            raise
-        return engine
+        if self.dialect:
+            return _made_ready(OtherEngine(self.spec, variant, self.dialect), None, self.settings)
+        return start_engine(Engine, self.spec, variant, self.identity, self.settings)
 
 
 class Closable(Protocol):
@@ -48,6 +46,7 @@ class Closable(Protocol):
 
 
 Running = TypeVar("Running", bound=Closable)
+AnyEngine = TypeVar("AnyEngine", bound=Engine)
 
 
 class _Kept(threading.local):
@@ -77,25 +76,42 @@ def kept_running(key: Hashable, start: Callable[[], Running]) -> Running:
 
 def running_engine(spec: EngineSpec, variant: Variant, identity: EngineIdentity | None = None) -> Engine:
     """This thread's engine for the variant. It must search as `identity` does."""
-    return kept_running((spec, variant, identity), lambda: start_engine(spec, variant, identity))
+    return kept_running((spec, variant, identity), lambda: start_engine(Engine, spec, variant, identity))
 
 
 def on_this_worker(spec: EngineSpec) -> EngineSpec:
     return replace(spec, path=stand_ins.get(spec.path, spec.path))
 
 
-def start_engine(spec: EngineSpec, variant: Variant, identity: EngineIdentity | None) -> Engine:
-    engine = Engine(on_this_worker(spec), variant)
+def start_engine(
+    kind: type[AnyEngine],
+    spec: EngineSpec,
+    variant: Variant,
+    identity: EngineIdentity | None,
+    settings: Settings = (),
+) -> AnyEngine:
+    return _made_ready(kind(on_this_worker(spec), variant), identity, settings)
+
+
+def _made_ready(engine: AnyEngine, identity: EngineIdentity | None, settings: Settings) -> AnyEngine:
     try:
         if identity and identify(engine).fingerprint != identity.fingerprint:
             raise EngineError(
                 f"a worker's engine ({engine.name}) searches differently from the run's ({identity.name}). "
                 "Give every worker the same engine, and one that repeats its searches exactly."
             )
+        if settings:
+            engine.configure(settings)
     except BaseException:
         engine.close()
         raise
     return engine
+
+
+def dismiss(key: Hashable) -> None:
+    """Close this thread's process for `key`, if it has one."""
+    if process := _kept.processes.pop(key, None):
+        process.close()
 
 
 @contextmanager

@@ -25,14 +25,15 @@ def writing(path: Path) -> Iterator[None]:
         ) from None
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
+def write_whole(path: Path, content: str | bytes | Iterator[bytes]) -> None:
     """Replace the file in one step."""
+    content = content.encode(errors="replace") if isinstance(content, str) else content
     partial = path.with_name(path.name + PARTIAL_SUFFIX)
     with writing(path):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with partial.open("wb") as file:
-                file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+                file.writelines([content] if isinstance(content, bytes) else content)
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)

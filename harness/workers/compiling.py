@@ -41,6 +41,10 @@ def compile_learned(*, training: bool = False) -> None:
         _compile("the trainer", _learn, "learned.selfplay._game", "learned.fitting._learn")
 
 
+def compile_fitting() -> None:
+    _compile("the trainer", _fit, "learned.fitting._learn")
+
+
 def compile_bots() -> None:
     _compile("the bots", _deliberate, "flip.judgement.judge", "flip.judgement.placements")
 
@@ -93,14 +97,23 @@ def _think() -> None:
 
 
 def _learn() -> None:
-    from harness.search.learned.fitting import Learner
+    from harness.search.learned.learner import PlayerLearner
     from harness.search.learned.searcher import NetSearcher
     from harness.search.learned.selfplay import play_games
 
     game = Game()
-    learner = Learner(game.variant, [0], None)
+    learner = PlayerLearner(game.variant, [0], None)
     samples = play_games(NetSearcher(game.variant, learner.weights()), [game.line()], 1, 10, [0])
     learner.learn(samples, rate=0.0)
+
+
+def _fit() -> None:
+    import numpy as np
+
+    from harness.search.learned.learner import PlayerLearner
+    from harness.search.learned.samples import SAMPLE
+
+    PlayerLearner(Game().variant, [0], None).learn(np.zeros(1, SAMPLE), rate=0.0)
 
 
 def _deliberate() -> None:

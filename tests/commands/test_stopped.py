@@ -46,18 +46,18 @@ def fail(monkeypatch, owner, name, error, *, at=0, when=lambda *arguments: True)
 
 @pytest.fixture
 def no_test_games(monkeypatch):
-    monkeypatch.setattr(train, "_score", lambda task, opponent: 0.5)
+    monkeypatch.setattr(train, "_score", lambda regimen, net, opponent: 0.5)
 
 
 @pytest.mark.parametrize("renames", [0, 1, 2])
 def test_weights_and_progress_agree_wherever_saving_stops(monkeypatch, renames):
     folder, variant = Path(shutil.copytree(NET, "net")), load_variant()
-    old = checkpoint.resume(folder, variant)
+    old = checkpoint.resume(folder, lambda: nets.read_net(folder, variant))
     new = Checkpoint(nets.Net(bytes(WEIGHTS.itemsize)), Progress(1, curve=[Point(1, 0, {})]))
     with monkeypatch.context() as patch, pytest.raises(InputError, match="No space"):
         fail(patch, Path, "replace", FULL, at=renames)
         new.save(folder)
-    assert checkpoint.resume(folder, variant) == (new if renames == 2 else old)
+    assert checkpoint.resume(folder, lambda: nets.read_net(folder, variant)) == (new if renames == 2 else old)
     assert {path.name for path in folder.iterdir()} == {path.name for path in NET.iterdir()}
 
 

@@ -13,14 +13,15 @@ from harness.search.core.layout import KINDS, MAX_MOVES
 from harness.search.core.making import make
 from harness.search.core.movegen import generate
 from harness.search.learned import net, selfplay, weights
-from harness.search.learned.fitting import Learner
+from harness.search.learned.learner import PlayerLearner
 from harness.search.learned.searcher import NetSearcher
+from harness.search.learned.targets import set_targets
 
 
 def searcher(name, stall="draw"):
     """Untrained, so that only the search can know anything."""
     variant = load_variant(name, stall=stall)
-    return NetSearcher(variant, Learner(variant, [0], None).weights())
+    return NetSearcher(variant, PlayerLearner(variant, [0], None).weights())
 
 
 def plain_value(given, position, ranks, lateness):
@@ -107,7 +108,7 @@ def test_contempt_counts_a_draw_as_a_loss_of_that_much():
 def leads(scores, result, *, moves=1, random=(), for_proofs=False):
     samples = np.zeros(len(scores), selfplay.SAMPLE)
     samples["target"], samples["moves"], samples["was_random"][list(random)] = scores, moves, True
-    selfplay._set_targets(samples, result, for_proofs)
+    set_targets(samples, result, for_proofs)
     return 2 * samples["target"] - 1
 
 

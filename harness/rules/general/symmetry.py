@@ -10,17 +10,24 @@ from harness.rules.stanza.values import REGION, Region
 
 
 def is_symmetric(referee: GeneralReferee) -> bool:
-    """The start position, every region and every piece's moves must be. Castling seldom is."""
+    """The start position must be, as well as the moves. Castling seldom is."""
     rules, geometry, start = referee.rules, referee.geometry, referee.start()
-    areas = [start.gates, frozenset(start.en_passant), *map(geometry.area, _regions(referee))]
-    strides = [set(betza.parse(rules.moves_of(kind))) for kind in rules.letters]
     lopsided = rules.wall_or_move or start.castling or rules.castling_dropped_piece
     return (
         not lopsided
         and all(row == row[::-1] for row in geometry.rows(start.board))
-        and all(area == set(map(geometry.mirrored, area)) for area in areas)
-        and all(each == {replace(one, step=(-one.step[0], one.step[1])) for one in each} for each in strides)
+        and all(area == set(map(geometry.mirrored, area)) for area in (start.gates, set(start.en_passant)))
+        and moves_are_symmetric(referee)
     )
+
+
+def moves_are_symmetric(referee: GeneralReferee) -> bool:
+    """Whether every region and every piece's moves are."""
+    rules, geometry = referee.rules, referee.geometry
+    strides = [set(betza.parse(rules.moves_of(kind))) for kind in rules.letters]
+    return all(
+        area == set(map(geometry.mirrored, area)) for area in map(geometry.area, _regions(referee))
+    ) and all(each == {replace(one, step=(-one.step[0], one.step[1])) for one in each} for each in strides)
 
 
 def _regions(referee: GeneralReferee) -> Iterator[Region]:

@@ -25,9 +25,11 @@ from harness.search.learned.alphabeta import (
     think,
 )
 from harness.search.learned.net import POINTS
+from harness.search.learned.samples import SAMPLE, UNSEARCHED
 from harness.search.learned.searcher import NetSearcher, new_table
+from harness.search.learned.targets import set_targets
 from harness.search.learned.weights import INPUT_PIECES
-from harness.search.records import Array, Record, record
+from harness.search.records import Array, Record
 
 MAX_PLIES = 300
 #: An opening has up to this many random moves that were not compelled.
@@ -36,30 +38,8 @@ FREE_MOVES = 8
 LEVEL, LEVEL_SHARE, TRIES = 200, 0.8, 30
 #: The share of moves that are random, so that the net also meets what follows a mistake.
 EXPLORATION = 0.03
-#: A position's target takes this share from the next one's, and the rest from its own search: TD(λ).
-LAMBDA = 0.65
-#: This share of a target is the game's result, which fades by so much a ply. Without it, the side with more
-#: moves to choose from gains a little at each search by the net's errors, and a long ending seems won.
-RESULT_SHARE, RESULT_DISCOUNT = 0.2, 0.997
-#: A random move that loses this much voids the result for the positions before it.
-BLUNDER = 0.1
-#: A score counts for this much a ply earlier, so that a quick win is better than a slow one.
-DISCOUNT = 0.99
-#: A net that guides proofs learns their size instead. A ply costs the one share of a win, and a choice of the
-#: loser's the other, times the logarithm of its moves. The loser strays often, as a proof follows every move.
-PLY_COST, CHOICE_COST, LOSER_EXPLORATION = 0.001, 0.012, 0.15
-
-#: `target` is the mover's expected score.
-SAMPLE = record(
-    board=(np.uint8, (SQUARES,)),
-    hand=(np.uint8, (PIECES,)),
-    turn=np.uint8,
-    lateness=np.uint8,
-    is_quiet=np.bool_,
-    was_random=np.bool_,
-    moves=np.uint16,
-    target=np.float32,
-)
+#: For a net that guides proofs the loser strays more often, as a proof follows every move.
+LOSER_EXPLORATION = 0.15
 
 
 @inlined
@@ -82,23 +62,6 @@ def _open(rules: Record, search: Record, clock: int, free_moves: int) -> int:
             return clock
         free_moves -= not compelled
         clock = _play(rules, search, search.pool[np.random.randint(count)], clock)
-
-
-@compiled
-def _set_targets(samples: Array, result: int, for_proofs: bool) -> None:
-    """In place of the searches' scores. `result` is for the side to move after the last sample."""
-    value = ending = float(result)
-    for ply in range(len(samples) - 1, -1, -1):
-        sample = samples[ply]
-        own, value, ending = 2.0 * sample.target - 1, -value, -ending
-        if sample.was_random and own - value > 2 * BLUNDER:
-            ending = own
-        share = 0 if sample.was_random else 1 if sample.target < 0 else LAMBDA
-        value = share * value + (1 - share) * own
-        kept = 1 - PLY_COST - CHOICE_COST * np.log(float(sample.moves)) * (value < 0)
-        value *= kept if for_proofs else DISCOUNT
-        ending *= kept if for_proofs else RESULT_DISCOUNT
-        sample.target = (1 + value + RESULT_SHARE * (ending - value)) / 2
 
 
 @compiled
@@ -129,7 +92,7 @@ def _game(
             sample.board[square] = rules.like[position.board[square]] % INPUT_PIECES
         for piece in range(PIECES):
             sample.hand[piece] = position.hand[piece]
-        sample.turn, sample.lateness, sample.target = position.turn, lateness(search, clock), -1
+        sample.turn, sample.lateness, sample.target = position.turn, lateness(search, clock), UNSEARCHED
         sample.is_quiet = not (rules.must_capture and is_capture(position, move))
         sample.was_random, sample.moves = False, count
         if count > 1:
@@ -141,7 +104,7 @@ def _game(
             # Where captures are free, the search has the last word on a position in which one is best.
             sample.is_quiet &= not is_capture(position, search.move)
         clock, plies = _play(rules, search, move, clock), plies + 1
-    _set_targets(samples[:plies], stalled(rules, search) if plies == MAX_PLIES else result, for_proofs)
+    set_targets(samples[:plies], stalled(rules, search) if plies == MAX_PLIES else result, for_proofs)
     return plies
 
 
