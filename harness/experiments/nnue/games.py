@@ -69,7 +69,7 @@ def duel(regimen: Regimen, net: Net, other: Net | None, seed: int) -> Duel:
                 games.append(play_game(scheduled))
     finally:
         dismiss(players[1].engine.key(variant, seat=1))
-    lessons = [lesson(game, variant) for game in games] if other else []
+    lessons = [lesson(game, variant) for game in games]
     return Duel(other.digest if other else None, Score.of_a(games, deterministic=True), lessons)
 
 

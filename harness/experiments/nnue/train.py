@@ -39,7 +39,12 @@ from harness.workers.progress import progress
 
 GAMES_IN_A_TASK, STORED_GAMES_IN_A_TASK = 20, 100
 #: A trial is due after so many new positions, or this share of all, whichever is more.
-LEAST_NEWS, SHARE_OF_NEWS = 30_000, 0.3
+LEAST_NEWS, SHARE_OF_NEWS = 40_000, 0.4
+#: The newest weights are an average over so many positions, and this share of all.
+AVERAGED, SHARE_AVERAGED = 12_000, 0.03
+#: Until a net is kept, one that scores this much against the classical evaluation plays in its place.
+#: Where that evaluation is poor, its own games teach too little for any net to beat it.
+NEARLY_LEVEL = 0.45
 #: The engine must evaluate so many positions as we do before training begins.
 CHECKED_POSITIONS = 20
 
@@ -83,6 +88,10 @@ class _OnTrial:
     duels: list[Duel] = field(default_factory=list)
 
 
+def _stand_in(tried: Net | None, curve: Sequence[Point]) -> Net | None:
+    return tried if curve and curve[-1].scores.get(CLASSICAL, 0) >= NEARLY_LEVEL else None
+
+
 class _NnueTraining(Training[_Result]):
     def __init__(self, folder: Path, regimen: Regimen, initial: Net | None, show: Show) -> None:
         variant = self._variant = regimen.spec.variant
@@ -93,7 +102,9 @@ class _NnueTraining(Training[_Result]):
         self._best: Net | None = best
         start = nnue_parameters(newest.weights, self._inputs) if newest else None
         self._learner = Learner(self._inputs.design(), [regimen.spec.seed, self.progress.games], start)
+        self._average = self._learner.parameters()
         self._on_trial: _OnTrial | None = None
+        self._stand_in = _stand_in(newest, self.progress.curve)
         self._write_best()  # The last command may have been killed before it could.
 
     def study(self, borrowed: Sequence[GameRecord], workers: Workers) -> None:
@@ -118,7 +129,7 @@ class _NnueTraining(Training[_Result]):
                 tried = done.positions
                 yield from self._test()
             games = int(min(GAMES_IN_A_TASK, regimen.games - begun))
-            yield partial(play_itself, regimen, self._best, begun, games)
+            yield partial(play_itself, regimen, self._best or self._stand_in, begun, games)
             begun += games
 
     def _test(self) -> list[Callable[[], _Result]]:
@@ -142,6 +153,9 @@ class _NnueTraining(Training[_Result]):
     def _learn(self, lessons: Sequence[Lesson]) -> None:
         self._learner.learn(samples := self._teacher.samples(lessons), self._rate)
         self.progress.positions += len(samples)
+        share = min(len(samples) / (AVERAGED + SHARE_AVERAGED * self.progress.positions), 1)
+        for name, values in self._learner.parameters().items():
+            self._average[name] += share * (values - self._average[name])
 
     def _judge(self, trial: _OnTrial) -> None:
         """It must outscore the best net, and beat the classical evaluation by more than its interval."""
@@ -153,9 +167,10 @@ class _NnueTraining(Training[_Result]):
         self._best, self._on_trial = trial.net if kept else self._best, None
         verdict = Trial(kept, elo.value, elo.low, elo.high, against_best)
         self._note(Point(trial.games, trial.seconds, {CLASSICAL: shares[None]}, verdict))
+        self._stand_in = _stand_in(trial.net, self.progress.curve)
 
     def _newest(self) -> Net:
-        return Net(nnue_weights(self._learner.parameters(), self._inputs))
+        return Net(nnue_weights(self._average, self._inputs))
 
     def _net(self) -> Net:
         return Net(self._newest().weights + (self._best.weights if self._best else b""))

@@ -14,8 +14,10 @@ from harness.search.learned.weights import EXTRAS, HIDDEN, ONE, SHAPES, WIDTH
 from harness.search.records import Array, Record, record
 
 BATCH = 256
-#: The newest samples that are kept, and how often each is learned from, on average.
-WINDOW, REUSE = 600_000, 12
+#: The newest samples that are kept.
+WINDOW = 600_000
+#: In a step, a weight loses this share of itself, times the learning rate.
+DECAY = 0.02
 #: A weight, its slope in this batch, and Adam's two averages of its slopes.
 VALUE, SLOPE, MEAN, SQUARE = range(4)
 #: A direct weight counts so many times, since a piece may be worth more than the limit of a weight.
@@ -31,6 +33,7 @@ _WORK = record(
     floors=(np.float32, (HIDDEN,)),
     ceilings=(np.float32, (HIDDEN,)),
     limit=np.float32,
+    input_decay=np.float32,
     has_extras=np.bool_,
     direct_gain=np.float32,
     # For one sample. The mover's view comes first.
@@ -123,14 +126,16 @@ def _backward_in_rows(slopes: Array, shared: Array, work: Record, error: float, 
 
 
 @approximate
-def _adam(values: Array, slopes: Array, means: Array, squares: Array, rate: float, limit: float) -> None:
-    step, tiny, most = np.float32(rate), np.float32(1e-12), np.float32(limit)
+def _adam(
+    values: Array, slopes: Array, means: Array, squares: Array, rate: float, decay: float, limit: float
+) -> None:
+    step, tiny, most, loss = np.float32(rate), np.float32(1e-12), np.float32(limit), np.float32(rate * decay)
     for index in range(len(values)):
         slope, slopes[index] = slopes[index] + tiny, 0
         means[index] += np.float32(0.1) * (slope - means[index])
         squares[index] += np.float32(0.005) * (slope * slope - squares[index])
         value = values[index] - step * means[index] / (np.sqrt(squares[index]) + np.float32(1e-3))
-        values[index] = min(max(value - np.float32(0.02) * step * value, -most), most)
+        values[index] = min(max(value - loss * value, -most), most)
 
 
 @approximate
@@ -161,11 +166,18 @@ def _learn(
             touched[work.inputs[0, index]] = touched[work.inputs[1, index]] = True
         if (number + 1) % BATCH:
             continue
-        _adam(flat[VALUE], flat[SLOPE], flat[MEAN], flat[SQUARE], rate, work.limit)
+        _adam(flat[VALUE], flat[SLOPE], flat[MEAN], flat[SQUARE], rate, DECAY, work.limit)
         for row in range(len(touched)):
             if touched[row]:
+                decay = work.input_decay if row < len(shared) else DECAY
                 _adam(
-                    rows[VALUE, row], rows[SLOPE, row], rows[MEAN, row], rows[SQUARE, row], rate, work.limit
+                    rows[VALUE, row],
+                    rows[SLOPE, row],
+                    rows[MEAN, row],
+                    rows[SQUARE, row],
+                    rate,
+                    decay,
+                    work.limit,
                 )
                 touched[row] = row >= len(shared)
     return total
@@ -176,6 +188,7 @@ class Learner:
 
     def __init__(self, design: Design, seed: list[int], start: Parameters | None) -> None:
         self._rng, inputs = np.random.default_rng(seed), len(design.groups)
+        self._reuse = design.reuse
         self._shared, self._work = inputs + design.groups, _work_for(design)
         self._rows = np.zeros((4, self._shared.max() + 1, _ROW), np.float32)
         self._touched = np.arange(self._rows.shape[1]) >= inputs
@@ -203,7 +216,7 @@ class Learner:
         self.remember(samples)
         # Early games are poor, so only the later ones are used.
         span = min(WINDOW, self._seen, max(self._seen // 2, 30_000))
-        count = REUSE * len(samples) // BATCH * BATCH
+        count = self._reuse * len(samples) // BATCH * BATCH
         picks = (self._seen - 1 - self._rng.integers(max(span, 1), size=count)) % WINDOW
         picks = 2 * picks + self._rng.integers(2, size=count)
         net = self._rows, self._shared, self._touched, self._tops, self._flat
@@ -217,7 +230,7 @@ class Learner:
 
 def _work_for(design: Design) -> Record:
     work = np.zeros(1, _WORK)[0]
-    for name in ("on_board", "floors", "ceilings", "limit", "has_extras"):
+    for name in ("on_board", "floors", "ceilings", "limit", "input_decay", "has_extras"):
         work[name] = getattr(design, name)
     work["in_hand"] = UNSEEN
     work["in_hand"][..., : design.in_hand.shape[-1]] = design.in_hand[..., :MOST_HELD]

@@ -5,12 +5,12 @@ import numpy as np
 from harness.rules import Variant, general_referee
 from harness.rules.general.symmetry import is_symmetric
 from harness.search.core.layout import ARMY, FILES, KINDS, PIECES, SQUARES
-from harness.search.learned.fitting import Learner
+from harness.search.learned.fitting import DECAY, Learner
 from harness.search.learned.net import upside_down
 from harness.search.learned.samples import Design, Parameters
 from harness.search.learned.weights import HELD_INPUTS, HIDDEN, INPUT_PIECES, SCALES, SHAPES, WEIGHTS, WIDTH
 
-LIMIT = 3.9
+LIMIT, REUSE = 3.9, 12
 
 
 class PlayerLearner(Learner):
@@ -43,6 +43,8 @@ def _design(variant: Variant) -> Design:
         floors=np.where(is_linear, np.finfo(np.float32).min, 0),
         ceilings=np.full(HIDDEN, np.finfo(np.float32).max),
         limit=LIMIT,
+        reuse=REUSE,
+        input_decay=DECAY,
         has_extras=True,
         has_direct=False,
     )

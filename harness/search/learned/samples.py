@@ -41,6 +41,11 @@ class Design:
     ceilings: Array
     #: No weight leaves this range, so that no integer overflows.
     limit: float
+    #: How often each sample is learned from, on average.
+    reuse: int
+    #: How hard an input's own weights are drawn to those of its group. Where samples are few, that stops a
+    #: net from learning its games by heart.
+    input_decay: float
     #: Whether it sees the clock and the mover's colour.
     has_extras: bool
     #: Whether each input also adds to the output by a weight of its own, as a piece-square table does.

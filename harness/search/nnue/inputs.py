@@ -32,6 +32,8 @@ MOST_INPUTS, MOST_ACTIVE = 19 * SQUARES * SQUARES, 128
 STACKS = 8
 #: A hidden weight is one signed byte, in 64ths.
 LIMIT = 127 / 64
+#: These gave the least error on games that were held out.
+REUSE, INPUT_DECAY = 6, 2.0
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,18 @@ class NnueInputs:
                 in_hand[side, 1 : held + 1] = np.where(slots < self.rows, slots, UNSEEN)
         groups = np.repeat(np.arange(planes + held), [self.squares] * planes + [self.hand_slots] * held)
         floors, ceilings = np.zeros(HIDDEN), np.ones(HIDDEN)
-        return Design(on_board, in_hand, groups, floors, ceilings, LIMIT, has_extras=False, has_direct=True)
+        return Design(
+            on_board,
+            in_hand,
+            groups,
+            floors,
+            ceilings,
+            LIMIT,
+            REUSE,
+            INPUT_DECAY,
+            has_extras=False,
+            has_direct=True,
+        )
 
     def _views(self) -> Array:
         """By side, and whether it is mirrored: where each square lies in that view."""
