@@ -60,7 +60,7 @@ def trained(arguments: list[str]) -> tuple[str | None, bool]:
     """The file, and whether all processes together have kept within the memory."""
     command = [sys.executable, "-m", "harness", "train", "--nnue", "--json", "--jobs", "2", *arguments]
     process, started = psutil.Popen(command, stdout=subprocess.PIPE), time.monotonic()
-    peak, seconds = 0, {}
+    peak, seconds = 0, dict[int, float]()
     while process.poll() is None:
         try:
             family = [process, *process.children(recursive=True)]
@@ -80,7 +80,7 @@ def score(rules: list[str], limit: str, net: str, *more: object) -> float:
     players = f"engine:{limit},name=net,option.EvalFile={net}", f"engine:{limit},name=classical"
     result = harness("match", *players, *rules, "--keep-hash", *more)
     print(f"{limit}: +{result['wins']} -{result['losses']} ={result['draws']}, Elo {result['elo']}")
-    return (result["wins"] + result["draws"] / 2) / (result["wins"] + result["losses"] + result["draws"])
+    return float(result["wins"] + result["draws"] / 2) / int(result["games"])
 
 
 @click.command(help=__doc__)

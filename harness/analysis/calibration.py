@@ -36,7 +36,8 @@ class Calibration:
     def expected(self, centipawns: Floats, fullness: Floats) -> Floats:
         """The mover's score, from 0 to 1. A mate is an infinite number of centipawns."""
         logits = np.where(np.isinf(centipawns), centipawns, _columns(centipawns, fullness) @ self._slopes)
-        return np.asarray(expit(logits))
+        scores: Floats = expit(logits)
+        return scores
 
 
 def _columns(centipawns: Floats, fullness: Floats) -> Floats:

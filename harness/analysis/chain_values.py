@@ -11,6 +11,7 @@ from harness.counts import format_count
 from harness.proof.outcomes import BY_PROOF, BY_SOLVER, ProofOutcome, solutions
 from harness.rules import DRAW, Line, Side, Value
 from harness.store.records import UNFINISHED, GameRecord
+from harness.store.specs import BUILT_IN, Evaluator
 
 #: In a set of grounds, the places of a proof and of the solver's word. The others are the budgets of games.
 PROOF, SOLVER = 0, -1
@@ -35,14 +36,10 @@ class ChainValues:
     proofs: Mapping[Opening, Value]
     #: The start's value at each budget at which all the games that it then rested on were played.
     history: tuple[tuple[int, Value], ...] = ()
-    #: Whether the games are the learned player's, and not the engine's.
-    learned: bool = False
+    #: Whose the games are.
+    evaluator: Evaluator = BUILT_IN
     #: The values that are only the solver's word.
     unproven: Mapping[Opening, Value] = field(default_factory=dict)
-
-    @property
-    def player(self) -> str:
-        return "learned player" if self.learned else "engine"
 
     @cached_property
     def values(self) -> dict[Node, Value]:
@@ -154,7 +151,7 @@ class ChainValues:
         grounds = self._grounds[node]
         budgets = ", ".join(map(format_count, sorted(grounds - {PROOF, SOLVER})))
         parts = {
-            f"{self.player} at {budgets}": bool(budgets),
+            f"{self.evaluator} at {budgets}": bool(budgets),
             BY_SOLVER: SOLVER in grounds,
             "proofs": PROOF in grounds,
         }
@@ -182,8 +179,7 @@ def build_table(
     chain: Chain,
     sweeps: Iterable[tuple[int, GameRecord]],
     outcomes: Iterable[ProofOutcome],
-    *,
-    learned: bool = False,
+    evaluator: Evaluator = BUILT_IN,
 ) -> ChainValues:
     """Of runs in the order of their folders' names. The games and the proofs must have been checked."""
     endpoints = set(chain.openings())
@@ -197,4 +193,4 @@ def build_table(
         table = replace(table, games={line.moves: game for line, game in best.items()})
         if table.value and all(table.games[node.opening].nodes == budget for node in table.rests_on):
             history.append((budget, table.value))
-    return replace(table, history=tuple(history), learned=learned)
+    return replace(table, history=tuple(history), evaluator=evaluator)

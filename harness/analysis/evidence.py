@@ -15,7 +15,7 @@ from harness.rules import Line, Variant
 from harness.rules.variant import STALL_RULES
 from harness.store.folders import find_runs
 from harness.store.header import read_spec
-from harness.store.specs import SolvingSpec, SweepSpec
+from harness.store.specs import BUILT_IN, Evaluator, SolvingSpec, SweepSpec
 
 log = logging.getLogger(__name__)
 
@@ -41,20 +41,20 @@ def solved_lines(
     return solutions(each for run in own for each in run.checked_outcomes(wanted))
 
 
-def load_table(chain: Chain, folders: Iterable[Path], *, learned: bool | None = False) -> ChainValues:
-    """From the engine's games or from the learned player's, which with None count only if they are all.
+def load_table(chain: Chain, folders: Iterable[Path], evaluator: Evaluator | None = None) -> ChainValues:
+    """From one evaluator's games. With None, that is the engine's built-in one, if it has any.
 
     Runs under the other stall rule come last, and their proofs do not carry over.
     """
     folders = sorted(folders, key=Path.resolve)
     sweeps = sorted(load_runs(folders, SweepSpec), key=lambda run: run.variant != chain.variant)
-    if learned is None:
-        learned = bool(sweeps) and all(run.is_learned for run in sweeps)
-        if not learned and any(run.is_learned for run in sweeps):
-            log.info("The learned player's sweeps are left out. Name them alone to see their table.")
+    if evaluator is None:
+        evaluator, *others = sorted({run.evaluator for run in sweeps}) or [BUILT_IN]
+        for other in others:
+            log.info("The sweeps by the %s are left out. Name them alone to see their table.", other)
     is_endpoint = set(chain.openings()).__contains__
-    own = (run for run in sweeps if run.is_learned == learned)
+    own = (run for run in sweeps if run.evaluator == evaluator)
     games = ((run.budget, game) for run in own for game in run.checked_games(chain.variant, is_endpoint))
     searches = (run for run in load_runs(folders, SolvingSpec) if run.variant == chain.variant)
     outcomes = (outcome for run in searches for outcome in run.checked_outcomes(partial(is_valued, chain)))
-    return build_table(chain, games, outcomes, learned=learned)
+    return build_table(chain, games, outcomes, evaluator)

@@ -23,6 +23,7 @@ from harness.store.rescore import rescored
 from harness.store.specs import (
     AnySpec,
     Entrant,
+    Evaluator,
     MatchSpec,
     PlayerDetails,
     ProveSpec,
@@ -50,9 +51,8 @@ class Run(Generic[Kind]):
         return self.spec.variant
 
     @property
-    def is_learned(self) -> bool:
-        """Whether the learned player took the engine's place."""
-        return self.spec.net is not None
+    def evaluator(self) -> Evaluator:
+        return self.spec.evaluator
 
     @property
     def budget(self) -> int:
@@ -134,7 +134,8 @@ def _players(run: Run[Spec]) -> dict[str, Entrant]:
     """By the names that its games have, or in a match, as `a` and `b`."""
     if isinstance(spec := run.spec, MatchSpec):
         return dict(zip("ab", spec.entrants, strict=True))
-    details, engine = PlayerDetails(nets=(spec.net,) if spec.net else ()), next(iter(spec.engines), None)
+    details = PlayerDetails(nets=tuple(filter(None, [spec.net, spec.eval_file])))
+    engine = next(iter(spec.engines), None)
     return {name: Entrant(name, details, engine) for game in run.games for name in game.players.values()}
 
 

@@ -103,14 +103,16 @@ class Analyse(
         moves = [] if outcome else self._analysed(game, limits)
         moves.sort(key=lambda each: _rank(each, game), reverse=True)
         notes = list(filter(None, [why_not, self.caveat(self.rules)]))
-        who = "the learned player" if self.player else "the engine"
+        who = "the learned player" if self.is_learned else "the engine"
+        with_net = f", with the net {self.eval_file.name}" if self.eval_file else ""
         rows = (
             [each.san, _score_words(each.score), _verdict(each, who), line_text(game, each.line, PLIES_SHOWN)]
             for each in moves
         )
         legend = (
-            f"Scores are {who}'s at {format_count(self._nodes)} nodes a move, for {game.turn.title()}, "
-            "and are evidence. What is marked as proven has passed the checker, or ends the game at once."
+            f"Scores are {who}'s at {format_count(self._nodes)} nodes a move{with_net}, "
+            f"for {game.turn.title()}, and are evidence. "
+            "What is marked as proven has passed the checker, or ends the game at once."
         )
         is_computed = any(each.computed for each in moves)
         legend = sentences(legend, "What is computed comes from an endgame table." if is_computed else "")
@@ -152,7 +154,7 @@ class Analyse(
         return {move: exact for move, exact in found.items() if exact.value or exact.rule}
 
     def _analysed(self, game: Game, limits: SearchLimits | None) -> list[MoveAnalysis]:
-        player = Setup(self.engine_spec, learned=self.player).searcher(self.rules, self._nodes)
+        player = Setup(self.engine_spec, searching=self.player).searcher(self.rules, self._nodes)
         moves = game.legal_moves()
         exact = self._exact_values(game)
         if limits and len(exact) < len(moves):

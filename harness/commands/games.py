@@ -51,7 +51,7 @@ class GamesResult(VariantResult):
 def run_fields(run: Run[Spec]) -> dict[str, Any]:
     variant = run.variant
     games = [game_json(game, replay(game, variant)) for game in run.games]
-    doubt = "" if run.is_learned else engine_caveat(variant)
+    doubt = "" if run.evaluator.learned else engine_caveat(variant)
     notes = [*filter(None, [doubt]), *caveat_notes(game["caveat"] for game in games)]
     tally = asdict(Tally.of(run.games))
     return {**variant_fields(variant), "stall": variant.stall, **tally, "notes": notes, "games": games}

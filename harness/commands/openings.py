@@ -15,7 +15,7 @@ from harness.errors import HarnessError, OptionError
 from harness.proof.outcomes import SolvedValue
 from harness.rules import Line, Value, Variant
 from harness.store.linefile import parse_line, read_lines
-from harness.store.specs import Book
+from harness.store.specs import Book, Evaluator
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,13 @@ class Openings:
                 raise OptionError.about("only", problem)
         return {number: line for number, line in enumerate(self.lines) if only is None or number in only}
 
-    def table(self, folder: Path, others: Iterable[Path], *, learned: bool | None) -> ChainValues | None:
+    def table(
+        self, folder: Path, others: Iterable[Path], evaluator: Evaluator | None = None
+    ) -> ChainValues | None:
         """From a run's own folder and those that the user has added."""
         if not self.chain:
             return None
-        return load_table(self.chain, [folder, *runs_of(self.chain.variant, others)], learned=learned)
+        return load_table(self.chain, [folder, *runs_of(self.chain.variant, others)], evaluator)
 
 
 class OverOpenings(Running[R]):

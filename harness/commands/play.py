@@ -11,7 +11,9 @@ from pathlib import Path
 from harness.commands.base import Result
 from harness.commands.options import Type, count, option, source, target, text
 from harness.commands.shared import WithEngine, WithRules
+from harness.engine.uci import Engine
 from harness.errors import InputError, quoted
+from harness.players.nets import nnue_variant
 
 EXTRA = ("starlette", "uvicorn", "websockets")
 
@@ -39,7 +41,7 @@ class Play(WithRules[Result], WithEngine[Result]):
         multiple=True,
     )
     net: Path | None = option(
-        source("DIR"), "A net of your own for the learned player, in the variant that it is for."
+        source("PATH"), "A net of your own, for its variant: the learned player's folder, or NAME.nnue."
     )
     database: Path = option(target("FILE"), "Where games and records are kept.", "runs/play.sqlite")
     turn_seconds: int = option(count(1, 86400), "The time for a turn between friends.", "60")
@@ -47,6 +49,7 @@ class Play(WithRules[Result], WithEngine[Result]):
     def run(self) -> Result:
         if missing := [name for name in EXTRA if not find_spec(name)]:
             raise InputError(f"harness play needs {', '.join(missing)}: pip install 'fairy-harness[play]'")
+        from harness.play.computer import eval_file_settings
         from harness.play.database import Database
         from harness.play.limits import ServerLimits
         from harness.play.menu import Menu
@@ -56,6 +59,10 @@ class Play(WithRules[Result], WithEngine[Result]):
         menu, connections = Menu(self.choice, self.net), room_for_connections()
         if self.engine:
             self.engine_spec.command()  # A wrong path is better reported now than in the first game.
+        if self.net and self.net.is_file():
+            variant = menu.variant(nnue_variant(self.net))
+            with Engine(self.engine_spec, variant) as engine:
+                engine.configure(eval_file_settings(self.net, variant))
         with listen(self.host, self.port) as listener, closing(Database(self.database)) as stored:
             limits = ServerLimits(turn_seconds=self.turn_seconds, sockets=3 * connections // 4)
             rooms, address = Rooms(stored, self.engine_spec, limits, self.net), address_of(listener)

@@ -88,7 +88,7 @@ class Prove(OverOpenings[ProveResult]):
         attacker, memory = Side(self.attacker) if self.attacker else None, None if self.guide else self.memory
         spec = ProveSpec(self.budget, attacker, openings.book, memory, bool(self.guide), variant=self.rules)
         run = prove(spec, self.setup, openings.lines, openings.selected(self.only), self._guide())
-        values = openings.table(run.folder, self.sweep, learned=None)
+        values = openings.table(run.folder, self.sweep)
         # A resumed run's certificates have lain on the disk, where anyone could have changed them.
         lines = {outcome.id: certificate.main_line() for outcome, certificate in run.proofs()}
         results = Counter(outcome.result for outcome in run.outcomes)
@@ -154,7 +154,7 @@ class Prove(OverOpenings[ProveResult]):
         if not self.guide:
             return None
         nodes = self.guide.limits.nodes or GUIDE_NODES
-        player = replace(self.setup, learned=self.guide).searcher(self.rules, nodes)
+        player = replace(self.setup, searching=self.guide).searcher(self.rules, nodes)
         assert isinstance(player, LearnedPlayer)
         return Guide(player, self._seconds, self.memory)
 

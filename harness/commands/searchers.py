@@ -1,5 +1,6 @@
-"""The option that puts the learned player in the engine's place."""
+"""The option that gives the engine a net, or puts the learned player in its place."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,22 +29,45 @@ def _parse_learned(text: str, others: tuple[str, ...] = ()) -> PlayerSpec:
 
 
 def _parse_player(text: str) -> PlayerSpec | None:
-    """None stands for the engine."""
-    return None if text.strip().lower() == "engine" else _parse_learned(text, ("engine",))
+    """None stands for the engine as it is."""
+    kind, _, rest = text.strip().partition(":")
+    if kind.lower() != "engine":
+        return _parse_learned(text, ("engine", "engine:option.EvalFile=FILE"))
+    if not rest:
+        return None
+    has_nodes = rest[0].isdigit() or re.search(r"(^|,)\s*nodes\s*=", rest, re.IGNORECASE)
+    given = PlayerSpec.parse(text if has_nodes else f"engine:1,{rest}")
+    settings = (("EvalFile", str(given.eval_file)),) if given.eval_file else ()
+    plain = PlayerSpec("engine", Limits(given.limits.nodes), settings=settings)
+    if replace(given, settings=settings) != plain or len(given.settings) > len(settings):
+        raise InputError("here the engine takes only its nodes and option.EvalFile=FILE. A match takes more.")
+    return plain if has_nodes else replace(plain, limits=Limits())
 
 
 def _in_plan(player: PlayerSpec | None, folder: Path) -> PlayerSpec | None:
+    if player and player.eval_file:
+        return replace(player, settings=(("EvalFile", str(folder / player.eval_file)),))
     return player and replace(player, path=player.path and str(folder / player.path))
 
 
-LEARNED_PLAYER = Type("learned[:NODES][:DIR]", _parse_player, in_plan=_in_plan)
-GUIDE = replace(LEARNED_PLAYER, parse=_parse_learned)
+PLAYER = Type("PLAYER", _parse_player, in_plan=_in_plan)
+GUIDE = Type("learned[:NODES][:DIR]", _parse_learned, in_plan=_in_plan)
 
 
 class WithPlayer(Command[R]):
     player: PlayerSpec | None = option(
-        LEARNED_PLAYER, "Search with the learned player.  [default: the engine]"
+        PLAYER,
+        "Who searches: engine:option.EvalFile=FILE for the engine with a net, or learned[:NODES][:DIR].  "
+        "[default: engine]",
     )
+
+    @property
+    def is_learned(self) -> bool:
+        return self.player is not None and not self.player.is_engine
+
+    @property
+    def eval_file(self) -> Path | None:
+        return self.player.eval_file if self.player else None
 
     def move_budget(self, nodes: int | None, default: int | None = None) -> int:
         """From --nodes or from the player's name."""
@@ -59,4 +83,4 @@ class WithPlayer(Command[R]):
             self.player.check(variant)
 
     def caveat(self, variant: Variant) -> str:
-        return "" if self.player else engine_caveat(variant)
+        return "" if self.is_learned else engine_caveat(variant)

@@ -24,7 +24,7 @@ class Selfplay(WithPlayer[GamesResult], Playing[GamesResult]):
 
     @property
     def _budgets(self) -> list[int]:
-        if self.player and self.keep_hash:
+        if self.is_learned and self.keep_hash:
             raise OptionError("{keep_hash} is for the engine. The learned player starts each search afresh.")
         return list(dict.fromkeys(map(self.move_budget, self.nodes or [None])))
 
@@ -36,7 +36,7 @@ class Selfplay(WithPlayer[GamesResult], Playing[GamesResult]):
         for game, nodes in zip(data["games"], budgets, strict=True):
             game["nodes"] = nodes
         table = "kept from move to move" if self.keep_hash else "cleared before every move"
-        heading = f"Self-play in {self.rules}, with the hash table {table}"
+        heading = f"Self-play in {self.rules}{spec.evaluator.by}, with the hash table {table}"
         results = (f"{game.result} at {format_count(budgets[game.id])}" for game in run.games)
         return GamesResult(
             **data,
@@ -57,4 +57,4 @@ class Selfplay(WithPlayer[GamesResult], Playing[GamesResult]):
         """The game at the highest budget takes the longest."""
         nodes = max(sum(self._budgets) // jobs, *self._budgets)
         words = f"a game at {', '.join(map(format_count, self._budgets))} nodes"
-        return words, estimates.searching(estimates.SEARCHES_IN_A_LONG_GAME, nodes, learned=bool(self.player))
+        return words, estimates.searching(estimates.SEARCHES_IN_A_LONG_GAME, nodes, learned=self.is_learned)

@@ -123,7 +123,8 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
         return found
 
     def check(self) -> None:
-        if self.player and (self.vary or (self.player.path and len(self._rule_sets) > 1)):
+        own_net = self.eval_file or (self.player and self.player.path)
+        if (self.vary and self.is_learned) or (own_net and (self.vary or len(self._rule_sets) > 1)):
             raise OptionError("a net knows one rule set, so {player} can survey only that one")
         for variant in self._rule_sets:
             self.check_player(variant)
@@ -184,7 +185,7 @@ def _text(surveys: Sequence[Surveyed]) -> str:
     rows = ([row.label, *(cell.text for cell in row.cells)] for row in survey_rows(surveys))
     said = []
     for each in surveys:
-        caveat = "" if each.is_learned else engine_caveat(each.survey.variant)
+        caveat = "" if each.evaluator.learned else engine_caveat(each.survey.variant)
         said.append(sentences(f"{each.name}:", *findings(each.survey), caveat))
-    note = wrapped(f"{THIN_NOTE} These are {surveys[0].whose} games: evidence, and no proof.")
+    note = wrapped(f"{THIN_NOTE} These are games by the {surveys[0].evaluator}: evidence, and no proof.")
     return paragraphs(table(["", *(each.name for each in surveys)], rows), note, *map(wrapped, said))

@@ -11,7 +11,7 @@ from typing import Self
 
 from harness.analysis.chain_values import ChainValues
 from harness.analysis.evidence import runs_of
-from harness.analysis.run import load_runs
+from harness.analysis.run import Run, load_runs
 from harness.analysis.tally import Tally
 from harness.commands import estimates
 from harness.commands.base import StudyContext
@@ -69,7 +69,7 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
             chosen = {number: line for number, line in chosen.items() if line not in proven}
         spec = SweepSpec(self._nodes, openings.book, **self.setup.searcher_fields(self.rules))
         run = sweep(spec, self.setup, chosen)
-        values, ending = openings.table(run.folder, self.proofs, learned=run.is_learned), ""
+        values, ending = openings.table(run.folder, self.proofs, run.evaluator), ""
         if values and self.settle:
             values = settle(run, self.setup, values.chain, self.proofs, self.settle)
             if values.rests_on and not values.is_firm:
@@ -80,14 +80,14 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
             **chain_fields(values),
             **run_fields(run),
             folder=run.folder,
-            text=paragraphs(self._text(run.games, values), ending),
+            text=paragraphs(self._text(run, values), ending),
             headline=sentences(
                 finding, verdict_text(values) if values else "", ending, self.caveat(self.rules)
             ),
         ).saved()
 
-    def _text(self, games: list[GameRecord], values: ChainValues | None) -> str:
-        by = " by the learned player" if self.player else ""
+    def _text(self, run: Run[SweepSpec], values: ChainValues | None) -> str:
+        games, by = run.games, run.evaluator.by
         settled = values if values and values.value else None
         return paragraphs(
             f"Sweep of {self.rules}{by} at {format_count(self._nodes)} nodes: {plural(len(games), 'game')}",
@@ -115,7 +115,7 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
         searches = games * each
         most = "up to " if self.open_only else ""
         words = f"{most}{plural(games, 'game')} at {format_count(self._nodes)} nodes"
-        return words, estimates.searching(searches, self._nodes, learned=bool(self.player)) / min(jobs, games)
+        return words, estimates.searching(searches, self._nodes, learned=self.is_learned) / min(jobs, games)
 
     def after(self, study: StudyContext, variant: Variant) -> Self:
         if self.open_only and not (self.proofs or study.lists(variant, "prove")):

@@ -59,7 +59,7 @@ class Table(WithRules[TableResult]):
             (run for path in paths for run in find_runs(path)),
             lambda line: not is_valued(chain, line),
         )
-        table = load_table(chain, runs_of(variant, paths, any_stall=bool(self.stall)), learned=None)
+        table = load_table(chain, runs_of(variant, paths, any_stall=bool(self.stall)))
         rows = [
             {
                 "opening": list(node.opening),
@@ -71,7 +71,7 @@ class Table(WithRules[TableResult]):
             for node in table.chain.nodes
             if not node.mirror
         ]
-        caveat = "" if table.learned else engine_caveat(variant)
+        caveat = "" if table.evaluator.learned else engine_caveat(variant)
         return TableResult(
             **variant_fields(variant),
             **chain_fields(table),

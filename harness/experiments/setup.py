@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from harness.defaults import FLIP_BONUS
+from harness.engine.builds import file_hash
 from harness.engine.handshake import NotFairyError
 from harness.engine.other import OtherEngine
 from harness.engine.spec import EngineSpec
@@ -32,6 +33,7 @@ class SearcherFields(TypedDict):
     variant: Variant
     engines: tuple[EngineIdentity, ...]
     net: str | None
+    eval_file: str | None
 
 
 @lru_cache(maxsize=32)
@@ -40,13 +42,21 @@ def _vet_once(spec: EngineSpec, variant: Variant, version: object) -> EngineIden
     return vet(spec, variant)
 
 
+def _with_options(engine: VettedEngine, spec: PlayerSpec, variant: Variant) -> VettedEngine:
+    """Once it has shown that it takes them."""
+    engine = replace(engine, settings=spec.found_from(Path()).settings)
+    with located(f"player {quoted(spec.name)}"):
+        engine.start(variant).close()
+    return engine
+
+
 @dataclass(frozen=True)
 class Setup:
     engine: EngineSpec = field(default_factory=EngineSpec)
     workers: Workers = field(default_factory=lambda: LocalWorkers(1))
     destination: Destination = field(default_factory=Destination)
-    #: The learned player that searches in the engine's place, if one does.
-    learned: PlayerSpec | None = None
+    #: Who searches, if not the engine as it is: the learned player, or the engine with a net.
+    searching: PlayerSpec | None = None
     #: Stands for this one command. Nothing shows that a wrapper's engine is unchanged, so each vets it anew.
     occasion: object = field(default_factory=object, compare=False, repr=False)
 
@@ -59,15 +69,25 @@ class Setup:
         self, variant: Variant, nodes: int, *, keep_hash: bool = False
     ) -> EnginePlayer | LearnedPlayer:
         """The engine or the learned player, to play against itself."""
-        if self.learned:
-            return replace(self._learned(self.learned, variant), nodes=nodes, label="", contempt=0)
-        return EnginePlayer(self.vetted_engine(variant), Limits(nodes), keep_hash)
+        spec = self.searching or PlayerSpec("engine")
+        if not spec.is_engine:
+            return replace(self._learned(spec, variant), nodes=nodes, label="", contempt=0)
+        engine, spec = self.vetted_engine(variant), replace(spec, limits=Limits(nodes))
+        if not spec.eval_file:
+            return EnginePlayer(engine, spec.limits, keep_hash)
+        spec.eval_file.stat()
+        return EnginePlayer(_with_options(engine, spec, variant), spec.limits, keep_hash, spec.name)
 
     def searcher_fields(self, variant: Variant) -> SearcherFields:
-        if self.learned:
-            player = LearnedPlayer(find_net(self.learned.path, variant), 0, tables=self.tables(variant))
-            return SearcherFields(variant=variant, engines=(), net=player.digest)
-        return SearcherFields(variant=variant, engines=(self.vetted_engine(variant).identity,), net=None)
+        spec = self.searching or PlayerSpec("engine")
+        if not spec.is_engine:
+            player = LearnedPlayer(find_net(spec.path, variant), 0, tables=self.tables(variant))
+            return SearcherFields(variant=variant, engines=(), net=player.digest, eval_file=None)
+        engine, eval_file = self.vetted_engine(variant), None
+        if spec.eval_file:
+            eval_file = file_hash(spec.eval_file)
+            _with_options(engine, spec, variant)
+        return SearcherFields(variant=variant, engines=(engine.identity,), net=None, eval_file=eval_file)
 
     def player(self, spec: PlayerSpec, variant: Variant, flip_bonus: int = FLIP_BONUS) -> Player:
         if spec.is_bot:
@@ -78,9 +98,7 @@ class Setup:
             return self._learned(spec, variant)
         engine = self._own_engine(spec, variant) if spec.path else self.vetted_engine(variant)
         if spec.settings:
-            engine = replace(engine, settings=spec.found_from(Path()).settings)
-            with located(f"player {quoted(spec.name)}"):
-                engine.start(variant).close()
+            engine = _with_options(engine, spec, variant)
         return EnginePlayer(engine, spec.limits, spec.limits.is_timed, spec.name)
 
     def _learned(self, spec: PlayerSpec, variant: Variant) -> LearnedPlayer:

@@ -46,7 +46,7 @@ def settle(
     search = ProveSpec(defaults.PROOF_BUDGET, None, "endpoints", defaults.PROOF_MEMORY, variant=run.variant)
     lines, nodes, searched = chain.openings(), run.spec.nodes, set[int]()
     while True:
-        values = load_table(chain, runs_of(run.variant, [run.folder, *proofs]), learned=run.is_learned)
+        values = load_table(chain, runs_of(run.variant, [run.folder, *proofs]), run.evaluator)
         rests_on = {chain.numbers[node.opening]: values.games[node.opening].nodes for node in values.rests_on}
         if unsearched := {number: lines[number] for number in rests_on if number not in searched}:
             with suppress(UnsupportedError):

@@ -10,12 +10,14 @@ from random import SystemRandom
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
+from harness.engine.options import Settings
 from harness.engine.spec import EngineSpec
 from harness.experiments.setup import Setup
 from harness.game import Game
 from harness.play.room import Room
 from harness.play.scoring import WIN_SCORES
-from harness.players.nets import net_for
+from harness.players.engine import EnginePlayer
+from harness.players.nets import net_for, nnue_variant
 from harness.players.processes import engines_kept
 from harness.players.spec import PlayerSpec
 from harness.rules import Line, Variant
@@ -74,6 +76,8 @@ class Computer:
         if spec.kind == LEARNED:
             spec = replace(spec, path=str(net_for(variant, self._net) or ""))
         player = Setup(self._engine).player(spec, variant)
+        if isinstance(player, EnginePlayer) and (settings := eval_file_settings(self._net, variant)):
+            player = replace(player, engine=replace(player.engine, settings=settings))
         game = Game.from_line(variant, Line(line.fen, line.moves[:confirmed]))
         player.begin(game)
         faults = [player.confirm(game)]
@@ -88,6 +92,11 @@ class Computer:
             lane.submit(_close_engines)
         for lane in self._lanes:
             lane.shutdown()
+
+
+def eval_file_settings(net: Path | None, variant: Variant) -> Settings:
+    is_its_own = net and net.is_file() and nnue_variant(net) == variant.name
+    return (("EvalFile", str(net.absolute())),) if net and is_its_own else ()
 
 
 def _close_engines() -> None:

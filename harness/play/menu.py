@@ -13,7 +13,7 @@ from harness.play.limits import Refusal
 from harness.play.messages import NewRoom
 from harness.play.modes import ENGINE, mode_of
 from harness.play.room import FRIEND, Room, Seat
-from harness.players.nets import net_for, net_rules, read_net
+from harness.players.nets import net_for, net_rules, nnue_variant, read_net
 from harness.rules import Line, Side, Variant
 from harness.rules.catalog import DEFAULT_VARIANT, Catalog, with_flip_settings
 from harness.rules.stanza.ini import read_ini
@@ -52,11 +52,12 @@ class Menu:
             self._check_net(net)
 
     def _check_net(self, net: Path) -> None:
-        if (name := net_rules(net).name) not in self._names:
+        if (name := nnue_variant(net) if net.is_file() else net_rules(net).name) not in self._names:
             raise InputError(
                 f"the net in {net} is for {name}, which is not on offer.\nGive the --ini that defines it."
             )
-        read_net(net, self.variant(name))
+        if net.is_dir():
+            read_net(net, self.variant(name))
 
     def offered(self) -> list[dict[str, str]]:
         return [{"name": name, "source": self._source(name)} for name in sorted(self._names)]

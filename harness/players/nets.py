@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -38,13 +39,20 @@ def net_rules(folder: Path, *, nnue: bool = False) -> Variant:
     if not (folder / HEADER_FILE).exists() or not isinstance(spec := read_spec(folder), TrainSpec):
         raise InputError(f"{folder} holds no net. Name a folder that `harness train` has written.")
     if spec.nnue and not nnue:
-        player = f"engine:NODES,option.EvalFile={nnue_path(folder, spec.variant)}"
-        raise InputError(f"{folder} holds a net for the engine, and not for {PLAYER}. Play it as {player}.")
+        file = nnue_path(folder, spec.variant)
+        raise InputError(
+            f"{folder} holds no net for {PLAYER}. Its net is for the engine, as the file {file}."
+        )
     if nnue and not spec.nnue:
         raise InputError(f"{folder} holds a net for {PLAYER}, and not for the engine")
     if spec.net_format != NET_FORMAT:
         raise InputError(f"{folder} holds a net of another format than {NET_FORMAT}. Upgrade the harness.")
     return spec.variant
+
+
+def nnue_variant(file: Path) -> str:
+    """The name of the variant that a net for the engine is for. Published nets add a hash to it."""
+    return re.sub(r"-[0-9a-f]{12}$", "", file.stem)
 
 
 def nnue_path(folder: Path, variant: Variant) -> Path:

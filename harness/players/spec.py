@@ -1,11 +1,11 @@
 """Players as the command line names them: `random`, `engine:100k`, `engine:tc=2+0.02,name=long`, `hard`."""
 
-import hashlib
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.counts import MAX_COUNT, format_count, parse_count
+from harness.engine.builds import file_hash
 from harness.engine.options import Settings, names_a_file, wanted_nets
 from harness.engine.spec import EngineSpec, runnable
 from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
@@ -83,6 +83,12 @@ class PlayerSpec:
         return self.kind in ("engine", LEARNED)
 
     @property
+    def eval_file(self) -> Path | None:
+        return next(
+            (Path(value) for name, value in self.settings if name.lower() == "evalfile" and value), None
+        )
+
+    @property
     def threads(self) -> int:
         given = (value for name, value in self.settings if name.lower() == "threads" and value.isdecimal())
         return int(next(given, "1")[:9])
@@ -130,7 +136,7 @@ class PlayerSpec:
 
 def _digest(path: str) -> str:
     """A net that is trained anew under the same name is another player. One inside the engine has no file."""
-    return hashlib.sha256(Path(path).read_bytes()).hexdigest() if Path(path).is_file() else ""
+    return file_hash(Path(path)) if Path(path).is_file() else ""
 
 
 def _with_settings(text: str) -> PlayerSpec:

@@ -12,7 +12,7 @@ from harness.report.games import game_value
 from harness.report.runs import ShownRun, of_kind
 from harness.report.text.games import opening_text
 from harness.rules import DRAW, Line, Value, Variant
-from harness.store.specs import Spec, SweepSpec
+from harness.store.specs import BUILT_IN, Evaluator, Spec, SweepSpec
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class OpeningValue:
     link: str
     detail: str
     nodes: int = 0
-    is_learned: bool = False
+    evaluator: Evaluator = BUILT_IN
     is_computed: bool = False
 
 
@@ -37,12 +37,13 @@ class OpeningRow:
 
     @property
     def best(self) -> OpeningValue | None:
-        """The proof, or else the solver's word, or else the engine's game, or else the learned player's."""
-        return self.proof or self.solvers_word or self.game(learned=False) or self.game(learned=True)
+        """The proof, or else the solver's word, or else a game by the first evaluator that has one."""
+        first = min((cell.evaluator for cell in self.games.values()), default=BUILT_IN)
+        return self.proof or self.solvers_word or self.game(first)
 
-    def game(self, *, learned: bool) -> OpeningValue | None:
-        """That player's first at its highest budget."""
-        own = (cell for cell in self.games.values() if cell.is_learned == learned)
+    def game(self, evaluator: Evaluator) -> OpeningValue | None:
+        """Its first at its highest budget."""
+        own = (cell for cell in self.games.values() if cell.evaluator == evaluator)
         return max(own, key=lambda cell: cell.nodes, default=None)
 
     @property
@@ -62,10 +63,7 @@ class Budget:
     overruled: list[OpeningRow]
     #: The digest of the learned player's.
     net: str | None
-
-    @property
-    def is_learned(self) -> bool:
-        return self.net is not None
+    evaluator: Evaluator
 
 
 @dataclass(frozen=True)
@@ -106,7 +104,7 @@ class OpeningTable:
         for low, high in pairwise(self.budgets):
             both = [row for row in self.rows.values() if {low.key, high.key} <= row.games.keys()]
             changed = [row for row in both if row.games[low.key].value != row.games[high.key].value]
-            if both and low.is_learned == high.is_learned:
+            if both and low.evaluator == high.evaluator:
                 changes.append(Change(low, high, len(both), changed))
         return changes
 
@@ -141,21 +139,23 @@ def tabulate(variant: Variant, runs: Sequence[ShownRun[Spec]], chain: Chain | No
                 is_computed = solution.basis == COMPUTED
                 detail = "computed, not proven" if is_computed else "both sides refuted, by the solver's word"
                 row.solvers_word = OpeningValue(solution.value, "", detail, is_computed=is_computed)
-    sweeps = sorted(of_kind(runs, SweepSpec), key=lambda run: (run.is_learned, run.budget))
+    sweeps = sorted(of_kind(runs, SweepSpec), key=lambda run: (run.evaluator, run.budget))
     for run in sweeps:
         for game in filter(game_value, run.games):
             detail = f"{game.reason}, {plural(len(game.moves), 'ply', 'plies')}"
             link = run.link("game", game.id)
-            cell = OpeningValue(game_value(game), link, detail, run.budget, run.is_learned)
+            cell = OpeningValue(game_value(game), link, detail, run.budget, run.evaluator)
             row_of(game.opening_line, game.id).games[run.key] = cell
-    shared = Counter((run.is_learned, run.budget) for run in sweeps)
-    budgets = [_budget(run, list(rows.values()), shared[run.is_learned, run.budget] > 1) for run in sweeps]
+    shared = Counter((run.evaluator.label, run.budget) for run in sweeps)
+    budgets = [
+        _budget(run, list(rows.values()), shared[run.evaluator.label, run.budget] > 1) for run in sweeps
+    ]
     return OpeningTable(rows, budgets)
 
 
 def _budget(run: ShownRun[Spec], rows: list[OpeningRow], ambiguous: bool) -> Budget:
     played = [row for row in rows if run.key in row.games]
-    label = f"learned {format_count(run.budget)}" if run.is_learned else format_count(run.budget)
+    label = f"{run.evaluator.label} {format_count(run.budget)}".strip()
     return Budget(
         run.key,
         f"{label} ({run.key})" if ambiguous else label,
@@ -163,4 +163,5 @@ def _budget(run: ShownRun[Spec], rows: list[OpeningRow], ambiguous: bool) -> Bud
         sum(row.proof is not None for row in played),
         [row for row in played if row.proof and row.proof.value != row.games[run.key].value],
         run.spec.net,
+        run.evaluator,
     )

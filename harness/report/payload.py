@@ -10,7 +10,7 @@ from harness.drawing.boards import board_kind
 from harness.report.contents import ReportContents
 from harness.report.frames import Frames, packed
 from harness.report.games import GAMES_IN_A_BUNDLE, first_move_number
-from harness.report.openings import OpeningRow
+from harness.report.openings import OpeningRow, OpeningValue
 from harness.report.rulesets import VariantEvidence
 from harness.report.runs import ShownRun
 from harness.report.strategy import Strategy
@@ -106,8 +106,8 @@ def _chain(rules: VariantEvidence, table: ChainValues) -> str:
     labels = {budget.key: budget.label for budget in rules.openings.budgets}
     endpoints = [
         {
-            "proof": row.proof and vars(row.proof),
-            "games": [{"budget": labels[key], **vars(cell)} for key, cell in reversed(row.games.items())],
+            "proof": row.proof and _cell(row.proof),
+            "games": [{"budget": labels[key], **_cell(cell)} for key, cell in reversed(row.games.items())],
         }
         for row in (rules.openings.rows.get(line, OpeningRow(0, "")) for line in chain.openings())
     ]
@@ -124,3 +124,7 @@ def _chain(rules: VariantEvidence, table: ChainValues) -> str:
             ],
         }
     )
+
+
+def _cell(cell: OpeningValue) -> dict[str, object]:
+    return {"value": cell.value, "link": cell.link, "detail": cell.detail}

@@ -12,7 +12,7 @@ from harness.report.openings import OpeningTable, tabulate
 from harness.report.runs import ShownRun, of_kind
 from harness.report.surveys import Surveyed, surveyed
 from harness.rules import Variant
-from harness.store.specs import MatchSpec, SelfplaySpec, Spec, SweepSpec
+from harness.store.specs import BUILT_IN, Evaluator, MatchSpec, SelfplaySpec, Spec, SweepSpec
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ class VariantEvidence:
     #: None unless some sweep or proof search began from an endpoint.
     table: ChainValues | None
     openings: OpeningTable
-    #: The same as `table` by the learned player's games, if that is by the engine's.
-    learned_table: ChainValues | None = None
+    #: The same as `table`, by the games of each other evaluator.
+    other_tables: Sequence[ChainValues] = ()
 
     @cached_property
     def surveyed(self) -> Surveyed | None:
@@ -52,12 +52,12 @@ class VariantEvidence:
 
 def rule_set(name: str, variant: Variant, runs: list[ShownRun[Spec]]) -> VariantEvidence:
     chain = _chain(variant, runs)
-    players = sorted({run.is_learned for run in of_kind(runs, SweepSpec)}) or [False]
-    table, *others = (_table(chain, runs, learned) if chain else None for learned in players)
+    evaluators = sorted({run.evaluator for run in of_kind(runs, SweepSpec)}) or [BUILT_IN]
+    table, *others = (_table(chain, runs, each) if chain else None for each in evaluators)
     # One opening that does not settle the start is the subject itself, and the chain is not.
     openings = tabulate(variant, runs, chain)
     table = None if table and not table.value and len(openings.rows) == 1 else table
-    return VariantEvidence(name, variant, runs, table, openings, *others)
+    return VariantEvidence(name, variant, runs, table, openings, list(filter(None, others)))
 
 
 def _chain(variant: Variant, runs: Sequence[ShownRun[Spec]]) -> Chain | None:
@@ -70,7 +70,7 @@ def _chain(variant: Variant, runs: Sequence[ShownRun[Spec]]) -> Chain | None:
     return chain if chain and lines.intersection(chain.openings()) else None
 
 
-def _table(chain: Chain, runs: Sequence[ShownRun[Spec]], learned: bool) -> ChainValues:
-    own = [run for run in of_kind(runs, SweepSpec) if run.is_learned == learned]
+def _table(chain: Chain, runs: Sequence[ShownRun[Spec]], evaluator: Evaluator) -> ChainValues:
+    own = [run for run in of_kind(runs, SweepSpec) if run.evaluator == evaluator]
     sweeps = ((run.budget, game) for run in own for game in run.games)
-    return build_table(chain, sweeps, (outcome for run in runs for outcome in run.outcomes), learned=learned)
+    return build_table(chain, sweeps, (outcome for run in runs for outcome in run.outcomes), evaluator)

@@ -61,8 +61,9 @@ class ShownRun(Run[Kind]):
         if isinstance(self.spec, SolveSpec):
             return f"Exact values: {plural(len(self.outcomes), 'position')}, {proven:,} with a proof"
         names = {"sweep": f"Sweep at {nodes}", "selfplay": "Self-play", "match": "Match", "survey": "Survey"}
-        by = " by the learned player" if self.is_learned else ""
-        return f"{names.get(self.spec.command, 'Games')}{by}: {plural(len(self.games), 'game')}"
+        return (
+            f"{names.get(self.spec.command, 'Games')}{self.evaluator.by}: {plural(len(self.games), 'game')}"
+        )
 
 
 def of_kind(runs: Iterable[ShownRun[Any]], kind: type[AnySpec]) -> list[ShownRun[AnySpec]]:

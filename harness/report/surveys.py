@@ -9,7 +9,7 @@ from harness.analysis.statistics import Estimate
 from harness.counts import format_count, plural
 from harness.game import Game
 from harness.report.runs import ShownRun, of_kind
-from harness.store.specs import Spec, SurveySpec
+from harness.store.specs import Evaluator, Spec, SurveySpec
 
 if TYPE_CHECKING:
     from harness.analysis.survey import SurveyFigures
@@ -44,12 +44,12 @@ class Surveyed:
     runs: dict[str, ShownRun[SurveySpec]]
 
     @property
-    def is_learned(self) -> bool:
-        return any(run.is_learned for run in self.runs.values())
+    def evaluator(self) -> Evaluator:
+        return max(run.evaluator for run in self.runs.values())
 
     @property
-    def whose(self) -> str:
-        return "the learned player's" if self.is_learned else "the engine's"
+    def player(self) -> str:
+        return f"the {self.evaluator}"
 
     def link(self, part: str, **filters: str) -> str:
         """The address within the page of the list of those games."""

@@ -20,6 +20,7 @@ from harness.report.text.games import engine_caveat
 from harness.report.text.layout import sentences
 from harness.report.text.match import elo_line, score_line
 from harness.rules import DRAW, Side, Value
+from harness.store.specs import BUILT_IN, Evaluator
 
 #: The strengths of evidence, by the names that the style sheet knows.
 STRENGTHS = {
@@ -56,8 +57,8 @@ def verdict_on(rules: VariantEvidence, diffs: Sequence[DiffRun]) -> Verdict:
         ("How firm", _firmness(rules.table)),
         ("Proofs", _proofs(rules)),
         ("The solver's word", _refutations(rules)),
-        ("Engine games", _games(rules, learned=False)),
-        ("The learned player", _learned_games(rules)),
+        ("Engine games", _games(rules, BUILT_IN)),
+        *((f"The {each}", _other_games(rules, each)) for each in _other_evaluators(rules)),
         *(skill_grounds(rules.tournaments) if _asks_about_skill(rules) else ()),
         ("Matches", _matches(rules)),
         ("Rules check", agreement(own).explanation if own else ""),
@@ -188,11 +189,12 @@ def _chain_verdict(table: ChainValues) -> Verdict:
         f"With the best captures on both sides, play reaches only {len(table.survivors)} of them."
         if table.survivors
         else "",
-        f"The result is from games of the {table.player} against itself, and better play could upset it.",
+        f"The result is from games of the {table.evaluator} against itself, and better play could upset it.",
+        "The engine used its built-in evaluation." if table.evaluator == BUILT_IN else "",
     )
     result = "a draw" if table.value == DRAW else f"a win for {str(table.value).title()}"
     firmness = "and more thought has not changed that" if table.is_firm else "but that is not yet firm"
-    strength = "learned" if table.learned else "engine"
+    strength = "learned" if table.evaluator.learned else "engine"
     return Verdict(f"It looks like {result}, {firmness}", strength, words, value=table.value)
 
 
@@ -241,46 +243,51 @@ def _refutations(rules: VariantEvidence) -> str:
     )
 
 
-def _games(rules: VariantEvidence, *, learned: bool) -> str:
+def _games(rules: VariantEvidence, evaluator: Evaluator) -> str:
     said = []
-    if played := [cell for row in rules.openings.played if (cell := row.game(learned=learned))]:
+    if played := [cell for row in rules.openings.played if (cell := row.game(evaluator))]:
         values = Counter(cell.value for cell in played)
         said.append(f"{plural(len(played), _noun(rules))} with no proof: {_split(values)}.")
-    said += _reliability(rules.openings, learned)
-    if selfplay := pools(run for run in rules.selfplay if run.is_learned == learned):
+    said += _reliability(rules.openings, evaluator)
+    if selfplay := pools(run for run in rules.selfplay if run.evaluator == evaluator):
         results = (f"{game.result} with {pool.name}" for pool in selfplay for game in pool.games)
         said.append(f"Self-play: {'; '.join(results)}.")
     return sentences(*said)
 
 
-def _learned_games(rules: VariantEvidence) -> str:
-    """They are kept apart from the engine's, and set beside them."""
+def _other_evaluators(rules: VariantEvidence) -> list[Evaluator]:
+    return sorted({run.evaluator for run in rules.runs} - {BUILT_IN})
+
+
+def _other_games(rules: VariantEvidence, evaluator: Evaluator) -> str:
+    """They are kept apart from those by the engine's built-in evaluation, and set beside them."""
+    usual = "the built-in evaluation" if evaluator.eval_file else "the engine"
     both = [
         (row.number, own.value, other.value)
         for row in rules.openings.played
-        if (own := row.game(learned=True)) and (other := row.game(learned=False))
+        if (own := row.game(evaluator)) and (other := row.game(BUILT_IN))
     ]
     differences = "; ".join(
-        f"{_noun(rules)} {number} ({value_text(own)}, and for the engine {value_text(other)})"
+        f"{_noun(rules)} {number} ({value_text(own)}, and for {usual} {value_text(other)})"
         for number, own, other in both
         if own != other
     )
-    table = rules.learned_table
+    table = next((each for each in rules.other_tables if each.evaluator == evaluator), None)
     return sentences(
-        _games(rules, learned=True),
-        f"It differs from the engine at {differences}."
+        _games(rules, evaluator),
+        f"It differs from {usual} at {differences}."
         if differences
-        else ("It agrees with the engine on each." if both else ""),
+        else (f"It agrees with {usual} on each." if both else ""),
         f"By its games, the start is: {value_text(table.value)}." if table and table.value else "",
     )
 
 
-def _reliability(openings: OpeningTable, learned: bool) -> Iterator[str]:
-    if tested := [budget for budget in openings.budgets if budget.proven and budget.is_learned == learned]:
+def _reliability(openings: OpeningTable, evaluator: Evaluator) -> Iterator[str]:
+    if tested := [budget for budget in openings.budgets if budget.proven and budget.evaluator == evaluator]:
         best = tested[-1]
         share = f"{len(best.overruled)} of {plural(best.proven, 'game')}"
         yield f"Where there is a proof, it overrules {share} at {best.label} nodes."
-    for change in (each for each in openings.changes if each.low.is_learned == learned):
+    for change in (each for each in openings.changes if each.low.evaluator == evaluator):
         yield (
             f"From {change.low.label} to {change.high.label} nodes"
             f"{'' if change.low.net == change.high.net else ' and another net'}, "

@@ -7,6 +7,7 @@ A setting that has its default is not stored, so a new setting leaves the identi
 import hashlib
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
 from msgspec import Meta, Struct
@@ -97,6 +98,33 @@ def distinct_names(players: list[Entrant]) -> list[str]:
     return [f"{each.name}@{each.mark}" if each.name in shared else each.name for each in players]
 
 
+@dataclass(frozen=True, order=True)
+class Evaluator:
+    """What judged the positions in a run's games. The games of different ones are never mixed."""
+
+    learned: bool = False
+    #: The hash of the net that the engine was given.
+    eval_file: str = ""
+
+    def __str__(self) -> str:
+        if self.eval_file:
+            return f"engine with the net {self.eval_file[:8]}"
+        return "learned player" if self.learned else "engine"
+
+    @property
+    def label(self) -> str:
+        """For a column's heading, or a folder's name. The engine's built-in evaluation needs none."""
+        return "nnue" if self.eval_file else LEARNED if self.learned else ""
+
+    @property
+    def by(self) -> str:
+        """To follow a word such as "Sweep"."""
+        return f" by the {self}" if self.label else ""
+
+
+BUILT_IN = Evaluator()
+
+
 def _command(name: str) -> str:
     return name.removesuffix("Spec").lower()
 
@@ -106,6 +134,12 @@ class Spec(_Settings, frozen=True, kw_only=True, tag_field="command", tag=_comma
     engines: tuple[EngineIdentity, ...] = ()
     #: The hash of the learned player's net, where that player takes the engine's place.
     net: str | None = None
+    #: The hash of the net that the engine evaluates with.
+    eval_file: str | None = None
+
+    @property
+    def evaluator(self) -> Evaluator:
+        return Evaluator(self.net is not None, self.eval_file or "")
 
     @property
     def command(self) -> str:
@@ -113,7 +147,7 @@ class Spec(_Settings, frozen=True, kw_only=True, tag_field="command", tag=_comma
 
     @property
     def folder_name(self) -> str:
-        words = [self.command, self.variant.slug, LEARNED if self.net else "", *self._named_settings()]
+        words = [self.command, self.variant.slug, self.evaluator.label, *self._named_settings()]
         return "-".join(filter(None, words))
 
     def _named_settings(self) -> list[str]:

@@ -153,7 +153,8 @@ class _NnueTraining(Training[_Result]):
     def _learn(self, lessons: Sequence[Lesson]) -> None:
         self._learner.learn(samples := self._teacher.samples(lessons), self._rate)
         self.progress.positions += len(samples)
-        share = min(len(samples) / (AVERAGED + SHARE_AVERAGED * self.progress.positions), 1)
+        seen = self.progress.positions
+        share = len(samples) / max(min(seen, AVERAGED + SHARE_AVERAGED * seen), len(samples), 1)
         for name, values in self._learner.parameters().items():
             self._average[name] += share * (values - self._average[name])
 

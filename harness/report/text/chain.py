@@ -11,6 +11,7 @@ from harness.proof.outcomes import COMPUTED, SolvedValue
 from harness.report.text.games import opening_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
 from harness.rules import DRAW, Line, Value
+from harness.store.specs import BUILT_IN
 
 
 def solvers_word(value: Value, *, computed: bool = False) -> str:
@@ -85,7 +86,7 @@ def contradiction_text(values: ChainValues, node: Node) -> str:
     solution = proof if values.proven[node] else f"the solver's {'draw' if is_drawn else 'win'}"
     return (
         f"Endpoint {values.chain.numbers[node.opening]}: {solution} "
-        f"overrules the {values.player}'s game at {format_count(game.nodes)} nodes "
+        f"overrules the {values.evaluator}'s game at {format_count(game.nodes)} nodes "
         f"({value_text(game.value)})."
     )
 
@@ -100,7 +101,7 @@ def verdict_text(values: ChainValues) -> str:
         return f"{verdict} This is proven."
     if values.solved[root]:
         return f"{verdict} {solvers_word(values.value)}"
-    games = "The learned player's games" if values.learned else "Engine games"
+    games = "Engine games" if values.evaluator == BUILT_IN else f"Games by the {values.evaluator}"
     evidence = f"{games} are evidence and no proof, and this rests on the {values.basis(root)}."
     return sentences(verdict, evidence, firmness_text(values), dispute_text(values))
 
