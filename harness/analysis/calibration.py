@@ -35,9 +35,8 @@ class Calibration:
 
     def expected(self, centipawns: Floats, fullness: Floats) -> Floats:
         """The mover's score, from 0 to 1. A mate is an infinite number of centipawns."""
-        logits = np.where(np.isinf(centipawns), centipawns, _columns(centipawns, fullness) @ self._slopes)
-        scores: Floats = expit(logits)
-        return scores
+        logits: Floats = np.where(np.isinf(centipawns), centipawns, _columns(centipawns, fullness) @ self._slopes)
+        return expit(logits)
 
 
 def _columns(centipawns: Floats, fullness: Floats) -> Floats:

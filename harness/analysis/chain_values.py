@@ -41,6 +41,9 @@ class ChainValues:
     #: The values that are only the solver's word.
     unproven: Mapping[Opening, Value] = field(default_factory=dict)
 
+    def words(self, value: Value) -> str:
+        return self.chain.variant.sides.value(value)
+
     @cached_property
     def values(self) -> dict[Node, Value]:
         """A proof overrules the solver's word, and either overrules a game."""

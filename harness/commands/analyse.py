@@ -26,7 +26,7 @@ from harness.proof.support import require_provable
 from harness.report.text.games import line_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
 from harness.report.text.solutions import exact_text, rule_text
-from harness.rules import DRAW, Line, Side, Value, Variant, refuse_chance
+from harness.rules import DRAW, Line, Side, SideNames, Value, Variant, refuse_chance
 from harness.search.core.support import core_referee
 from harness.store.linefile import parse_line
 from harness.store.tables import find_tables
@@ -106,12 +106,17 @@ class Analyse(
         who = "the learned player" if self.is_learned else "the engine"
         with_net = f", with the net {self.eval_file.name}" if self.eval_file else ""
         rows = (
-            [each.san, _score_words(each.score), _verdict(each, who), line_text(game, each.line, PLIES_SHOWN)]
+            [
+                each.san,
+                _score_words(each.score),
+                _verdict(each, who, self.rules.sides),
+                line_text(game, each.line, PLIES_SHOWN),
+            ]
             for each in moves
         )
         legend = (
             f"Scores are {who}'s at {format_count(self._nodes)} nodes a move{with_net}, "
-            f"for {game.turn.title()}, and are evidence. "
+            f"for {self.rules.sides[game.turn]}, and are evidence. "
             "What is marked as proven has passed the checker, or ends the game at once."
         )
         is_computed = any(each.computed for each in moves)
@@ -179,7 +184,11 @@ def _answer(question: _Question) -> MoveAnalysis:
         return replace(found, ends_by=outcome.reason, value=outcome.winner, proven=is_proven)
     if exact := question.exact:
         return replace(
-            found, value=exact.value, computed=bool(exact.value), plies=exact.plies, note=rule_text(exact)
+            found,
+            value=exact.value,
+            computed=bool(exact.value),
+            plies=exact.plies,
+            note=rule_text(exact, game.variant.sides),
         )
     if not (limits := question.limits):
         return found
@@ -231,11 +240,11 @@ def _score_words(score: str | None) -> str:
     return f"{int(number) / 100:+.2f}" if unit == "cp" else number and f"#{number}"
 
 
-def _verdict(each: MoveAnalysis, who: str) -> str:
+def _verdict(each: MoveAnalysis, who: str, sides: SideNames) -> str:
     if each.note:
-        return f"{exact_text(each.value, each.plies)}: {each.note}"
+        return f"{exact_text(each.value, each.plies, sides)}: {each.note}"
     if each.computed:
-        return f"{exact_text(each.value, each.plies)}, computed"
+        return f"{exact_text(each.value, each.plies, sides)}, computed"
     if each.ends_by and not each.value:
         return f"Draw, by {each.ends_by}"
-    return f"{each.value.title()} wins, {'proven' if each.proven else 'says ' + who}" if each.value else ""
+    return f"{sides[each.value]} wins, {'proven' if each.proven else 'says ' + who}" if each.value else ""

@@ -23,7 +23,6 @@ from harness.proof.walking import InvalidProofError
 from harness.report.text.games import clipped, opening_text
 from harness.report.text.layout import paragraphs, table, wrapped
 from harness.rules import Line, Side, Variant
-from harness.rules.protocol import describe_result
 from harness.rules.variant import FEWER_PIECES
 from harness.store.header import HEADER_FILE
 from harness.store.records import UNFINISHED
@@ -42,9 +41,8 @@ class OpeningResult:
     reason: str
     plies: int | None
 
-    @property
-    def words(self) -> str:
-        return describe_result(self.winner, self.reason)
+    def words(self, variant: Variant) -> str:
+        return variant.sides.result(self.winner, self.reason)
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,7 @@ class Compare(WithRules[CompareResult]):
         changed = [(line, one, other) for line, one, other in common if one.winner != other.winner]
         only_a, only_b = (len(side.by_opening) - len(common) for side in (a, b))
         rows = (
-            [one.id, one.words, other.words, clipped(opening_text(a.variant, line), 40)]
+            [one.id, one.words(a.variant), other.words(b.variant), clipped(opening_text(a.variant, line), 40)]
             for line, one, other in changed
         )
         both = f"{plural(len(common), 'opening')} with a verdict in both"

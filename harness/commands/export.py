@@ -53,7 +53,7 @@ class Export(WithRules[ExportResult]):
     pieces: str | None = option(
         choice("style of pieces", *PIECE_STYLES), "The pieces drawn.  [default: chinese]"
     )
-    flip: bool = flag("Draw the board from Black's side.")
+    flip: bool = flag("Draw the board from the second player's side.")
     out: Path | None = option(target("FILE"), "Where to write.  [default: stdout]")
 
     def run(self) -> ExportResult:

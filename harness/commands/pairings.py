@@ -219,14 +219,14 @@ class Pairings(Playing[R]):
         doubtful = (game for game in run.games if has_caveat(game, variant))
         notes += caveat_notes(caveat(game, replay(game, variant)) for game in doubtful)
         heading = f"Match in {variant}: {plural(len(run.games), 'game')}"
-        finding = colour_line(summary) if summary.a == summary.b else elo_line(summary)
+        finding = colour_line(summary, variant.sides) if summary.a == summary.b else elo_line(summary)
         return MatchResult(
             **variant_fields(variant),
             **vars(summary),
             stall=variant.stall,
             notes=notes,
             folder=run.folder,
-            text=paragraphs(heading, match_text(summary), *notes),
+            text=paragraphs(heading, match_text(summary, variant.sides), *notes),
             headline=sentences(score_line(summary), finding, *notes),
         ).saved()
 

@@ -21,10 +21,10 @@ from harness.commands.openings import (
     given_position,
     start_fields,
 )
-from harness.commands.options import MINUTES, POSITION, Type, choice, count, option, source, target
+from harness.commands.options import MINUTES, POSITION, Type, count, option, source, target, text
 from harness.commands.searchers import GUIDE
 from harness.counts import format_count, parse_size, plural
-from harness.errors import OptionError
+from harness.errors import OptionError, quoted
 from harness.experiments.prove import Guide, prove
 from harness.game import Game
 from harness.players.learned import LearnedPlayer
@@ -44,7 +44,7 @@ from harness.proof.support import require_provable
 from harness.report.text.chain import chain_table, conclusion, start_text
 from harness.report.text.games import clipped, line_text, opening_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.rules import DRAW, Line, Side, Variant
+from harness.rules import DRAW, Line, Side, SideNames, Variant
 from harness.search.core.support import core_referee
 from harness.store.disk import write_whole
 from harness.store.protection import require_expendable
@@ -65,7 +65,8 @@ class ProveResult(ChainResult):
 class Prove(OverOpenings[ProveResult]):
     fen: str | None = option(POSITION, "Just this position.")
     attacker: str | None = option(
-        choice("side", *Side), "Try this side alone.  [default: the side to move, then the other]"
+        text("SIDE"),
+        "Try this side alone, such as white or black.  [default: the side to move, then the other]",
     )
     budget: int = option(count(), "Nodes for each search.", format_count(defaults.PROOF_BUDGET))
     memory: int = option(
@@ -85,7 +86,7 @@ class Prove(OverOpenings[ProveResult]):
 
     def run(self) -> ProveResult:
         openings = self._checked_openings()
-        attacker, memory = Side(self.attacker) if self.attacker else None, None if self.guide else self.memory
+        attacker, memory = self._attacker, None if self.guide else self.memory
         spec = ProveSpec(self.budget, attacker, openings.book, memory, bool(self.guide), variant=self.rules)
         run = prove(spec, self.setup, openings.lines, openings.selected(self.only), self._guide())
         values = openings.table(run.folder, self.sweep)
@@ -114,7 +115,7 @@ class Prove(OverOpenings[ProveResult]):
                 chain_table(whole) if whole and self.prints_chain else "",
                 _text(run, lines, solved),
                 conclusion(whole) if whole else "",
-                wrapped(start_text(start)) if start.value else "",
+                wrapped(start_text(start, self.rules.sides)) if start.value else "",
             ),
             headline=sentences(
                 f"{results[PROVEN]} of {len(run.outcomes)} openings are proven wins.",
@@ -125,6 +126,14 @@ class Prove(OverOpenings[ProveResult]):
             require_expendable(self.export, "--export")  # It may lie in the folder that has just been made.
             write_whole(self.export, _exported(run))
         return result
+
+    @property
+    def _attacker(self) -> Side | None:
+        sides = self.rules.sides
+        if self.attacker and not sides.side(self.attacker):
+            problem = f"{quoted(self.attacker)} is not a side. Write {sides.red} or {sides.black}."
+            raise OptionError.about("attacker", problem)
+        return sides.side(self.attacker or "")
 
     def _checked_openings(self) -> Openings:
         require_provable(self.rules)
@@ -159,7 +168,7 @@ class Prove(OverOpenings[ProveResult]):
         return Guide(player, self._seconds, self.memory)
 
     def check(self) -> None:
-        self._checked_openings()
+        _ = self._checked_openings(), self._attacker
 
     def outline(self, jobs: int) -> tuple[str, float]:
         openings = len(self._checked_openings().selected(self.only))
@@ -190,7 +199,7 @@ def _main_line(variant: Variant, outcome: ProofOutcome, line: list[str], *, whol
     if not whole:
         return line_text(game, line, 2)
     first = f"wins by {game.san(line[0])}" if game.turn is outcome.attacker else "wins against every move"
-    winner = outcome.attacker.title()
+    winner = variant.sides[outcome.attacker]
     return wrapped(f"{outcome.id}: {winner} {first}. The main line: {line_text(game, line)}")
 
 
@@ -208,7 +217,7 @@ def _text(run: Run[ProveSpec], lines: dict[int, list[str]], solved: dict[Line, S
     rows = (
         [
             each.id,
-            _outcome_words(each, solved[each.line]),
+            _outcome_words(each, solved[each.line], variant.sides),
             each.nodes,
             sum(attempt.size or 0 for attempt in each.attempts) or "" if each.size is None else each.size,
             _main_line(variant, each, lines[each.id], whole=False) if lines.get(each.id) else "",
@@ -240,16 +249,16 @@ def _text(run: Run[ProveSpec], lines: dict[int, list[str]], solved: dict[Line, S
             for each in outcomes
             if lines.get(each.id) and len(lines) <= LINES_IN_FULL
         ),
-        *(wrapped(printable(text)) for text in (sentences(*notes), *accounts)),
+        *(wrapped(printable(note)) for note in (sentences(*notes), *accounts)),
     )
 
 
-def _outcome_words(outcome: ProofOutcome, solution: SolvedValue) -> str:
+def _outcome_words(outcome: ProofOutcome, solution: SolvedValue, sides: SideNames) -> str:
     if solution.value == DRAW:
         return "proven: draw" if solution.is_proven else "draw: both refuted"
     if outcome.proven:
-        return f"proven: {outcome.attacker.title()} wins"
+        return f"proven: {sides[outcome.attacker]} wins"
     return ", ".join(
-        f"{attempt.attacker.title()} {'cannot win' if attempt.is_held else attempt.result}"
+        f"{sides[attempt.attacker]} {'cannot win' if attempt.is_held else attempt.result}"
         for attempt in outcome.attempts
     )

@@ -150,4 +150,4 @@ def _listing(collections: list[Collection]) -> str:
         return paragraphs(*(f"Under {each.variant}:\n{_listing([each])}" for each in collections))
     variant, games = collections[0].variant, collections[0].games
     more = f"... and {len(games) - MAX_LISTED:,} more, which --json lists" if len(games) > MAX_LISTED else ""
-    return paragraphs(game_list(variant, games[:MAX_LISTED]), more, totals(games))
+    return paragraphs(game_list(variant, games[:MAX_LISTED]), more, totals(games, variant.sides))

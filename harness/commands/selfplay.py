@@ -37,7 +37,9 @@ class Selfplay(WithPlayer[GamesResult], Playing[GamesResult]):
             game["nodes"] = nodes
         table = "kept from move to move" if self.keep_hash else "cleared before every move"
         heading = f"Self-play in {self.rules}{spec.evaluator.by}, with the hash table {table}"
-        results = (f"{game.result} at {format_count(budgets[game.id])}" for game in run.games)
+        results = (
+            f"{game.result(self.rules.sides)} at {format_count(budgets[game.id])}" for game in run.games
+        )
         return GamesResult(
             **data,
             folder=run.folder,

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import psutil  # type: ignore[import-untyped]
+import psutil
 
 from harness import defaults
 from harness.commands import estimates
@@ -26,7 +26,7 @@ from harness.proof.support import require_provable
 from harness.report.text.endings import endings_text
 from harness.report.text.layout import paragraphs, sentences, wrapped
 from harness.report.text.solutions import position_text, positions_text, rule_text, verdict_text
-from harness.rules import Line
+from harness.rules import Line, SideNames
 from harness.search.exact.materials import MAX_MATERIALS, Material, materials_of
 from harness.search.exact.methods import Job, Method, Workload, choose, table_job
 from harness.search.exact.summaries import summary
@@ -97,7 +97,11 @@ class Solve(Running[SolveResult]):
             basis=COMPUTED,
             endings=[*asked, *others],
             tables=stored.folder,
-            text=paragraphs(f"Endings in {self.rules}", endings_text(asked, others), _tables_note(stored)),
+            text=paragraphs(
+                f"Endings in {self.rules}",
+                endings_text(self.rules.sides, asked, others),
+                _tables_note(stored),
+            ),
             headline=f"{plural(len(needed), 'table')} in {os.path.relpath(stored.folder)}.",
         )
 
@@ -131,9 +135,11 @@ class Solve(Running[SolveResult]):
             text=paragraphs(
                 positions_text(lines, games, found) if self.positions else position_text(games[0], found[0]),
                 f"No certificate for {plural(unproven, 'position')}: {_WHY_UNCERTIFIED}" if unproven else "",
-                *([endings_text(endings), _tables_note(stored)] if endings else []),
+                *([endings_text(self.rules.sides, endings), _tables_note(stored)] if endings else []),
             ),
-            headline=f"{plural(len(found), 'position')}." if self.positions else verdict_text(found[0]),
+            headline=f"{plural(len(found), 'position')}."
+            if self.positions
+            else verdict_text(found[0], self.rules.sides),
         ).saved()
 
     @cached_property
@@ -243,23 +249,24 @@ def _tables_note(stored: StoredTables) -> str:
     )
 
 
-def _value_json(exact: "ExactValue") -> dict[str, Any]:
+def _value_json(exact: "ExactValue", sides: SideNames) -> dict[str, Any]:
     return {
         "value": exact.value or "unknown",
         "plies": exact.plies,
         "rule": exact.rule,
-        "note": rule_text(exact),
+        "note": rule_text(exact, sides),
     }
 
 
 def _position_json(line: Line, game: Game, solution: "Solution") -> dict[str, Any]:
+    sides = game.variant.sides
     return {
         "name": line.name,
         "fen": game.fen(),
-        **_value_json(solution.own),
+        **_value_json(solution.own, sides),
         "basis": solution.basis,
         "method": solution.method,
         "line": solution.line,
-        "moves": [{"move": move, **_value_json(exact)} for move, exact in solution.moves.items()],
+        "moves": [{"move": move, **_value_json(exact, sides)} for move, exact in solution.moves.items()],
         "graph_positions": solution.positions,
     }

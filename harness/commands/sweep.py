@@ -26,7 +26,7 @@ from harness.experiments.sweep import settle, sweep
 from harness.report.text.chain import chain_table, conclusion, verdict_text
 from harness.report.text.games import game_list, totals
 from harness.report.text.layout import paragraphs, sentences, table
-from harness.rules import Variant
+from harness.rules import SideNames, Variant
 from harness.store.records import GameRecord
 from harness.store.specs import SolvingSpec, SweepSpec
 
@@ -74,7 +74,7 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
             values = settle(run, self.setup, values.chain, self.proofs, self.settle)
             if values.rests_on and not values.is_firm:
                 ending = f"The limit of {format_count(self.settle)} nodes was reached."
-        finding = f"At {format_count(self._nodes)} nodes: {totals(run.games)}"
+        finding = f"At {format_count(self._nodes)} nodes: {totals(run.games, self.rules.sides)}"
         return SweepResult(
             nodes=self._nodes,
             **chain_fields(values),
@@ -92,8 +92,8 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
         return paragraphs(
             f"Sweep of {self.rules}{by} at {format_count(self._nodes)} nodes: {plural(len(games), 'game')}",
             chain_table(settled) if settled and self.prints_chain else "",
-            _by_ply(games) if settled else game_list(self.rules, games),
-            totals(games),
+            _by_ply(games, self.rules.sides) if settled else game_list(self.rules, games),
+            totals(games, self.rules.sides),
             conclusion(values) if values else "",
             self.caveat(self.rules),
         )
@@ -123,10 +123,10 @@ class Sweep(OverOpenings[SweepResult], WithPlayer[SweepResult], Playing[SweepRes
         return replace(self, proofs=self.proofs + study.folders(variant, "prove"))
 
 
-def _by_ply(games: list[GameRecord]) -> str:
+def _by_ply(games: list[GameRecord], sides: SideNames) -> str:
     ordered = sorted(games, key=lambda game: len(game.opening))
     tallies: list[tuple[object, Tally]] = [
         (ply, Tally.of(group)) for ply, group in groupby(ordered, key=lambda game: len(game.opening))
     ]
     rows = ([ply, t.games, t.red, t.black, t.draws] for ply, t in [*tallies, ("all", Tally.of(games))])
-    return table(["Endpoint ply", "Games", "Red", "Black", "Draws"], rows)
+    return table(["Endpoint ply", "Games", sides.red, sides.black, "Draws"], rows)

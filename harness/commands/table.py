@@ -19,10 +19,10 @@ from harness.game import Game
 from harness.proof.claims import expected_rules
 from harness.proof.outcomes import UNSOLVED, SolvedValue
 from harness.report.text import layout
-from harness.report.text.chain import chain_table, conclusion, start_text, value_text, verdict_text
+from harness.report.text.chain import chain_table, conclusion, start_text, verdict_text
 from harness.report.text.games import clipped, engine_caveat
 from harness.report.text.layout import paragraphs, sentences, wrapped
-from harness.rules import Line, Variant
+from harness.rules import Line, SideNames, Variant
 from harness.store.folders import RUNS, find_runs
 from harness.store.header import read_spec
 
@@ -45,13 +45,15 @@ class Table(WithRules[TableResult]):
             if not (solved := solved_lines(variant, (run for path in paths for run in find_runs(path)))):
                 raise
             start = solved.pop(Game(variant).line(), UNSOLVED)
-            verdict = start_text(start) if start.value else ""
+            verdict = start_text(start, variant.sides) if start.value else ""
             return TableResult(
                 **variant_fields(variant),
                 **start_fields(start),
                 positions=[],
                 solved=_solved_json(solved),
-                text=paragraphs(f"{variant} has no opening chain.", _solved_text(solved), wrapped(verdict)),
+                text=paragraphs(
+                    f"{variant} has no opening chain.", _solved_text(solved, variant.sides), wrapped(verdict)
+                ),
                 headline=verdict,
             )
         solved = solved_lines(
@@ -81,7 +83,7 @@ class Table(WithRules[TableResult]):
                 f"The opening chain of {variant}",
                 chain_table(table),
                 conclusion(table),
-                _solved_text(solved),
+                _solved_text(solved, variant.sides),
                 caveat,
             ),
             headline=sentences(verdict_text(table), caveat),
@@ -107,6 +109,6 @@ def _solved_json(solved: dict[Line, SolvedValue]) -> list[dict[str, Any]]:
     return [{"start": line.fen, "opening": line.moves, **found._asdict()} for line, found in solved.items()]
 
 
-def _solved_text(solved: dict[Line, SolvedValue]) -> str:
-    rows = [[clipped(str(line), 70), value_text(found.value), found.basis] for line, found in solved.items()]
+def _solved_text(solved: dict[Line, SolvedValue], sides: SideNames) -> str:
+    rows = [[clipped(str(line), 70), sides.value(found.value), found.basis] for line, found in solved.items()]
     return layout.table(["Solved position", "Value", "Rests on"], rows) if rows else ""

@@ -24,7 +24,7 @@ from harness.rules.flip.state import FlipState, parse_state
 from harness.rules.general.geometry import WALL
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Referee
+from harness.rules.protocol import RED_AND_BLACK, Referee, SideNames
 from harness.rules.stanza.resolve import built_in_rules
 from harness.rules.stanza.values import FILE_LETTERS
 from harness.rules.xiangqi import XIANGQI
@@ -45,6 +45,7 @@ class Design:
     faces: dict[str, Face]
     #: Whether each side has a strip beside the board, for its pieces in hand and its checks.
     pockets: bool = False
+    sides: SideNames = RED_AND_BLACK
 
 
 class Picture(NamedTuple):
@@ -98,7 +99,7 @@ class RuleSetBoard(BoardKind):
         name = "xiangqi" if empty_board.is_ruled(rules) else "chess"
         pockets = rules.has_hands or rules.check_counting
         ground = empty_board.ground(self._reader)
-        super().__init__(Design(name, rules.files, rules.ranks, ground, faces(rules), pockets))
+        super().__init__(Design(name, rules.files, rules.ranks, ground, faces(rules), pockets, rules.sides))
 
     def read(self, fen: str) -> Picture:
         return self.picture(self._reader.fens.parse(fen)[0])

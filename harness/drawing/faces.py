@@ -64,7 +64,7 @@ def faces(rules: RuleSet) -> dict[str, Face]:
         promoted = "" if piece.fen == code else "promoted "
         name = kind_name(rules, pieces[piece.unpromoted or code].kind)
         character = _CHARACTERS[picture][piece.side is Side.BLACK] if ruled and picture in _CHARACTERS else ""
-        words = f"{piece.side.title()}'s {promoted}{name}"
+        words = f"{rules.sides[piece.side]}'s {promoted}{name}"
         found[code] = Face(words, piece.side, picture, character, letters)
     return found
 

@@ -81,6 +81,8 @@ class EngineReferee(GeneralReferee):
         with self._asking(line := self._line(state)) as judge:
             result = judge.result(line, state.turn, has_moves=has_moves)
         if result:
-            return Outcome(None if result == DRAW else Side(result), Reason.ENGINE_RULING)
+            return Outcome(
+                None if result == DRAW else Side(result), Reason.ENGINE_RULING, sides=self.rules.sides
+            )
         endless = not (self.rules.n_move_rule or self.rules.n_fold_rule)
         return Outcome(None, Reason.TURN_LIMIT) if endless and state.ply >= ENDLESS_PLIES else None

@@ -62,7 +62,8 @@ def check_goal(engine: Engine, variant: Variant) -> None:
         if final and outcome and outcome.winner and _mover_wins(score) != (outcome.winner == mover):
             detail = (
                 f"For the referee, {outcome}. "
-                f"The engine scores the last move, {move}, as {score or 'nothing'} for {mover.title()}."
+                f"The engine scores the last move, {move}, as {score or 'nothing'} "
+                f"for {variant.sides[mover]}."
             )
             raise DisagreementError(Disagreement.at(game, "result", detail))
 

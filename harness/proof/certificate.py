@@ -69,7 +69,9 @@ class Certificate:
         where = f"after {' '.join(self.line.moves)}" if is_opening else f"from {self.line}"
         # A new name may look like a known one, as `chess96O` does.
         rules = str(self.variant) if known_as(self.variant.name) else f"{self.variant} (a user's own rules)"
-        return f"{self.attacker.title()} {'wins' if self.wins else 'cannot win'} in {rules} {where}"
+        return (
+            f"{self.variant.sides[self.attacker]} {'wins' if self.wins else 'cannot win'} in {rules} {where}"
+        )
 
 
 def require_short_opening(line: Line) -> None:

@@ -34,7 +34,7 @@ class Walker:
         except HarnessError as error:
             raise InvalidProofError(f"the opening cannot be played: {error}", []) from None
         self._referee, states = general_referee(game.variant), general_states(game)
-        self._root = states[-1]
+        self._root, self._sides = states[-1], game.variant.sides
         #: At first, those in the opening.
         self._occurrences = Counter(map(self._for_repetition, states[:-1]))
         self._repetition_limit = self._referee.rules.n_fold_rule or float("inf")
@@ -70,6 +70,6 @@ class Walker:
             if move not in legal or count > 1:
                 raise self._fault(f"{quoted(move)} is {'given twice' if move in legal else 'illegal'}")
         if state.turn is chooser and len(given) != 1:
-            raise self._fault(f"the {role}, {state.turn.title()}, must have one move, not {len(given)}")
+            raise self._fault(f"the {role}, {self._sides[state.turn]}, must have one move, not {len(given)}")
         if state.turn is not chooser and len(given) < len(legal):
             raise self._fault(f"the {others} {min(set(legal) - set(given))} has no answer")

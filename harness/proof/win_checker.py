@@ -92,7 +92,7 @@ class WinChecker(Walker):
             raise self._fault("the proof stops, but the attacker has not won on the board")
         outcome = self._referee.outcome(state)
         if not outcome or outcome.winner is not self._attacker:
-            raise self._fault(f"the attacker is {self._attacker.title()}, but the result is: {outcome}")
+            raise self._fault(f"the attacker is {self._sides[self._attacker]}, but the result is: {outcome}")
 
     def _check_link(self, state: Position, node: int) -> None:
         self._shares_nodes = True

@@ -8,10 +8,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from harness.counts import plural
 from harness.report.surveys import THIN_NOTE, findings, survey_rows
 from harness.report.terms import TERMS
-from harness.report.text.chain import value_text
 from harness.report.text.crosstable import counts, pairing_notes, pairing_table, share, tournament_title
 from harness.report.text.match import match_lines
 from harness.rules.descriptions import in_brief, in_words
+from harness.rules.protocol import RED_AND_BLACK
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -43,7 +43,7 @@ def environment(**options: Any) -> Environment:
         tournament_title=tournament_title,
         survey_rows=survey_rows,
         findings=findings,
-        value_text=lambda value: value_text(value).capitalize(),
+        value_text=lambda value: RED_AND_BLACK.value(value).capitalize(),
         value_word=lambda value: (value or "unknown").capitalize(),
     )
     made.globals.update(thin_note=THIN_NOTE, terms=TERMS)

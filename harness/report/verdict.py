@@ -15,11 +15,11 @@ from harness.report.openings import OpeningRow, OpeningTable
 from harness.report.rulesets import VariantEvidence
 from harness.report.skill import skill_grounds, skill_headline, widest_gap
 from harness.report.surveys import findings
-from harness.report.text.chain import dispute_text, firmness_text, solvers_word, value_text, verdict_text
+from harness.report.text.chain import dispute_text, firmness_text, solvers_word, verdict_text
 from harness.report.text.games import engine_caveat
 from harness.report.text.layout import sentences
 from harness.report.text.match import elo_line, score_line
-from harness.rules import DRAW, Side, Value
+from harness.rules import DRAW, Side, SideNames, Value
 from harness.store.specs import BUILT_IN, Evaluator
 
 #: The strengths of evidence, by the names that the style sheet knows.
@@ -108,14 +108,19 @@ def _finding(rules: VariantEvidence) -> Verdict:
         words = "A certificate from the start position answers every defence, and has passed the checker."
         if start.proof.value == DRAW:
             words = "For each side, a certificate shows that it cannot win. Both have passed the checker."
-        return Verdict(_headline(start.proof.value), "proven", words, value=start.proof.value)
+        return Verdict(
+            _headline(start.proof.value, rules.variant.sides), "proven", words, value=start.proof.value
+        )
     if start and start.solvers_word and not (table and table.proven[table.chain.root]):
         value, words = (
             start.solvers_word.value,
             solvers_word(start.solvers_word.value, computed=start.solvers_word.is_computed),
         )
         return Verdict(
-            _headline(value), "computed" if start.solvers_word.is_computed else "solver", words, value=value
+            _headline(value, rules.variant.sides),
+            "computed" if start.solvers_word.is_computed else "solver",
+            words,
+            value=value,
         )
     if table and table.value:
         return _chain_verdict(table)
@@ -126,10 +131,14 @@ def _finding(rules: VariantEvidence) -> Verdict:
         words = sentences(
             solvers_word(best.value, computed=best.is_computed) if row.solvers_word else "", words
         )
-        return Verdict(f"After {row.text}: {value_text(best.value)}", _strength(openings), words)
+        return Verdict(
+            f"After {row.text}: {rules.variant.sides.value(best.value)}", _strength(openings), words
+        )
     if openings.rows:
         total, strength = len(openings.rows), _strength(openings)
-        headline = f"{plural(total, 'opening')}: {_split(_values(openings.rows.values()))}"
+        headline = (
+            f"{plural(total, 'opening')}: {_split(_values(openings.rows.values()), rules.variant.sides)}"
+        )
         budgets = sorted({row.best.nodes for row in openings.played if row.best})
         mixed = f"The games were played at unlike budgets: {', '.join(map(format_count, budgets))} nodes."
         words = "Each value is that of its own opening, and not of the start."
@@ -147,13 +156,17 @@ def _finding(rules: VariantEvidence) -> Verdict:
     words = sentences(
         "These games show how their players fare. They do not say who wins with best play.",
         f"{plural(largest.copies, 'copy', 'copies')} of a game did not count." if largest.copies else "",
-        *(f"Apart from them: {_pool_line(pool)}." for pool in found if pool is not largest),
+        *(
+            f"Apart from them: {_pool_line(pool, rules.variant.sides)}."
+            for pool in found
+            if pool is not largest
+        ),
     )
-    return Verdict(_pool_line(largest, named=len(found) > 1), "sample", words)
+    return Verdict(_pool_line(largest, rules.variant.sides, named=len(found) > 1), "sample", words)
 
 
-def _headline(value: Value) -> str:
-    return "A draw" if value == DRAW else value_text(value)
+def _headline(value: Value, sides: SideNames) -> str:
+    return "A draw" if value == DRAW else sides.value(value)
 
 
 def _strength(openings: OpeningTable) -> str:
@@ -167,10 +180,10 @@ def _strength(openings: OpeningTable) -> str:
     return "computed" if all(row.best and row.best.is_computed for row in openings.unproven) else "solver"
 
 
-def _pool_line(pool: Pool, *, named: bool = True) -> str:
+def _pool_line(pool: Pool, sides: SideNames, *, named: bool = True) -> str:
     counts = Counter(map(game_value, pool.games))
     players = f" of {pool.name}" if named else ""
-    return f"{plural(len(pool.games), 'game')}{players}: {_split(counts, 'unfinished')}"
+    return f"{plural(len(pool.games), 'game')}{players}: {_split(counts, sides, 'unfinished')}"
 
 
 def _chain_verdict(table: ChainValues) -> Verdict:
@@ -178,10 +191,15 @@ def _chain_verdict(table: ChainValues) -> Verdict:
     chain = f"The game opens with compulsory captures, which can end in {plural(ends, 'way')}: its endpoints."
     if table.proven[table.chain.root]:
         words = f"{chain} Checked proofs alone decide the start, with no engine game."
-        return Verdict(f"{value_text(table.value)} by force".capitalize(), "proven", words, value=table.value)
+        return Verdict(
+            f"{table.words(table.value)} by force".capitalize(), "proven", words, value=table.value
+        )
     if table.solved[table.chain.root]:
         return Verdict(
-            _headline(table.value), "solver", sentences(chain, solvers_word(table.value)), value=table.value
+            _headline(table.value, table.chain.variant.sides),
+            "solver",
+            sentences(chain, solvers_word(table.value)),
+            value=table.value,
         )
     words = sentences(
         chain,
@@ -192,7 +210,7 @@ def _chain_verdict(table: ChainValues) -> Verdict:
         f"The result is from games of the {table.evaluator} against itself, and better play could upset it.",
         "The engine used its built-in evaluation." if table.evaluator == BUILT_IN else "",
     )
-    result = "a draw" if table.value == DRAW else f"a win for {str(table.value).title()}"
+    result = "a draw" if table.value == DRAW else f"a win for {table.chain.variant.sides[str(table.value)]}"
     firmness = "and more thought has not changed that" if table.is_firm else "but that is not yet firm"
     strength = "learned" if table.evaluator.learned else "engine"
     return Verdict(f"It looks like {result}, {firmness}", strength, words, value=table.value)
@@ -209,8 +227,9 @@ def _values(rows: Iterable[OpeningRow]) -> Counter[Value]:
     return Counter(row.best.value if row.best else None for row in rows)
 
 
-def _split(counts: Counter[Value], rest: str = "unknown") -> str:
-    names: dict[Value, str] = {Side.RED: "won by Red", Side.BLACK: "won by Black", DRAW: "drawn", None: rest}
+def _split(counts: Counter[Value], sides: SideNames, rest: str = "unknown") -> str:
+    names: dict[Value, str] = {side: f"won by {sides[side]}" for side in Side}
+    names |= {DRAW: "drawn", None: rest}
     return ", ".join(f"{counts[value]:,} {name}" for value, name in names.items() if counts[value])
 
 
@@ -227,7 +246,7 @@ def _proofs(rules: VariantEvidence) -> str:
         rules.table.chain.numbers if rules.table and _noun(rules) == "endpoint" else rules.openings.rows
     )
     return (
-        f"{len(proven):,} of {plural(total, _noun(rules))}: {_split(_values(proven))}. "
+        f"{len(proven):,} of {plural(total, _noun(rules))}: {_split(_values(proven), rules.variant.sides)}. "
         "Each certificate was checked again for this report."
     )
 
@@ -239,7 +258,9 @@ def _refutations(rules: VariantEvidence) -> str:
         f"{plural(drawn, noun)} drawn: both sides are refuted, with no certificate to check."
         if drawn
         else "",
-        f"{plural(len(computed), noun)} computed: {_split(_values(computed))}." if computed else "",
+        f"{plural(len(computed), noun)} computed: {_split(_values(computed), rules.variant.sides)}."
+        if computed
+        else "",
     )
 
 
@@ -247,10 +268,14 @@ def _games(rules: VariantEvidence, evaluator: Evaluator) -> str:
     said = []
     if played := [cell for row in rules.openings.played if (cell := row.game(evaluator))]:
         values = Counter(cell.value for cell in played)
-        said.append(f"{plural(len(played), _noun(rules))} with no proof: {_split(values)}.")
+        said.append(
+            f"{plural(len(played), _noun(rules))} with no proof: {_split(values, rules.variant.sides)}."
+        )
     said += _reliability(rules.openings, evaluator)
     if selfplay := pools(run for run in rules.selfplay if run.evaluator == evaluator):
-        results = (f"{game.result} with {pool.name}" for pool in selfplay for game in pool.games)
+        results = (
+            f"{game.result(rules.variant.sides)} with {pool.name}" for pool in selfplay for game in pool.games
+        )
         said.append(f"Self-play: {'; '.join(results)}.")
     return sentences(*said)
 
@@ -261,6 +286,7 @@ def _other_evaluators(rules: VariantEvidence) -> list[Evaluator]:
 
 def _other_games(rules: VariantEvidence, evaluator: Evaluator) -> str:
     """They are kept apart from those by the engine's built-in evaluation, and set beside them."""
+    sides = rules.variant.sides
     usual = "the built-in evaluation" if evaluator.eval_file else "the engine"
     both = [
         (row.number, own.value, other.value)
@@ -268,7 +294,7 @@ def _other_games(rules: VariantEvidence, evaluator: Evaluator) -> str:
         if (own := row.game(evaluator)) and (other := row.game(BUILT_IN))
     ]
     differences = "; ".join(
-        f"{_noun(rules)} {number} ({value_text(own)}, and for {usual} {value_text(other)})"
+        f"{_noun(rules)} {number} ({sides.value(own)}, and for {usual} {sides.value(other)})"
         for number, own, other in both
         if own != other
     )
@@ -278,7 +304,7 @@ def _other_games(rules: VariantEvidence, evaluator: Evaluator) -> str:
         f"It differs from {usual} at {differences}."
         if differences
         else (f"It agrees with {usual} on each." if both else ""),
-        f"By its games, the start is: {value_text(table.value)}." if table and table.value else "",
+        f"By its games, the start is: {sides.value(table.value)}." if table and table.value else "",
     )
 
 
@@ -303,14 +329,14 @@ def _matches(rules: VariantEvidence) -> str:
     pairings = Counter((match.a, match.b) for match in matches.values())
     # Only their runs' names tell two matches of the same players apart.
     return " ".join(
-        (f"({key}) " if pairings[match.a, match.b] > 1 else "") + _match_line(match)
+        (f"({key}) " if pairings[match.a, match.b] > 1 else "") + _match_line(match, rules.variant.sides)
         for key, match in matches.items()
     )
 
 
-def _match_line(match: MatchSummary) -> str:
+def _match_line(match: MatchSummary, sides: SideNames) -> str:
     """Between equal players, only the colours matter."""
     if match.a != match.b:
         return score_line(match)
     counts = Counter[Value]({Side.RED: match.red, Side.BLACK: match.black, DRAW: match.draws})
-    return f"With {match.a} on both sides: {_split(counts)}."
+    return f"With {match.a} on both sides: {_split(counts, sides)}."

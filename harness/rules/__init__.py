@@ -6,7 +6,7 @@ These are the names that every other package needs. The rest are imported from t
 from harness.rules.catalog import load_variant
 from harness.rules.game import RefereedGame, general_states
 from harness.rules.lines import Line
-from harness.rules.protocol import DRAW, Outcome, Reason, Side, Value
+from harness.rules.protocol import DRAW, Outcome, Reason, Side, SideNames, Value
 from harness.rules.variant import Variant, general_referee, refuse_chance
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Reason",
     "RefereedGame",
     "Side",
+    "SideNames",
     "Value",
     "Variant",
     "general_referee",

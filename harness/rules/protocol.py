@@ -8,7 +8,7 @@ from typing import Literal, Protocol, TypeVar
 
 
 class Side(StrEnum):
-    """A player. The first mover's colour is always called red, so White is red on an 8x8 board."""
+    """A player. The first mover's colour is red here, whatever `SideNames` calls it."""
 
     RED = "red"
     BLACK = "black"
@@ -23,6 +23,35 @@ Actor = Side | Literal["chance"]
 DRAW: Literal["draw"] = "draw"
 #: A result in one word: the winner, or a draw. None stands for not over, or not known.
 Value = Side | Literal["draw"] | None
+
+
+@dataclass(frozen=True)
+class SideNames:
+    """What a game calls its sides, in all text. In code, JSON and stored runs they are `red` and `black`.
+
+    >>> SENTE_AND_GOTE[Side.RED], SENTE_AND_GOTE.result(Side.BLACK, "checkmate")
+    ('Sente', 'Gote wins (checkmate)')
+    """
+
+    red: str
+    black: str
+
+    def __getitem__(self, side: str) -> str:
+        return {"red": self.red, "black": self.black, "chance": "Chance"}[side]
+
+    def value(self, value: Value) -> str:
+        return "unknown" if value is None else DRAW if value == DRAW else f"{self[value]} wins"
+
+    def result(self, winner: Side | None, reason: str) -> str:
+        return f"{self.value(winner or DRAW)} ({reason})"
+
+    def side(self, name: str) -> Side | None:
+        """By its name here or in JSON, in any case."""
+        return next((side for side in Side if name.lower() in (side, self[side].lower())), None)
+
+
+RED_AND_BLACK, WHITE_AND_BLACK = SideNames("Red", "Black"), SideNames("White", "Black")
+SENTE_AND_GOTE, CHO_AND_HAN = SideNames("Sente", "Gote"), SideNames("Cho", "Han")
 
 
 class Reason(StrEnum):
@@ -71,18 +100,15 @@ class Outcome:
     winner: Side | None
     reason: Reason
     caveat: str = field(default="", compare=False, repr=False)
+    #: For its words.
+    sides: SideNames = field(default=RED_AND_BLACK, compare=False, repr=False)
 
     @property
     def value(self) -> Side | Literal["draw"]:
         return self.winner or DRAW
 
     def __str__(self) -> str:
-        return describe_result(self.winner, self.reason)
-
-
-def describe_result(winner: Side | None, reason: str) -> str:
-    """A result in words: `Red wins (extinction)`, `draw (repetition)`."""
-    return f"{winner.title()} wins ({reason})" if winner else f"draw ({reason})"
+        return self.sides.result(self.winner, self.reason)
 
 
 State = TypeVar("State")

@@ -9,7 +9,7 @@ from harness.errors import InputError, OptionError, UnsupportedError, located, q
 from harness.rules.family import FLIP, Family, family_of
 from harness.rules.flip.referee import FLIP_RULES, PLACE, FlipReferee
 from harness.rules.general.referee import GeneralReferee
-from harness.rules.protocol import Referee
+from harness.rules.protocol import RED_AND_BLACK, Referee, SideNames
 from harness.rules.stanza.cleaning import Lineage, clean_text
 from harness.rules.stanza.foreign import split_if_engine_referees
 from harness.rules.stanza.resolve import KEY_NAMES, built_in_rules, built_in_stanzas
@@ -46,6 +46,10 @@ class Variant:
     def rules(self) -> RuleSet:
         """What the stanza resolves to, or the engine's own settings. A game of chance has none."""
         return _rules(self.name, self.stanza)
+
+    @property
+    def sides(self) -> SideNames:
+        return RED_AND_BLACK if self.family.has_chance else self.rules.sides
 
     @property
     def missing_keys(self) -> list[str]:

@@ -130,14 +130,14 @@ def _regions(referee: GeneralReferee, written: Collection[str]) -> Iterator[Doub
             if general and kind in (KING, WAZIR) and kind not in rules.letters:
                 why = f"the general is a {general}. Write {region_key(side, general)}"
             else:
-                why = f"{side.title()} starts with no {kind_name(rules, kind)}"
+                why = f"{rules.sides[side]} starts with no {kind_name(rules, kind)}"
             yield key, f"{key} does nothing, since {why}."
         due = region_key(side, WAZIR)
         loose = (side, WAZIR) not in rules.regions and (side, KING) in rules.regions
         is_new = general == WAZIR and WAZIR in written and (side, WAZIR) in in_play
         if is_new and loose and due not in written:
             message = (
-                f"{side.title()}'s general may leave the palace, since a wazir does not inherit it. "
+                f"{rules.sides[side]}'s general may leave the palace, since a wazir does not inherit it. "
                 f"List its squares in {due}, or write - there."
             )
             yield WAZIR, message

@@ -7,8 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from harness.errors import InputError
-from harness.rules import Line, Reason, Side
-from harness.rules.protocol import describe_result
+from harness.rules import Line, Reason, Side, SideNames
 from harness.store.schema import always_stored, conform, loosened
 
 #: The reason of a game that stops before the rules end it. It is no draw.
@@ -79,9 +78,8 @@ class GameRecord(Struct, frozen=True, omit_defaults=True):
     def opening_line(self) -> Line:
         return Line(self.start, self.opening, self.name)
 
-    @property
-    def result(self) -> str:
-        return UNFINISHED if self.reason == UNFINISHED else describe_result(self.winner, self.reason)
+    def result(self, sides: SideNames) -> str:
+        return UNFINISHED if self.reason == UNFINISHED else sides.result(self.winner, self.reason)
 
 
 def stored_record(data: dict[str, Any]) -> GameRecord:

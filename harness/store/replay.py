@@ -62,7 +62,7 @@ def caveat(record: GameRecord, game: Game) -> str:
 def _other_result(record: GameRecord, game: Game) -> str:
     """Why the rules could give another result than the recorded one, if they could."""
     if record.reason == records.ADJUDICATION and (outcome := game.outcome()) and outcome.winner:
-        winner = outcome.winner.title()
+        winner = game.variant.sides[outcome.winner]
         return f"the file's result stands, but the rules give the game to {winner} ({outcome.reason})"
     return migrate.caveat(record, game)
 
@@ -87,7 +87,7 @@ def replay(record: GameRecord, variant: Variant) -> Game:
         return game
     if not migrate.stood(record, game, by_the_players=by_the_players):
         raise WrongResultError(
-            f"game {record.id}: the record says {quoted(record.result)}, "
+            f"game {record.id}: the record says {quoted(record.result(variant.sides))}, "
             f"but the referee finds {outcome or 'that the game goes on'} in {game.fen()}"
         )
     return game

@@ -11,7 +11,7 @@ from harness.engine.agreement import Disagreement
 from harness.engine.faults import fault_in_result
 from harness.errors import Declined
 from harness.game import Game
-from harness.rules import DRAW, Value
+from harness.rules import DRAW, SideNames, Value
 
 #: Of the moves that lead to one result, so many are followed.
 _ALIKE = 2
@@ -62,7 +62,8 @@ class EndingCheck(Check):
                 return
         one, other = self.parties.names
         reason = f" ({outcome.reason})" if outcome and self.parties.rules is None else ""
-        detail = f"For {one}, {_in_words(ours)}{reason}. For {other}, {_in_words(theirs)}."
+        sides = probe.variant.sides
+        detail = f"For {one}, {_in_words(ours, sides)}{reason}. For {other}, {_in_words(theirs, sides)}."
         found = probe.disagreement("result", ending_rule(probe), detail)
         game = Game.from_line(probe.variant, probe.line, play_on=True)
         fault = None if self.parties.has_own else fault_in_result(game, theirs)
@@ -75,7 +76,7 @@ class EndingCheck(Check):
         return self.parties.endings == "mates" and is_excusable
 
 
-def _in_words(value: Value) -> str:
+def _in_words(value: Value, sides: SideNames) -> str:
     if value is None:
         return "the game goes on"
-    return "it is a draw" if value == DRAW else f"{value.title()} wins"
+    return "it is a draw" if value == DRAW else sides.value(value)

@@ -26,7 +26,7 @@ _RULES = {
     "checks to give": "Each check counts once for the side that gives it.",
     "count": "The count begins and runs as the counting rule says for the material.",
     "clock": "The clock counts the plies since the last capture or other progress.",
-    "move number": "The move number rises after each of Black's moves.",
+    "move number": "The move number rises after each move of the second player.",
     "FEN": "A FEN must claim nothing that cannot be so, such as a right without its piece.",
 }
 

@@ -10,7 +10,7 @@ from harness.notation.moves import movetext
 from harness.proof.outcomes import COMPUTED, SolvedValue
 from harness.report.text.games import opening_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.rules import DRAW, Line, Value
+from harness.rules import DRAW, Line, SideNames, Value
 from harness.store.specs import BUILT_IN
 
 
@@ -20,16 +20,12 @@ def solvers_word(value: Value, *, computed: bool = False) -> str:
     return "Neither side can force a win. That is the solver's word, and has no certificate."
 
 
-def start_text(start: SolvedValue) -> str:
+def start_text(start: SolvedValue, sides: SideNames) -> str:
     """For a start that has been solved as a whole."""
     ground = (
         "This is proven." if start.is_proven else solvers_word(start.value, computed=start.basis == COMPUTED)
     )
-    return f"The value of the start: {value_text(start.value)}. {ground}"
-
-
-def value_text(value: Value) -> str:
-    return "unknown" if value is None else DRAW if value == DRAW else f"{value.title()} wins"
+    return f"The value of the start: {sides.value(start.value)}. {ground}"
 
 
 def chain_table(values: ChainValues) -> str:
@@ -42,7 +38,7 @@ def chain_table(values: ChainValues) -> str:
             [
                 "  " * depth + movetext(Game.from_line(chain.variant, line)),
                 "" if last.children else chain.numbers[last.twin],
-                value_text(value) + (" *" if value is not None and value == values.values[choice] else ""),
+                values.words(value) + (" *" if value is not None and value == values.values[choice] else ""),
                 values.basis(first) + (" (!)" if last in values.contradictions else ""),
             ]
         )
@@ -82,12 +78,12 @@ def conclusion(values: ChainValues) -> str:
 def contradiction_text(values: ChainValues, node: Node) -> str:
     game = values.games[node.opening]
     is_drawn = values.values[node] == DRAW
-    proof = "a proven draw" if is_drawn else f"a proof that {value_text(values.values[node])}"
+    proof = "a proven draw" if is_drawn else f"a proof that {values.words(values.values[node])}"
     solution = proof if values.proven[node] else f"the solver's {'draw' if is_drawn else 'win'}"
     return (
         f"Endpoint {values.chain.numbers[node.opening]}: {solution} "
         f"overrules the {values.evaluator}'s game at {format_count(game.nodes)} nodes "
-        f"({value_text(game.value)})."
+        f"({values.words(game.value)})."
     )
 
 
@@ -96,7 +92,7 @@ def verdict_text(values: ChainValues) -> str:
     if values.value is None:
         known = sum(values.values[node] is not None for node in endpoints)
         return f"{known} of the {len(endpoints)} endpoints have a value, too few to settle the start."
-    verdict = f"The minimax value of the start: {value_text(values.value)}."
+    verdict = f"The minimax value of the start: {values.words(values.value)}."
     if values.proven[root]:
         return f"{verdict} This is proven."
     if values.solved[root]:
@@ -110,7 +106,7 @@ def firmness_text(values: ChainValues) -> str:
     """The games that an unproven value rests on, and whether it has held as the budget rose."""
     numbers = [str(values.chain.numbers[node.opening]) for node in values.rests_on]
     games = f"the {'games at endpoints' if numbers[1:] else 'game at endpoint'} {', '.join(numbers)}"
-    steps = [f"{value_text(value)} at {format_count(nodes)}" for nodes, value in values.history]
+    steps = [f"{values.words(value)} at {format_count(nodes)}" for nodes, value in values.history]
     if values.is_firm:
         return f"It comes down to {games}, and has held for two budgets running: {', '.join(steps)}."
     so_far = f": {', '.join(steps)}" if steps[1:] else ""

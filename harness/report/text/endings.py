@@ -6,7 +6,7 @@ from msgspec import structs
 
 from harness.counts import plural
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.rules import Side
+from harness.rules import Side, SideNames
 from harness.store.tables import Ending, Shares
 
 
@@ -18,20 +18,20 @@ def _shares_text(shares: Shares) -> Iterator[str]:
         yield f"{share:.0f}%" if share in (0, 100) else f"{min(max(share, 0.1), 99.9):.1f}%"
 
 
-def endings_text(asked: Sequence[Ending], others: Sequence[Ending] = ()) -> str:
+def endings_text(sides: SideNames, asked: Sequence[Ending], others: Sequence[Ending] = ()) -> str:
     """The longest wins are spelt out for those that were asked for."""
     endings = [*asked, *others]
     has_unknown = any(each.red_to_move.unknown or each.black_to_move.unknown for each in endings)
-    values = ["Red wins", "Draw", "Black wins", *(["Unknown"] if has_unknown else [])]
+    values = [sides.value(Side.RED), "Draw", sides.value(Side.BLACK), *(["Unknown"] if has_unknown else [])]
     rows = []
     for ending in endings:
         longest = [each.plies if each else "" for each in (ending.longest_red_win, ending.longest_black_win)]
         for side, shares in zip(Side, (ending.red_to_move, ending.black_to_move), strict=True):
             name, wins = (ending.material, longest) if side is Side.RED else ("", ["", ""])
             count = sum(structs.astuple(shares))
-            rows.append([name, side.title(), count, *list(_shares_text(shares))[: len(values)], *wins])
+            rows.append([name, sides[side], count, *list(_shares_text(shares))[: len(values)], *wins])
     examples = (
-        f"{side.title()}'s longest win in {ending.material}, {plural(win.plies, 'ply', 'plies')}: {win.fen}"
+        f"{sides[side]}'s longest win in {ending.material}, {plural(win.plies, 'ply', 'plies')}: {win.fen}"
         for ending in asked
         for side, win in zip(Side, (ending.longest_red_win, ending.longest_black_win), strict=True)
         if win
@@ -43,7 +43,7 @@ def endings_text(asked: Sequence[Ending], others: Sequence[Ending] = ()) -> str:
         counted and f"Wins that the counting rule may turn into draws: {counted}.",
         "An unknown position is a draw, unless a rule against repeating decides it." if has_unknown else "",
     )
-    heading = ["Ending", "To move", "Positions", *values, "Red's longest", "Black's longest"]
+    heading = ["Ending", "To move", "Positions", *values, *(f"{sides[side]}'s longest" for side in Side)]
     return paragraphs(table(heading, rows), "\n".join(examples), wrapped(notes))
 
 

@@ -9,7 +9,7 @@ from harness.counts import plural
 from harness.game import Game
 from harness.notation.moves import movetext
 from harness.report.text.layout import paragraphs, table, wrapped
-from harness.rules import Line, Variant
+from harness.rules import Line, SideNames, Variant
 from harness.rules.variant import FEWER_PIECES
 from harness.store.records import GameRecord
 from harness.store.replay import caveat, has_caveat, replay
@@ -48,7 +48,7 @@ def game_list(variant: Variant, games: Sequence[GameRecord]) -> str:
                 game.id,
                 _players(game),
                 len(game.moves),
-                f"{game.result} *" if doubt else game.result,
+                game.result(variant.sides) + (" *" if doubt else ""),
                 clipped(opening_text(variant, game.opening_line)),
             ]
             for game, doubt in zip(games, caveats, strict=True)
@@ -76,10 +76,10 @@ def _players(game: GameRecord) -> str:
     return " v ".join(dict.fromkeys(game.players.values()))
 
 
-def totals(games: Sequence[GameRecord]) -> str:
+def totals(games: Sequence[GameRecord], sides: SideNames) -> str:
     tally = Tally.of(games)
     reasons = ", ".join(f"{reason} {count:,}" for reason, count in endings(games).items())
-    counts = f"Red {tally.red:,}, Black {tally.black:,}, {plural(tally.draws, 'draw')}"
+    counts = f"{sides.red} {tally.red:,}, {sides.black} {tally.black:,}, {plural(tally.draws, 'draw')}"
     return f"{counts}. Endings: {reasons or 'none'}."
 
 
@@ -92,7 +92,9 @@ def _wrapped_moves(text: str) -> str:
 def game_score(record: GameRecord, game: Game, notation: str | None = None) -> str:
     """A heading and the moves, by default in the board's usual notation."""
     length = plural(len(game.moves), "ply", "plies")
-    heading = printable(f"Game {record.id}: {_players(record)}, {length}, {record.result}")
+    heading = printable(
+        f"Game {record.id}: {_players(record)}, {length}, {record.result(game.variant.sides)}"
+    )
     return paragraphs(heading, _wrapped_moves(movetext(game, notation)))
 
 

@@ -9,6 +9,7 @@ from harness.analysis.sprt import SPRT_BOUND
 from harness.analysis.statistics import Estimate, elo
 from harness.counts import plural
 from harness.report.text.layout import wrapped
+from harness.rules import SideNames
 from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, CRASH, TABLEBASE, TIME_OUT, GameRecord
 
 _FORFEITS = {TIME_OUT: "on time", CRASH: "by crashing"}
@@ -32,7 +33,7 @@ def elo_line(summary: MatchSummary) -> str:
     return f"Elo {elo['value']:+.0f} (95% interval {elo['low']:+.0f} to {elo['high']:+.0f}, from {pairs})."
 
 
-def colour_line(summary: MatchSummary) -> str:
+def colour_line(summary: MatchSummary, sides: SideNames) -> str:
     if not summary.red_share_interval:
         return "No game was decided."
     low, high = summary.red_share_interval
@@ -40,7 +41,7 @@ def colour_line(summary: MatchSummary) -> str:
     meaning = "Every game began at the start position." if summary.from_start else from_openings
     joint = ". With repeated games counted once," if summary.repeated_games else ":"
     return (
-        f"Red won {summary.red:,} and Black {summary.black:,}{joint} Red took "
+        f"{sides.red} won {summary.red:,} and {sides.black} {summary.black:,}{joint} {sides.red} took "
         f"{summary.red_share:.1%} of the decided games (95% interval {low:.1%} to {high:.1%}). {meaning}"
     )
 
@@ -107,8 +108,8 @@ def running_score(pairs: PairCount, games: Mapping[int, GameRecord]) -> str:
     return ", ".join(words)
 
 
-def match_lines(summary: MatchSummary) -> list[str]:
-    lines = [score_line(summary), elo_line(summary), colour_line(summary)]
+def match_lines(summary: MatchSummary, sides: SideNames) -> list[str]:
+    lines = [score_line(summary), elo_line(summary), colour_line(summary, sides)]
     if not summary.from_start:
         cause = "The opening, or luck," if "random" in (summary.a, summary.b) else "The opening"
         pairs = f"{summary.decided_by_opening} of {plural(sum(summary.pairs), 'pair')}"
@@ -135,5 +136,5 @@ def match_lines(summary: MatchSummary) -> list[str]:
     ]
 
 
-def match_text(summary: MatchSummary) -> str:
-    return "\n".join(map(wrapped, match_lines(summary)))
+def match_text(summary: MatchSummary, sides: SideNames) -> str:
+    return "\n".join(map(wrapped, match_lines(summary, sides)))

@@ -8,7 +8,7 @@ from harness.game import Game
 from harness.proof.outcomes import BY_PROOF, BY_SOLVER, COMPUTED
 from harness.report.text.games import clipped, line_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.rules import DRAW, Line, Reason, Side, Value
+from harness.rules import DRAW, Line, Reason, Side, SideNames, Value
 
 if TYPE_CHECKING:  # They bring Numba with them.
     from harness.experiments.solution import Solution
@@ -29,13 +29,13 @@ _BASES = {
 }
 
 
-def exact_text(value: Value, plies: int | None) -> str:
+def exact_text(value: Value, plies: int | None, sides: SideNames) -> str:
     if not isinstance(value, Side):
         return "Draw" if value == DRAW else "Unknown"
-    return f"{value.title()} wins" + (f" in {plural(plies, 'ply', 'plies')}" if plies else "")
+    return sides.value(value) + (f" in {plural(plies, 'ply', 'plies')}" if plies else "")
 
 
-def rule_text(exact: "ExactValue") -> str:
+def rule_text(exact: "ExactValue", sides: SideNames) -> str:
     """Why a win is a draw, or a value unknown."""
     if not exact.rule:
         return ""
@@ -45,23 +45,24 @@ def rule_text(exact: "ExactValue") -> str:
         return f"a draw, unless by {words}"
     winner, plies = exact.otherwise
     verb = "takes" if exact.value else "may take"
-    return f"{words} {verb} away {winner.title()}'s win in {plural(plies, 'ply', 'plies')}"
+    return f"{words} {verb} away {sides[winner]}'s win in {plural(plies, 'ply', 'plies')}"
 
 
-def verdict_text(solution: "Solution") -> str:
-    own, note = solution.own, rule_text(solution.own)
+def verdict_text(solution: "Solution", sides: SideNames) -> str:
+    own, note = solution.own, rule_text(solution.own, sides)
     if not (own.value or note):
         return "Unknown: the prover has found no proof. A larger --budget may."
-    verdict = exact_text(own.value, own.plies) + (f": {note}." if note else ".")
+    verdict = exact_text(own.value, own.plies, sides) + (f": {note}." if note else ".")
     return sentences(verdict, _BASES.get(solution.basis, ""))
 
 
 def position_text(game: Game, solution: "Solution") -> str:
     if outcome := game.outcome():
         return paragraphs(game.diagram(), game.fen(), f"The game is over: {outcome}.")
-    moves = solution.moves
+    moves, sides = solution.moves, game.variant.sides
     rows = [
-        [game.san(move), exact_text(each.value, each.plies), rule_text(each)] for move, each in moves.items()
+        [game.san(move), exact_text(each.value, each.plies, sides), rule_text(each, sides)]
+        for move, each in moves.items()
     ]
     heading = ["Move", "Value", *(["Note"] if any(each.rule for each in moves.values()) else [])]
     has_values = any(each.value or each.rule for each in moves.values())
@@ -69,7 +70,7 @@ def position_text(game: Game, solution: "Solution") -> str:
     return paragraphs(
         game.diagram(),
         game.fen(),
-        wrapped(verdict_text(solution)),
+        wrapped(verdict_text(solution, sides)),
         wrapped(f"Best play: {line_text(game, solution.line)}") if solution.line else "",
         table(heading, (row[: len(heading)] for row in rows)) if has_values else "",
         f"Its graph has {plural(size, 'position')}, with symmetric ones counted once." if size else "",
@@ -79,7 +80,16 @@ def position_text(game: Game, solution: "Solution") -> str:
 def positions_text(lines: Sequence[Line], games: Sequence[Game], found: Sequence["Solution"]) -> str:
     rows = []
     for number, (line, game, solution) in enumerate(zip(lines, games, found, strict=True)):
-        own, name = solution.own, clipped(line.name or str(line), 60)
+        own, name, sides = solution.own, clipped(line.name or str(line), 60), game.variant.sides
         best = game.san(next(iter(solution.moves))) if own.value and solution.moves else ""
-        rows.append([number, name, exact_text(own.value, own.plies), solution.basis, best, rule_text(own)])
+        rows.append(
+            [
+                number,
+                name,
+                exact_text(own.value, own.plies, sides),
+                solution.basis,
+                best,
+                rule_text(own, sides),
+            ]
+        )
     return table(["No.", "Position", "Value", "Basis", "Best move", "Note"], rows)

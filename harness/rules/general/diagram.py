@@ -26,7 +26,8 @@ def diagram(movement: Movement, state: Position) -> str:
         held = [code if number == 1 else f"{number}{code}" for code, number in Counter(state.hand).items()]
         lines.append(f"    In hand: {' '.join(held) or 'nothing'}")
     if state.checks:
-        lines.append("    Checks still to give: Red {}, Black {}".format(*state.checks))
+        red, black = state.checks
+        lines.append(f"    Checks still to give: {rules.sides.red} {red}, {rules.sides.black} {black}")
     if state.count:
         lines.append(f"    Count: {state.count.plies} of {state.count.limit} plies")
     return "\n".join(lines)

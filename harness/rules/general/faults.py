@@ -25,7 +25,8 @@ def faults(maker: MoveMaker, start: Position, state: Position) -> list[str]:
     if not found and not accepted and maker.kings.exposed(state.board, waiter):
         king = kind_name(rules, KING)
         facing = f" or faces the other {king}" if rules.flying_general else ""
-        found.append(f"{waiter.title()}'s {king} is in check{facing}, with {state.turn.title()} to move")
+        sides = rules.sides
+        found.append(f"{sides[waiter]}'s {king} is in check{facing}, with {sides[state.turn]} to move")
     if has_two_duties(rules) and state is not start and can_capture_while_placing(maker, state):
         found.append("a capture could fall due while pieces must still be dropped, which crashes the engine")
     return found
@@ -33,7 +34,8 @@ def faults(maker: MoveMaker, start: Position, state: Position) -> list[str]:
 
 def orthodox_faults(maker: MoveMaker, endings: Endings, start: Position, state: Position) -> Iterator[str]:
     """What other programs refuse in the well-known games, and so can only be a slip."""
-    geometry, pieces, mover = maker.movement.geometry, maker.movement.pieces, state.turn.title()
+    geometry, pieces, sides = maker.movement.geometry, maker.movement.pieces, maker.rules.sides
+    mover = sides[state.turn]
     for side in Side:
         pawns = pieces.of(side, [PAWN])
         ranks = (geometry.rank(side, at) for at in squares_of(start.board, pawns))
@@ -42,12 +44,12 @@ def orthodox_faults(maker: MoveMaker, endings: Endings, start: Position, state: 
             if pieces[state.board[square]].once_a_pawn:
                 yield f"the pawn on {geometry.names[square]} cannot be a promoted piece"
             if not lowest <= geometry.rank(side, square) < geometry.ranks:
-                yield f"{side.title()}'s pawn cannot stand on {geometry.names[square]}"
+                yield f"{sides[side]}'s pawn cannot stand on {geometry.names[square]}"
         kings, has_moved = count(state.board, coloured(side, "k")), side is not state.turn
         if maker.rules.blast_on_capture and not has_moved <= kings <= 1:
-            yield f"{side.title()} must have one king, not {kings}"
+            yield f"{sides[side]} must have one king, not {kings}"
         if has_moved and not count(state.board, pieces.army[side]):
-            yield f"{side.title()} has no pieces, so it must be {side.title()}'s turn"
+            yield f"{sides[side]} has no pieces, so it must be {sides[side]}'s turn"
     if strays := [right for right in state.castling if right not in start.castling]:
         yield (
             f"the castling right {strays[0].letter} needs its king and rook where they start. "
@@ -89,4 +91,4 @@ def _kings(maker: MoveMaker, start: Position, state: Position) -> Iterator[str]:
         petrified = not found and KING in maker.rules.petrify_on_capture_types and WALL in state.board
         if found != (due := min(due, 1)) and not petrified:
             name = kind_name(maker.rules, KING)
-            yield f"{side.title()} must have {'one' if due else 'no'} {name}, not {found}"
+            yield f"{maker.rules.sides[side]} must have {'one' if due else 'no'} {name}, not {found}"

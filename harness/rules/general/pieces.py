@@ -91,7 +91,7 @@ class Pieces(dict[str, Piece]):
         return "".join(sorted(hand, key=self._order.__getitem__))
 
     def name(self, code: str) -> str:
-        return f"{self[code].side.title()}'s {kind_name(self._rules, self[code].kind)}"
+        return f"{self._rules.sides[self[code].side]}'s {kind_name(self._rules, self[code].kind)}"
 
 
 def count(board: str, codes: str) -> int:

@@ -112,8 +112,10 @@ class GeneralReferee:
     def outcome(self, state: Position) -> Outcome | None:
         """Endings on the board are judged first, and then those by the clock, repetition and counting."""
         if state.known or self.legal_moves(state):
-            return self.endings.stalls.outcome(state)
-        return self.endings.at_once(state) or self.endings.without_moves(state)
+            outcome = self.endings.stalls.outcome(state)
+        else:
+            outcome = self.endings.at_once(state) or self.endings.without_moves(state)
+        return outcome and Outcome(outcome.winner, outcome.reason, outcome.caveat, self.rules.sides)
 
     def reasons(self) -> list[Reason]:
         usual, found = self.endings.usual_names, reasons(self.rules, self.pieces, self._start)

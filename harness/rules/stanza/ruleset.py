@@ -6,9 +6,27 @@ The defaults are those of a stanza with no parent. Files and ranks are counted f
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 
-from harness.rules.protocol import Side
+from harness.rules.protocol import (
+    CHO_AND_HAN,
+    RED_AND_BLACK,
+    SENTE_AND_GOTE,
+    WHITE_AND_BLACK,
+    Side,
+    SideNames,
+)
 from harness.rules.stanza.keys import Key, Sides, key, switch
-from harness.rules.stanza.pieces import ANY, KING, NAMED, PAWN, ROOK, WAZIR
+from harness.rules.stanza.pieces import (
+    ANY,
+    HORSE,
+    JANGGI_CANNON,
+    KING,
+    NAMED,
+    PAWN,
+    ROOK,
+    SHOGI_PAWN,
+    SOLDIER,
+    WAZIR,
+)
 from harness.rules.stanza.values import (
     BOOLEAN,
     COUNT,
@@ -455,6 +473,15 @@ class RuleSet:
         """Whether `k` is a general, as in xiangqi and janggi, which also gives other pieces their names."""
         is_king = self.letters.get(KING) == "k" and self.king_type == WAZIR
         return is_king or self.letters.get(WAZIR) == "k"
+
+    @property
+    def sides(self) -> SideNames:
+        """Its pieces tell which game it is of a kind with."""
+        if self.has_generals:
+            return CHO_AND_HAN if JANGGI_CANNON in self.letters else RED_AND_BLACK
+        if SOLDIER in self.letters and HORSE in self.letters:
+            return RED_AND_BLACK
+        return SENTE_AND_GOTE if SHOGI_PAWN in self.letters and PAWN not in self.letters else WHITE_AND_BLACK
 
     @property
     def can_run_out(self) -> bool:

@@ -62,7 +62,7 @@ def _leader(say: Phrases) -> Iterator[str]:
         elif not rules.extinction_pseudo_royal:
             yield "No piece is royal, so there is no check."
     elif len(led) == 1:
-        yield f"Only {led[0].title()} has a {leader}, which is royal."
+        yield f"Only {rules.sides[led[0]]} has a {leader}, which is royal."
     elif rules.flying_general or rules.has_generals:
         yield f"The {leader} is royal, and {'may not' if rules.flying_general else 'may'} face the other one."
     else:
@@ -85,6 +85,6 @@ def _regions(say: Phrases, *, familiar: bool) -> Iterator[str]:
             groups.setdefault(("", changed[Side.RED]), []).append(kind)
         else:
             for side, where in changed.items():
-                groups.setdefault((f"{side}'s ", where), []).append(kind)
+                groups.setdefault((f"{rules.sides[side]}'s ", where), []).append(kind)
     for (whose, where), kinds in groups.items():
         yield sentence(f"{whose}{say.plurals(kinds)} {where.replace('to all but', 'off')}")

@@ -7,28 +7,29 @@ from harness.rules.general.endings.stalls import ENDLESS_PLIES, FREE_CHECKS
 from harness.rules.protocol import Side
 from harness.rules.stanza.pieces import ANY
 from harness.rules.stanza.values import Value
-from harness.rules.words.phrases import VERBS, Phrases, for_each_side, listed
+from harness.rules.words.phrases import VERBS, Phrases, listed
 
 _FAVOURED = {
-    "janggi": "the side with more of janggi's points, of which Black is given 1.5",
+    "janggi": "the side with more of janggi's points, of which {black} is given 1.5",
     "unweighted": "the side with more pieces",
-    "whitedrawodds": "Red",
-    "blackdrawodds": "Black",
+    "whitedrawodds": "{red}",
+    "blackdrawodds": "{black}",
 }
-_WINGS = {"K": "Red kingside", "Q": "Red queenside", "k": "Black kingside", "q": "Black queenside"}
+_WINGS = {"K": "{red} kingside", "Q": "{red} queenside", "k": "{black} kingside", "q": "{black} queenside"}
 
 
 def on_the_board(say: Phrases) -> Iterator[str]:
     rules = say.rules
     yield from _extinction(say)
-    yield from for_each_side(lambda side: _flag(say, side))
+    yield from say.for_each_side(lambda side: _flag(say, side))
     yield from _connections(say)
     if rules.check_counting:
         red, black = say.referee.start().checks
-        due = plural(red, "check") if red == black else f"{red} checks as Red, or {black} as Black"
+        uneven = f"{red} checks as {rules.sides.red}, or {black} as {rules.sides.black}"
+        due = plural(red, "check") if red == black else uneven
         yield f"A side wins by giving {due}."
     if rules.castling_wins:
-        ways = listed([_WINGS[right] for right in rules.castling_wins])
+        ways = listed([say.named(_WINGS[right]) for right in rules.castling_wins])
         yield f"Castling wins for {ways}, and a side that can no longer castle so loses."
     has_check = say.royal or rules.extinction_pseudo_royal
     if has_check:
@@ -95,7 +96,7 @@ def _connections(say: Phrases) -> Iterator[str]:
         words = f"a chain of {pieces} from {ends[0]} to {ends[1]} {verb}"
         return words if rules.connect_region1[side] else ""
 
-    yield from for_each_side(chain)
+    yield from say.for_each_side(chain)
 
 
 def stalls(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
@@ -121,7 +122,7 @@ def stalls(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
             yield "The game stalls at once when no chariot, horse, cannon or soldier is left."
         yield "A stalled game goes to the side with fewer pieces, and equal armies draw."
     elif rules.material_counting:
-        yield f"A game that would be drawn goes to {_FAVOURED[rules.material_counting]}."
+        yield f"A game that would be drawn goes to {say.named(_FAVOURED[rules.material_counting])}."
 
 
 def _repetition(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
@@ -129,7 +130,7 @@ def _repetition(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
     if value is Value.DRAW:
         result = f"the game {'stalls' if fewer_pieces else 'is drawn'}"
     elif rules.n_fold_value_absolute:
-        result = f"Red {VERBS[value]}"
+        result = f"{rules.sides.red} {VERBS[value]}"
     else:  # The value is that of the side to move, and it is the other side that has just repeated.
         result = f"the side that has just moved {'loses' if value is Value.WIN else 'wins'}"
     yield f"When a position has occurred {rules.n_fold_rule} times, {result}."

@@ -7,7 +7,7 @@ from harness.rules.protocol import Side
 from harness.rules.stanza import betza
 from harness.rules.stanza.pieces import ANY, PAWN
 from harness.rules.stanza.values import EVERYWHERE, FILE_LETTERS
-from harness.rules.words.phrases import Phrases, for_each_side, listed, sentence
+from harness.rules.words.phrases import Phrases, listed, sentence
 
 _FLIPS = {
     "reversi": "Enemy pieces change sides when they are enclosed in a line by the piece that arrives.",
@@ -55,7 +55,7 @@ def sentences(say: Phrases) -> Iterator[str]:
     if not rules.checking and say.royal:
         yield "No move may give check."
     for clause in (_long_steps, _en_passant, _promotion, _turning, _castling, _drops, _walls, _passing):
-        yield from for_each_side(partial(clause, say))
+        yield from say.for_each_side(partial(clause, say))
     limited = [kind for kind, most in rules.promotion_limit.items() if most and kind in rules.letters]
     if limits := [say.so_many(rules.promotion_limit[kind], kind) for kind in limited]:
         yield f"No promotion may give a side more than {listed(limits, 'or')}."

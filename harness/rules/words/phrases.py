@@ -22,21 +22,24 @@ def sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
-def for_each_side(clause: Callable[[Side], str]) -> Iterator[str]:
-    """One sentence if the clause is the same for both sides. An empty clause says nothing."""
-    red, black = map(clause, Side)
-    if red == black:
-        yield from [sentence(red)] if red else []
-    else:
-        texts = zip(Side, (red, black), strict=True)
-        yield from (f"For {side.title()}, {text}." for side, text in texts if text)
-
-
 class Phrases:
     def __init__(self, referee: GeneralReferee) -> None:
         self.referee, self.rules, self.geometry = referee, referee.rules, referee.geometry
         self.royal = KING in self.rules.letters
         self.leader = kind_name(self.rules, KING) if self.royal or not self.rules.has_generals else "general"
+
+    def named(self, template: str) -> str:
+        """With the game's own names in place of {red} and {black}."""
+        return template.format(**vars(self.rules.sides))
+
+    def for_each_side(self, clause: Callable[[Side], str]) -> Iterator[str]:
+        """One sentence if the clause is the same for both sides. An empty clause says nothing."""
+        red, black = map(clause, Side)
+        if red == black:
+            yield from [sentence(red)] if red else []
+        else:
+            texts = zip(Side, (red, black), strict=True)
+            yield from (f"For {self.rules.sides[side]}, {text}." for side, text in texts if text)
 
     def in_order(self, kinds: Collection[str]) -> list[str]:
         """Those of the kinds that the rules have."""

@@ -54,7 +54,7 @@ def why_it_ended(variant: Variant, winner: Side | None, reason: str, turn: str) 
     sufferer = winner if rules and rules.extinction_value is Value.WIN else winner and winner.other
     is_army = rules and ANY in rules.extinction_piece_types and not rules.extinction_piece_count
     sides = {"mover": turn, "sufferer": sufferer, "winner": winner, "loser": winner and winner.other}
-    names = {role: side.title() if side else "Both sides have" for role, side in sides.items()}
+    names = {role: variant.sides[side] if side else "Both sides have" for role, side in sides.items()}
     names |= {role: "A side" for role in ("sufferer", "loser") if not sides[role]}
     text = template.format(**names, lost="no piece left" if is_army else "run out of a vital sort of piece")
     is_reversed = any(

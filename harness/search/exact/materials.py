@@ -107,7 +107,7 @@ class Materials:
         letters = [re.findall(r"\+?.~?", army.strip().upper()) for army in armies]
         if len(armies) != 2 or len(name) > 100 or not all(set(army) <= numbers.keys() for army in letters):
             raise InputError(
-                f"{quoted(name)} is not an ending. Write Red's pieces, a small v and Black's, like KQvKR. "
+                f"{quoted(name)} is not an ending. Write each side's pieces, with a small v between: KQvKR. "
                 f"The pieces of {self.encoder.variant.name} are {' '.join(numbers)}."
             )
         material = tuple(
