@@ -35,8 +35,10 @@ class Calibration:
 
     def expected(self, centipawns: Floats, fullness: Floats) -> Floats:
         """The mover's score, from 0 to 1. A mate is an infinite number of centipawns."""
-        logits: Floats = np.where(np.isinf(centipawns), centipawns, _columns(centipawns, fullness) @ self._slopes)
-        return expit(logits)
+        logits: Floats = np.where(
+            np.isinf(centipawns), centipawns, _columns(centipawns, fullness) @ self._slopes
+        )
+        return 1 / (1 + np.exp(-logits))
 
 
 def _columns(centipawns: Floats, fullness: Floats) -> Floats:

@@ -32,8 +32,8 @@ MOST_INPUTS, MOST_ACTIVE = 19 * SQUARES * SQUARES, 128
 STACKS = 8
 #: A hidden weight is one signed byte, in 64ths.
 LIMIT = 127 / 64
-#: These gave the least error on games that were held out.
-REUSE, INPUT_DECAY = 6, 2.0
+#: More passes or more decay gave weaker nets in anti-xiangqi.
+REUSE, INPUT_DECAY = 6, 0.3
 
 
 @dataclass(frozen=True)

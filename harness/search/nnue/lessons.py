@@ -43,9 +43,9 @@ def lesson(record: GameRecord, variant: Variant) -> Lesson:
     first = len(record.moves if record.reason in _CUT_SHORT else record.opening)
     *states, last = general_states(game)[first:]
     samples, scores = inputs.samples(states), {each.ply: each.score for each in record.searches}
-    # The search has the last word where a capture is best. Where one is due, the engine still asks the net.
+    # Where a capture is best or is due, the value turns on tactics that a net cannot see.
     samples["is_quiet"] = [
-        inputs.is_used(state) and (variant.rules.must_capture or not inputs.referee.is_capture(state, move))
+        inputs.is_used(state) and not inputs.referee.is_capture(state, move)
         for state, move in zip(states, record.moves[first:], strict=True)
     ]
     samples["moves"] = 1

@@ -25,8 +25,9 @@ _SPREAD = ENGINE_WIDTH // WIDTH
 ONE, WEIGHT_ONE = 127, 64
 #: The engine's value is the output over OUTPUT_ONE, and it prints a value of PAWN as 100 centipawns.
 OUTPUT_ONE, PAWN = 16, 208
-#: The value for each unit of log odds. So the centipawns are Elo, until the engine scales them by material.
-VALUE_ONE = 174 * PAWN / 100
+#: The value for each unit of log odds. The search prunes by fixed margins, and played better the larger this
+#: was. Any more, and an output weight could overflow its two bytes.
+VALUE_ONE = 1000
 SCALES = {
     "first": ONE,
     "direct": VALUE_ONE * OUTPUT_ONE,
