@@ -41,9 +41,9 @@ def test_a_sweep_of_openings_is_stored_and_replayed_in_san():
     assert (result["variant"], result["red"], result["value"]) == ("3check", 1, None)
     shown = run("replay", "run").stdout
     assert "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#" in shown
-    assert "Red wins (checkmate)" in shown
+    assert "White wins (checkmate)" in shown
     assert " 7  p p p p . Q p p" in shown
-    assert "Checks still to give: Red 2, Black 3" in shown
+    assert "Checks still to give: White 2, Black 3" in shown
 
 
 def test_selfplay_reaches_an_ending():

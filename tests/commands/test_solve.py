@@ -84,7 +84,7 @@ def test_positions_come_in_the_files_order_and_the_clock_takes_a_win():
         ("red", 1, "computed"),
         ("red", 0, "the rules"),
     ]
-    assert found[1]["note"] == "the clock takes away Red's win in 29 plies"
+    assert found[1]["note"] == "the clock takes away White's win in 29 plies"
     assert {(each["value"], each["plies"]) for each in found[0]["moves"]} == {("red", 29), ("draw", None)}
     assert found[4]["value"] == "red" and "e1g1" in [each["move"] for each in found[4]["moves"]]
 

@@ -36,7 +36,7 @@ def test_a_name_that_no_stanza_could_have_is_refused(name):
 
 
 def test_a_new_name_is_shown_to_be_new():
-    assert "Red wins in chess96O (a user's own rules)" in run("verify", certificate("chess96O")).stdout
+    assert "White wins in chess96O (a user's own rules)" in run("verify", certificate("chess96O")).stdout
 
 
 def test_another_parent_makes_other_rules():
