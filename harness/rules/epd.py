@@ -5,9 +5,11 @@
 """
 
 import re
+from collections.abc import Mapping
 
 from harness.errors import InputError, quoted
 from harness.rules.general.sfen import SFEN_PREFIX
+from harness.textfile import printable
 
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"')
 #: The opcodes that need no `;` to be told from a slip.
@@ -18,6 +20,8 @@ _THIRD_FIELD = re.compile(r"[A-La-l]+(?:\s*(?:;|\Z)|\s+(?:-|\d|[a-l]\d))")
 _OPERATION = re.compile(r"(?:[A-Za-z_]{2,}|D\d+|[cvCV]\d(?=\s+(?![KQRBN]?[a-h]?x?[a-h]\d\b)\S))(?![^\s;])")
 #: Placement, side to move, castling and en passant.
 _FIELDS = 4
+#: The opcodes whose operand is a string.
+_TEXTUAL = re.compile(r"id|c\d")
 
 
 def without_strings(text: str) -> str:
@@ -63,3 +67,18 @@ def _with_counters(fields: list[str], operations: dict[str, str]) -> str:
     # Checks still to give stand before the counters, and those given after them.
     to_give, given = ([each for each in others if each.startswith("+") is plus] for plus in (False, True))
     return " ".join([*fields[:_FIELDS], *to_give, *counters, *given])
+
+
+def join_epd(fen: str, operations: Mapping[str, object]) -> str:
+    """The counters become `hmvc` and `fmvn`. Other fields, such as checks still to give, stay.
+
+    >>> join_epd("4k3/8/8/8/8/8/8/4K3 w - - 3+3 2 9", {"bm": "Kd2", "id": 'a "bare" king'})
+    '4k3/8/8/8/8/8/8/4K3 w - - 3+3 hmvc 2; fmvn 9; bm Kd2; id "a \\'bare\\' king";'
+    """
+    *fields, clock, move_number = fen.split()
+    if not (clock.isdigit() and move_number.isdigit() and len(fields) >= _FIELDS):
+        raise InputError(f"{quoted(fen)} cannot be written as EPD")
+    for opcode, operand in {"hmvc": clock, "fmvn": move_number, **operations}.items():
+        text = printable(str(operand)).replace('"', "'").replace("\\", "/")
+        fields.append(f'{opcode} "{text}";' if _TEXTUAL.fullmatch(opcode) else f"{opcode} {text};")
+    return " ".join(fields)
