@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from harness.commands.analyse import AnalyseResult
     from harness.commands.base import Result
+    from harness.commands.book import BookResult
     from harness.commands.compare import CompareResult
     from harness.commands.diff import DiffResult
     from harness.commands.endpoints import EndpointsResult
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
         def __call__(self, a: Any, b: Any, c: Any, /, *more: Any, **options: Any) -> TournamentResult: ...
 
     analyse: Callable[..., AnalyseResult]
+    book: Callable[..., BookResult]
     compare: Callable[..., CompareResult]
     diff: Callable[..., DiffResult]
     endpoints: Callable[..., EndpointsResult]

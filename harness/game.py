@@ -53,8 +53,23 @@ class Game(RefereedGame):
         move = self.pop()
         return write_move(self.variant, self.referee, self.state, move)
 
-    def _repr_svg_(self) -> str | None:
-        """How a notebook draws it."""
+    def svg(self, *, pieces: str = "chinese", flip: bool = False) -> str:
+        """The position. With `flip`, it is seen from the second player's side."""
         from harness.drawing.svg import position_svg
 
-        return None if self.variant.family.has_chance else position_svg(self.variant, self.fen())
+        return position_svg(self.variant, self.fen(), pieces, flip)
+
+    def png(self, *, pieces: str = "chinese", flip: bool = False) -> bytes:
+        from harness.drawing.raster import as_png
+
+        return as_png(self.svg(pieces=pieces, flip=flip))
+
+    def gif(self, *, pieces: str = "chinese", flip: bool = False) -> bytes:
+        """The game so far, animated."""
+        from harness.drawing.raster import game_gif
+
+        return game_gif(self, pieces, flip)
+
+    def _repr_svg_(self) -> str:
+        """How a notebook draws it."""
+        return self.svg()

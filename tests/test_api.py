@@ -120,7 +120,7 @@ def test_a_game_takes_san_and_draws_itself():
     game = Game("xiangqi")
     assert [game.push_san(text) for text in ("Che3", "H8+7", "马二进三")] == ["h3e3", "h10g8", "h1g3"]
     assert game.san("i10h10") == "Rh10"
-    assert game._repr_svg_().startswith("<svg") and Game("flipxiangqi")._repr_svg_() is None
+    assert game._repr_svg_().startswith("<svg") and "32 face down" in Game("flipxiangqi")._repr_svg_()
     with pytest.raises(IllegalMoveError):
         game.push_san("Ra1")
     assert Path(harness.__file__).with_name("py.typed").exists()

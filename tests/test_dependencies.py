@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from harness import Game
 from harness.search.jit import inlined, popcount
 from tests.cli import journal, run, run_json, write
 from tests.play.serving import LAST_CAPTURE, Server
@@ -35,3 +36,7 @@ def test_friends_play_over_a_socket():
         assert red.move()["ending"]["winner"] == "black"
     finally:
         server.stop()
+
+
+def test_a_game_is_drawn():
+    assert Game("shogi").gif().startswith(b"GIF8")

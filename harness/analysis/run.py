@@ -10,18 +10,21 @@ from msgspec import structs
 
 from harness.analysis.scoring import MatchSummary, match_summary
 from harness.errors import HarnessError
+from harness.game import Game
 from harness.proof.certificate import Certificate
 from harness.proof.checker import check
 from harness.proof.claims import stored_certificate
 from harness.proof.outcomes import ProofOutcome, stored_outcomes
 from harness.rules import Line, Side, Variant
+from harness.store.book_runs import stored_openings
 from harness.store.folders import stored_games
-from harness.store.header import read_spec
+from harness.store.header import HEADER_FILE, read_spec
 from harness.store.records import GameRecord
 from harness.store.replay import replay
 from harness.store.rescore import rescored
 from harness.store.specs import (
     AnySpec,
+    BookSpec,
     Entrant,
     Evaluator,
     MatchSpec,
@@ -116,6 +119,16 @@ def load_runs(folders: Iterable[Path], kind: type[AnySpec]) -> list[Run[AnySpec]
     """Those of that kind."""
     specs = ((folder, read_spec(folder)) for folder in folders)
     return [Run(folder, spec, stored_games(folder)) for folder, spec in specs if isinstance(spec, kind)]
+
+
+def openings_of(path: Path) -> dict[int, Game]:
+    """By id, those of a run that holds openings in place of games: a book, or a search for proofs."""
+    match spec := read_spec(path) if (path / HEADER_FILE).is_file() else None:
+        case BookSpec():
+            return {number: game for number, (_, game) in enumerate(stored_openings(path, spec), 1)}
+        case SolvingSpec():
+            return {each.id: Game.from_line(spec.variant, each.line) for each in stored_outcomes(path)}
+    return {}
 
 
 def with_distinct_names(runs: Sequence[Run[AnySpec]]) -> list[Run[AnySpec]]:

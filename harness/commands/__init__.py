@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from harness.commands.base import Command
 
 _DESIGNING = ("variants", "survey", "sweep", "endpoints", "table", "selfplay", "play", "train")
-_TESTING = ("diff", "perft", "positions", "match")
+_TESTING = ("diff", "perft", "positions", "match", "book")
 _SOLVING = ("analyse", "solve", "prove", "verify")
 _READING = ("replay", "export", "compare", "report")
 #: By name. Each is then on the command line, in plans and in `harness.api`.

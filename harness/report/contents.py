@@ -18,7 +18,7 @@ from harness.rules import Variant
 from harness.store.folders import find_runs, stored_games
 from harness.store.header import read_spec
 from harness.store.sources import Collection
-from harness.store.specs import DiffSpec, MatchSpec, Spec, TrainSpec
+from harness.store.specs import BookSpec, DiffSpec, MatchSpec, Spec, TrainSpec
 
 log = logging.getLogger(__name__)
 
@@ -88,7 +88,7 @@ def read_report(folder: Path, study: StudyScope | None = None) -> ReportContents
         key = spec.command if path == folder else path.relative_to(folder).as_posix()
         if isinstance(spec, DiffSpec):
             diffs.append(read_diff(path, spec, key))
-        elif not isinstance(spec, TrainSpec):
+        elif not isinstance(spec, BookSpec | TrainSpec):
             runs.append(Run(path, spec, stored_games(path), key))
     rule_sets = _rule_sets(with_distinct_names(runs))
     if not study:

@@ -82,3 +82,8 @@ def join_epd(fen: str, operations: Mapping[str, object]) -> str:
         text = printable(str(operand)).replace('"', "'").replace("\\", "/")
         fields.append(f'{opcode} "{text}";' if _TEXTUAL.fullmatch(opcode) else f"{opcode} {text};")
     return " ".join(fields)
+
+
+def without_counters(fen: str) -> str:
+    """The same for a position however it was reached."""
+    return re.sub(r" \d+ \d+\Z", "", fen)

@@ -1,4 +1,4 @@
-"""Games for other software: PGN in its two dialects, USI and CSV."""
+"""Games for other software: PGN in its two dialects, USI, CSV and EPD."""
 
 import csv
 import io
@@ -13,6 +13,7 @@ from harness.game import Game
 from harness.notation import pgn
 from harness.notation.moves import movetext, notations_of, written
 from harness.rules import Side
+from harness.rules.epd import without_counters
 from harness.rules.general.sfen import as_sfen
 from harness.rules.stanza.pieces import KING
 from harness.rules.xiangqi import START_FEN, XIANGQI
@@ -40,6 +41,24 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 def as_pgn(games: Played) -> str:
     """SAN with a Variant tag, as pychess and Fairyground have it. A game of chess is ordinary PGN."""
     return "\n".join(pgn.format_pgn(_san_tags(record, game), _san(record, game)) for record, game in games)
+
+
+def as_pgn_book(games: Iterable[Game]) -> str:
+    """Openings, as games that are unfinished."""
+    return as_pgn((_as_opening(number, game), game) for number, game in enumerate(games, 1))
+
+
+def _as_opening(number: int, game: Game) -> GameRecord:
+    nobody = {side.value: "?" for side in Side}
+    return GameRecord(number, game.start_fen, nobody, (), game.moves, None, records.UNFINISHED)
+
+
+def as_epd(fens: Iterable[str]) -> str:
+    """Each position once, as a whole FEN with no operations: the one form that all match runners read."""
+    first: dict[str, str] = {}
+    for fen in fens:
+        first.setdefault(without_counters(fen), fen)
+    return "".join(f"{fen}\n" for fen in first.values())
 
 
 def _san(record: GameRecord, game: Game) -> str:

@@ -12,7 +12,15 @@ SUMMARY_FILE, PAGE_FILE, MARKDOWN_FILE = "summary.txt", "index.html", "report.md
 SIGNATURE = "Written by fairy-harness, which will write over this file."
 
 #: What a run folder may hold, besides certificates and what can be written again.
-_RUN_FILES = (HEADER_FILE, "games.jsonl", "outcomes.jsonl", "diff.json", "disagreements.txt", ".lock")
+_RUN_FILES = (
+    HEADER_FILE,
+    "games.jsonl",
+    "outcomes.jsonl",
+    "openings.jsonl",
+    "diff.json",
+    "disagreements.txt",
+    ".lock",
+)
 _DATABASE_MAGIC = b"SQLite format 3\0"
 
 

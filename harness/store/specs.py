@@ -284,6 +284,18 @@ class TrainSpec(Spec, frozen=True):
         return ["nnue" if self.nnue else ""]
 
 
+class BookSpec(Spec, frozen=True):
+    plies: Budget
+    nodes: Budget
+    #: In centipawns for Red: the score that is wanted, and how far from it an opening's may be.
+    tilt: int
+    margin: int
+    seed: int
+
+    def _named_settings(self) -> list[str]:
+        return [f"{self.plies}-plies"]
+
+
 class DiffSpec(Spec, frozen=True):
     #: The hash of the listed positions.
     positions: str | None
@@ -306,4 +318,14 @@ class DiffSpec(Spec, frozen=True):
         return ["fuzz" if self.fuzz else ""]
 
 
-StoredSpec = SweepSpec | ProveSpec | SolveSpec | SelfplaySpec | SurveySpec | MatchSpec | TrainSpec | DiffSpec
+StoredSpec = (
+    BookSpec
+    | SweepSpec
+    | ProveSpec
+    | SolveSpec
+    | SelfplaySpec
+    | SurveySpec
+    | MatchSpec
+    | TrainSpec
+    | DiffSpec
+)

@@ -244,4 +244,4 @@ def test_flip_xiangqi_has_only_its_own_text_and_csv():
     assert " ".join(game.moves) in run("export", *source, "--format", "csv").stdout
     assert "Use uci" in refused("replay", *source, "--notation", "san")
     assert "Use --format csv" in refused("export", *source)
-    assert "cannot be drawn" in refused("export", *source, "--format", "svg")
+    assert "game of chance" in refused("export", *source, "--format", "epd")
