@@ -38,7 +38,7 @@ class Calibration:
         logits: Floats = np.where(
             np.isinf(centipawns), centipawns, _columns(centipawns, fullness) @ self._slopes
         )
-        return 1 / (1 + np.exp(-logits))
+        return expit(logits)
 
 
 def _columns(centipawns: Floats, fullness: Floats) -> Floats:

@@ -6,12 +6,13 @@ so the intervals take openings as independent. docs/statistics.md gives the meth
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import expit, stdtrit
 
+from harness.analysis.likelihood import bisect
 from harness.analysis.logistic import Floats, Regression
 from harness.analysis.statistics import Estimate
 
@@ -20,6 +21,8 @@ FEWEST_GAMES = 10
 #: With this many upsets to go by, the measured scatter of the results is trusted halfway.
 UPSETS = 5
 ELO_PER_LOGIT = 400 / math.log(10)
+#: An interval that reaches this many pawns from its estimate is open.
+FARTHEST_RATIO = 1000
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,26 @@ class Sample:
     opening: int
 
 
-def fit_piece_values(games: Sequence[Sample]) -> dict[str, Estimate]:
-    """In Elo, for the pieces of which there is enough to go on. An interval may be open at one end."""
-    games = [game for game in games if game.surpluses]
+@dataclass(frozen=True)
+class PieceValues:
+    """By FEN letter, for the pieces of which there is enough to go on. An interval may be open at an end."""
+
+    elo: dict[str, Estimate] = field(default_factory=dict)
+    #: The piece in which `relative` counts. It is None if no piece is surely worth having.
+    unit: str | None = None
+    relative: dict[str, Estimate] = field(default_factory=dict)
+    #: The places in the list of the games that the fit rests on.
+    used: Sequence[int] = ()
+
+
+def fit_piece_values(games: Sequence[Sample], pawns: Collection[str] = "p") -> PieceValues:
+    """The unit is one of the `pawns` if its value is above zero, or else the weakest piece whose value is."""
+    used = [place for place, game in enumerate(games) if game.surpluses]
+    games = [games[place] for place in used]
     unequal = [{piece for row in game.surpluses for piece in row if row[piece]} for game in games]
     pieces = sorted(set[str]().union(*unequal))
     if len(games) < 2 * (len(pieces) + 1) or len({game.score for game in games}) < 2:
-        return {}
+        return PieceValues()
     model, openings = _regression(games, pieces)
     values = model.firth_estimate()
     dispersions = _dispersions(model, values, openings)
@@ -52,7 +68,42 @@ def fit_piece_values(games: Sequence[Sample]) -> dict[str, Estimate]:
         if ends != (None, None):
             low, high = (None if end is None else end * ELO_PER_LOGIT for end in ends)
             found[piece] = Estimate(float(values[column]) * ELO_PER_LOGIT, low, high)
-    return found
+    if not any((each.low or 0) > 0 for each in found.values()):
+        return PieceValues(found, used=used)
+    assets = (piece for piece, each in found.items() if each.value > 0)
+    unit = min(assets, key=lambda piece: (piece not in pawns, found[piece].value))
+    covariance = np.linalg.inv(model.information(values))
+    deviations = np.sqrt(np.diag(covariance))
+    correlations = (covariance / np.outer(deviations, deviations))[pieces.index(unit)]
+    relative = {
+        piece: Estimate(1, 1, 1)
+        if piece == unit
+        else _ratio(each, found[unit], correlations[pieces.index(piece)])
+        for piece, each in found.items()
+    }
+    return PieceValues(found, unit, relative, used)
+
+
+def _ratio(piece: Estimate, unit: Estimate, correlation: float) -> Estimate:
+    """By Fieller's method: a ratio is plausible if the piece, less so many units, may be worth nothing."""
+    value, least, most = piece.value / unit.value, unit.low, unit.high
+    if least is None or least <= 0 or most is None:
+        return Estimate(value, None, None)
+
+    def end(direction: int) -> float | None:
+        if (own_end := piece.high if direction > 0 else piece.low) is None:
+            return None
+
+        def is_plausible(ratio: float) -> bool:
+            unit_end = least if ratio * direction > 0 else most
+            own, other = abs(own_end - piece.value), ratio * abs(unit_end - unit.value)
+            variance = own**2 + other**2 - 2 * correlation * own * other
+            return (piece.value - ratio * unit.value) ** 2 <= variance
+
+        farthest = value + direction * FARTHEST_RATIO
+        return None if is_plausible(farthest) else bisect(is_plausible, value, farthest)
+
+    return Estimate(value, end(-1), end(1))
 
 
 def _regression(games: Sequence[Sample], pieces: Sequence[str]) -> tuple[Regression, Floats]:

@@ -79,5 +79,25 @@ def elo_of_groups(groups: Groups, z: float = Z) -> Estimate:
     return Estimate(elo_of(min(max(score.value, half_a_point), 1 - half_a_point)), *bounds)
 
 
+def z_for(comparisons: int, risk: float = 0.05) -> float:
+    """The standard errors that luck passes, in any of so many comparisons, with that chance at most."""
+    return NormalDist().inv_cdf(1 - risk / 2 / max(comparisons, 1))
+
+
+def weighted_sum(terms: Sequence[tuple[float, Estimate]]) -> Estimate:
+    """Of independent estimates. Their margins add as squares, on each side apart, as in Newcombe's method."""
+    value = sum(weight * each.value for weight, each in terms)
+
+    def end(direction: int) -> float | None:
+        margins = []
+        for weight, each in terms:
+            if (bound := each.high if weight * direction > 0 else each.low) is None:
+                return None
+            margins.append(weight * (bound - each.value))
+        return value + direction * math.hypot(*margins)
+
+    return Estimate(value, end(-1), end(1))
+
+
 def _size(groups: Groups) -> int:
     return sum(size * count for (_, size), count in groups.items())

@@ -2,20 +2,23 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from scipy.special import stdtrit
 
-from harness.analysis.pairs import different_games
-from harness.analysis.piece_values import Sample, fit_piece_values
-from harness.analysis.scoring import PairCount
-from harness.analysis.statistics import Estimate, elo, share
+from harness.analysis.faults import SolvedStart, find_faults, unwinnable_start
+from harness.analysis.pairs import Score
+from harness.analysis.piece_values import PieceValues, Sample, fit_piece_values
+from harness.analysis.ranking import Contender, weaker_side_wins
+from harness.analysis.statistics import Estimate, share
 from harness.analysis.tally import Tally, endings
+from harness.analysis.transpositions import Played, different, different_pairs, originals
 from harness.game import Game
 from harness.rules import Side, Variant, general_referee
 from harness.rules.general.pieces import kind_name
+from harness.rules.stanza.pieces import PAWN, SHOGI_PAWN, SOLDIER
 from harness.store.records import GameRecord
 from harness.store.replay import replay
 
@@ -40,6 +43,8 @@ class Figure:
     #: None if no game bears on it.
     estimate: Estimate | None
     games: int
+    #: The games that it counts: for a share of wins or draws, just those.
+    ids: Sequence[int] = ()
 
     @property
     def is_thin(self) -> bool:
@@ -57,58 +62,131 @@ class Endgame:
 class SurveyFigures:
     variant: Variant
     nodes: int
+    solved: SolvedStart | None
+    contender: Contender
     #: By their keys in the JSON.
     figures: dict[str, Figure]
-    repeated_games: int
-    endings: dict[str, int]
-    #: By FEN letter.
-    piece_values: dict[str, Estimate]
+    #: The games with each ending, commonest first.
+    endings: dict[str, list[int]]
+    piece_values: PieceValues
     piece_names: dict[str, str]
+    #: By part, the games that the piece values rest on.
+    piece_games: dict[str, list[int]]
     endgames: list[Endgame]
+
+    @property
+    def estimates(self) -> dict[str, Estimate | None]:
+        return {key: figure.estimate for key, figure in self.figures.items()}
+
+    @property
+    def repeated_games(self) -> int:
+        return self.contender.played - self.contender.tally.games
 
 
 def low_budget(nodes: int) -> int:
     return nodes // 10
 
 
-def survey_of(variant: Variant, nodes: int, parts: Mapping[str, Sequence[GameRecord]]) -> SurveyFigures:
-    equal, low, odds = (different_games(parts.get(part, ())) for part in (EQUAL, EQUAL_LOW, ODDS))
-    played = [(record, replay(record, variant)) for record in equal]
-    choices = [[len(game.referee.legal_moves(state)) for state in game.states[:-1]] for _, game in played]
-    leads = [_leads(record, game, counts) for (record, game), counts in zip(played, choices, strict=True)]
-    won = ((each, record) for each, record in zip(leads, equal, strict=True) if record.winner)
-    decided = [(_decided_at(each, record), len(record.moves)) for each, record in won]
+def survey_of(
+    variant: Variant, nodes: int, parts: Mapping[str, Sequence[GameRecord]], solved: SolvedStart | None = None
+) -> SurveyFigures:
+    every = {
+        part: [(record, replay(record, variant)) for record in parts.get(part, ())]
+        for part in (EQUAL, EQUAL_LOW, SKILL, ODDS)
+    }
+    counted = {part: different(every[part]) for part in (EQUAL, EQUAL_LOW, ODDS)}
+    equal, low = ([record for record, _ in counted[part]] for part in (EQUAL, EQUAL_LOW))
+    skill = different_pairs(every[SKILL])
     figures = {
+        "weaker_side_wins": _weaker_side_wins(equal),
         **_results(equal, ""),
         **_results(low, "_low"),
-        "skill": _skill(parts.get(SKILL, ())),
-        "plies": _ratio([(len(record.moves), 1) for record in equal]),
-        "branching": _ratio([(sum(counts), len(counts)) for counts in choices]),
-        "forced_share": _ratio([(counts.count(1), len(counts)) for counts in choices], most=1),
-        "decided_at": _ratio([(ply / plies, 1) for ply, plies in decided if plies], most=1),
-        "comebacks": _ratio([(_lead_changes(each), 1) for each in leads]),
+        "skill": Figure(Score.of_a(skill, deterministic=False).elo(), len(skill), _ids(skill)),
+        **_course_of_play(counted[EQUAL]),
     }
-    samples = [
-        *(_sample(record, game, record.id) for record, game in played),
-        *(_sample(record, replay(record, variant), record.id) for record in low),
-        *(_sample(record, replay(record, variant), record.id // ODDS_PER_GAME) for record in odds),
-    ]
-    values = fit_piece_values(samples)
-    names = {letter: kind_name(variant.rules, variant.rules.scope.kind(letter)) for letter in values}
-    repeated = len(parts.get(EQUAL, ())) - len(equal)
-    return SurveyFigures(variant, nodes, figures, repeated, endings(equal), values, names, _endgames(played))
+    is_ever_won = any(record.winner for part in (EQUAL, EQUAL_LOW, SKILL) for record in parts.get(part, ()))
+    solved = solved if is_ever_won else unwinnable_start(variant) or solved
+    played, tally = len(every[EQUAL]), Tally.of(equal)
+    never_won = not is_ever_won and len(equal) + len(low) + len(skill) >= FEWEST_GAMES
+    estimates = {key: figure.estimate for key, figure in figures.items()}
+    faults = find_faults(solved, estimates, tally.games, played, never_won=never_won)
+    values, piece_games = _piece_values(variant, counted, originals(every[EQUAL]))
+    return SurveyFigures(
+        variant=variant,
+        nodes=nodes,
+        solved=solved,
+        contender=Contender(tally, played, faults),
+        figures=figures,
+        endings={reason: [each.id for each in equal if each.reason == reason] for reason in endings(equal)},
+        piece_values=values,
+        piece_names={each: kind_name(variant.rules, variant.rules.scope.kind(each)) for each in values.elo},
+        piece_games=piece_games,
+        endgames=_endgames(counted[EQUAL]),
+    )
+
+
+def contender_of(variant: Variant, games: Sequence[GameRecord], solved: SolvedStart | None) -> Contender:
+    """From the games between equals alone, while a survey is under way."""
+    equal = [record for record, _ in different([(record, replay(record, variant)) for record in games])]
+    solved = solved if any(record.winner for record in games) else unwinnable_start(variant) or solved
+    estimates = {key: figure.estimate for key, figure in _results(equal, "").items()}
+    estimates["plies"] = _ratio([(len(record.moves), 1) for record in equal]).estimate
+    return Contender(Tally.of(equal), len(games), find_faults(solved, estimates, len(equal), len(games)))
+
+
+def _ids(games: Iterable[GameRecord]) -> list[int]:
+    return [game.id for game in games]
+
+
+def _weaker_side_wins(games: Sequence[GameRecord]) -> Figure:
+    fewer = min((_ids(game for game in games if game.winner is side) for side in reversed(Side)), key=len)
+    return Figure(weaker_side_wins(Tally.of(games)) if games else None, len(games), fewer)
 
 
 def _results(games: Sequence[GameRecord], suffix: str) -> dict[str, Figure]:
     draws = share(Counter((float(not game.winner), 1) for game in games), 1) if games else None
     score = share(Counter((_SCORES[game.winner], 1) for game in games), 1) if games else None
-    return {f"draw_rate{suffix}": Figure(draws, len(games)), f"red_score{suffix}": Figure(score, len(games))}
+    return {
+        f"draw_rate{suffix}": Figure(draws, len(games), _ids(game for game in games if not game.winner)),
+        f"red_score{suffix}": Figure(score, len(games), _ids(games)),
+    }
 
 
-def _skill(games: Sequence[GameRecord]) -> Figure:
-    pairs = PairCount(deterministic=True)
-    pairs.read_on({game.id: game for game in games})
-    return Figure(elo(pairs.scores) if any(pairs.scores) else None, 2 * sum(pairs.scores))
+def _course_of_play(played: Sequence[Played]) -> dict[str, Figure]:
+    records = [record for record, _ in played]
+    choices = [[len(game.referee.legal_moves(state)) for state in game.states[:-1]] for _, game in played]
+    leads = [_leads(record, game, counts) for (record, game), counts in zip(played, choices, strict=True)]
+    decided = {
+        record.id: _decided_at(each, record) / len(record.moves)
+        for each, record in zip(leads, records, strict=True)
+        if record.winner and record.moves
+    }
+    figures = {
+        "plies": _ratio([(len(record.moves), 1) for record in records]),
+        "branching": _ratio([(sum(counts), len(counts)) for counts in choices]),
+        "forced_share": _ratio([(counts.count(1), len(counts)) for counts in choices], most=1),
+        "decided_at": _ratio([(each, 1) for each in decided.values()], most=1),
+        "comebacks": _ratio([(_lead_changes(each), 1) for each in leads]),
+    }
+    return {
+        key: replace(figure, ids=list(decided) if key == "decided_at" else _ids(records))
+        for key, figure in figures.items()
+    }
+
+
+def _piece_values(
+    variant: Variant, counted: Mapping[str, Sequence[Played]], openings: Mapping[int, int]
+) -> tuple[PieceValues, dict[str, list[int]]]:
+    """`openings` gives one number to those that transpose into one another."""
+    games = [(part, record, game) for part, played in counted.items() for record, game in played]
+    samples = []
+    for part, record, game in games:
+        number = record.id // ODDS_PER_GAME if part == ODDS else record.id
+        samples.append(_sample(record, game, openings.get(number, number)))
+    pawns = [letter for kind, letter in variant.rules.letters.items() if kind in (PAWN, SHOGI_PAWN, SOLDIER)]
+    values = fit_piece_values(samples, pawns)
+    used = [games[place] for place in values.used]
+    return values, {part: _ids(record for own, record, _ in used if own == part) for part in counted}
 
 
 def _ratio(games: Sequence[tuple[float, int]], most: float = math.inf) -> Figure:
@@ -182,11 +260,11 @@ def _sample(record: GameRecord, game: Game, opening: int) -> Sample:
     return Sample(_SCORES[record.winner], surpluses, opening)
 
 
-def _endgames(played: Sequence[tuple[GameRecord, Game]]) -> list[Endgame]:
+def _endgames(played: Sequence[Played]) -> list[Endgame]:
     by_material: defaultdict[str, list[GameRecord]] = defaultdict(list)
     for record, game in played:
         armies = (army.elements() for army in _armies(game, -1).values())
         letters = ("".join(sorted(army, key=lambda each: (each != "k", each))) for army in armies)
         by_material[" v ".join(each.upper() or "-" for each in letters)].append(record)
     commonest = sorted(by_material.items(), key=lambda item: (-len(item[1]), len(item[0])))[:ENDGAMES]
-    return [Endgame(material, [game.id for game in games], Tally.of(games)) for material, games in commonest]
+    return [Endgame(material, _ids(games), Tally.of(games)) for material, games in commonest]

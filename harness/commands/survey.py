@@ -1,10 +1,10 @@
-"""Set rule sets side by side: balance, draws, skill, length and piece values, from engine games.
+"""Say which rule sets are playable and which is the best, by balance, draws, skill and length.
 
 VARIANTS are built in, shipped or from --ini. With none, it surveys --variant.
 """
 
 import re
-from collections.abc import Sequence
+import shutil
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice, product
@@ -12,27 +12,29 @@ from pathlib import Path
 from typing import Any
 
 from harness.analysis.chain import walk_chain
-from harness.analysis.survey import EQUAL, ODDS_PER_GAME, SurveyFigures, low_budget
+from harness.analysis.survey import EQUAL, ODDS_PER_GAME, low_budget
 from harness.commands import estimates
-from harness.commands.base import Result, variant_fields
+from harness.commands.base import Result
 from harness.commands.options import Type, argument, count, flag, option, text
 from harness.commands.report import REPORT_FILES, write_report
 from harness.commands.searchers import WithPlayer
 from harness.commands.shared import Playing
+from harness.commands.survey_json import effect_json, rule_set_json
 from harness.counts import MAX_GAMES, format_count, plural
 from harness.errors import InputError, OptionError, UnsupportedError, quoted
 from harness.experiments.diff import require_gate
 from harness.experiments.survey import survey
 from harness.report.contents import StudyScope, read_report
-from harness.report.surveys import THIN_NOTE, Surveyed, favoured_side, findings, survey_rows
-from harness.report.text.games import engine_caveat
-from harness.report.text.layout import paragraphs, sentences, table, wrapped
+from harness.report.survey.conclusion import conclusion
+from harness.report.text.layout import WIDTH, sentences
+from harness.report.text.survey import survey_text
 from harness.rules import Variant, load_variant, refuse_chance
 from harness.rules.catalog import Catalog
 from harness.rules.stanza.ini import MAX_NAME_LENGTH, Entry, Stanza, read_ini
 from harness.store.folders import require_ours
 from harness.store.protection import SUMMARY_FILE
 from harness.store.specs import SurveySpec
+from harness.store.surveys import SURVEY_FILE, SurveyEntry, rules_hash
 
 DEFAULT_NODES, MAX_RULE_SETS = 5000, 64
 
@@ -45,9 +47,13 @@ def _parse_vary(text: str) -> tuple[str, list[str]]:
 
 
 class SurveyResult(Result):
+    verdict: str
+    best: list[str]
     nodes: int
     low_nodes: int
     variants: list[dict[str, Any]]
+    effects: list[dict[str, Any]]
+    interactions: list[dict[str, Any]]
     page: Path
 
 
@@ -59,7 +65,9 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
         count(10), "The budget for each move. A tenth of it is the lower one.  [default: 5k]"
     )
     games: int = option(
-        count(2, MAX_GAMES // ODDS_PER_GAME), "Games at each budget, and between the two.", "40"
+        count(2, MAX_GAMES // ODDS_PER_GAME),
+        "Games at each budget, and between the two. Clear losers get fewer.",
+        "40",
     )
     vary: tuple[tuple[str, list[str]], ...] = option(
         Type("KEY=A,B,...", _parse_vary),
@@ -76,34 +84,42 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
         self.check()
         names = "-".join(variant.slug for variant in self._rule_sets)[:80]
         folder = self.out or self.destination.parent / f"survey-{names}-{format_count(self._nodes)}"
-        require_ours(folder, (SUMMARY_FILE, *REPORT_FILES))
+        require_ours(folder, (SUMMARY_FILE, SURVEY_FILE, *REPORT_FILES))
         setup, seed = replace(self.setup, destination=self.setup.destination.below(folder)), self.seed or 0
         for variant in self._rule_sets:
             require_gate(variant, setup, seed)
-        searchers = map(setup.searcher_fields, self._rule_sets)
-        specs = (SurveySpec(EQUAL, self._nodes, seed, **each) for each in searchers)
-        runs = [run.folder for spec in specs for run in survey(spec, setup, self.games)]
-        title = f"A survey of {plural(len(self._rule_sets), 'rule set')}"
+        rule_sets = {
+            SurveySpec(EQUAL, self._nodes, seed, **setup.searcher_fields(variant)): entry
+            for variant, entry in self._rule_sets.items()
+        }
+        runs, title = (
+            survey(rule_sets, setup, self.games),
+            f"A survey of {plural(len(rule_sets), 'rule set')}",
+        )
         report = read_report(folder, StudyScope(title, tuple(self._rule_sets), frozenset(runs)))
         page, _ = write_report(report, folder)
+        comparison = report.comparison
+        verdict = conclusion(comparison)
         return SurveyResult(
+            verdict="\n".join(verdict.lines),
+            best=[each.survey.variant.name for each in comparison.best],
             nodes=self._nodes,
             low_nodes=low_budget(self._nodes),
-            variants=[survey_json(each.survey) for each in report.surveys],
+            variants=[rule_set_json(each, comparison) for each in comparison.rule_sets],
+            effects=list(map(effect_json, comparison.effects)),
+            interactions=list(map(effect_json, comparison.interactions)),
             page=page,
             folder=folder,
-            text=_text(report.surveys),
-            headline=sentences(*findings(report.surveys[0].survey))
-            if len(report.surveys) == 1
-            else f"{title}: {page}",
+            text=survey_text(comparison, min(shutil.get_terminal_size((WIDTH, 0)).columns, WIDTH)),
+            headline=sentences(*verdict.lines) if len(rule_sets) == 1 else f"{verdict.headline}: {page}",
         ).saved()
 
     @cached_property
     def rules(self) -> Variant:
-        return self._rule_sets[0]
+        return next(iter(self._rule_sets))
 
     @cached_property
-    def _rule_sets(self) -> list[Variant]:
+    def _rule_sets(self) -> dict[Variant, SurveyEntry]:
         ini = self.choice.ini
         stall = self.stall or (self.variant.stall if isinstance(self.variant, Variant) else "draw")
         bases = [
@@ -114,12 +130,13 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
             refuse_chance(base, "Fairy-Stockfish")
         if len(dict(self.vary)) < len(self.vary):
             raise OptionError("{vary} names a key twice. Give all its values at once.")
-        found: list[Variant] = []
+        found: dict[Variant, SurveyEntry] = {}
         for base, values in product(bases, islice(product(*dict(self.vary).values()), MAX_RULE_SETS + 1)):
             if len(found) == MAX_RULE_SETS:
                 raise InputError(f"that makes more than the limit of {MAX_RULE_SETS} rule sets")
             settings = dict(zip(dict(self.vary), values, strict=True))
-            found.append(_varied(base, settings, {each.name for each in found}) if settings else base)
+            variant = _varied(base, settings, {each.name for each in found}) if settings else base
+            found[variant] = SurveyEntry(rules_hash(variant), base.name if settings else "", settings)
         return found
 
     def check(self) -> None:
@@ -153,39 +170,3 @@ def _varied(base: Variant, settings: dict[str, str], taken: set[str]) -> Variant
     stanza = Stanza(name, base.name, "--vary", entries)
     own = read_ini(Path(base.ini)) if base.ini else {}
     return Catalog({**own, name: stanza}).load_and_warn(name, base.stall)
-
-
-def survey_json(survey: SurveyFigures) -> dict[str, Any]:
-    figures: dict[str, Any] = {}
-    for key, figure in survey.figures.items():
-        figures[key] = figure.estimate and figure.estimate.value
-        figures[f"{key}_interval"] = figure.estimate and [figure.estimate.low, figure.estimate.high]
-    thin, values = [key for key, figure in survey.figures.items() if figure.is_thin], survey.piece_values
-    return {
-        **variant_fields(survey.variant),
-        "stanza": survey.variant.stanza,
-        "games": survey.figures["draw_rate"].games,
-        "repeated_games": survey.repeated_games,
-        **figures,
-        "too_few_games": thin if values else [*thin, "piece_values"],
-        "endings": survey.endings,
-        "piece_values": {piece: each.value for piece, each in values.items()},
-        "piece_values_interval": {piece: [each.low, each.high] for piece, each in values.items()},
-        "piece_names": survey.piece_names,
-        "endgames": [
-            {"material": each.material, "games": len(each.ids), **vars(each.tally)}
-            for each in survey.endgames
-        ],
-        "favours": favoured_side(survey),
-        "findings": findings(survey),
-    }
-
-
-def _text(surveys: Sequence[Surveyed]) -> str:
-    rows = ([row.label, *(cell.text for cell in row.cells)] for row in survey_rows(surveys))
-    said = []
-    for each in surveys:
-        caveat = "" if each.evaluator.learned else engine_caveat(each.survey.variant)
-        said.append(sentences(f"{each.name}:", *findings(each.survey), caveat))
-    note = wrapped(f"{THIN_NOTE} These are games by the {surveys[0].evaluator}: evidence, and no proof.")
-    return paragraphs(table(["", *(each.name for each in surveys)], rows), note, *map(wrapped, said))

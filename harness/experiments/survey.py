@@ -1,42 +1,94 @@
-"""The four runs that survey one rule set."""
+"""A survey: each rule set's start is solved if it can be, and then its four runs are played."""
 
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from random import Random
 
 from msgspec import structs
 
-from harness.analysis.run import Run
-from harness.analysis.survey import EQUAL_LOW, ODDS, ODDS_PER_GAME, SKILL, low_budget
+from harness.analysis.faults import SolvedStart, solved_start
+from harness.analysis.ranking import clear_losers
+from harness.analysis.run import Run, load_runs
+from harness.analysis.survey import EQUAL, EQUAL_LOW, ODDS, ODDS_PER_GAME, SKILL, contender_of, low_budget
 from harness.arena.books import Opening, SoundOpening, pair_seed
 from harness.arena.loop import ScheduledGame
 from harness.diff.editing import removable, without
 from harness.errors import InputError
 from harness.experiments.games import play_run
+from harness.experiments.quick_solution import solve_start
 from harness.experiments.setup import Setup
 from harness.game import Game
 from harness.players.player import Player
 from harness.rules import Line, Variant, general_referee
-from harness.store.specs import SurveySpec
+from harness.store.specs import SolveSpec, SurveySpec
+from harness.store.surveys import SurveyEntry, write_entries
+
+#: A survey looks for clear losers after so many games between equals, and whenever they have doubled.
+FIRST_LOOK = 40
+
+log = logging.getLogger(__name__)
 
 
-def survey(spec: SurveySpec, setup: Setup, games: int) -> Iterator[Run[SurveySpec]]:
-    """`spec` is that of the games at the higher budget. They find the openings for the others."""
+def survey(rule_sets: Mapping[SurveySpec, SurveyEntry], setup: Setup, games: int) -> list[Path]:
+    """Each spec is that of the games between equals at the higher budget. Returns every run's folder."""
+    entries, folders, solved = dict(rule_sets), [], {}
+    for spec in rule_sets:
+        folder, line = solve_start(spec.variant, setup)
+        folders += (own := [folder] if folder else [])
+        solved[spec] = solved_start(spec.variant, load_runs(own, SolveSpec))
+        entries[spec] = structs.replace(entries[spec], line=tuple(line))
+    write_entries(setup.destination.parent, list(entries.values()))
+    for spec, own_games in _games_deserved(solved, setup, games).items():
+        runs = list(_four_runs(spec, setup, own_games))
+        folders += [run.folder for run in runs]
+        entries[spec] = structs.replace(entries[spec], dropped=len(runs[0].games) < games)
+    write_entries(setup.destination.parent, list(entries.values()))
+    return folders
+
+
+def _games_deserved(
+    solved: Mapping[SurveySpec, SolvedStart | None], setup: Setup, games: int
+) -> dict[SurveySpec, int]:
+    """Play between equals in stages. Only a stage's own games decide, so a resumed survey drops the same."""
+    deserved, left, stage = dict.fromkeys(solved, games), list(solved), FIRST_LOOK
+    while stage < games and len(left) > 1:
+        contenders = [
+            contender_of(spec.variant, _between_equals(spec, setup, stage).games[:stage], solved[spec])
+            for spec in left
+        ]
+        for spec in (left[place] for place in sorted(clear_losers(contenders))):
+            log.info("%s is a clear loser after %d games, and gets no more.", spec.variant, stage)
+            deserved[spec] = stage
+        left, stage = [spec for spec in left if deserved[spec] == games], 2 * stage
+    return deserved
+
+
+def _between_equals(spec: SurveySpec, setup: Setup, games: int) -> Run[SurveySpec]:
+    """These games find the openings for the other runs."""
+    player = setup.searcher(spec.variant, spec.nodes)
+    openings = (SoundOpening(player, pair_seed(spec.seed, n)) for n in range(games))
+    return _play(spec, setup, EQUAL, ((opening, player, player) for opening in openings))
+
+
+def _four_runs(spec: SurveySpec, setup: Setup, games: int) -> Iterator[Run[SurveySpec]]:
     variant, tenth = spec.variant, low_budget(spec.nodes)
     high, low = setup.searcher(variant, spec.nodes), setup.searcher(variant, tenth)
-
-    def play(part: str, pairings: Iterable[tuple[Opening, Player, Player]]) -> Run[SurveySpec]:
-        scheduled = [ScheduledGame(number, variant, *each) for number, each in enumerate(pairings)]
-        return play_run(structs.replace(spec, part=part), setup, scheduled)
-
-    openings = (SoundOpening(high, pair_seed(spec.seed, n)) for n in range(games))
-    yield (equal := play(spec.part, ((opening, high, high) for opening in openings)))
+    yield (equal := _between_equals(spec, setup, games))
     lines = [game.opening_line for game in equal.games[:games]]
-    yield play(EQUAL_LOW, ((line, low, low) for line in lines))
+    yield _play(spec, setup, EQUAL_LOW, ((line, low, low) for line in lines))
     seatings = (high, low), (low, high)
-    yield play(SKILL, ((line, *seats) for line in lines[: games // 2] for seats in seatings))
+    yield _play(spec, setup, SKILL, ((line, *seats) for line in lines[: games // 2] for seats in seatings))
     quick, numbers = setup.searcher(variant, tenth, keep_hash=True), range(ODDS_PER_GAME * games)
     odds = (_at_odds(variant, lines[n // ODDS_PER_GAME], Random(f"{spec.seed} odds {n}")) for n in numbers)
-    yield play(ODDS, ((line, quick, quick) for line in odds))
+    yield _play(spec, setup, ODDS, ((line, quick, quick) for line in odds))
+
+
+def _play(
+    spec: SurveySpec, setup: Setup, part: str, pairings: Iterable[tuple[Opening, Player, Player]]
+) -> Run[SurveySpec]:
+    scheduled = [ScheduledGame(number, spec.variant, *each) for number, each in enumerate(pairings)]
+    return play_run(structs.replace(spec, part=part), setup, scheduled)
 
 
 def _at_odds(variant: Variant, opening: Line, rng: Random) -> Line:

@@ -16,7 +16,7 @@ from harness.report.templating import asset, environment
 from harness.store.specs import Spec
 
 PAGE_FILE = "index.html"
-STYLES: tuple[str | Path, ...] = ("page.css", "charts.css", BOARDS_STYLE, "explorers.css")
+STYLES: tuple[str | Path, ...] = ("page.css", "charts.css", "survey.css", BOARDS_STYLE, "explorers.css")
 SCRIPTS = ("dom", "address", "frames", "stage", "moves", "plot", "chain", "game", "proof", "list", "main")
 #: The most bars in a histogram of game lengths.
 LENGTH_BARS = 30

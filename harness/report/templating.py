@@ -6,7 +6,10 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from harness.counts import plural
-from harness.report.surveys import THIN_NOTE, findings, survey_rows
+from harness.report.survey.conclusion import conclusion
+from harness.report.survey.figures import THIN_NOTE
+from harness.report.survey.findings import findings
+from harness.report.survey.tables import details, effect_tables, figure_tables
 from harness.report.terms import TERMS
 from harness.report.text.crosstable import counts, pairing_notes, pairing_table, share, tournament_title
 from harness.report.text.match import match_lines
@@ -41,7 +44,10 @@ def environment(**options: Any) -> Environment:
         share=share,
         counts=counts,
         tournament_title=tournament_title,
-        survey_rows=survey_rows,
+        conclusion=conclusion,
+        figure_tables=figure_tables,
+        effect_tables=effect_tables,
+        survey_details=details,
         findings=findings,
         value_text=lambda value: RED_AND_BLACK.value(value).capitalize(),
         value_word=lambda value: (value or "unknown").capitalize(),

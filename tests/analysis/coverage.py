@@ -163,7 +163,7 @@ def planted_games(rng, army, openings):
 def piece_values(army, openings, trials):
     """By piece."""
     rng, values = Random(1), ARMIES[army][0]
-    fits = [fit_piece_values(list(planted_games(rng, army, openings))) for _ in range(trials)]
+    fits = [fit_piece_values(list(planted_games(rng, army, openings))).elo for _ in range(trials)]
     answers = {piece: [holds(fit[piece], values[piece]) for fit in fits if piece in fit] for piece in values}
     return {piece: sum(each) / len(each) for piece, each in answers.items()}
 
@@ -212,20 +212,20 @@ def elo_after_sprt(truth, trials):
     return rate(lambda rng: holds(elo(_stopped(rng, chances, ratio), Z_AFTER_SPRT), truth), trials)
 
 
-def _print_range(name, size, rates):
+def print_range(name, size, rates):
     print(f"{name:28} {size:>14}  {min(rates):.1%} to {max(rates):.1%}", flush=True)
 
 
 if __name__ == "__main__":
     for size in (5, 20, 200):
         for figure in FIGURES:
-            _print_range(figure.__name__, size, [figure(results, size, 500) for results in RESULTS])
+            print_range(figure.__name__, size, [figure(results, size, 500) for results in RESULTS])
     for size in (10, 40, 200):
-        _print_range("survey_mean", size, [survey_mean(figure, size, 1000) for figure in MEANS])
+        print_range("survey_mean", size, [survey_mean(figure, size, 1000) for figure in MEANS])
     for army in ARMIES:
         for size in (10, 40):
-            _print_range(army, size, piece_values(army, size, 200).values())
-    _print_range("elo_after_sprt", "", [elo_after_sprt(truth, 500) for truth in (-50, 0, 25, 50, 100)])
+            print_range(army, size, piece_values(army, size, 200).values())
+    print_range("elo_after_sprt", "", [elo_after_sprt(truth, 500) for truth in (-50, 0, 25, 50, 100)])
     for model in SPRT_MODELS:
         for shape in SHAPES:
-            _print_range(model, shape, [n for each in BOUNDS for n in sprt_errors(model, each, shape, 300)])
+            print_range(model, shape, [n for each in BOUNDS for n in sprt_errors(model, each, shape, 300)])
