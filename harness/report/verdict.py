@@ -14,8 +14,7 @@ from harness.report.games import game_value
 from harness.report.openings import OpeningRow, OpeningTable
 from harness.report.rulesets import VariantEvidence
 from harness.report.skill import skill_grounds, skill_headline, widest_gap
-from harness.report.survey.conclusion import conclusion
-from harness.report.surveys import Comparison
+from harness.report.survey.conclusion import verdict_alone
 from harness.report.text.chain import dispute_text, firmness_text, solvers_word, verdict_text
 from harness.report.text.games import engine_caveat
 from harness.report.text.layout import sentences
@@ -146,11 +145,8 @@ def _finding(rules: VariantEvidence) -> Verdict:
         headline += " (at unlike budgets)" if len(budgets) > 1 else ""
         return Verdict(headline, strength, sentences(words, mixed if len(budgets) > 1 else ""))
     if rules.surveyed:
-        survey, strength = (
-            conclusion(Comparison([rules.surveyed])),
-            "computed" if rules.surveyed.survey.solved else "sample",
-        )
-        return Verdict(survey.headline, strength, sentences(*survey.reasons))
+        headline, words = verdict_alone(rules.surveyed)
+        return Verdict(headline, "computed" if rules.surveyed.survey.solved else "sample", words)
     if len(rules.runs) == 1 and (match := rules.runs[0].match) and match.a != match.b:
         score = f"{match.wins + match.draws / 2:g} of {match.games:,}"
         return Verdict(f"{match.a} scores {score} against {match.b}", "sample", elo_line(match))

@@ -92,7 +92,7 @@ def after_dropping(kind, games, trials):
     )
 
 
-#: For two keys of two values each: the kind of game, the mean plies, and the share that ten times the nodes win.
+#: For two keys of two values each: the kind of game, the mean plies, and the score of ten times the nodes.
 DESIGNS = {
     "no effect": [("ordinary", 60, 0.7)] * 4,
     "no effect, with rare results": [("drawish", 60, 0.95)] * 4,
@@ -135,7 +135,7 @@ def effects(design, games, trials):
 
 
 def relative_values(army, openings, trials):
-    """The coverage of each piece's value in pawns, where that has an end, and how many such values there were."""
+    """The coverage of the values in pawns that have an end, and how many there were."""
     rng, values, answers = Random(1), ARMIES[army][0], []
     for fit in (fit_piece_values(list(planted_games(rng, army, openings))) for _ in range(trials)):
         answers += [

@@ -8,11 +8,14 @@ import pytest
 
 from harness.analysis.piece_values import Sample, fit_piece_values
 from harness.analysis.survey import EQUAL, survey_of
-from harness.commands.survey import survey_json
-from harness.report.surveys import Surveyed, favoured_side, findings, survey_rows
+from harness.commands.survey_json import figures_json
+from harness.report.survey.findings import favoured_side, findings
+from harness.report.survey.tables import details
+from harness.report.surveys import Surveyed
 from harness.rules.catalog import load_variant
 from harness.rules.protocol import Side
 from harness.store.records import Evaluation, GameRecord
+from harness.store.surveys import SurveyEntry
 from tests.analysis.coverage import PLANTED, planted_games
 
 CHESS = load_variant("chess")
@@ -20,14 +23,14 @@ CHESS = load_variant("chess")
 
 def test_the_fit_recovers_planted_values():
     fitted = fit_piece_values(list(planted_games(Random(1), "ordinary", 2000)))
-    assert {piece: each.value for piece, each in fitted.items()} == pytest.approx(PLANTED, abs=15)
+    assert {piece: each.value for piece, each in fitted.elo.items()} == pytest.approx(PLANTED, abs=15)
 
 
 def test_a_piece_that_was_seldom_unequal_or_in_one_opening_gets_no_value():
     seldom = [Sample(1.0, [{"q": 1}], opening) for opening in range(9)]
     once = [Sample(1.0, [{"b": 1}], 0)] * 12
     games = [*planted_games(Random(3), "ordinary", 20), *seldom, *once]
-    assert fit_piece_values(games).keys() == PLANTED.keys()
+    assert fit_piece_values(games).elo.keys() == PLANTED.keys()
 
 
 def test_pieces_that_are_only_ever_missing_together_get_no_value():
@@ -35,23 +38,23 @@ def test_pieces_that_are_only_ever_missing_together_get_no_value():
         replace(game, surpluses=[{**row, "twin": row["r"]} for row in game.surpluses])
         for game in planted_games(Random(3), "ordinary", 20)
     ]
-    assert fit_piece_values(games).keys() == PLANTED.keys() - {"r"}
+    assert fit_piece_values(games).elo.keys() == PLANTED.keys() - {"r"}
 
 
 def test_a_piece_that_wins_every_game_has_no_upper_bound():
     values = fit_piece_values(list(planted_games(Random(1), "a piece that always wins", 30)))
-    assert 300 < values["q"].low < values["q"].value and values["q"].high is None
+    assert 300 < values.elo["q"].low < values.elo["q"].value and values.elo["q"].high is None
     survey = replace(survey_of(CHESS, 1000, {}), piece_values=values, piece_names={"p": "pawn", "q": "queen"})
     assert (
-        json.loads(json.dumps(survey_json(survey), allow_nan=False))["piece_values_interval"]["q"][1] is None
+        json.loads(json.dumps(figures_json(survey), allow_nan=False))["piece_values_interval"]["q"][1] is None
     )
-    [row] = [row for row in survey_rows([Surveyed("chess", survey, {})]) if row.label == "Elo for a queen"]
-    assert row.cells[0].text.endswith(" to ...)") and row.place(None, high=True) == 100
+    _, queen = details(Surveyed("chess", survey, {}, 0, SurveyEntry())).pieces["Piece values in Elo"]
+    assert queen.label == "queen" and queen.text.endswith(" to ...)")
 
 
 def test_copies_of_an_openings_game_do_not_narrow_an_interval():
     games = [replace(game, opening=n) for n, game in enumerate(planted_games(Random(1), "ordinary", 50))]
-    once, copied = fit_piece_values(games)["n"], fit_piece_values(games * 6)["n"]
+    once, copied = fit_piece_values(games).elo["n"], fit_piece_values(games * 6).elo["n"]
     assert (copied.low, copied.high) == pytest.approx((once.low, once.high), abs=8)
 
 
@@ -64,7 +67,7 @@ def test_the_figures_of_one_known_game_which_counts_once():
     scores = ["cp 150", "cp 150", "cp -400", "mate 1"]
     games = [record("f2f3 e7e5 g2g4 d8h4", Side.BLACK, scores=scores, number=n) for n in range(3)]
     survey = survey_of(CHESS, 1000, {EQUAL: games})
-    data = survey_json(survey)
+    data = figures_json(survey)
     expected = {"games": 1, "repeated_games": 2, "red_score": 0, "draw_rate": 0, "plies": 4, "skill": None}
     expected |= {"branching": (20 + 20 + 19 + 30) / 4, "forced_share": 0, "decided_at": 0.75, "comebacks": 1}
     assert {key: data[key] for key in expected} == expected

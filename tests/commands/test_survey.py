@@ -29,7 +29,7 @@ def test_a_survey_varies_a_key_and_can_be_extended():
     assert all(
         path.read_text().startswith(games) != (path.read_text() == games) for path, games in earlier.items()
     )
-    assert re.search(r"brief-mustCapture-true +brief-mustCapture-false", text) and "no proof" in text
+    assert re.search(r"brief-mustCapture-true .*\nbrief-mustCapture-false ", text) and "evidence" in text
     assert 'href="#games=' in Path("run/index.html").read_text()
 
 
@@ -59,10 +59,10 @@ def test_a_bad_survey_is_refused_before_any_work(arguments, words):
 @pytest.mark.slow
 def test_the_committed_controls_come_out_as_known():
     from harness.report.contents import read_report
-    from harness.report.surveys import favoured_side
+    from harness.report.survey.findings import favoured_side
 
     surveys = {each.name: each.survey for each in read_report(REPORTS / "survey-controls").surveys}
-    values = {piece: each.value for piece, each in surveys["chess"].piece_values.items()}
+    values = {piece: each.value for piece, each in surveys["chess"].piece_values.elo.items()}
     assert 0 < values["p"] < min(values["n"], values["b"])
     assert max(values["n"], values["b"]) < values["r"] < values["q"]
     assert (favoured_side(surveys["twoqueens"]), favoured_side(surveys["chess"])) == ("red", None)

@@ -40,6 +40,12 @@ def conclusion(comparison: Comparison) -> Conclusion:
     return Conclusion(f"{only.name} looks playable", [shown, *_thin([only])], {})
 
 
+def verdict_alone(each: Surveyed) -> tuple[str, str]:
+    """A headline to go under the rule set's name, and its reasons."""
+    found = conclusion(Comparison([each]))
+    return f"It{found.headline.removeprefix(each.name)}", " ".join(found.reasons)
+
+
 def _names(rule_sets: Sequence[Surveyed]) -> str:
     return listed([each.name for each in rule_sets])
 
