@@ -26,6 +26,7 @@ from harness.experiments.diff import require_gate
 from harness.experiments.survey import survey
 from harness.report.contents import StudyScope, read_report
 from harness.report.survey.conclusion import conclusion
+from harness.report.surveys import Comparison
 from harness.report.text.layout import WIDTH, sentences
 from harness.report.text.survey import survey_text
 from harness.rules import Variant, load_variant, refuse_chance
@@ -98,7 +99,7 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
         )
         report = read_report(folder, StudyScope(title, tuple(self._rule_sets), frozenset(runs)))
         page, _ = write_report(report, folder)
-        comparison = report.comparison
+        comparison = Comparison.of(report.surveys)
         verdict = conclusion(comparison)
         return SurveyResult(
             verdict="\n".join(verdict.lines),

@@ -12,7 +12,7 @@ from harness.counts import plural
 from harness.report.diffs import DiffRun, read_diff
 from harness.report.rulesets import VariantEvidence, rule_set
 from harness.report.runs import ShownRun
-from harness.report.surveys import Comparison, Surveyed
+from harness.report.surveys import Surveyed
 from harness.report.verdict import Verdict, agreement, verdict_on
 from harness.rules import Variant
 from harness.store.folders import find_runs, stored_games
@@ -57,10 +57,6 @@ class ReportContents:
         return [rules.surveyed for rules in self.rule_sets if rules.surveyed]
 
     @cached_property
-    def comparison(self) -> Comparison:
-        return Comparison(self.surveys)
-
-    @cached_property
     def verdicts(self) -> list[Verdict]:
         """One for each rule set."""
         return [verdict_on(rules, self.diffs) for rules in self.rule_sets]
@@ -98,8 +94,6 @@ def read_report(folder: Path, study: StudyScope | None = None) -> ReportContents
     if not study:
         all_surveyed = len(rule_sets) > 1 and all(rules.surveyed for rules in rule_sets)
         title = f"A survey of {len(rule_sets)} rule sets" if all_surveyed else ""
-        if all_surveyed:
-            rule_sets.sort(key=lambda rules: rules.surveyed.place if rules.surveyed else 0)
         return ReportContents(rule_sets, diffs, title)
     rule_sets.sort(key=lambda rules: study.variants.index(rules.variant))
     return ReportContents(rule_sets, diffs, study.title if len(rule_sets) > 1 else "")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 from urllib.parse import urlencode
 
 from harness.analysis.faults import solved_start
@@ -42,6 +42,11 @@ class Surveyed:
 @dataclass(frozen=True)
 class Comparison:
     rule_sets: Sequence[Surveyed]
+
+    @classmethod
+    def of(cls, surveys: Sequence[Surveyed]) -> Self:
+        """In the order that the survey was given."""
+        return cls(sorted(surveys, key=lambda each: each.place))
 
     @cached_property
     def standings(self) -> dict[Surveyed, Standing]:

@@ -10,6 +10,7 @@ from harness.report.survey.conclusion import conclusion
 from harness.report.survey.figures import THIN_NOTE
 from harness.report.survey.findings import findings
 from harness.report.survey.tables import details, effect_tables, figure_tables
+from harness.report.surveys import Comparison
 from harness.report.terms import TERMS
 from harness.report.text.crosstable import counts, pairing_notes, pairing_table, share, tournament_title
 from harness.report.text.match import match_lines
@@ -44,6 +45,7 @@ def environment(**options: Any) -> Environment:
         share=share,
         counts=counts,
         tournament_title=tournament_title,
+        comparison=Comparison.of,
         conclusion=conclusion,
         figure_tables=figure_tables,
         effect_tables=effect_tables,
