@@ -17,7 +17,10 @@ from harness.store.specs import Spec
 
 PAGE_FILE = "index.html"
 STYLES: tuple[str | Path, ...] = ("page.css", "charts.css", "survey.css", BOARDS_STYLE, "explorers.css")
-SCRIPTS = ("dom", "address", "frames", "stage", "moves", "plot", "chain", "game", "proof", "list", "main")
+SCRIPTS = (
+    *("dom", "address", "frames", "stage", "moves", "plot", "walk"),
+    *("chain", "game", "proof", "list", "viewer", "main"),
+)
 #: The most bars in a histogram of game lengths.
 LENGTH_BARS = 30
 

@@ -10,6 +10,12 @@ from tests.cli import REPORTS, journal, run
 #: Endpoint 0 is a long draw. 1 has a proof of some thousand moves, and 2 a short one.
 GAMES, PROOFS = (0, 1, 2), (1, 2)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 720}
+SCREENS = {
+    f"{name}-{scheme}": {"viewport": size, "color_scheme": scheme}
+    for name, size in (("desktop", DESKTOP), ("phone", PHONE))
+    for scheme in ("light", "dark")
+}
 
 
 def copy_run(name, target, file, ids, /, **changes):
@@ -49,6 +55,12 @@ def browser():
         launched = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield launched
         launched.close()
+
+
+@pytest.fixture(params=SCREENS)
+def screen(request):
+    """Options for `visit`."""
+    return SCREENS[request.param]
 
 
 @pytest.fixture

@@ -147,14 +147,14 @@ def test_every_move_meets_an_answer_that_holds_the_draw(visit):
     page = visit(Path("runs"))
     page.locator("a.chip.draw.solid").first.click()
     viewer = page.locator("dialog")
-    expect(viewer.locator("h2")).to_contain_text("Red cannot win")
+    expect(viewer.locator("h2")).to_contain_text("White cannot win")
     for moves in (9, 7):
         expect(viewer.locator(".defence")).to_have_count(moves)
         viewer.locator(".defence").last.click()
     page.keyboard.press("End")
-    expect(viewer.locator(".status")).to_contain_text("Red has not won.")
+    expect(viewer.locator(".status")).to_contain_text("White has not won.")
     viewer.get_by_role("link", name="Black cannot win").click()
-    expect(viewer.locator(".status")).to_have_text("Red to move, and holds.")
+    expect(viewer.locator(".status")).to_have_text("White to move, and holds.")
 
 
 def address_after_settling(page):
@@ -265,7 +265,7 @@ def test_pockets_and_checks_follow_the_game(visit_opened):
     write("game.pgn", "1. Rxe7+ *")
     run("replay", "game.pgn", "--ini", "mine.ini", "--variant", "mine", "--open", "--ply", 1)
     viewer = visit_opened().locator("dialog")
-    expect(viewer.locator(".pocket.near button")).to_have_attribute("aria-label", "Red's pawn, 2 in hand")
+    expect(viewer.locator(".pocket.near button")).to_have_attribute("aria-label", "White's pawn, 2 in hand")
     expect(viewer.locator(".checks")).to_have_text(["3 checks to give", "2 checks to give"])
 
 

@@ -14,7 +14,7 @@ from tests.report.conftest import copy_run, make_study
 
 
 def test_the_files_depend_on_nothing_but_the_runs(study):
-    other = make_study(Path("elsewhere"))
+    other = make_study(Path("another-study"))
     run("report", other)
     for name in ("index.html", "report.md"):
         text = (other / name).read_text()

@@ -22,8 +22,18 @@ const capital = (word) => word[0].toUpperCase() + word.slice(1);
 const plural = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 const plies = (count) => plural(count, "ply", "plies");
 
-function chip(value, proven = false, absent = "unknown") {
-  return el(`span.chip.${value ?? "unknown"}.${proven ? "solid" : ""}`, {}, capital(value ?? absent));
+// A value is "red", "black", "draw" or null. `sides` has the game's own names for the first two.
+const valueWord = (sides, value, absent = "Unknown") => sides[value] ?? (value ? "Draw" : absent);
+
+function chip(sides, value, proven = false, absent = "Unknown") {
+  return el(`span.chip.${value ?? "unknown"}.${proven ? "solid" : ""}`, { "data-first": sides.red }, valueWord(sides, value, absent));
+}
+
+// A bar with a part for each [value, count].
+function stack(sides, counts) {
+  const present = counts.filter(([, count]) => count);
+  const title = present.map(([value, count]) => `${valueWord(sides, value)} ${count}`).join(", ");
+  return el("div.stack", { title }, present.map(([value, count]) => el(`i.${value ?? "unknown"}`, { style: `flex-grow:${count}` })));
 }
 
 function table(headings, rows) {

@@ -63,7 +63,8 @@ const numbered = (position) => `${position.before.number}${position.before.side 
 function situation(position) {
   if (!position.turn) return "The game is over.";
   if (position.turn === "chance") return "Chance decides.";
-  if (position.hand) return `${capital(position.turn)} to place the piece.`;
+  const side = position.design.sides[position.turn];
+  if (position.hand) return `${side} to place the piece.`;
   const duty = position.forced ? ", with one legal move" : position.capturing ? ", and must capture" : "";
-  return `${capital(position.turn)} to move${duty}.`;
+  return `${side} to move${duty}.`;
 }

@@ -8,8 +8,8 @@ const allGames = unpack(DATA.games).then((shelves) =>
   ),
 );
 
-function resultText({ value, reason }) {
-  return value ? `${value === "draw" ? "Draw" : `${capital(value)} wins`} (${reason})` : "Unfinished";
+function resultText({ run, value, reason }) {
+  return value ? `${value === "draw" ? "Draw" : `${sidesOf(run)[value]} wins`} (${reason})` : "Unfinished";
 }
 
 // The chain sends a reader from a mirror image to its twin, which is the one that was played and proven.
@@ -36,8 +36,15 @@ async function gameView(run, fields) {
   const status = el("p.status", { "aria-live": "polite" });
   const notes = [run.note, run.legend, caveat && `Note: ${caveat}.`, tags.map((tag) => tag.join(": ")).join(" · ")].filter(Boolean);
 
+  const within = (wanted) => Math.min(Math.max(wanted, 0), game.length);
+
+  // However far the reader steps, the game stays one step for Back.
   function goTo(wanted) {
-    ply = Math.min(Math.max(wanted, 0), game.length);
+    amendStep({ ply: within(wanted) || null });
+  }
+
+  function follow() {
+    ply = within(Number.parseInt(pageFields.get("ply"), 10) || 0);
     const position = positions[ply];
     const here = { game: game.id, run: run.key, ply, ...mirrorField(fields) };
     stage.show(position);
@@ -49,14 +56,13 @@ async function gameView(run, fields) {
       position.dead && " The position is dead: the armies can never meet.",
       el("small", {}, el("a", { href: address(here), title: "A link that opens at this ply" }, `Ply ${ply} of ${game.length}`)),
     );
-    rememberViewer(here);
   }
 
   return {
     title: [`Game ${game.id}`, el(`span.chip.${game.value ?? "unknown"}`, {}, resultText(game))],
-    subtitle: `${game.red} (Red${designOf(run).name === "chess" ? ", the white pieces" : ""}) against ${game.black} · ${run.rules} · ${run.key}`,
+    subtitle: `${game.red} (${sidesOf(run).red}) against ${game.black} · ${run.rules} · ${run.key}`,
     stage,
     panel: [mirrorNote(fields), status, moves.element, moveLegend(positions), plot.element, notes.map((note) => el("p.note", {}, note))],
-    start: () => goTo(Number.parseInt(fields.get("ply"), 10) || 0),
+    follow: whenChanged(["ply"], follow),
   };
 }

@@ -1,51 +1,51 @@
-// Starts the page, and opens the game or proof that its address names.
-const viewer = document.getElementById("viewer");
-let openView = null;
-let latestRoute = 0;
-
-async function route(hash) {
-  const fields = readAddress(hash);
-  const build = fields.has("game") ? gameView : fields.has("proof") ? proofView : null;
-  const ticket = ++latestRoute;
-  if (!build) {
-    openView = null;
-    if (fields.has("games")) document.getElementById("games")?.scrollIntoView();
-    // The browser has yet to scroll to a section that the address names.
-    if (pageFields.size) pendingAddress = setTimeout(writeAddress, 120);
-    return viewer.close();
-  }
-  const run = fields.has("run") ? DATA.runs.find((each) => each.key === fields.get("run")) : DATA.runs[0];
-  const view = run && (await build(run, fields));
-  if (ticket !== latestRoute) return;
-  openView = view ?? {};
-  fill(
-    viewer,
-    el(
-      "header",
-      {},
-      el("div", {}, el("h2", { id: "viewer-title" }, view?.title ?? "This report has no such game or proof"), el("p", {}, view?.subtitle)),
-      el("button", { onclick: () => viewer.close() }, "Close"),
-    ),
-    !!view?.stage && el("div.explorer", {}, view.stage.element, el("div.panel", {}, view.panel)),
-  );
-  if (!viewer.open) viewer.showModal();
-  viewer.focus();
-  view?.start?.();
+// Starts each part of the page, and takes the reader where a link or the address says.
+function showSection(section) {
+  if (!section) return;
+  section.tabIndex = -1;
+  section.focus({ preventScroll: true });
+  section.scrollIntoView();
 }
 
-viewer.addEventListener("close", () => {
-  if (viewer.open || !openView) return;
-  openView = null;
-  viewerFields = {};
-  writeAddress();
+// A link keeps what the reader has chosen elsewhere on the page. One that names some games replaces all the filters.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="#"]');
+  if (!link || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const fields = new URLSearchParams(link.hash.slice(1));
+  const filters = LIST_FIELDS.some((name) => fields.has(name)) ? LIST_FIELDS : [];
+  remember({ ...without([...VIEWER_FIELDS, ...filters]), ...Object.fromEntries(fields) }, sectionIn(fields));
+  showSection(document.getElementById(sectionIn(fields)));
 });
-document.addEventListener("keydown", (event) => openView?.stage?.onKey(event));
-window.addEventListener("hashchange", () => route(location.hash));
+
+// A new address opens at the part that it was made in. For one that it has seen, the browser knows the place.
+function arrive() {
+  if (history.state) return;
+  history.replaceState("entered", "");
+  const walked = [...document.querySelectorAll("[data-walk]")].find((holder) => pageFields.has(holder.dataset.walk));
+  const filtered = LIST_FIELDS.some((name) => pageFields.has(name)) && "games";
+  const named = document.getElementById(sectionIn(new URLSearchParams(location.hash.slice(1))));
+  (named ?? walked?.closest("section") ?? document.getElementById(filtered))?.scrollIntoView();
+}
+
+window.addEventListener("popstate", () => {
+  readAddress();
+  arrive();
+});
 
 for (const holder of document.querySelectorAll(".evidence, .changes, .sweep, .survey")) oneTabStop(holder);
+
 for (const [index, box] of document.querySelectorAll(".only-differing").entries()) {
   box.onchange = () => remember({ [`differing${index}`]: box.checked && "yes" });
   followAddress(() => (box.checked = pageFields.has(`differing${index}`)));
+}
+
+for (const [index, details] of document.querySelectorAll("details").entries()) {
+  const [field, atFirst] = [`details${index}`, details.open];
+  details.querySelector("summary").onclick = (event) => {
+    event.preventDefault();
+    remember({ [field]: details.open === atFirst && (atFirst ? "closed" : "open") });
+  };
+  followAddress(whenChanged([field], () => (details.open = atFirst !== pageFields.has(field))));
 }
 
 for (const holder of document.querySelectorAll("[data-picture]")) {
@@ -56,13 +56,10 @@ for (const holder of document.querySelectorAll("[data-picture]")) {
 }
 
 Promise.all([
-  route(location.hash || DATA.opensAt),
+  startViewer(),
   ...[...document.querySelectorAll("[data-chain]")].map((holder) => showChain(holder, DATA.chains[holder.dataset.chain])),
   ...[...document.querySelectorAll("#games")].map(showGameList),
 ]).then(() => {
-  // A shared link opens at the part that it was made in. After a reload, the browser knows better.
-  const chain = [...document.querySelectorAll("[data-chain]")].find((holder) => pageFields.has(chainField(holder)));
-  const place = chain?.parentElement ?? (LIST_FIELDS.some((name) => pageFields.has(name)) && document.getElementById("games"));
-  if (place && performance.getEntriesByType("navigation")[0]?.type === "navigate") place.scrollIntoView();
+  arrive();
   document.body.dataset.ready = "true";
 });

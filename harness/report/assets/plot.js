@@ -4,12 +4,12 @@ const PLOT = { width: 600, height: 100 };
 const pieceCount = (position, side) =>
   [...position.grid].filter((code) => position.design.faces[code]?.side === side).length;
 
-function scoreText(score) {
+function scoreText(sides, score) {
   if (!score) return "";
   const [, unit, value, depth] = score;
   const words =
     unit === "mate"
-      ? `${value > 0 ? "Red" : "Black"} wins in ${Math.abs(value)}`
+      ? `${value > 0 ? sides.red : sides.black} wins in ${Math.abs(value)}`
       : `${value < 0 ? "−" : "+"}${(Math.abs(value) / 100).toFixed(2)}`;
   return depth == null ? words : `${words}, depth ${depth}`;
 }
@@ -17,6 +17,7 @@ function scoreText(score) {
 function gamePlot(positions, scores, goTo) {
   const { shape } = Boards;
   const { width, height } = PLOT;
+  const { sides } = positions[0].design;
   const lastPly = Math.max(positions.length - 1, 1);
   const x = (ply) => (ply / lastPly) * width;
   const deadFrom = positions.findIndex((position) => position.dead);
@@ -51,7 +52,7 @@ function gamePlot(positions, scores, goTo) {
       return shape("path", { class: `area ${side}`, d: `M${x(scores[0][0])} ${middle}${points.join("")}V${middle}z` });
     };
     const shapes = [area("red", Math.max), area("black", Math.min), shape("path", { class: "zero", d: `M0 ${middle}H${width}` })];
-    return panel("score", "The mover's score, for Red", shapes, (ply) => scoreText(scores.findLast(([at]) => at <= ply)));
+    return panel("score", `The mover's score, for ${sides.red}`, shapes, (ply) => scoreText(sides, scores.findLast(([at]) => at <= ply)));
   }
 
   function materialPanel() {
@@ -61,7 +62,7 @@ function gamePlot(positions, scores, goTo) {
     const line = (side, counts) =>
       shape("path", { class: `count ${side}`, d: `M0 ${y(counts[0])}${counts.map((n, ply) => `H${x(ply)}V${y(n)}`).join("")}` });
     const shapes = [line("black", black), line("red", red)];
-    return panel("material", "Pieces on the board", shapes, (ply) => `Red ${red[ply]}, Black ${black[ply]}`);
+    return panel("material", "Pieces on the board", shapes, (ply) => `${sides.red} ${red[ply]}, ${sides.black} ${black[ply]}`);
   }
 
   const panels = [...(scores.length ? [scorePanel()] : []), materialPanel()];

@@ -33,7 +33,8 @@ async function proofView(run, fields) {
   const [{ frames: columns, number, given, endings }, movesOf] = [strategy, readStrategy(strategy, proof.wins)];
   const frames = new Frames(designOf(run), columns, number);
   const opening = frames.line(0, given);
-  const attacker = capital(proof.attacker);
+  const sides = sidesOf(run);
+  const attacker = sides[proof.attacker];
   const answerer = proof.wins === (proof.attacker === "red") ? "red" : "black";
   // `node` is below 0 once the game is over. `pick` is the move's place among those of the node before.
   const path = [{ position: opening.at(-1), node: proof.size ? 0 : -1, left: proof.plies }];
@@ -48,7 +49,7 @@ async function proofView(run, fields) {
       rewound = 0;
       const isNew = ({ node }) => path.every((step) => step.node !== node);
       while (options().some(isNew)) path.push(options().find(isNew));
-      render();
+      takeStep();
     },
   });
 
@@ -65,7 +66,7 @@ async function proofView(run, fields) {
   function play(next) {
     path.push(next);
     if (next.position.turn === answerer && options().length) path.push(options()[0]);
-    render();
+    takeStep();
   }
 
   function back() {
@@ -76,16 +77,20 @@ async function proofView(run, fields) {
   function goTo(ply) {
     rewound = Math.min(Math.max(given - ply, 0), given);
     path.length = Math.max(ply - given, 0) + 1;
-    render();
+    takeStep();
+  }
+
+  function takeStep() {
+    remember({ line: path.slice(1).map((step) => step.pick).join("."), ply: rewound > 0 && given - rewound });
   }
 
   function prompt() {
     const { position, node, left } = path.at(-1);
     if (rewound) return "This is the opening, which leads to the proof.";
     if (node < 0) return `${attacker} has ${proof.wins ? "won" : "not won"}. ${endings[-node - 1]}`;
-    const side = capital(position.turn);
+    const side = sides[position.turn];
     if (position.turn === answerer) return `${side} to move, and ${proof.wins ? `wins within ${plies(left)}` : "holds"}.`;
-    const answer = path.length > 1 ? `${capital(answerer)} plays ${position.label}. ` : "";
+    const answer = path.length > 1 ? `${sides[answerer]} plays ${position.label}. ` : "";
     return answer + (position.forced ? `${side} has one legal move.` : `Pick any ${proof.wins ? "defence" : "move"} for ${side}.`);
   }
 
@@ -111,11 +116,13 @@ async function proofView(run, fields) {
     );
     moves.select(ply);
     if (hadFocus) content.closest("dialog").focus({ preventScroll: true });
-    rememberViewer({ proof: id, run: run.key, ...mirrorField(fields), line: path.slice(1).map((step) => step.pick).join(".") });
   }
 
-  function start() {
-    for (const pick of (fields.get("line") ?? "").split(".")) {
+  function follow() {
+    const ply = Number.parseInt(pageFields.get("ply"), 10);
+    rewound = ply >= 0 && ply < given ? given - ply : 0;
+    path.length = 1;
+    for (const pick of (pageFields.get("line") ?? "").split(".")) {
       const next = options().find((option) => String(option.pick) === pick);
       if (!next) break;
       path.push(next);
@@ -126,13 +133,13 @@ async function proofView(run, fields) {
   pickOnBoard(stage, options);
   const length = proof.wins ? `, and its main line, the longest defence, lasts ${plies(proof.plies)}` : "";
   const size = `The certificate has ${plural(proof.size, "move")}${length}.`;
-  const twinAddress = `#${new URLSearchParams({ proof: proof.twin, run: run.key })}`;
-  const twin = proof.twin && el("p.note", {}, "The other half of the draw: ", el("a", { href: twinAddress }, `${capital(answerer)} cannot win`));
+  const twinAddress = address({ proof: proof.twin, run: run.key });
+  const twin = proof.twin && el("p.note", {}, "The other half of the draw: ", el("a", { href: twinAddress }, `${sides[answerer]} cannot win`));
   return {
     title: [`Proof ${parseInt(id)}: ${attacker} ${proof.wins ? "wins" : "cannot win"}`, el("span.strength.proven", {}, "Checked")],
     subtitle: `${proof.opening} · ${run.rules} · ${run.key}`,
     stage,
     panel: [mirrorNote(fields), content, el("p.note", {}, `${size} All of it is here.`), twin],
-    start,
+    follow: whenChanged(["line", "ply"], follow),
   };
 }

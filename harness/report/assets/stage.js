@@ -1,27 +1,23 @@
-// A board with its buttons. The choice of pieces holds for every board of the page.
+// A board with its buttons. The choice of pieces, and of the side below, holds for every board of the page.
 const pieceStyle = () => (pageFields.get("pieces") === "western" ? "western" : "chinese");
 
 const designOf = (run) => DATA.designs[run.design];
+const sidesOf = (run) => designOf(run).sides;
 
 function restyleAll() {
   for (const element of document.querySelectorAll(".stage")) element.dispatchEvent(new Event("restyle"));
 }
-followAddress(restyleAll);
-
-function choosePieces(style) {
-  remember({ pieces: style === "western" && style });
-  restyleAll();
-}
+followAddress(whenChanged(["pieces", "flipped"], restyleAll));
 
 const arrowLegend = () =>
   el("p.legend.arrows", {}, el("span", {}, el("i.capture"), "a legal capture"), el("span", {}, el("i.move"), "the move pointed at"), el("span", {}, el("i.last"), "the last move"));
 
 // `steps` has the functions first, back, forward and last, or none of them.
 function createStage(design, steps = {}, options = {}) {
-  const board = Boards.create(design, { pieces: pieceStyle(), ...options });
-  const flip = () => board.set({ flipped: !board.settings.flipped });
+  const board = Boards.create(design, options);
+  const flip = () => remember({ flipped: !pageFields.has("flipped") && "yes" });
   const otherStyle = () => (pieceStyle() === "chinese" ? "western" : "chinese");
-  const styleButton = el("button", { onclick: () => choosePieces(otherStyle()) });
+  const styleButton = el("button", { onclick: () => remember({ pieces: otherStyle() === "western" && "western" }) });
   const icons = {
     first: ["Start", "M6 5v14M18 5l-7 7 7 7"],
     back: ["Back", "M15 5l-7 7 7 7"],
@@ -41,7 +37,7 @@ function createStage(design, steps = {}, options = {}) {
   function restyle() {
     styleButton.textContent = capital(otherStyle());
     styleButton.title = `Show ${capital(otherStyle())} pieces`;
-    board.set({ pieces: pieceStyle() });
+    board.set({ pieces: pieceStyle(), flipped: Boolean(options.flipped) !== pageFields.has("flipped") });
   }
   restyle();
 
