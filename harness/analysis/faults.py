@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from harness.analysis.run import Run
+from harness.analysis.short_wins import short_win
 from harness.analysis.statistics import Estimate
-from harness.analysis.unwinnable import why_unwinnable
+from harness.analysis.unwinnable import BY_THE_RULES, why_unwinnable
 from harness.game import Game
-from harness.proof.outcomes import solutions
+from harness.proof.outcomes import COMPUTED, solutions
 from harness.rules import DRAW, Value, Variant
 from harness.store.specs import Spec
 
@@ -55,11 +56,16 @@ class SolvedStart:
 
 
 def solved_start(variant: Variant, runs: Iterable[Run[Spec]], line: Sequence[str] = ()) -> SolvedStart | None:
-    """By the runs' outcomes, with every certificate checked. `line` serves unless one of them has a win."""
-    start, runs = Game(variant).line(), list(runs)
+    """By the runs' outcomes, with every certificate checked. `line` is best play, if the survey found it."""
+    game, runs = Game(variant), list(runs)
+    if outcome := game.outcome():
+        return SolvedStart(outcome.value, BY_THE_RULES, is_unwinnable=not outcome.winner)
+    start = game.line()
     known = solutions(outcome for run in runs for outcome in run.checked_outcomes(start.__eq__))
     if start not in known:
-        return None
+        # No run holds what the referee found alone, so it looks again.
+        won = short_win(variant) if line else None
+        return SolvedStart(won[0], COMPUTED, won[1]) if won else None
     wins = [certificate.main_line() for run in runs for _, certificate in run.proofs(start.__eq__)]
     return SolvedStart(*known[start], min(wins, key=len, default=line))
 
@@ -77,9 +83,10 @@ def find_faults(
     *,
     never_won: bool = False,
 ) -> list[Fault]:
-    """The worst first. What the games show of a solved rule set is beside the point."""
+    """The worst first. Little that the games show of a solved rule set is to the point."""
     if solved:
-        return [solved.fault]
+        is_lifeless = never_won and solved.fault is Fault.SOLVED_DRAW
+        return [solved.fault, Fault.NEVER_WON] if is_lifeless else [solved.fault]
 
     def is_above(key: str, limit: float) -> bool:
         return (found := estimates.get(key)) is not None and found.low is not None and found.low > limit

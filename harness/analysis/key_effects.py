@@ -28,10 +28,8 @@ class VariedRules:
         """From a survey's figures, which give skill in Elo."""
         score = None
         if elo := figures["skill"]:
-            low, high = (
-                0 if elo.low is None else score_of(elo.low),
-                1 if elo.high is None else score_of(elo.high),
-            )
+            low = 0 if elo.low is None else score_of(elo.low)
+            high = 1 if elo.high is None else score_of(elo.high)
             score = Estimate(score_of(elo.value), low, high)
         return cls(parent, settings, {**figures, "skill_score": score})
 

@@ -33,6 +33,11 @@ class Contender:
         return any(fault in SETTLED for fault in self.faults)
 
     @property
+    def is_exhausted(self) -> bool:
+        """Whether more games would tell nothing new."""
+        return self.is_settled or Fault.FEW_LINES in self.faults
+
+    @property
     def grade(self) -> int:
         """The playable come first, then those in which the games show a fault, and then the settled."""
         if self.is_settled:
@@ -78,18 +83,18 @@ def rank(contenders: Sequence[Contender]) -> list[Standing]:
 
 
 def clear_losers(contenders: Sequence[Contender]) -> set[int]:
-    """The places of those that need no more games. There are none unless some rule set is playable.
+    """The places of those that need no more games, since another is surely better.
 
     A survey looks several times, and a dropped rule set has no second chance. So this asks for far more
     than the ranking does, and a fault that luck could have shown is not enough.
     """
-    playable = [each for each in contenders if not each.faults]
+    rivals = [each for each in contenders if not each.is_exhausted]
     z = z_for(math.comb(len(contenders), 2), DROPPING_RISK)
     return {
         place
         for place, each in enumerate(contenders)
-        for other in playable
-        if each.is_settled or Fault.FEW_LINES in each.faults or _is_ahead(other, each, z)
+        for rival in rivals
+        if each.is_exhausted or (rival.grade <= each.grade and _is_ahead(rival, each, z))
     }
 
 
@@ -104,8 +109,10 @@ def _is_ahead(one: Contender, other: Contender, z: float) -> bool:
     return gap > margin
 
 
-def _more_games(leader: Contender, other: Contender, z: float) -> int:
+def _more_games(leader: Contender, other: Contender, z: float) -> int | None:
     """For each of the two, if the gap stays as it is. A margin falls with the root of the games."""
+    if leader.is_exhausted or other.is_exhausted:
+        return None
     gap, margin = _gap_and_margin(leader, other, z)
     played = max(min(leader.played, other.played), 1)
     more = max(played * ((margin / max(gap, SMALLEST_GAP)) ** 2 - 1), 10)

@@ -66,11 +66,10 @@ def _reaches_no_win(referee: GeneralReferee) -> bool:
     """False also if there are too many positions to tell. Play goes on past the clock and repetitions."""
     waiting, seen = [referee.start()], {_identity(referee.start())}
     for state in waiting:
-        moves = referee.legal_moves(state)
-        outcome = None if moves else referee.outcome(state)
+        outcome = referee.outcome(state)
         if (outcome and outcome.winner) or len(seen) > MAX_POSITIONS:
             return False
-        for after in (referee.play(state, move) for move in moves):
+        for after in (referee.play(state, move) for move in referee.legal_moves(state)):
             if (identity := _identity(after)) not in seen:
                 seen.add(identity)
                 waiting.append(after)

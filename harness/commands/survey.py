@@ -93,10 +93,8 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
             SurveySpec(EQUAL, self._nodes, seed, **setup.searcher_fields(variant)): entry
             for variant, entry in self._rule_sets.items()
         }
-        runs, title = (
-            survey(rule_sets, setup, self.games),
-            f"A survey of {plural(len(rule_sets), 'rule set')}",
-        )
+        runs = survey(rule_sets, setup, self.games)
+        title = f"A survey of {plural(len(rule_sets), 'rule set')}"
         report = read_report(folder, StudyScope(title, tuple(self._rule_sets), frozenset(runs)))
         page, _ = write_report(report, folder)
         comparison = Comparison.of(report.surveys)
@@ -111,7 +109,7 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
             interactions=list(map(effect_json, comparison.interactions)),
             page=page,
             folder=folder,
-            text=survey_text(comparison, min(shutil.get_terminal_size((WIDTH, 0)).columns, WIDTH)),
+            text=survey_text(comparison, shutil.get_terminal_size((WIDTH, 0)).columns),
             headline=sentences(*verdict.lines) if len(rule_sets) == 1 else f"{verdict.headline}: {page}",
         ).saved()
 

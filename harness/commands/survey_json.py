@@ -16,10 +16,11 @@ from harness.rules import DRAW, Variant
 
 
 def rule_set_json(each: Surveyed, comparison: Comparison) -> dict[str, Any]:
-    standing = comparison.standings[each]
+    standing, leader = comparison.standings[each], comparison.leader_of(each)
     return {
         **figures_json(each.survey),
         "rank": standing.rank,
+        "tied_with": leader and leader.survey.variant.name,
         "more_games": standing.more_games,
         "dropped": each.entry.dropped,
         "settings": each.entry.settings,

@@ -1,8 +1,9 @@
-"""A second's attempt to solve a rule set's start."""
+"""A brief attempt to solve a rule set's start."""
 
 from pathlib import Path
 
 from harness import defaults
+from harness.analysis.short_wins import short_win
 from harness.errors import UnsupportedError
 from harness.experiments.proof_search import Problem, SearchLimits, Solved, solve, store
 from harness.experiments.setup import Setup
@@ -28,16 +29,16 @@ CERTIFICATE_MOVES = 20_000
 
 
 def solve_start(variant: Variant, setup: Setup) -> tuple[Path | None, list[str]]:
-    """The folder of its run, if it is solved, and best play, if that was computed."""
+    """The folder of a run that solves it, if one does, and best play, if that was computed."""
+    if (game := Game(variant)).outcome():
+        return None, []
     try:
         require_provable(variant)
         core_referee(variant)
     except UnsupportedError:
-        return None, []
-    game = Game(variant)
+        won = short_win(variant)
+        return None, won[1] if won else []
     spec = SolveSpec(Book.of([game.line()]), variant=variant)
-    if game.outcome():
-        return None, []
     if arrangements(materials_of(variant), game.state) <= SMALL_GAME:
         from harness.experiments import solve as exact  # It brings Numba with it.
 

@@ -35,8 +35,9 @@ def survey(rule_sets: Mapping[SurveySpec, SurveyEntry], setup: Setup, games: int
     entries, folders, solved = dict(rule_sets), [], {}
     for spec in rule_sets:
         folder, line = solve_start(spec.variant, setup)
-        folders += (own := [folder] if folder else [])
-        solved[spec] = solved_start(spec.variant, load_runs(own, SolveSpec))
+        own = [folder] if folder else []
+        folders += own
+        solved[spec] = solved_start(spec.variant, load_runs(own, SolveSpec), line)
         entries[spec] = structs.replace(entries[spec], line=tuple(line))
     write_entries(setup.destination.parent, list(entries.values()))
     for spec, own_games in _games_deserved(solved, setup, games).items():

@@ -71,6 +71,11 @@ class Comparison:
         """Those that are playable and share the first rank."""
         return [each for each in self.playable if self.standings[each].rank == 1]
 
+    def leader_of(self, each: Surveyed) -> Surveyed | None:
+        """The one that the games cannot tell it from, and that is ahead so far."""
+        place = self.standings[each].tied_with
+        return None if place is None else self.rule_sets[place]
+
     @cached_property
     def effects(self) -> list[Effect]:
         return key_effects(self._varied)

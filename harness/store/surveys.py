@@ -39,16 +39,25 @@ def rules_hash(variant: Variant) -> str:
 
 
 def write_entries(folder: Path, entries: Sequence[SurveyEntry]) -> None:
-    write_json(folder / SURVEY_FILE, _SurveyFile(FORMAT, SIGNATURE, list(entries)))
+    """Those of an earlier survey in the folder follow, since their runs are still there."""
+    rewritten = {each.rules for each in entries}
+    earlier = [each for each in _read_entries(folder) if each.rules not in rewritten]
+    write_json(folder / SURVEY_FILE, _SurveyFile(FORMAT, SIGNATURE, [*entries, *earlier]))
 
 
 def read_entry(folder: Path, variant: Variant) -> tuple[int, SurveyEntry]:
-    """With its place in the survey. One that is not listed comes last. A user's own file lists none."""
-    path, entries = folder / SURVEY_FILE, []
-    if path.is_file() and SIGNATURE.encode() in read_bytes(path, MAX_JSON_BYTES):
-        data = read_object(path)
-        with located(path):
-            check_format(data, FORMAT)
-            entries = conform(data, _SurveyFile).rule_sets
+    """With its place in the survey. One that is not listed comes last."""
+    entries = _read_entries(folder)
     listed = ((place, each) for place, each in enumerate(entries) if each.rules == rules_hash(variant))
     return next(listed, (len(entries), SurveyEntry()))
+
+
+def _read_entries(folder: Path) -> list[SurveyEntry]:
+    """A user's own file of that name lists none."""
+    path = folder / SURVEY_FILE
+    if not (path.is_file() and SIGNATURE.encode() in read_bytes(path, MAX_JSON_BYTES)):
+        return []
+    data = read_object(path)
+    with located(path):
+        check_format(data, FORMAT)
+        return conform(data, _SurveyFile).rule_sets

@@ -1,5 +1,6 @@
 """A survey's verdict: which rule sets are playable, which is the best, and what is wrong with the others."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -28,14 +29,15 @@ class Conclusion:
 
 
 def conclusion(comparison: Comparison) -> Conclusion:
-    others = {each: _what_is_wrong(each) for each in comparison.ranked if each not in comparison.best}
     if comparison.rule_sets[1:]:
+        best = comparison.best
+        others = {each: _what_is_wrong(each, comparison) for each in comparison.ranked if each not in best}
         return Conclusion(_headline(comparison), [*_playable(comparison), *_ties(comparison)], others)
     [only] = comparison.rule_sets
     if faults := only.survey.contender.faults:
-        evidence = "; ".join(fault_evidence(only.survey, fault) for fault in faults)
+        evidence = [full_stop(fault_evidence(only.survey, fault)) for fault in faults]
         headline = f"{only.name} {listed([FAULT_WORDS[fault] for fault in faults])}"
-        return Conclusion(headline, [full_stop(evidence[0].upper() + evidence[1:])], {})
+        return Conclusion(headline, [each[0].upper() + each[1:] for each in evidence], {})
     shown = f"Its games show no fault, and the weaker side wins {_measure(only)} of them."
     return Conclusion(f"{only.name} looks playable", [shown, *_thin([only])], {})
 
@@ -57,16 +59,17 @@ def _measure(each: Surveyed) -> str:
 def _headline(comparison: Comparison) -> str:
     best, total = comparison.best, plural(len(comparison.rule_sets), "rule set")
     if not best:
-        return f"None of the {total} looks playable"
+        first, second, *_ = comparison.ranked
+        is_alone = comparison.standings[second].rank > 1 and not first.survey.solved
+        closest = f", and {first.name} comes closest" if is_alone else ""
+        return f"None of the {total} looks playable{closest}"
     if len(best) == 1:
         return f"{best[0].name} is the best of {total}"
     if len(best) == len(comparison.rule_sets):
         return f"The {total} look playable, and the games cannot yet tell which is the best"
-    return (
-        f"{_names(best)} tie for the best of {total}"
-        if len(best) <= NAMED
-        else f"{len(best)} of {total} tie for the best"
-    )
+    if len(best) <= NAMED:
+        return f"{_names(best)} tie for the best of {total}"
+    return f"{len(best)} of {total} tie for the best"
 
 
 def _playable(comparison: Comparison) -> Iterator[str]:
@@ -75,8 +78,8 @@ def _playable(comparison: Comparison) -> Iterator[str]:
         yield f"Playable, with no fault that the games show: {_names(playable)}."
     if not first.survey.solved:
         yield (
-            "The measure is how often the weaker side wins between equal players, which is 50% in a fair "
-            f"game with no draws. In {first.name} it wins {_measure(first)}."
+            "The measure is how often the weaker of the two sides wins between equal players. Draws and an "
+            f"uneven start both lower it from 50%. In {first.name} it is {_measure(first)}."
         )
     yield from _thin(playable)
 
@@ -88,28 +91,34 @@ def _thin(playable: Sequence[Surveyed]) -> Iterator[str]:
 
 
 def _ties(comparison: Comparison) -> Iterator[str]:
-    if not comparison.best[1:]:
-        return
-    leader, *tied = comparison.best
-    more = {each: comparison.standings[each].more_games or 0 for each in tied}
-    for each in sorted(tied, key=more.__getitem__)[:NAMED]:
-        own, leaders = (weaker_side_wins(one.survey.contender.tally).value for one in (each, leader))
-        gap = (
-            f"show any gap of {100 * SMALLEST_GAP:.0f} points"
-            if leaders - own < SMALLEST_GAP
-            else "part them, if the gap holds"
-        )
-        remedy = f"About {more[each]:,} more games each would {gap}."
-        yield f"{leader.name} ties with {each.name}, which has {_measure(each)}. {remedy}"
+    """Those for the first rank, beginning with the easiest to settle."""
+    leader = comparison.ranked[0]
+    tied = [each for each in comparison.ranked if comparison.leader_of(each) is leader]
+    tied.sort(key=lambda each: comparison.standings[each].more_games or math.inf)
+    for each in tied[:NAMED]:
+        yield f"{leader.name} ties with {each.name}, which has {_measure(each)}. {_remedy(each, comparison)}"
     if rest := len(tied[NAMED:]):
         yield f"It also ties with {plural(rest, 'other')}, which would take at least as many."
 
 
-def _what_is_wrong(each: Surveyed) -> str:
+def _remedy(each: Surveyed, comparison: Comparison) -> str:
+    """What would settle its tie."""
+    leader, more = comparison.leader_of(each), comparison.standings[each].more_games
+    if not (leader and more):
+        return "More games would only repeat these."
+    own, leaders = (weaker_side_wins(one.survey.contender.tally).value for one in (each, leader))
+    if leaders - own < SMALLEST_GAP:
+        return f"About {more:,} more games each would show a gap of {100 * SMALLEST_GAP:.0f} points."
+    return f"About {more:,} more games each would part them, if the gap holds."
+
+
+def _what_is_wrong(each: Surveyed, comparison: Comparison) -> str:
     survey = each.survey
     faults = [f"{FAULT_WORDS[fault]}: {fault_evidence(survey, fault)}" for fault in survey.contender.faults]
     behind = f"is playable, but clearly behind: the weaker side wins {_measure(each)}"
-    dropped = (
-        f" It was dropped after {plural(survey.contender.played, 'game')}." if each.entry.dropped else ""
-    )
-    return full_stop(f"{each.name} {'. It '.join(faults) or behind}") + dropped
+    said = [full_stop(f"{each.name} {' It '.join(map(full_stop, faults)) or behind}")]
+    if not faults and (leader := comparison.leader_of(each)):
+        said += [f"It ties with {leader.name}.", _remedy(each, comparison)]
+    if each.entry.dropped:
+        said.append(f"It was dropped after {plural(survey.contender.played, 'game')}.")
+    return " ".join(said)

@@ -48,6 +48,12 @@ EFFECTS = {
     "plies": FigureStyle("Plies", SIGNED),
     "skill_score": FigureStyle("Score of 10x nodes", _points),
 }
+EFFECT_WORDS = {
+    "red_score": "{red} score",
+    "draw_rate": "the share of draws",
+    "plies": "the length",
+    "skill_score": "the reward for skill",
+}
 
 
 def interval_text(estimate: Estimate, spell: Spelling) -> str:

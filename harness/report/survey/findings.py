@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from harness.analysis.faults import Fault, SolvedStart
+from harness.analysis.faults import SETTLED, Fault, SolvedStart
 from harness.analysis.statistics import share
 from harness.analysis.unwinnable import BY_THE_RULES
 from harness.counts import plural
@@ -36,6 +36,8 @@ _BASES = {BY_PROOF: "proven", COMPUTED: "computed, not proven", BY_SOLVER: "the 
 
 def solved_text(solved: SolvedStart, variant: Variant) -> str:
     """A clause with its basis, and its line."""
+    if outcome := Game(variant).outcome():
+        return f"the game is over before the first move: {outcome}"
     if solved.basis == BY_THE_RULES:
         return "nothing can win, since every ending that the rules have is a draw"
     if solved.is_unwinnable:
@@ -54,7 +56,7 @@ def fault_evidence(survey: "SurveyFigures", fault: Fault) -> str:
         estimate = survey.estimates[key]
         return estimate_text(estimate, FIGURES[key].spell) if estimate else ""
 
-    if survey.solved:
+    if survey.solved and fault in SETTLED:
         return solved_text(survey.solved, survey.variant)
     tally, sides = survey.contender.tally, survey.variant.sides
     results = {f"won by {sides.red}": tally.red, f"won by {sides.black}": tally.black, "drawn": tally.draws}
@@ -96,8 +98,20 @@ def favoured_side(survey: "SurveyFigures") -> Side | None:
 def findings(survey: "SurveyFigures") -> list[str]:
     """Each is said only if the interval bears it out."""
     if survey.solved:
-        return [full_stop(f"The start is solved: {solved_text(survey.solved, survey.variant)}")]
+        solved = full_stop(f"The start is solved: {solved_text(survey.solved, survey.variant)}")
+        return [solved, *misplayed(survey)]
     return [*_balance(survey), *_play(survey), *_caveats(survey)]
+
+
+def misplayed(survey: "SurveyFigures") -> Iterator[str]:
+    """A warning, if most games of a solved rule set do not end as they should."""
+    if not survey.solved:
+        return
+    tally = survey.contender.tally
+    right = {Side.RED: tally.red, Side.BLACK: tally.black, DRAW: tally.draws}[survey.solved.value]
+    if 2 * right < tally.games:
+        games = plural(tally.games, "different game")
+        yield f"The players miss the solution: {right} of their {games} had its result."
 
 
 def _balance(survey: "SurveyFigures") -> Iterator[str]:
@@ -111,9 +125,11 @@ def _balance(survey: "SurveyFigures") -> Iterator[str]:
     scores = f"{sides.red} scores {estimate_text(score, PERCENT)}"
     if side := favoured_side(survey):
         moves_first = side == Game(survey.variant).turn
-        cause = "the first move is worth too much" if moves_first else "moving first is a burden"
+        cause = "the first move is worth much" if moves_first else "moving first is a burden"
         cause = cause if alike else "the armies differ"
-        yield f"{_advantage(survey)}: the game is unbalanced, and {cause}."
+        is_fault = Fault.UNBALANCED in survey.contender.faults
+        judgement = "the game is unbalanced" if is_fault else "that is a clear edge"
+        yield f"{_advantage(survey)}: {judgement}, and {cause}."
     elif Fault.FEW_LINES in survey.contender.faults:
         yield f"{scores}: more games would only repeat these few."
     elif (score.low or 0) > 0.35 and (score.high or 1) < 0.65:

@@ -1,12 +1,22 @@
 """A survey's tables. Rule sets are rows, in the order in which they were given."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from harness.analysis.key_effects import Effect
 from harness.analysis.statistics import Estimate
 from harness.counts import format_count, plural
-from harness.report.survey.figures import EFFECTS, FIGURES, PERCENT, SIGNED, TENTHS, Spelling, interval_text
+from harness.report.survey.figures import (
+    EFFECT_WORDS,
+    EFFECTS,
+    FIGURES,
+    PERCENT,
+    SIGNED,
+    TENTHS,
+    Spelling,
+    interval_text,
+)
 from harness.report.surveys import Comparison, Surveyed
 from harness.rules.words.phrases import listed
 
@@ -95,6 +105,7 @@ def effect_tables(comparison: Comparison) -> list[Table]:
         "Each row is averaged over the rule sets that differ in that key alone. "
         "Scores and draws are in percentage points."
     )
+    note += f" {_clear_effects(comparison.effects, words)}"
     if comparison.interactions and not together:
         note += " No two keys clearly act together."
     tables = [
@@ -166,10 +177,27 @@ def _figure(each: Surveyed, key: str, label: str) -> Cell:
     return _cell(label, figure.estimate, style.spell, link, " ?" if figure.is_thin else "")
 
 
+def _changes(effect: Effect) -> str:
+    return ", with ".join(f"{each.key} {each.before} to {each.after}" for each in effect.changes)
+
+
+def _clear_effects(effects: Sequence[Effect], words: dict[str, str]) -> str:
+    def consequence(effect: Effect, measure: str) -> str:
+        estimate = effect.estimates[measure]
+        verb = "raises" if estimate and estimate.value > 0 else "lowers"
+        return f"{verb} {EFFECT_WORDS[measure].format(**words)}"
+
+    clear = [
+        f"{_changes(each)} {listed([consequence(each, measure) for measure in each.clear])}"
+        for each in effects
+        if each.clear
+    ]
+    return f"Beyond luck: {'; '.join(clear)}." if clear else "No effect stands out from luck yet."
+
+
 def _effect_row(effect: Effect, words: dict[str, str]) -> Row:
-    changes = [f"{each.key} {each.before} to {each.after}" for each in effect.changes]
     cells = [
         _cell(style.label.format(**words), effect.estimates[measure], style.spell)
         for measure, style in EFFECTS.items()
     ]
-    return Row(", with ".join(changes), cells)
+    return Row(_changes(effect), cells)

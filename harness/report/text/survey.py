@@ -6,11 +6,11 @@ from itertools import zip_longest
 
 from harness.report.survey.conclusion import conclusion
 from harness.report.survey.figures import THIN_NOTE
-from harness.report.survey.findings import findings
+from harness.report.survey.findings import findings, misplayed
 from harness.report.survey.tables import Table, details, effect_tables, figure_tables
 from harness.report.surveys import Comparison, Surveyed
 from harness.report.text.games import engine_caveat
-from harness.report.text.layout import paragraphs, sentences, table
+from harness.report.text.layout import WIDTH, paragraphs, sentences, table
 
 #: Between two columns.
 GAP = 2
@@ -18,7 +18,7 @@ GAP = 2
 
 def survey_text(comparison: Comparison, width: int) -> str:
     def filled(text: str, indent: str = "") -> str:
-        return textwrap.fill(text, width, subsequent_indent=indent, break_on_hyphens=False)
+        return textwrap.fill(text, min(width, WIDTH), subsequent_indent=indent, break_on_hyphens=False)
 
     found, (main, more) = conclusion(comparison), figure_tables(comparison)
     player = comparison.rule_sets[0].evaluator
@@ -40,7 +40,10 @@ def _about(each: Surveyed) -> list[str]:
         for heading, cells in details(each).pieces.items()
     )
     caveat = "" if each.evaluator.learned else engine_caveat(each.survey.variant)
-    return [sentences(f"{each.name}:", *findings(each.survey), caveat), *pieces]
+    # The verdict has already given a solved start's line.
+    found = misplayed(each.survey) if each.survey.solved else findings(each.survey)
+    lines = [line for line in (sentences(*found, caveat), *pieces) if line]
+    return [f"{each.name}: {lines[0]}", *lines[1:]] if lines else []
 
 
 def _fitted(whole: Table, width: int) -> Iterator[str]:
