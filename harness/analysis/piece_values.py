@@ -87,7 +87,7 @@ def fit_piece_values(games: Sequence[Sample], pawns: Collection[str] = "p") -> P
 def _ratio(piece: Estimate, unit: Estimate, correlation: float) -> Estimate:
     """By Fieller's method: a ratio is plausible if the piece, less so many units, may be worth nothing."""
     value, least, most = piece.value / unit.value, unit.low, unit.high
-    if least is None or least <= 0 or most is None:
+    if least is None or most is None:
         return Estimate(value, None, None)
 
     def end(direction: int) -> float | None:
@@ -100,7 +100,11 @@ def _ratio(piece: Estimate, unit: Estimate, correlation: float) -> Estimate:
             variance = own**2 + other**2 - 2 * correlation * own * other
             return (piece.value - ratio * unit.value) ** 2 <= variance
 
-        farthest = value + direction * FARTHEST_RATIO
+        # A unit that may be worth next to nothing leaves only a bound on the side of zero.
+        is_toward_zero = value * direction < 0
+        if least <= 0 and not is_toward_zero:
+            return None
+        farthest = value + direction * FARTHEST_RATIO if least > 0 else 0
         return None if is_plausible(farthest) else bisect(is_plausible, value, farthest)
 
     return Estimate(value, end(-1), end(1))
