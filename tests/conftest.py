@@ -48,3 +48,9 @@ def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("HARNESS_ENGINE", raising=False)
     monkeypatch.delenv("HARNESS_TABLES", raising=False)
+
+
+@pytest.fixture
+def ungated(monkeypatch):
+    """A survey without its diff of each rule set, which costs more than a few games do."""
+    monkeypatch.setattr("harness.commands.survey.require_gate", lambda *arguments: None)

@@ -48,7 +48,7 @@ class PieceValues:
 
 
 def fit_piece_values(games: Sequence[Sample], pawns: Collection[str] = "p") -> PieceValues:
-    """The unit is one of the `pawns` if its value is above zero, or else the weakest piece whose value is."""
+    """The unit is one of the `pawns` if its value is above zero, or else the weakest piece that surely is."""
     used = [place for place, game in enumerate(games) if game.surpluses]
     games = [games[place] for place in used]
     unequal = [{piece for row in game.surpluses for piece in row if row[piece]} for game in games]
@@ -68,10 +68,10 @@ def fit_piece_values(games: Sequence[Sample], pawns: Collection[str] = "p") -> P
         if ends != (None, None):
             low, high = (None if end is None else end * ELO_PER_LOGIT for end in ends)
             found[piece] = Estimate(float(values[column]) * ELO_PER_LOGIT, low, high)
-    if not any((each.low or 0) > 0 for each in found.values()):
+    if not (assets := [piece for piece, each in found.items() if (each.low or 0) > 0]):
         return PieceValues(found, used=used)
-    assets = (piece for piece, each in found.items() if each.value > 0)
-    unit = min(assets, key=lambda piece: (piece not in pawns, found[piece].value))
+    units = [piece for piece in found if piece in pawns and found[piece].value > 0] or assets
+    unit = min(units, key=lambda piece: found[piece].value)
     covariance = np.linalg.inv(model.information(values))
     deviations = np.sqrt(np.diag(covariance))
     correlations = (covariance / np.outer(deviations, deviations))[pieces.index(unit)]

@@ -94,6 +94,7 @@ def read_report(folder: Path, study: StudyScope | None = None) -> ReportContents
     if not study:
         all_surveyed = len(rule_sets) > 1 and all(rules.surveyed for rules in rule_sets)
         title = f"A survey of {len(rule_sets)} rule sets" if all_surveyed else ""
+        rule_sets.sort(key=lambda rules: rules.surveyed.place if all_surveyed and rules.surveyed else 0)
         return ReportContents(rule_sets, diffs, title)
     rule_sets.sort(key=lambda rules: study.variants.index(rules.variant))
     return ReportContents(rule_sets, diffs, study.title if len(rule_sets) > 1 else "")

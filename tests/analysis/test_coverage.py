@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.analysis import survey_coverage as surveys
 from tests.analysis.coverage import ARMIES, FIGURES, MEANS, RESULTS, elo_after_sprt, piece_values, survey_mean
 
 
@@ -28,3 +29,28 @@ def test_a_surveys_means(figure, games):
 def test_piece_values(army, openings):
     rates = piece_values(army, openings, trials=50).values()
     assert min(rates) > 0.87 and sum(rates) / len(rates) > 0.93, rates
+
+
+@pytest.mark.parametrize("army", ["ordinary", "shared openings"])
+def test_piece_values_in_pawns(army):
+    coverage, intervals = surveys.relative_values(army, 40, trials=30)
+    assert coverage > 0.9 and intervals > 30
+
+
+@pytest.mark.parametrize("kind", surveys.GAMES)
+def test_a_surveys_measure_ranks_and_dropping(kind):
+    assert surveys.measure(kind, 40, trials=300) > 0.92
+    assert surveys.false_ranks(kind, 3, 40, trials=60) <= 0.05
+    assert surveys.false_drops(kind, 2, 160, trials=40) <= 0.025
+
+
+def test_the_figures_of_a_rule_set_that_may_be_dropped():
+    dropped, rates, _ = surveys.after_dropping("ordinary", 320, trials=60)
+    assert dropped > 0.3 and min(rates) > 0.87, rates
+
+
+@pytest.mark.parametrize("design", surveys.DESIGNS)
+def test_the_effects_of_keys(design):
+    rates, clear = surveys.effects(design, 40, trials=60)
+    assert min(rates) > 0.87 and sum(rates) / len(rates) > 0.93, rates
+    assert clear > 0.9 if design == "keys that act together" else clear < 0.12

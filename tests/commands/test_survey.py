@@ -6,20 +6,73 @@ from pathlib import Path
 
 import pytest
 
-from harness import Game
-from tests.cli import CASES, REPORTS, refused, run, run_json, write
+from harness import Game, load_variant
+from tests.cli import CASES, REPORTS, journal, refused, run, run_json, write
 
 pytestmark = pytest.mark.usefixtures("shared_engines")
 
 SMALL = ("--nodes", 100, "--jobs", 1)
 QUEEN = "[queen:gardner]\nstartFen = rnb1k/ppppp/5/PPPPP/RNBQK w - - 0 1\nnMoveRule = 10\n"
+CHILDREN = """
+[hurried:gardner]
+checkCounting = true
+startFen = rnbqk/ppppp/5/PPPPP/RNBQK w - - 1+1 0 1
+
+[peaceful:gardner]
+checkmateValue = draw
+nMoveRule = 3
+"""
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("ungated")
+def test_the_verdict_names_a_forced_win_and_a_game_without_wins_and_drops_them(monkeypatch):
+    monkeypatch.setattr("harness.experiments.survey.FIRST_LOOK", 2)
+    names, ini = ["hurried", "peaceful", "gardner"], write("my.ini", CHILDREN)
+    result = run_json("survey", *names, "--ini", ini, *SMALL, "--games", 4, "--out", "run")
+    hurried, peaceful, gardner = found = result["variants"]
+    assert [(each["variant"], each["rank"]) for each in found] == list(zip(names, [2, 3, 1], strict=True))
+    verdict = result["verdict"]
+    assert verdict.startswith("gardner is the best of 3 rule sets.") and result["best"] == ["gardner"]
+    assert "hurried is won by force: White wins within 7 plies (proven), as in 1. " in verdict
+    assert "peaceful cannot be won" in verdict
+    assert [each["faults"] for each in found] == [["won-by-force"], ["unwinnable"], []]
+    assert (peaceful["solved"]["value"], gardner["solved"]) == ("draw", None)
+
+    game = Game(load_variant("hurried", ini))
+    for move in hurried["solved"]["line"]:
+        game.push(move)
+    assert game.outcome().winner == hurried["solved"]["value"] == "red"
+    assert run_json("verify", "run")["valid"] == 1
+
+    assert [each["dropped"] for each in found] == [True, True, False]
+    assert [len(journal(f"run/survey-{name}-equal")) for name in names] == [2, 2, 4]
+    assert Path("run/summary.txt").read_text().startswith("gardner is the best of 3 rule sets.")
+    run("report", "run")
+    report = Path("run/report.md").read_text()
+    assert all(line.rstrip(".") in report for line in verdict.splitlines())
+    assert re.findall(r"^\| (\w+) \| \d \|", report, re.MULTILINE) == names
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("ungated")
+def test_a_small_game_is_solved_whole():
+    ini = write("my.ini", "[rook:gardner]\nstartFen = 5/2k2/5/5/KR3 w - - 0 1\n")
+    result = run_json("survey", "rook", "--ini", ini, *SMALL, "--games", 2)
+    solved = result["variants"][0]["solved"]
+    assert result["verdict"].startswith("rook is won by force.\nWhite wins within")
+    assert solved["plies"] == len(solved["line"]) > 7 and solved["line_san"].endswith("#")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("ungated")
 def test_a_survey_varies_a_key_and_can_be_extended():
     ini = write("my.ini", "[brief:gardner]\nnMoveRule = 3\n")
     command = ("survey", "brief", "--ini", ini, "--vary", "mustCapture=true,false", *SMALL, "--out", "run")
-    forced, free = run_json(*command, "--games", 2)["variants"]
+    result = run_json(*command, "--games", 2)
+    (forced, free), [effect] = result["variants"], result["effects"]
+    assert (effect["key"], effect["from"], effect["to"]) == ("mustCapture", "true", "false")
+    assert effect["plies"] == pytest.approx(free["plies"] - forced["plies"])
     assert "mustCapture = true" in forced["stanza"] and "mustCapture = false" in free["stanza"]
     assert forced["branching"] < free["branching"] and forced["forced_share"] > free["forced_share"]
     assert "red_score" in free["too_few_games"]
@@ -34,6 +87,7 @@ def test_a_survey_varies_a_key_and_can_be_extended():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("ungated")
 def test_an_extra_queen_is_flagged():
     ini = write("my.ini", QUEEN)
     (queen,) = run_json("survey", "queen", "--ini", ini, *SMALL, "--nodes", 500, "--games", 12)["variants"]

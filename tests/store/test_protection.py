@@ -22,7 +22,7 @@ ROUND_ROBIN = ("match", "random", "engine:10", "engine:20", "--games", 2, "--var
 @pytest.mark.parametrize(
     ("command", "name"),
     [
-        *((SURVEY, name) for name in ("index.html", "report.md", "summary.txt")),
+        *((SURVEY, name) for name in ("index.html", "report.md", "summary.txt", "survey.json")),
         (ROUND_ROBIN, "summary.txt"),
         (("study", "quick"), "index.html"),
     ],

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from harness.analysis.ranking import SMALLEST_GAP, weaker_side_wins
+from harness.analysis.statistics import Estimate
 from harness.counts import plural
 from harness.report.survey.figures import PERCENT, estimate_text
 from harness.report.survey.findings import FAULT_WORDS, fault_evidence, full_stop
@@ -52,8 +53,12 @@ def _names(rule_sets: Sequence[Surveyed]) -> str:
     return listed([each.name for each in rule_sets])
 
 
+def _share(each: Surveyed) -> Estimate:
+    return weaker_side_wins(each.survey.contender.tally)
+
+
 def _measure(each: Surveyed) -> str:
-    return estimate_text(weaker_side_wins(each.survey.contender.tally), PERCENT)
+    return estimate_text(_share(each), PERCENT)
 
 
 def _headline(comparison: Comparison) -> str:
@@ -65,11 +70,8 @@ def _headline(comparison: Comparison) -> str:
         return f"None of the {total} looks playable{closest}"
     if len(best) == 1:
         return f"{best[0].name} is the best of {total}"
-    if len(best) == len(comparison.rule_sets):
-        return f"The {total} look playable, and the games cannot yet tell which is the best"
-    if len(best) <= NAMED:
-        return f"{_names(best)} tie for the best of {total}"
-    return f"{len(best)} of {total} tie for the best"
+    names = _names(best) if len(best) <= NAMED else f"{best[0].name} and {len(best) - 1} others"
+    return f"{names} tie for the best of {total}"
 
 
 def _playable(comparison: Comparison) -> Iterator[str]:
@@ -91,25 +93,23 @@ def _thin(playable: Sequence[Surveyed]) -> Iterator[str]:
 
 
 def _ties(comparison: Comparison) -> Iterator[str]:
-    """Those for the first rank, beginning with the easiest to settle."""
     leader = comparison.ranked[0]
-    tied = [each for each in comparison.ranked if comparison.leader_of(each) is leader]
-    tied.sort(key=lambda each: comparison.standings[each].more_games or math.inf)
-    for each in tied[:NAMED]:
-        yield f"{leader.name} ties with {each.name}, which has {_measure(each)}. {_remedy(each, comparison)}"
-    if rest := len(tied[NAMED:]):
-        yield f"It also ties with {plural(rest, 'other')}, which would take at least as many."
+    if tied := [each for each in comparison.ranked if comparison.leader_of(each) is leader]:
+        yield _tie(leader, tied, comparison)
 
 
-def _remedy(each: Surveyed, comparison: Comparison) -> str:
-    """What would settle its tie."""
-    leader, more = comparison.leader_of(each), comparison.standings[each].more_games
-    if not (leader and more):
-        return "More games would only repeat these."
-    own, leaders = (weaker_side_wins(one.survey.contender.tally).value for one in (each, leader))
-    if leaders - own < SMALLEST_GAP:
-        return f"About {more:,} more games each would show a gap of {100 * SMALLEST_GAP:.0f} points."
-    return f"About {more:,} more games each would part them, if the gap holds."
+def _tie(leader: Surveyed, tied: Sequence[Surveyed], comparison: Comparison) -> str:
+    """With the games that would settle it, beginning with the fewest."""
+    more = {each: comparison.standings[each].more_games for each in tied}
+    named = sorted(tied, key=lambda each: more[each] or math.inf)[:NAMED]
+    words = f"The games cannot yet tell {leader.name} from {listed([each.name for each in named], 'or')}."
+    if counts := [f"{more[each]:,}" for each in named if more[each]]:
+        gaps = (_share(leader).value - _share(each).value for each in named)
+        least = f" and is {100 * SMALLEST_GAP:.0f} points or more" if min(gaps) < SMALLEST_GAP else ""
+        words += f" That would take about {listed(counts)} more games each, if the gap holds{least}."
+    if rest := len(tied) - len(named):
+        words += f" It also ties with {plural(rest, 'other')}."
+    return words
 
 
 def _what_is_wrong(each: Surveyed, comparison: Comparison) -> str:
@@ -118,7 +118,7 @@ def _what_is_wrong(each: Surveyed, comparison: Comparison) -> str:
     behind = f"is playable, but clearly behind: the weaker side wins {_measure(each)}"
     said = [full_stop(f"{each.name} {' It '.join(map(full_stop, faults)) or behind}")]
     if not faults and (leader := comparison.leader_of(each)):
-        said += [f"It ties with {leader.name}.", _remedy(each, comparison)]
+        said.append(_tie(leader, [each], comparison))
     if each.entry.dropped:
         said.append(f"It was dropped after {plural(survey.contender.played, 'game')}.")
     return " ".join(said)
