@@ -13,8 +13,8 @@ from harness.rules import Side, Variant, general_referee
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
 
-#: The most positions that are looked at. That takes a second or two.
-MAX_POSITIONS = 20_000
+#: The most positions that are looked at. That takes a second or two in most games.
+MAX_POSITIONS = 10_000
 MAX_PLIES = 15
 
 

@@ -31,7 +31,7 @@ def test_piece_values(army, openings):
     assert min(rates) > 0.87 and sum(rates) / len(rates) > 0.93, rates
 
 
-@pytest.mark.parametrize("army", ["ordinary", "shared openings"])
+@pytest.mark.parametrize("army", ["ordinary", "large values"])
 def test_piece_values_in_pawns(army):
     coverage, intervals = surveys.relative_values(army, 40, trials=30)
     assert coverage > 0.9 and intervals > 30
@@ -45,7 +45,7 @@ def test_a_surveys_measure_ranks_and_dropping(kind):
 
 
 def test_the_figures_of_a_rule_set_that_may_be_dropped():
-    dropped, rates, _ = surveys.after_dropping("ordinary", 320, trials=60)
+    dropped, rates, _ = surveys.after_dropping("ordinary", 320, trials=150)
     assert dropped > 0.3 and min(rates) > 0.87, rates
 
 

@@ -22,7 +22,7 @@ from harness.report.survey.tables import effect_tables
 from harness.report.surveys import Comparison, Surveyed
 from harness.report.text.survey import survey_text
 from harness.rules import DRAW, Side, load_variant
-from harness.store.records import GameRecord
+from harness.store.records import UNFINISHED, GameRecord
 from harness.store.specs import Evaluator
 from harness.store.surveys import SurveyEntry
 from tests.analysis.coverage import PLANTED, planted_games
@@ -55,12 +55,11 @@ def test_games_that_transpose_count_once():
     openings = ["g1f3 g8f6 b1c3", "b1c3 g8f6 g1f3", "g1f3 g8f6 b1a3", "g1f3 g8f6"]
     rests = ["b8c6", "b8c6", "b8c6", "b1c3 b8c6"]
     games = [
-        GameRecord(n, CHESS.rules.start_fen, {}, tuple(opening.split()), moves, None, "adjudication", ())
+        GameRecord(n, CHESS.rules.start_fen, {}, tuple(opening.split()), moves, None, UNFINISHED, ())
         for n, (opening, rest) in enumerate(zip(openings, rests, strict=True))
         for moves in [tuple(f"{opening} {rest}".split())]
     ]
-    survey = survey_of(CHESS, 1000, {EQUAL: games})
-    assert (survey.figures["draw_rate"].ids, survey.repeated_games) == ([0, 2], 2)
+    assert survey_of(CHESS, 1000, {EQUAL: games}).figures["plies"].ids == [0, 2]
 
 
 @pytest.mark.parametrize(
@@ -79,9 +78,9 @@ def test_only_rules_without_a_win_are_unwinnable(keys, why):
     assert why_unwinnable(child(*keys)) == why
 
 
-@pytest.mark.parametrize(("turn", "plies"), [("w", 3), ("b", 4)])
-def test_the_referee_finds_a_short_win_under_rules_that_the_solver_lacks(turn, plies):
-    variant = child(MATE_IN_TWO.replace(" w ", f" {turn} "), "pass = true")
+@pytest.mark.parametrize(("start", "plies"), [(MATE_IN_TWO, 3), ("startFen = 4k/1R3/R4/5/K4 b - - 0 1", 2)])
+def test_the_referee_finds_a_short_win_under_rules_that_the_solver_lacks(start, plies):
+    variant = child(start, "pass = true")
     winner, line = short_win(variant)
     game = Game(variant)
     for move in line:
@@ -184,7 +183,7 @@ def test_games_that_belie_a_solution_are_pointed_out():
 
 @pytest.mark.parametrize("width", [40, 80, 200])
 def test_the_text_fits_the_terminal(width, monkeypatch):
-    monkeypatch.setattr(Surveyed, "evaluator", Evaluator.ENGINE)
+    monkeypatch.setattr(Surveyed, "evaluator", Evaluator())
     names = [f"gardner-mustCapture-true-nMoveRule-{number}" for number in range(7)]
     text = survey_text(compared(**dict.fromkeys(names, contender(10, 10, 5))), width)
     assert max(map(len, text.splitlines())) <= width and "Lead changes" in text

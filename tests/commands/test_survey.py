@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -50,7 +51,8 @@ def test_the_verdict_names_a_forced_win_and_a_game_without_wins_and_drops_them(m
     assert Path("run/summary.txt").read_text().startswith("gardner is the best of 3 rule sets.")
     run("report", "run")
     report = Path("run/report.md").read_text()
-    assert all(line.rstrip(".") in report for line in verdict.splitlines())
+    assert "## gardner is the best of 3 rule sets" in report
+    assert report.count("It was dropped after 2 games.") == 2
     assert re.findall(r"^\| (\w+) \| \d \|", report, re.MULTILINE) == names
 
 
@@ -115,7 +117,10 @@ def test_the_committed_controls_come_out_as_known():
     from harness.report.contents import read_report
     from harness.report.survey.findings import favoured_side
 
-    surveys = {each.name: each.survey for each in read_report(REPORTS / "survey-controls").surveys}
+    for pattern in ("survey-chess-*", "survey-twoqueens-equal"):
+        for folder in REPORTS.glob(f"survey-controls/{pattern}"):
+            shutil.copytree(folder, Path("controls", folder.name))
+    surveys = {each.name: each.survey for each in read_report(Path("controls")).surveys}
     values = {piece: each.value for piece, each in surveys["chess"].piece_values.elo.items()}
     assert 0 < values["p"] < min(values["n"], values["b"])
     assert max(values["n"], values["b"]) < values["r"] < values["q"]

@@ -32,7 +32,7 @@ def test_it_opens():
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("ungated")
+@pytest.mark.usefixtures("ungated", "shared_engines")
 def test_it_resumes_and_has_the_figures_that_it_had():
     whole = played()
     for path in FOLDER.glob("*/games.jsonl"):

@@ -18,7 +18,9 @@ GAMES = 12
 #: Whether an element is within the window's width, and no box around it scrolls sideways.
 IS_IN_VIEW = """element => {
     const {left, right} = element.getBoundingClientRect();
-    for (let box = element; box; box = box.parentElement) if (box.scrollWidth > box.clientWidth + 8) return false;
+    for (let box = element; box; box = box.parentElement) {
+        if (box.scrollWidth > box.clientWidth + 8) return false;
+    }
     return 0 <= left && left < right && right <= innerWidth;
 }"""
 
