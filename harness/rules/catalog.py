@@ -27,7 +27,7 @@ DEFAULT_VARIANT = "antixiangqi"
 MAX_PARENTS = 50
 #: After a variant's name, it asks for castling as in Chess960.
 SHUFFLED = "960"
-_OTHER_NAMES = {
+OTHER_NAMES = {
     "standard": "chess",
     "fromposition": "chess",
     "chess960": "fischerandom",
@@ -179,7 +179,7 @@ def _same_name(name: str, names: Collection[str]) -> str | None:
     """Case, spaces and punctuation do not count, and a variant's other names are known."""
     if name in names:
         return name
-    return {_bare(each): each for each in names}.get(_OTHER_NAMES.get(_bare(name), _bare(name)))
+    return {_bare(each): each for each in names}.get(OTHER_NAMES.get(_bare(name), _bare(name)))
 
 
 def _bare(name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from harness.counts import plural
 from harness.rules.general.endings.stalls import ENDLESS_PLIES, FREE_CHECKS
-from harness.rules.protocol import Side
+from harness.rules.protocol import Reason, Side
 from harness.rules.stanza.pieces import ANY
 from harness.rules.stanza.values import Value
 from harness.rules.words.phrases import VERBS, Phrases, listed
@@ -16,29 +16,83 @@ _FAVOURED = {
     "blackdrawodds": "{black}",
 }
 _WINGS = {"K": "{red} kingside", "Q": "{red} queenside", "k": "{black} kingside", "q": "{black} queenside"}
+_NO_LIMIT = f"The rules set no limit to a game, so the harness draws it after {ENDLESS_PLIES:,} plies."
+_FEWER_PIECES = "A stalled game goes to the side with fewer pieces, and equal armies draw."
+#: These have a winner only by a count of material.
+_COUNTED_OUT = (Reason.BIKJANG, Reason.DOUBLE_PASS, Reason.FULL_BOARD)
 
 
 def on_the_board(say: Phrases) -> Iterator[str]:
-    rules = say.rules
-    yield from _extinction(say)
-    yield from say.for_each_side(lambda side: _flag(say, side))
-    yield from _connections(say)
-    if rules.check_counting:
+    for rule in (_extinction, _flags, _connections, _checks, _castling, _mate, _stalemate):
+        yield from rule(say)
+
+
+def behind(say: Phrases, reason: str, *, fewer_pieces: bool, has_winner: bool) -> Iterator[str]:
+    """The rules by which a game has ended. There are none to quote where the reason says it all."""
+    match reason:
+        case Reason.EXTINCTION | Reason.GENERAL_LOST | Reason.BARE_GENERAL | Reason.KING_EXPLODED:
+            yield from _extinction(say)
+        case Reason.FLAG | Reason.KING_ON_HILL | Reason.RACE:
+            yield from _flags(say)
+        case Reason.CONNECTION:
+            yield from _connections(say)
+        case Reason.CHECK_COUNT | Reason.THIRD_CHECK:
+            yield from _checks(say)
+        case Reason.CASTLING:
+            yield from _castling(say)
+        case Reason.CHECKMATE:
+            yield from _mate(say)
+        case Reason.STALEMATE:
+            yield from _stalemate(say)
+        case Reason.PROGRESS_CLOCK:
+            yield from _clock(say, fewer_pieces=fewer_pieces)
+        case Reason.REPETITION | Reason.PERPETUAL_CHECK | Reason.PERPETUAL_CHASE:
+            yield from _repetition(say, fewer_pieces=fewer_pieces)
+        case Reason.TURN_LIMIT:
+            yield _NO_LIMIT
+        case Reason.COUNTING:
+            yield from _count(say)
+    is_a_stall = reason in (Reason.PROGRESS_CLOCK, Reason.REPETITION, Reason.DEAD_POSITION)
+    is_a_stalemate = reason == Reason.STALEMATE and say.rules.stalemate_value is Value.DRAW
+    if fewer_pieces and is_a_stall:
+        yield _FEWER_PIECES
+    elif has_winner and (is_a_stall or is_a_stalemate or reason in _COUNTED_OUT):
+        yield from _tie_break(say)
+
+
+def _flags(say: Phrases) -> Iterator[str]:
+    return say.for_each_side(lambda side: _flag(say, side))
+
+
+def _checks(say: Phrases) -> Iterator[str]:
+    if (rules := say.rules).check_counting:
         red, black = say.referee.start().checks
         uneven = f"{red} checks as {rules.sides.red}, or {black} as {rules.sides.black}"
         due = plural(red, "check") if red == black else uneven
         yield f"A side wins by giving {due}."
-    if rules.castling_wins:
-        ways = listed([say.named(_WINGS[right]) for right in rules.castling_wins])
+
+
+def _castling(say: Phrases) -> Iterator[str]:
+    if say.rules.castling_wins:
+        ways = listed([say.named(_WINGS[right]) for right in say.rules.castling_wins])
         yield f"Castling wins for {ways}, and a side that can no longer castle so loses."
-    has_check = say.royal or rules.extinction_pseudo_royal
-    if has_check:
-        yield f"A side that is mated {VERBS[rules.checkmate_value]}."
-    verb = VERBS[rules.stalemate_value]
+
+
+def _has_check(say: Phrases) -> bool:
+    return say.royal or say.rules.extinction_pseudo_royal
+
+
+def _mate(say: Phrases) -> Iterator[str]:
+    if _has_check(say):
+        yield f"A side that is mated {VERBS[say.rules.checkmate_value]}."
+
+
+def _stalemate(say: Phrases) -> Iterator[str]:
+    rules, verb = say.rules, VERBS[say.rules.stalemate_value]
     if rules.stalemate_piece_count and rules.stalemate_value is not Value.DRAW:
         yield f"At a stalemate the side with fewer pieces {verb}, and equal armies draw."
     else:
-        yield f"A side that {'is stalemated' if has_check else 'has no move'} {verb}."
+        yield f"A side that {'is stalemated' if _has_check(say) else 'has no move'} {verb}."
 
 
 def _extinction(say: Phrases) -> Iterator[str]:
@@ -100,6 +154,23 @@ def _connections(say: Phrases) -> Iterator[str]:
 
 
 def stalls(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
+    yield from _clock(say, fewer_pieces=fewer_pieces)
+    if say.rules.n_fold_rule:
+        yield from _repetition(say, fewer_pieces=fewer_pieces)
+    elif not say.rules.n_move_rule:
+        yield _NO_LIMIT
+    if say.referee.endings.stalls.drawn_as:
+        yield "The game is drawn once neither side has the pieces to win."
+    yield from _count(say)
+    if fewer_pieces:
+        if say.referee.endings.stalls.guards_stay_home:
+            yield "The game stalls at once when no chariot, horse, cannon or soldier is left."
+        yield _FEWER_PIECES
+    else:
+        yield from _tie_break(say)
+
+
+def _clock(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
     rules, stalls = say.rules, "stalls" if fewer_pieces else "is drawn"
     if rules.n_move_rule:
         movers = say.in_order(rules.n_move_rule_types[Side.RED] | rules.n_move_rule_types[Side.BLACK])
@@ -109,20 +180,16 @@ def stalls(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:
         yield f"The game {stalls} after {2 * rules.n_move_rule} plies without {listed(progress, 'or')}."
         if rules.chasing_rule:
             yield f"Of a side's checks in that time, only the first {FREE_CHECKS} count."
-    if rules.n_fold_rule:
-        yield from _repetition(say, fewer_pieces=fewer_pieces)
-    elif not rules.n_move_rule:
-        yield f"The rules set no limit to a game, so the harness draws it after {ENDLESS_PLIES:,} plies."
-    if say.referee.endings.stalls.drawn_as:
-        yield "The game is drawn once neither side has the pieces to win."
-    if rules.counting_rule:
-        yield f"An endgame is drawn unless it is won within the {rules.counting_rule} count for its material."
-    if fewer_pieces:
-        if say.referee.endings.stalls.guards_stay_home:
-            yield "The game stalls at once when no chariot, horse, cannon or soldier is left."
-        yield "A stalled game goes to the side with fewer pieces, and equal armies draw."
-    elif rules.material_counting:
-        yield f"A game that would be drawn goes to {say.named(_FAVOURED[rules.material_counting])}."
+
+
+def _count(say: Phrases) -> Iterator[str]:
+    if counting := say.rules.counting_rule:
+        yield f"An endgame is drawn unless it is won within the {counting} count for its material."
+
+
+def _tie_break(say: Phrases) -> Iterator[str]:
+    if counting := say.rules.material_counting:
+        yield f"A game that would be drawn goes to {say.named(_FAVOURED[counting])}."
 
 
 def _repetition(say: Phrases, *, fewer_pieces: bool) -> Iterator[str]:

@@ -3,12 +3,18 @@
 >>> from harness import load_variant
 >>> why_it_ended(load_variant("codrusxiangqi"), Side.RED, "general-lost", Side.RED)
 'Red has lost the general, and in this game that wins.'
+>>> rule_behind(load_variant("kingofthehill"), Side.RED, "king-on-hill")
+'A side wins by bringing a king to d4 e4 d5 e5.'
 """
 
-from harness.rules.protocol import Side
+from harness.rules.general.pieces import count
+from harness.rules.general.position import Position
+from harness.rules.protocol import Reason, Side
 from harness.rules.stanza.pieces import ANY
 from harness.rules.stanza.values import Value
-from harness.rules.variant import Variant
+from harness.rules.variant import FEWER_PIECES, Variant, general_referee
+from harness.rules.words import endings
+from harness.rules.words.phrases import Phrases, listed
 
 #: `mover` is the side whose turn it would be, and `sufferer` the one that has run out of pieces.
 _SENTENCES = {
@@ -43,21 +49,51 @@ _SENTENCES = {
     "engine-ruling": "The engine, as referee, has ended the game",
     "tablebase": "An endgame table has the result",
     "resignation": "{loser} has resigned",
+    "agreement": "The players have agreed to a draw",
     "crash": "{loser}'s engine has crashed",
     "time-out": "{loser} has run out of time",
 }
 
 
-def why_it_ended(variant: Variant, winner: Side | None, reason: str, turn: str) -> str:
+def why_it_ended(
+    variant: Variant, winner: Side | None, reason: str, turn: str, last: Position | None = None
+) -> str:
+    """The `last` position tells which sort of piece has run out, where several could have."""
     template = _SENTENCES.get(reason, f"It has ended by {reason}")
     rules = None if variant.family.has_chance else variant.rules
     sufferer = winner if rules and rules.extinction_value is Value.WIN else winner and winner.other
-    is_army = rules and ANY in rules.extinction_piece_types and not rules.extinction_piece_count
     sides = {"mover": turn, "sufferer": sufferer, "winner": winner, "loser": winner and winner.other}
     names = {role: variant.sides[side] if side else "Both sides have" for role, side in sides.items()}
     names |= {role: "A side" for role in ("sufferer", "loser") if not sides[role]}
-    text = template.format(**names, lost="no piece left" if is_army else "run out of a vital sort of piece")
+    lost = _shortage(variant, sufferer, last) if reason == Reason.EXTINCTION else ""
+    text = template.format(**names, lost=lost)
     is_reversed = any(
         template.startswith(f"{{{role}}}") and sides[role] == winner for role in ("mover", "sufferer")
     )
     return f"{text}, and in this game that wins." if winner and is_reversed else f"{text}."
+
+
+def _shortage(variant: Variant, side: Side | None, last: Position | None) -> str:
+    say, rules = Phrases(referee := general_referee(variant)), variant.rules
+    most, vital = rules.extinction_piece_count, rules.extinction_piece_types
+    kinds = [*say.in_order(vital), *{ANY} & vital]
+    if side and last:
+        left = {kind: count(last.board + last.hand, referee.pieces.of(side, [kind])) for kind in kinds}
+        for kind in kinds:
+            if left[kind] <= most:
+                return (
+                    f"only {say.so_many(left[kind], kind)} left"
+                    if left[kind]
+                    else f"no {say.name(kind)} left"
+                )
+    if most:
+        return f"at most {listed([say.so_many(most, kind) for kind in kinds], 'or')} left"
+    return f"no {listed(list(map(say.name, kinds)), 'or')} left"
+
+
+def rule_behind(variant: Variant, winner: Side | None, reason: str) -> str:
+    """The variant's own rule for that ending, as its description has it. Empty if there is none to quote."""
+    if variant.family.has_chance:
+        return ""
+    say, fewer_pieces = Phrases(general_referee(variant)), variant.stall == FEWER_PIECES
+    return " ".join(endings.behind(say, reason, fewer_pieces=fewer_pieces, has_winner=bool(winner)))
