@@ -1,12 +1,11 @@
 """The server's addresses."""
 
 import asyncio
-import re
 import time
 from collections.abc import Collection
 from functools import lru_cache
 
-from msgspec import structs, to_builtins
+from msgspec import to_builtins
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -20,6 +19,7 @@ from harness.game import Game
 from harness.notation.moves import movetext
 from harness.play import messages
 from harness.play.database import GameSummary
+from harness.play.downloads import game_file
 from harness.play.guard import Guard, client_address, json_response, refusal_response
 from harness.play.limits import Allowances, Refusal
 from harness.play.menu import Menu, endpoints
@@ -29,7 +29,7 @@ from harness.play.rooms import Rooms
 from harness.play.schema import refereed
 from harness.play.sockets import attend
 from harness.play.views import finished_view, position_json, preview_json
-from harness.rules import Variant
+from harness.rules import Variant, refuse_chance
 
 #: The most endpoints that the page lists.
 LISTED_ENDPOINTS = 500
@@ -47,10 +47,13 @@ def create_app(rooms: Rooms, menu: Menu, names: Collection[str]) -> ASGIApp:
         Route("/api/games", site.games, methods=["POST"]),
         Route("/api/games/view", site.game_view, methods=["POST"]),
         Route("/api/games/file", site.game_file, methods=["POST"]),
+        Route("/api/games/score", site.score, methods=["POST"]),
+        Route("/api/games/value", site.value, methods=["POST"]),
         Route("/api/variant", site.variant, methods=["POST"]),
         Route("/api/endpoints", site.endpoints, methods=["POST"]),
         Route("/api/rooms", site.create, methods=["POST"]),
         Route("/api/rooms/{room}/seat", site.join, methods=["POST"]),
+        Route("/api/rooms/{room}/close", site.close, methods=["POST"]),
         Route("/api/rooms/{room}/design", site.design),
         Route("/api/rooms/{room}/game", site.download),
         WebSocketRoute("/api/rooms/{room}/socket", site.socket),
@@ -92,21 +95,41 @@ class _Site:
         asked = await self._message(request, messages.OlderGames)
         return json_response(self._rooms.database.finished(asked.player, asked.before))
 
-    async def _finished_game(self, request: Request) -> tuple[GameSummary, Room]:
+    async def _finished_game(self, asked: messages.AboutGame) -> tuple[GameSummary, Room]:
         """The player's token is in the body, where no log or browser history has it."""
-        asked = await self._message(request, messages.AboutGame)
         summary, stored = self._rooms.database.finished_game(asked.player, asked.game)
         return summary, await asyncio.to_thread(refereed, stored, summary.value)
 
     async def game_view(self, request: Request) -> Response:
-        return json_response(await asyncio.to_thread(finished_view, *await self._finished_game(request)))
+        summary, room = await self._finished_game(await self._message(request, messages.AboutGame))
+        view = await asyncio.to_thread(finished_view, summary, room)
+        return json_response(view | {"review": self._rooms.reviewer.offer(room.game.variant)})
 
     async def game_file(self, request: Request) -> Response:
-        summary, room = await self._finished_game(request)
-        date = time.strftime("%Y.%m.%d", time.localtime(summary.ended))
-        record = structs.replace(room.record(), tags=(("Date", date),))
-        suffix, text = await asyncio.to_thread(room.mode.download, record, room.game)
-        return json_response({"name": f"{_file_stem(room)}-{summary.id}.{suffix}", "text": text})
+        summary, room = await self._finished_game(await self._message(request, messages.AboutGame))
+        name, text = await asyncio.to_thread(game_file, room, summary.ended)
+        return json_response({"name": name, "text": text})
+
+    async def _under_review(self, request: Request) -> Game:
+        """A position of a game that is over. The engine helps nobody against a friend, as in a rematch."""
+        asked = await self._message(request, messages.AboutPosition)
+        game = (await self._finished_game(asked))[1].game
+        if self._rooms.is_on_the_clock(asked.player):
+            raise Refusal("There is no review while you are playing a friend.", 403)
+        refuse_chance(game.variant, "Fairy-Stockfish")
+        while len(game.moves) > asked.ply:
+            game.pop()
+        if len(game.moves) < asked.ply or game.outcome():
+            raise Refusal(f"The game had no move to make after {asked.ply} plies.")
+        return game
+
+    async def score(self, request: Request) -> Response:
+        game, address = await self._under_review(request), client_address(request.scope)
+        return json_response({"score": await self._rooms.reviewer.score(game, address)})
+
+    async def value(self, request: Request) -> Response:
+        game, address = await self._under_review(request), client_address(request.scope)
+        return json_response({"value": await self._rooms.reviewer.value(game, address)})
 
     async def variant(self, request: Request) -> Response:
         about = await self._message(request, messages.AboutVariant)
@@ -136,6 +159,11 @@ class _Site:
             return json_response({"seat": None, "opened_at": live.room.address})
         return json_response({"seat": live.join(arrival.player)})
 
+    async def close(self, request: Request) -> Response:
+        player = (await self._message(request, messages.FromPlayer)).player
+        self._rooms.close(request.path_params["room"], player)
+        return json_response({})
+
     async def design(self, request: Request) -> Response:
         """From the room's own rules, which the menu may no longer have."""
         variant = self._rooms.live(request.path_params["room"]).room.game.variant
@@ -145,8 +173,9 @@ class _Site:
         room = self._rooms.live(request.path_params["room"]).room
         if not room.settled:
             raise Refusal("Only a finished game can be downloaded.", 409)
-        suffix, text = room.mode.download(room.record(), room.game)
-        headers = {"Content-Disposition": f'attachment; filename="{_file_stem(room)}.{suffix}"'}
+        kept = self._rooms.database.kept_game(room, room.seats[0].player)
+        name, text = game_file(room, kept.ended if kept else time.time())
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
         return Response(text, media_type="application/octet-stream", headers=headers)
 
     async def socket(self, socket: WebSocket) -> None:
@@ -159,10 +188,6 @@ class _Site:
             await attend(socket, self._rooms)
         finally:
             self._sockets -= 1
-
-
-def _file_stem(room: Room) -> str:
-    return re.sub(r"[^A-Za-z0-9-]", "_", room.game.variant.slug)
 
 
 @lru_cache(maxsize=64)

@@ -1,7 +1,7 @@
 """The engine and the bots, on threads of their own so that no room waits for another's search."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -16,12 +16,13 @@ from harness.experiments.setup import Setup
 from harness.game import Game
 from harness.play.room import Room
 from harness.play.scoring import WIN_SCORES
+from harness.play.warm_up import BOTS, LEARNED_PLAYER, Code, WarmUp, is_ready
 from harness.players.engine import EnginePlayer
 from harness.players.nets import net_for, nnue_variant
+from harness.players.player import Player
 from harness.players.processes import engines_kept
 from harness.players.spec import PlayerSpec
 from harness.rules import Line, Variant
-from harness.rules.variant import FLIP_XIANGQI
 from harness.store.records import LEARNED
 
 
@@ -36,7 +37,7 @@ class Computer:
     """A lane is one thread, with the engines that it keeps running. Bots have one, and stand-ins one."""
 
     def __init__(self, engine: EngineSpec, searches: int, net: Path | None) -> None:
-        self._engine, self._net = engine, net
+        self._engine, self._net, self.warm_up = engine, net, WarmUp()
         self._lanes = [ThreadPoolExecutor(1, "computer") for _ in range(searches + 2)]
         self._bots, self._stand_ins, *for_searches = self._lanes
         # Last in, first out, so that a quiet server keeps to one lane and one engine.
@@ -45,10 +46,17 @@ class Computer:
             self._free.put_nowait(lane)
         self._searching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    def warm_up(self) -> None:
-        """Have the bots compiled while the player is still choosing a game."""
-        game = Game(FLIP_XIANGQI, "7k/8/8/K7 w Rr")
-        self._bots.submit(self._think, "hard", game.variant, game.line(), 0, True)
+    def start(self) -> None:
+        """Have the players compiled while people are still choosing a game."""
+        for code in (LEARNED_PLAYER, BOTS):
+            self.warm_up.start(code)
+
+    @staticmethod
+    def code_awaited(name: str) -> Code | None:
+        """The code of that player, if it is not ready yet."""
+        spec = PlayerSpec.parse(name)
+        code = BOTS if spec.is_bot else LEARNED_PLAYER if spec.kind == LEARNED else None
+        return code if code and not is_ready(code) else None
 
     async def consult(self, name: str, room: Room) -> Answer:
         game = room.game
@@ -70,14 +78,19 @@ class Computer:
             finally:
                 self._free.put_nowait(lane)
 
-    def _think(self, name: str, variant: Variant, line: Line, confirmed: int, to_move: bool) -> Answer:
-        """As in the arena's loop, the player confirms every position before it is asked for a move."""
+    def player(self, name: str, variant: Variant) -> Player:
+        """With the net that the server has for those rules."""
         spec = PlayerSpec.parse(name)
         if spec.kind == LEARNED:
             spec = replace(spec, path=str(net_for(variant, self._net) or ""))
         player = Setup(self._engine).player(spec, variant)
         if isinstance(player, EnginePlayer) and (settings := eval_file_settings(self._net, variant)):
-            player = replace(player, engine=replace(player.engine, settings=settings))
+            return replace(player, engine=replace(player.engine, settings=settings))
+        return player
+
+    def _think(self, name: str, variant: Variant, line: Line, confirmed: int, to_move: bool) -> Answer:
+        """As in the arena's loop, the player confirms every position before it is asked for a move."""
+        player = self.player(name, variant)
         game = Game.from_line(variant, Line(line.fen, line.moves[:confirmed]))
         player.begin(game)
         faults = [player.confirm(game)]
@@ -87,16 +100,21 @@ class Computer:
         move = player.choose(game, SystemRandom())[0] if to_move else None
         return Answer(move, {fault.name for fault in faults if fault})
 
-    def close(self) -> None:
-        for lane in self._lanes:
-            lane.submit(_close_engines)
-        for lane in self._lanes:
-            lane.shutdown()
+    async def close(self) -> None:
+        await self.warm_up.stop()
+        close_lanes(self._lanes)
 
 
 def eval_file_settings(net: Path | None, variant: Variant) -> Settings:
     is_its_own = net and net.is_file() and nnue_variant(net) == variant.name
     return (("EvalFile", str(net.absolute())),) if net and is_its_own else ()
+
+
+def close_lanes(lanes: Sequence[ThreadPoolExecutor]) -> None:
+    for lane in lanes:
+        lane.submit(_close_engines)
+    for lane in lanes:
+        lane.shutdown()
 
 
 def _close_engines() -> None:

@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 
 from harness.errors import InputError
 from harness.play import schema
 from harness.play.limits import Refusal
-from harness.play.room import FRIEND, Room, StoredRoom
+from harness.play.room import Room
+from harness.play.room_fields import FRIEND, StoredRoom
 from harness.play.scoring import WIN_SCORES, unlocked
 from harness.rules import DRAW, Side, Value
 
@@ -114,8 +116,13 @@ class Database:
                 "There is no such room. If it has expired, its players' lobbies list its games.", 404
             )
         stored = schema.read_room(row["room"])
-        kept = self._games("room = ? AND NOT taken_back", stored.game_key)
-        return schema.refereed(stored, kept[0].value if kept else None), row["seconds_left"]
+        kept = self.kept_game(stored, stored.seats[0].player)
+        return schema.refereed(stored, kept.value if kept else None), row["seconds_left"]
+
+    def kept_game(self, room: Room | StoredRoom, player: str) -> GameSummary | None:
+        """The room's present game, if it is over."""
+        found = self._games("room = ? AND player = ? AND NOT taken_back", room.game_key, player)
+        return found[0] if found else None
 
     def busy_rooms(self) -> list[str]:
         """Those where the computer has work to do."""
@@ -137,13 +144,20 @@ class Database:
     def finished(self, player: str, before: int | None = None) -> dict[str, Any]:
         """The player's latest games, or the latest before the one with that id."""
         games = self._games("player = ? AND id < ?", player, before or math.inf)
-        return {"games": games[:PAGE], "more": len(games) > PAGE}
+        rows = [
+            asdict(game) | {"side_name": schema.side_name(self._text(game), game.side)}
+            for game in games[:PAGE]
+        ]
+        return {"games": rows, "more": len(games) > PAGE}
+
+    def _text(self, game: GameSummary) -> str:
+        return str(self._column("SELECT game FROM games WHERE id = ?", game.id)[0])
 
     def finished_game(self, player: str, game_id: int) -> tuple[GameSummary, StoredRoom]:
         """Another player's game gets the same answer as one that is not there."""
         if not (found := self._games("id = ? AND player = ?", game_id, player)):
             raise Refusal("You have no such game. A game opens only in the browser that played it.", 404)
-        return found[0], schema.read_room(*self._column("SELECT game FROM games WHERE id = ?", game_id))
+        return found[0], schema.read_room(self._text(found[0]))
 
     def unfinished(self, player: str) -> list[dict[str, Any]]:
         """The player's rooms whose game has no result."""
@@ -154,6 +168,7 @@ class Database:
                 "variant": room.game.variant.name,
                 "opponent": room.opponent,
                 "started": room.started,
+                "halted": bool(room.trouble),
                 "ply": len(room.game.moves),
             }
             for room in self._rooms("instr(room, ?)", player)

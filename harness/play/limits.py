@@ -28,6 +28,11 @@ class ServerLimits:
     turn_seconds: float = 60
     nodes: int = 1_000_000
     searches: int = 8
+    #: For each position of a review: the engine's budget, and the proof search's for each side.
+    review_nodes: int = 100_000
+    review_proof_nodes: int = 20_000
+    #: The positions that one address may have under review at once.
+    reviews: int = 4
     rooms: int = 1000
     #: A room with no game under way is deleted this long after its last change.
     room_seconds: float = 30 * DAY

@@ -6,7 +6,6 @@ Each change is checked, stored and announced with no `await` in between, so chan
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -19,8 +18,9 @@ from harness.play.clock import TurnClock
 from harness.play.computer import Computer
 from harness.play.database import Database, storing
 from harness.play.limits import Refusal, ServerLimits
-from harness.play.room import FRIEND
+from harness.play.room_fields import FRIEND
 from harness.play.views import private_view, public_view
+from harness.textfile import printable
 
 log = logging.getLogger(__name__)
 
@@ -50,15 +50,7 @@ class RoomConnection:
 
 
 class LiveRoom:
-    def __init__(
-        self,
-        room_id: str,
-        database: Database,
-        computer: Computer,
-        limits: ServerLimits,
-        on_cancel: Callable[[str], None],
-    ) -> None:
-        self._on_cancel = on_cancel
+    def __init__(self, room_id: str, database: Database, computer: Computer, limits: ServerLimits) -> None:
         self._database, self._computer, self._limits = database, computer, limits
         self._connections: list[RoomConnection] = []
         self._clock = TurnClock(limits, self._time_out)
@@ -115,6 +107,10 @@ class LiveRoom:
                 room.move(seat, move, ply)
             case messages.Resign():
                 room.resign(seat)
+            case messages.OfferDraw():
+                room.offer_draw(seat)
+            case messages.AnswerDraw(accept):
+                room.answer_draw(seat, accept=accept)
             case messages.GoBack():
                 room.take_back()
             case messages.Retry():
@@ -132,11 +128,8 @@ class LiveRoom:
                 self.room = room.ask_for_rematch(seat)
                 if self._begin():
                     return
-            case messages.Cancel():
-                if not room.may_be_cancelled:
-                    raise Refusal("The game has begun, so the room cannot be cancelled.")
-                self._on_cancel(room.id)
-                return
+            case messages.GiveName(name):
+                seat.name = printable(name).strip()
             case messages.Emote(emote):
                 self._emote(connection.seat, emote)
                 return
@@ -199,6 +192,10 @@ class LiveRoom:
             room, asked = self.room, (self.room.game.moves, self.room.ending)
             answer, trouble = None, ""
             try:
+                if code := self._computer.code_awaited(name):
+                    await self._computer.warm_up.wait(code)
+                    self._announce(self._connections)
+                    continue
                 answer = await self._computer.consult(name, room)
             except HarnessError as error:
                 log.error("Error: %s", error)
@@ -206,7 +203,7 @@ class LiveRoom:
             except Exception:
                 log.exception("The player %s failed", name)
                 trouble = "The computer failed. The server's log says why."
-            # The player may have resigned meanwhile.
+            # The game may have been resigned or drawn meanwhile.
             if room is self.room and asked == (room.game.moves, room.ending):
                 room.trouble = trouble
                 if answer:
@@ -225,7 +222,10 @@ class LiveRoom:
             {
                 "side": seat.side,
                 "present": number in present,
+                "name": seat.name,
                 "time_outs": seat.time_outs,
+                "was_stood_in_for": room.was_stood_in_for(seat),
+                "offers_draw": seat.offers_draw and not room.ending,
                 "wants_rematch": seat.wants_rematch,
                 "record": self._database.record(seat.player) if room.opponent == FRIEND else None,
             }
@@ -234,13 +234,15 @@ class LiveRoom:
         seconds = self._seconds_left()
         view = public_view(room) | {
             "players": players,
+            "warming_up": bool(room.computer and self._computer.code_awaited(room.computer)),
             "seconds": None if room.waiting else seconds,
             "paused_seconds": seconds if room.waiting and room.has_begun else None,
         }
         for connection in audience:
             seat = None if connection.seat is None else room.seats[connection.seat]
             connection.ready = connection.always_ready
-            connection.send(view | private_view(room, seat))
+            kept = seat and room.settled and self._database.kept_game(room, seat.player)
+            connection.send(view | private_view(room, seat) | {"game": kept.id if kept else None})
 
     def pause(self) -> None:
         """Store the clock, so that nobody loses time while the server is down."""

@@ -4,18 +4,22 @@ import logging
 from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
+from random import SystemRandom
+from typing import Any
 
 from harness.analysis.chain import walk_chain
 from harness.counts import format_count
 from harness.errors import InputError, UnsupportedError, quoted, suggestion
 from harness.game import Game
+from harness.play.chess960 import can_shuffle, shuffled_game, shuffles_by_default
 from harness.play.limits import Refusal
 from harness.play.messages import NewRoom
 from harness.play.modes import ENGINE, mode_of
-from harness.play.room import FRIEND, Room, Seat
+from harness.play.room import Room
+from harness.play.room_fields import FRIEND, Seat
 from harness.players.nets import net_for, net_rules, nnue_variant, read_net
-from harness.rules import Line, Side, Variant
-from harness.rules.catalog import DEFAULT_VARIANT, Catalog, with_flip_settings
+from harness.rules import Line, Variant
+from harness.rules.catalog import DEFAULT_VARIANT, OTHER_NAMES, Catalog, with_flip_settings
 from harness.rules.stanza.ini import read_ini
 from harness.rules.variant import FLIP_XIANGQI
 from harness.store.records import LEARNED
@@ -42,6 +46,8 @@ class Menu:
         self._names = [name for name in self._catalog.names() if name not in faults]
         usable = [name for name in own if name not in faults] or list(own) or [DEFAULT_VARIANT]
         self.first = self._catalog.load(choice.name or usable[-1]).name
+        if self.first not in self._names:  # Such as atomic960.
+            self._names.append(self.first)
         for warning in self._catalog.warnings(self.first) if self.first in own else ():
             log.warning("Warning: %s", warning)
         for name, fault in faults.items():
@@ -59,8 +65,15 @@ class Menu:
         if net.is_dir():
             read_net(net, self.variant(name))
 
-    def offered(self) -> list[dict[str, str]]:
-        return [{"name": name, "source": self._source(name)} for name in sorted(self._names)]
+    def offered(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": name,
+                "source": self._source(name),
+                "also": [other for other, own in OTHER_NAMES.items() if own == name],
+            }
+            for name in sorted(self._names)
+        ]
 
     def _source(self, name: str) -> str:
         if self._catalog.is_own(name):
@@ -89,16 +102,16 @@ class Menu:
         variant = self.variant(wish.variant)
         game = _game(with_flip_settings(variant, wish.flip_rule, None), wish)
         room = Room(game, wish.opponent, [Seat(wish.player)], opening=len(game.moves))
-        opponents = self.opponents(variant)
+        opponents = self.opponents(game.variant)
         if room.opponent not in opponents:
             raise Refusal(f"The opponent must be one of {', '.join(opponents)}.")
         if room.opponent in (ENGINE, LEARNED):
-            nodes, side = wish.nodes, wish.side
+            nodes, side = wish.nodes, variant.sides.side(wish.side or "")
             if nodes is None or not 1 <= nodes <= max_nodes:
                 raise Refusal(f"The engine's budget, nodes, must be from 1 to {max_nodes:,} nodes.")
-            if side is None or side not in list(Side):
-                raise Refusal("The side must be red or black.")
-            room.opponent, room.seats[0].side = f"{room.opponent}:{format_count(nodes)}", Side(side)
+            if side is None:
+                raise Refusal(f"The side must be {variant.sides.red} or {variant.sides.black}.")
+            room.opponent, room.seats[0].side = f"{room.opponent}:{format_count(nodes)}", side
         elif room.opponent != FRIEND:
             if room.opponent not in levels:
                 raise Refusal(f"Beat the level below to unlock {room.opponent}.", 403)
@@ -108,9 +121,14 @@ class Menu:
 
 def _game(variant: Variant, wish: NewRoom) -> Game:
     fen, endpoint = wish.fen, wish.endpoint
-    if (why := mode_of(variant).fixed_start) and (fen, endpoint) != (None, None):
+    is_chosen = (fen, endpoint) != (None, None)
+    if (why := mode_of(variant).fixed_start) and is_chosen:
         raise Refusal(why)
-    if endpoint is None:
+    if wish.shuffle and (is_chosen or not can_shuffle(variant)):
+        raise Refusal("Only the usual start of a variant that castles on both wings can be shuffled.")
+    if wish.shuffle or (wish.shuffle is None and not is_chosen and shuffles_by_default(variant)):
+        game = shuffled_game(variant, SystemRandom())
+    elif endpoint is None:
         game = Game(variant, fen)
     elif fen is not None:
         raise Refusal("Give an endpoint or a FEN, not both.")

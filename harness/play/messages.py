@@ -12,6 +12,7 @@ from harness.play.limits import Refusal
 
 T = TypeVar("T")
 GameId = Annotated[int, Meta(ge=1, le=2**53)]
+MAX_NAME_LENGTH = 30
 
 EMOTES = {
     "hello": "Hello",
@@ -65,12 +66,18 @@ class AboutGame(FromPlayer):
     game: GameId
 
 
+class AboutPosition(AboutGame):
+    ply: Annotated[int, Meta(ge=0)]
+
+
 class NewRoom(FromPlayer):
     variant: str
     opponent: str
     flip_rule: str | None = None
     fen: str | None = None
     endpoint: int | None = None
+    #: Whether to shuffle the usual start. A variant that castles as in Chess960 does unless told not to.
+    shuffle: bool | None = None
     #: These two are for a game against the engine or the learned player.
     nodes: int | None = None
     side: str | None = None
@@ -110,13 +117,22 @@ class RollCall(Struct, tag="roll-call"): ...
 class Rematch(Struct, tag="rematch"): ...
 
 
-class Cancel(Struct, tag="cancel"): ...
+class OfferDraw(Struct, tag="offer-draw"): ...
+
+
+class AnswerDraw(Struct, tag="answer-draw"):
+    accept: bool
+
+
+class GiveName(Struct, tag="name"):
+    name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
 
 
 class Ping(Struct, tag="ping"): ...
 
 
-RoomMessage = MakeMove | Emote | Resign | GoBack | Retry | Ready | RollCall | Rematch | Cancel | Ping
+Action = MakeMove | Resign | OfferDraw | AnswerDraw | GoBack | Retry | Rematch
+RoomMessage = Action | GiveName | Emote | Ready | RollCall | Ping
 
 
 def read_message(data: bytes, max_bytes: int, schema: type[T] | Any) -> T:

@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import to_builtins
+from msgspec import structs, to_builtins
 
 from harness.drawing.boards import board_kind
 from harness.game import Game
 from harness.notation.flip import turns_text
 from harness.play.scoring import WIN_SCORES
-from harness.play.steps import Step, by_the_rules
+from harness.play.steps import Ways, by_the_rules
 from harness.rules import Variant, general_referee
 from harness.rules.descriptions import in_words
 from harness.rules.flip.state import CHOOSING
@@ -37,7 +37,7 @@ class Mode:
         words = {"words": in_words(variant), "stall": variant.stall, "note": variant.refereeing_note}
         return words | variant.standing_json()
 
-    def steps(self, game: Game, moves: Sequence[str]) -> list[list[Step]]:
+    def ways(self, game: Game, moves: Sequence[str]) -> Ways:
         return by_the_rules(game, moves)
 
     def turns(self, game: Game, earlier: list[str]) -> list[str]:
@@ -59,9 +59,9 @@ class Mode:
         royals, grid = referee.pieces.of(state.turn, kinds), "".join(referee.geometry.rows(state.board))
         return [place for place, code in enumerate(grid) if code in royals]
 
-    def download(self, record: GameRecord, game: Game) -> tuple[str, str]:
-        """The suffix and text of a file that carries its own rules, so that `replay` needs no option."""
-        return "pgn", as_pgn([(record, game)])
+    def download(self, record: GameRecord, game: Game, names: dict[str, str]) -> tuple[str, str]:
+        """The suffix and text of a file. `names` are the players', by side."""
+        return "pgn", as_pgn([(structs.replace(record, players=names), game)])
 
 
 class FlipMode(Mode):
@@ -73,9 +73,9 @@ class FlipMode(Mode):
     def details(self, variant: Variant) -> dict[str, Any]:
         return {"flip_rule": variant.flip_rule, "turn_limit": variant.turn_limit}
 
-    def steps(self, game: Game, moves: Sequence[str]) -> list[list[Step]]:
+    def ways(self, game: Game, moves: Sequence[str]) -> Ways:
         """A flip and a pass name no square, and have controls of their own."""
-        return [[*board_kind(game.variant).squares(move)] for move in moves]
+        return Ways([(move, [*board_kind(game.variant).squares(move)]) for move in moves], [])
 
     def turns(self, game: Game, earlier: list[str]) -> list[str]:
         return [word for word in turns_text(game.states, game.moves).split() if not word.endswith(".")]
@@ -86,10 +86,10 @@ class FlipMode(Mode):
     def check(self, game: Game) -> list[int]:
         return []
 
-    def download(self, record: GameRecord, game: Game) -> tuple[str, str]:
-        """PGN has no way to write flip xiangqi."""
+    def download(self, record: GameRecord, game: Game, names: dict[str, str]) -> tuple[str, str]:
+        """PGN has no way to write flip xiangqi. A record's `players` must say which were people."""
         header = {"format": FORMAT, "variant": variant_to_json(game.variant)}
-        stored = header | to_builtins(record, str_keys=True)
+        stored = header | to_builtins(record, str_keys=True) | {"names": names}
         return "json", json.dumps(stored) + "\n"
 
 

@@ -9,14 +9,19 @@ from harness.drawing.artwork import BOARDS_STYLE, CREDIT, boards_script
 from harness.drawing.boards import FlipBoard
 from harness.play.limits import ServerLimits
 from harness.play.menu import Menu
-from harness.play.messages import EMOTES
+from harness.play.messages import EMOTES, MAX_NAME_LENGTH
 from harness.play.scoring import WIN_SCORES
 from harness.report.templating import asset
 from harness.rules.flip.board import BOARD, NAMES, SQUARES, targets
 from harness.rules.general.geometry import EMPTY, put
 
 ASSETS = Path(__file__).parent / "assets"
-SCRIPTS = ("client", "guide", "chooser", "lobby", "cursor", "field", "situation", "room", "history", "main")
+SCRIPTS = (
+    *("client", "guide", "chooser", "setup", "history", "lobby"),
+    *("cursor", "drag", "field", "situation", "players", "sheet", "attention", "room"),
+    *("mistakes", "review", "game", "main"),
+)
+STYLES = ("play.css", "lobby.css", "room.css")
 
 _FIELD = FlipBoard()
 #: For the guide: each piece on d2, with its name, its move in words, and what else stands in the picture.
@@ -40,6 +45,7 @@ def page_files(menu: Menu, limits: ServerLimits) -> dict[str, tuple[str, str]]:
         "levels": list(WIN_SCORES.items()),
         "guide": [_lesson(piece) for piece in _LESSONS],
         "max_nodes": limits.nodes,
+        "max_name": MAX_NAME_LENGTH,
         "turn_seconds": limits.turn_seconds,
     }
     template = Environment(autoescape=True, undefined=StrictUndefined).from_string(_own("page.html.jinja"))
@@ -47,8 +53,8 @@ def page_files(menu: Menu, limits: ServerLimits) -> dict[str, tuple[str, str]]:
     return {
         "index.html": (template.render(data=data, credit=CREDIT), "text/html"),
         "play.js": ("\n".join(scripts), "text/javascript"),
-        "play.css": ("\n".join([asset("page.css"), asset(BOARDS_STYLE), _own("play.css")]), "text/css"),
-        "icon.svg": (_own("icon.svg"), "image/svg+xml"),
+        "play.css": ("\n".join([asset("page.css"), asset(BOARDS_STYLE), *map(_own, STYLES)]), "text/css"),
+        **{name: (_own(name), "image/svg+xml") for name in ("icon.svg", "news.svg")},
     }
 
 

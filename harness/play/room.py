@@ -5,97 +5,25 @@ order, and a pool that has been taken back to is drawn afresh.
 """
 
 import secrets
-from typing import Annotated, Any, Generic, TypeVar, cast
+from typing import Any, cast
 
-from msgspec import Meta, Struct, convert, field, structs
+from msgspec import convert, field, structs
 
 from harness.errors import IllegalMoveError, MalformedMoveError, quoted
 from harness.game import Game
 from harness.play.limits import Refusal
-from harness.play.messages import is_token, new_token
+from harness.play.messages import is_token
 from harness.play.modes import ENGINE, Mode, mode_of
+from harness.play.room_fields import FRIEND, RoomFields, RoomGame, Seat, StoredRoom
 from harness.play.scoring import WIN_SCORES, score
 from harness.report.games import game_length
 from harness.rules import Side
 from harness.rules.protocol import ChanceReferee
 from harness.store import migrate
 from harness.store.header import StoredVariant, variant_to_json
-from harness.store.records import HUMAN, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord
+from harness.store.records import AGREEMENT, HUMAN, RESIGNATION, TIME_OUT, UNFINISHED, GameRecord
 
-FRIEND = "friend"
 TIME_OUTS_THAT_LOSE = 2
-
-
-class Seat(Struct):
-    player: str
-    token: str = field(default_factory=new_token)
-    #: None until the dice are rolled.
-    side: Side | None = None
-    #: How many of their turns in a row have run out of time.
-    time_outs: int = 0
-    wants_rematch: bool = False
-
-
-class RoomGame(Struct):
-    """A game as it is stored. Only schema.py reads the two marks, which earlier releases did not write."""
-
-    variant: StoredVariant
-    start: str
-    moves: tuple[str, ...]
-    chases_judged: bool = False
-    book_rulings: bool = False
-
-
-GameForm = TypeVar("GameForm", Game, RoomGame)
-
-
-class RoomFields(Struct, Generic[GameForm]):
-    """What the database holds of a room. A stored one can be listed and kept with no referee."""
-
-    game: GameForm
-    #: FRIEND, or a player as the command line names it.
-    opponent: str
-    seats: Annotated[list[Seat], Meta(min_length=1)]
-    id: str = field(default_factory=new_token)
-    #: How many of the moves were there before play began.
-    opening: int = 0
-    #: Every roll, ties included: the first seat's die, then the opponent's.
-    dice: list[list[int]] = field(default_factory=list)
-    #: The side that lost without the board saying so, and how.
-    forfeit: tuple[Side, str] | None = None
-    took_back: bool = False
-    #: The turn has run out of time, and the computer is finishing it.
-    standing_in: bool = False
-    #: How many positions the engine has confirmed.
-    confirmed: int = 0
-    #: Why the computer cannot go on.
-    trouble: str = ""
-    #: No clock runs, and the computer finishes no turn, until both friends have been there at once.
-    waiting: bool = False
-    #: The ply and the turn, both counted from 0, of each move that the computer has made for a person.
-    stood_in: list[list[int]] = field(default_factory=list)
-    rematches: int = 0
-    #: The host name and port under which it was opened.
-    address: str = ""
-    #: The names of the known faults that the engine has shown.
-    engine_faults: list[str] = field(default_factory=list)
-
-    @property
-    def started(self) -> bool:
-        return self.seats[0].side is not None
-
-    @property
-    def game_key(self) -> str:
-        """What names the present game in the tables `results` and `games`."""
-        return f"{self.id}/{self.rematches}" if self.rematches else self.id
-
-    @property
-    def was_played(self) -> bool:
-        """Whether anything would be lost with the present game."""
-        return bool(self.forfeit or self.took_back or len(self.game.moves) > self.opening)
-
-
-StoredRoom = RoomFields[RoomGame]
 
 
 class Room(RoomFields[Game]):
@@ -119,6 +47,8 @@ class Room(RoomFields[Game]):
         """The winner and the reason."""
         if self.forfeit:
             return self.forfeit[0].other, self.forfeit[1]
+        if self.draw_agreed:
+            return None, AGREEMENT
         outcome = self.game.outcome()
         return self.former_ending or ((outcome.winner, outcome.reason) if outcome else None)
 
@@ -140,6 +70,10 @@ class Room(RoomFields[Game]):
         if not self.started or self.settled or self.mover or self.trouble or self.waiting:
             return None
         return self.mode.stand_in if self.standing_in else self.opponent
+
+    @property
+    def is_in_play_between_friends(self) -> bool:
+        return self.opponent == FRIEND and self.started and not (self.ending or self.waiting)
 
     @property
     def timed_turn(self) -> int | None:
@@ -203,6 +137,11 @@ class Room(RoomFields[Game]):
             game.push(secrets.choice(cast(ChanceReferee[Any], game.referee).chances(game.state)))
         if self.ending or game.turn != side:
             self.standing_in = False
+            for seat in self.seats:  # A turn declines the other's offer, and allows a new one of one's own.
+                if seat.side == side:
+                    seat.has_offered = False
+                else:
+                    seat.offers_draw = False
 
     def time_out(self) -> None:
         if seat := self.mover:
@@ -212,10 +151,38 @@ class Room(RoomFields[Game]):
             else:
                 self.forfeit = Side(self.game.turn), TIME_OUT
 
+    def was_stood_in_for(self, seat: Seat) -> bool:
+        """Whether the computer has finished their last turn. It has not while it is at work or halted."""
+        return bool(seat.time_outs) and not (
+            self.ending or (self.standing_in and seat.side == self.game.turn)
+        )
+
     def resign(self, seat: Seat) -> None:
         self._require_play()
         self.forfeit = cast(Side, seat.side), RESIGNATION
         self.standing_in, self.trouble = False, ""
+
+    def may_offer_draw(self, seat: Seat) -> bool:
+        """Once a turn, so that offers cannot be used to pester."""
+        is_open = any(each.offers_draw for each in self.seats)
+        return self.opponent == FRIEND and self.started and not (self.ending or is_open or seat.has_offered)
+
+    def offer_draw(self, seat: Seat) -> None:
+        """Two offers that cross make a draw."""
+        if any(each.offers_draw for each in self.seats if each is not seat):
+            self.answer_draw(seat, accept=True)
+        elif self.may_offer_draw(seat):
+            seat.offers_draw = seat.has_offered = True
+        else:
+            raise Refusal("You may offer a friend a draw once a turn, while the game goes on.")
+
+    def answer_draw(self, seat: Seat, *, accept: bool) -> None:
+        self._require_play()
+        if not (friend := next((each for each in self.seats if each.offers_draw and each is not seat), None)):
+            raise Refusal("No draw is on offer.")
+        friend.offers_draw = False
+        if accept:
+            self.draw_agreed, self.standing_in, self.trouble = True, False, ""
 
     def ask_for_rematch(self, seat: Seat) -> "Room":
         """This room, or once everyone has asked, one where the game begins again with the colours swapped."""
@@ -225,7 +192,10 @@ class Room(RoomFields[Game]):
         if not all(each.wants_rematch for each in self.seats):
             return self
         game = Game.from_line(self.game.variant, self.record().opening_line)
-        seats = [Seat(each.player, each.token, each.side and each.side.other) for each in self.seats]
+        seats = [
+            Seat(each.player, each.token, each.side and each.side.other, name=each.name)
+            for each in self.seats
+        ]
         room = Room(game, self.opponent, seats, self.id, self.opening, rematches=self.rematches + 1)
         room.pause()
         return room
@@ -234,6 +204,11 @@ class Room(RoomFields[Game]):
     def may_be_cancelled(self) -> bool:
         """Nothing is lost by it."""
         return not self.started or (self.waiting and not self.has_begun)
+
+    @property
+    def may_be_closed(self) -> bool:
+        """With no result. A halted game may never get one."""
+        return self.may_be_cancelled or bool(self.trouble)
 
     @property
     def has_begun(self) -> bool:

@@ -10,7 +10,9 @@ from harness.play.computer import Computer
 from harness.play.database import Database, storing
 from harness.play.limits import Refusal, ServerLimits
 from harness.play.live_room import LiveRoom
+from harness.play.review import Reviewer
 from harness.play.room import Room
+from harness.play.schema import DamagedError
 
 log = logging.getLogger(__name__)
 
@@ -21,12 +23,13 @@ class Rooms:
     ) -> None:
         self.database, self.limits = database, limits
         self._computer = Computer(engine, limits.searches, net)
+        self.reviewer = Reviewer(self._computer, limits)
         self._live: dict[str, LiveRoom] = {}
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Resume the computer's turns. Other rooms are read when someone asks for them."""
-        self._computer.warm_up()
+        self._computer.start()
         self._expire_old_rooms()
         for room_id in self.database.busy_rooms():
             try:
@@ -38,11 +41,12 @@ class Rooms:
         finally:
             for live in self._live.values():
                 live.pause()
-            self._computer.close()
+            await self._computer.close()
+            self.reviewer.close()
 
     def live(self, room_id: str) -> LiveRoom:
         if room_id not in self._live:
-            self._live[room_id] = LiveRoom(room_id, self.database, self._computer, self.limits, self._cancel)
+            self._live[room_id] = LiveRoom(room_id, self.database, self._computer, self.limits)
         return self._live[room_id]
 
     def add(self, room: Room) -> None:
@@ -63,9 +67,29 @@ class Rooms:
                 raise Refusal(f"All {self.limits.rooms:,} rooms are in use. Try again in a few minutes.", 503)
             self._expire(idle[:excess])
 
+    def is_on_the_clock(self, player: str) -> bool:
+        """Whether they are playing a friend at this moment."""
+        rooms = (live.room for live in self._live.values())
+        return any(room.seat_of(player) and room.is_in_play_between_friends for room in rooms)
+
     @storing()
-    def _cancel(self, room_id: str) -> None:
-        self._expire([room_id], "This room has been cancelled.")
+    def close(self, room_id: str, player: str) -> None:
+        """A player closes a room whose game has not begun, is halted, or is too damaged to open."""
+        if room_id not in (each["room"] for each in self.database.unfinished(player)):
+            raise Refusal("You have no unfinished game in that room.", 404)
+        try:
+            room = self.live(room_id).room
+        except DamagedError:
+            self._expire([room_id])
+            return
+        if not room.may_be_closed:
+            raise Refusal("The game has begun, so the room cannot be cancelled.", 409)
+        why = (
+            "This room has been cancelled."
+            if room.may_be_cancelled
+            else "The game was closed with no result."
+        )
+        self._expire([room_id], why)
 
     def _expire(self, room_ids: list[str], why: str = "This room has expired.") -> None:
         for room_id in room_ids:

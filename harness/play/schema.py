@@ -10,11 +10,13 @@ import msgspec
 from harness.errors import HarnessError, InputError
 from harness.game import Game
 from harness.play.limits import Refusal
-from harness.play.room import Room, StoredRoom
+from harness.play.room import Room
+from harness.play.room_fields import StoredRoom
 from harness.rules import Line, Reason, Side, Value
+from harness.rules.protocol import RED_AND_BLACK
 from harness.store import migrate
 
-FORMAT = 2
+FORMAT = 3
 APPLICATION_ID = int.from_bytes(b"FHpl")
 
 _FORMAT_1 = f"""
@@ -46,6 +48,15 @@ CREATE INDEX games_by_player ON games (player, id);
 PRAGMA user_version = 2;
 """
 
+#: A room's JSON has gained names and draws by agreement. Both have defaults, so no row changes, but an
+#: earlier reader would take such a draw for a game that goes on.
+_FORMAT_3 = "PRAGMA user_version = 3"
+
+
+class DamagedError(Refusal):
+    def __init__(self) -> None:
+        super().__init__("The stored game is damaged, and cannot be opened.", 410)
+
 
 def prepare(db: sqlite3.Connection, path: Path) -> None:
     """Bring an empty file, or one of an earlier format, to today's."""
@@ -60,6 +71,8 @@ def prepare(db: sqlite3.Connection, path: Path) -> None:
         )
     if found == 1:
         _migrate_to_format_2(db)
+    if found < FORMAT:
+        db.execute(_FORMAT_3)
 
 
 def _migrate_to_format_2(db: sqlite3.Connection) -> None:
@@ -91,12 +104,19 @@ def _damage_refused() -> Iterator[None]:
     try:
         yield
     except (HarnessError, LookupError, TypeError, ValueError, msgspec.DecodeError):
-        raise Refusal("The stored game is damaged, and cannot be opened.", 410) from None
+        raise DamagedError from None
 
 
 @_damage_refused()
 def read_room(text: str) -> StoredRoom:
     return msgspec.json.decode(text, type=StoredRoom)
+
+
+def side_name(text: str, side: Side) -> str:
+    """What the game in that room calls the side. A damaged game is still listed."""
+    with suppress(DamagedError), _damage_refused():
+        return read_room(text).game.variant.load().sides[side]
+    return RED_AND_BLACK[side]
 
 
 @_damage_refused()

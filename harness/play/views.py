@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from random import Random
 from typing import Any
 
 import msgspec
@@ -9,11 +10,15 @@ from msgspec.structs import asdict
 
 from harness.drawing.boards import board_kind
 from harness.game import Game
+from harness.play.chess960 import can_shuffle, shuffled_game, shuffles_by_default
 from harness.play.database import GameSummary
 from harness.play.modes import mode_of
-from harness.play.room import Room, Seat
+from harness.play.room import Room
+from harness.play.room_fields import Seat
+from harness.play.steps import Ways
+from harness.report.games import first_move_number
 from harness.rules import Variant
-from harness.rules.words.results import why_it_ended
+from harness.rules.words.results import rule_behind, why_it_ended
 from harness.store.replay import caveat
 
 
@@ -37,7 +42,9 @@ def position_json(game: Game, ply: int = -1) -> dict[str, Any]:
 def preview_json(variant: Variant, fen: str | None) -> dict[str, Any]:
     """What the lobby shows of a variant: its rules, its board, and its start or the position asked for."""
     design = msgspec.to_builtins(board_kind(variant).design)
-    return {**rules_json(variant), "design": design, **position_json(Game(variant, fen))}
+    example = can_shuffle(variant) and position_json(shuffled_game(variant, Random()))
+    shuffling = {"shuffled": example, "shuffles": shuffles_by_default(variant)}
+    return {**rules_json(variant), "design": design, **position_json(Game(variant, fen)), **shuffling}
 
 
 def _last_squares(game: Game, moves: Sequence[str]) -> Sequence[int]:
@@ -51,9 +58,11 @@ def _story(room: Room) -> dict[str, Any]:
     return {
         "rules": rules_json(game.variant),
         "first": game.referee.turn(game.states[0]),
+        "first_number": first_move_number(game.states[0]),
         "turns": room.scoresheet,
         "stood_in": sorted({turn for _, turn in room.stood_in}),
-        "ending_words": room.ending and why_it_ended(game.variant, *room.ending, game.turn),
+        "ending_words": room.ending and why_it_ended(game.variant, *room.ending, game.turn, game.state),
+        "ending_rule": room.ending and rule_behind(game.variant, *room.ending),
         "caveat": caveat(room.record(), game) if room.settled else "",
     }
 
@@ -65,9 +74,13 @@ def finished_view(summary: GameSummary, room: Room) -> dict[str, Any]:
     positions = [
         position_json(game, ply) | {"last": _last_squares(game, moves[:ply])} for ply in [*plies, len(moves)]
     ]
-    view = asdict(summary) | _story(room)
+    names = {seat.side: seat.name for seat in room.seats}
+    outcome = game.outcome()
+    view = asdict(summary) | _story(room) | {"names": names, "opening": room.opening}
+    view["winner"] = room.ending[0] if room.ending and summary.result else None
+    view["final_value"] = outcome.value if outcome else None
     if not summary.result:
-        view["ending_words"] = None
+        view |= {"ending_words": None, "ending_rule": None}
     return view | {"design": msgspec.to_builtins(board_kind(game.variant).design), "positions": positions}
 
 
@@ -104,7 +117,8 @@ def private_view(room: Room, seat: Seat | None) -> dict[str, Any]:
     return {
         "seat": room.seats.index(seat) if seat else None,
         "legal": legal,
-        "steps": room.mode.steps(game, legal) if legal else [],
+        **(room.mode.ways(game, legal) if legal else Ways([], []))._asdict(),
+        "may_offer_draw": bool(seat and room.may_offer_draw(seat)),
         "must_capture": bool(legal) and all(game.referee.is_capture(game.state, move) for move in legal),
         "may_take_back": bool(seat) and room.take_back_ply() is not None,
     }

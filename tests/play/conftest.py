@@ -13,6 +13,8 @@ def serve(caplog, monkeypatch):
     # Uvicorn sleeps for a tenth of a second before it sees that it should stop, and again as it stops.
     hasty = vars(asyncio) | {"sleep": lambda seconds: asyncio.sleep(seconds / 10)}
     monkeypatch.setattr("uvicorn.server.asyncio", SimpleNamespace(**hasty))
+    # A test that needs a compiled player gets it ready when it asks for a move.
+    monkeypatch.setattr("harness.play.computer.Computer.start", lambda self: None)
     servers = []
 
     def start(*arguments, **options):

@@ -18,7 +18,7 @@ from harness.play.server import address_of, create_server, listen
 from harness.store.sources import RuleChoice
 
 #: Long enough for the bots to compile on a busy machine.
-PATIENCE = 100
+PATIENCE = 25
 #: Tests move faster than people, and may be held up for longer.
 UNHURRIED = ServerLimits(turn_seconds=3600, messages=Rate(10_000, 10_000))
 #: In antixiangqi, Red must take the last black piece, which ends the game.
@@ -141,6 +141,9 @@ class Visitor:
     def refused(self, **message):
         self.send(**message)
         return self.next("error")["error"]
+
+    def close_room(self, status=200):
+        return self.server.post(f"rooms/{self.room}/close", status, player=self.player)
 
     def download(self, name):
         response = self.server.http.get(f"/api/rooms/{self.room}/game")

@@ -1,5 +1,7 @@
 """In real Chromium: what could cost a player a game, and what they expect of a room."""
 
+import asyncio
+import threading
 import time
 from contextlib import closing
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from harness.play import warm_up
 from harness.store.sources import RuleChoice
 from tests.play.relay import Relay
 from tests.play.serving import LAST_CAPTURE, PATIENCE, Visitor
@@ -20,6 +23,10 @@ expect.set_options(timeout=PATIENCE * 1000)
 PHONE = {"viewport": {"width": 320, "height": 640}}
 #: The page's timers run four times as fast, so that a silent network is noticed in a second.
 HASTE = "{ const wait = setTimeout; window.setTimeout = (action, ms) => wait(action, ms / 4); }"
+HIDE = """hidden => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
 def seated(visit, address, room, player, *, guided=True, hasty=False, **options):
@@ -92,15 +99,11 @@ def test_the_game_waits_for_the_host_and_for_the_guide(serve, visit):
 def test_the_game_waits_for_a_host_who_was_there_and_has_gone(server, visit, absence):
     host = server.newcomer()
     room = server.post("rooms", player=host, variant="chess", opponent="friend")["room"]
-    hide = """hidden => {
-        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-        document.dispatchEvent(new Event("visibilitychange"));
-    }"""
     with closing(Relay(server.port)) as relay:
         page = seated(visit, relay.address, room, host, hasty=absence == "silent", **PHONE)
         expect(page.get_by_role("button", name="Copy")).to_be_in_viewport()
         leave, come_back = {
-            "hidden": (lambda: page.evaluate(hide, True), lambda: page.evaluate(hide, False)),
+            "hidden": (lambda: page.evaluate(HIDE, True), lambda: page.evaluate(HIDE, False)),
             "guide": (page.get_by_text("?", exact=True).click, lambda: page.get_by_text("Got it").click()),
             "silent": (relay.fall_silent, relay.recover),
         }[absence]
@@ -116,9 +119,10 @@ def test_a_waiting_room_can_be_cancelled_and_a_game_cannot(server, visit):
     host = server.open("chess", "friend")
     page = seated(visit, server.address, host.room, host.player)
     page.get_by_text("Cancel the room").click()
-    expect(status(page)).to_contain_text("cancelled")
+    page.wait_for_url(server.address)
+    assert "cancelled" in host.next("error")["error"]
     server.post(f"rooms/{host.room}/seat", 404, player=server.newcomer())
-    assert "cannot be cancelled" in server.friends("chess")[0].refused(type="cancel")
+    assert "cannot be cancelled" in server.friends("chess")[0].close_room(409)["error"]
 
 
 def test_a_silent_network_is_noticed_and_the_move_still_arrives(server, visit):
@@ -220,7 +224,7 @@ def test_emotes_focus_and_an_absent_friend(server, visit):
     board = page.locator(".play > .board > svg")
     before = board.bounding_box()
     black.send(type="emote", emote="thinking")
-    expect(page.locator(".bubble")).to_be_visible()
+    expect(page.locator(".bubble:not(:empty)")).to_be_visible()
     assert board.bounding_box() == before
     page.get_by_text("Legal moves").click()
     page.locator(".legal button").first.press("Enter")
@@ -242,18 +246,20 @@ def test_a_displaced_watcher_can_come_back(serve, visit):
     expect(status(page)).to_contain_text("You are watching")
 
 
-@pytest.mark.parametrize(("width", "height"), [(320, 568), (667, 320), (844, 390)])
-def test_the_board_fits_a_phone(server, visit, width, height):
-    me = server.open("xiangqi", "engine", side="red", nodes=1)
-    page = seated(visit, server.address, me.room, me.player, viewport={"width": width, "height": height})
-    expect(page.locator(".play > .board > svg")).to_be_in_viewport(ratio=0.99)
-    page.evaluate("document.documentElement.style.fontSize = '200%'")
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+def test_a_game_against_the_learned_player_who_is_not_ready_yet(server, visit, monkeypatch):
+    release, compile_ = threading.Event(), warm_up._compile
 
+    async def held(code):
+        await asyncio.to_thread(release.wait, PATIENCE)
+        await compile_(code)
 
-def test_a_game_against_the_learned_player(server, visit):
+    monkeypatch.setattr(warm_up, "_ready", set())
+    monkeypatch.setattr(warm_up, "_compile", held)
     page = visit(server.address)
     for choice in ("#opponent-learned", "#side-black", "#begin"):
         page.click(choice)
+    expect(status(page)).to_contain_text("Getting ready")
+    expect(page.locator(".player.top .busy")).to_be_visible()
+    release.set()
     assert await_turn(page) == 1
     expect(page.locator(".player").first).to_contain_text("Learned player, 10k nodes")

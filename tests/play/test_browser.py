@@ -14,6 +14,7 @@ pytestmark = pytest.mark.slow
 
 #: In codrusxiangqi, four captures from here take Red's general, which wins Red the game.
 FOUR_CAPTURES = "c4k3/4r4/9/9/9/9/9/4c4/4R4/R3K4 w - - 0 1"
+PICTURE = ".play > .board > svg[tabindex]"
 
 
 @pytest.fixture
@@ -36,15 +37,19 @@ def visit(browser):  # noqa: F811
     assert trouble == []
 
 
-def click_square(page, name):
-    """Where the square is for someone whose own side is at the bottom."""
-    picture = page.locator(".play > .board > svg")
+def square_offset(page, name):
+    """Where the square's centre is on the board, for someone whose own side is at the bottom."""
+    picture = page.locator(PICTURE)
     files, ranks = (int(side) // 100 for side in picture.get_attribute("viewBox").split()[2:])
     x, y = ord(name[0]) - ord("a"), ranks - int(name[1:])
-    if page.locator(".player .token").last.get_attribute("title") == "Black":
+    if page.get_attribute(".play > .board[data-bottom]", "data-bottom") == "black":
         x, y = files - 1 - x, ranks - 1 - y
     unit = picture.bounding_box()["width"] / (100 * files + 72)
-    picture.click(position={"x": (86 + 100 * x) * unit, "y": (86 + 100 * y) * unit})
+    return {"x": (86 + 100 * x) * unit, "y": (86 + 100 * y) * unit}
+
+
+def click_square(page, name):
+    page.click(PICTURE, position=square_offset(page, name))
 
 
 def await_turn(page, after=-1):

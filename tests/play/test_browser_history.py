@@ -25,7 +25,7 @@ def test_a_game_is_listed_opened_and_downloaded_after_a_rematch(server, visit, m
     page.goto(server.address)
     expect(page.locator(".finished li")).to_contain_text(["as Black"])
     page.get_by_text("Show older games").click()
-    expect(page.locator(".finished li")).to_contain_text(["as Black", "as Red"])
+    expect(page.locator(".finished li")).to_contain_text(["as Black", "as White"])
     expect(page.get_by_text("Show older games")).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 

@@ -1,6 +1,7 @@
 """Whole games over the wire: friends, bots and the engine."""
 
 import json
+import re
 import sqlite3
 from collections import Counter
 from pathlib import Path
@@ -12,7 +13,8 @@ from harness.game import Game
 from harness.play import room as rooms
 from harness.play.computer import Computer
 from harness.play.messages import EMOTES
-from harness.play.room import Room, Seat
+from harness.play.room import Room
+from harness.play.room_fields import Seat
 from harness.players.bots import Bot
 from harness.rules.protocol import Side
 from harness.store.sources import RuleChoice
@@ -74,9 +76,11 @@ def test_no_frame_holds_a_face_down_piece(serve):
     words = {"state", "error", "red", "black", "friend", "easy", "flip", "step", "pass", FLIP, ""}
     words |= {"turn-limit", "general-lost", "'K' is not a legal move here."}
     numbers = {"ply", "face_down", "seat", "seconds", "dice", "last", "turn_limit", "time_outs"}
-    numbers |= {"wins", "losses", "draws", "steps", "rematches"}
+    numbers |= {"wins", "losses", "draws", "paths", "rematches", "first_number", "game"}
     words |= {state["ending_words"]}
-    assert state["ending_words"] == "The game has reached its limit of turns."
+    assert re.fullmatch(
+        r"The game has reached its limit of turns\.|\w+ has lost the general\.", state["ending_words"]
+    )
     assert len(server.sent) > 3 * moves.count("flip") > 3
     for frame in server.sent:
         flipped = Counter(move for move in moves[: frame.get("ply", 0)] if len(move) == 1)
@@ -84,7 +88,7 @@ def test_no_frame_holds_a_face_down_piece(serve):
             assert not Counter(frame["grid"].replace(".", "") + frame["hand"]) - flipped
             assert frame["face_down"] == 32 - flipped.total()
         for key, value in leaves(frame):
-            if key in ("turns", "legal") and value not in words:
+            if key in ("turns", "legal", "paths") and isinstance(value, str) and value not in words:
                 assert value[0] in flipped or value[1].isdigit(), value
             elif isinstance(value, str) and key not in ("grid", "hand"):
                 assert value in words or (value in tokens and "type" not in frame), (key, value)
@@ -215,7 +219,7 @@ def test_one_players_searches_hold_up_nobody_and_resume_after_a_restart(serve, h
     assert server.friends(FLIP)[0].move()["ply"] == 2
     assert slow[0].again().state["ply"] == 0
     close = Computer.close
-    monkeypatch.setattr(Computer, "close", lambda computer: (held_search.set(), close(computer)))
+    monkeypatch.setattr(Computer, "close", lambda computer: held_search.set() or close(computer))
     server.restart()
     assert eventually(
         lambda: [room["ply"] for room in server.post("player", player=player)["unfinished"]] == [1, 1]

@@ -95,7 +95,7 @@ def test_a_bad_wish_opens_no_room(server):
     }
     for change, error in [
         ({"nodes": 1_000_001}, "from 1 to 1,000,000"),
-        ({"side": "green"}, "red or black"),
+        ({"side": "green"}, "Red or Black"),
         ({"variant": "chesss"}, "no variant"),
         ({"opponent": "engine:1:/bin/sh"}, "must be one of"),
         ({"opponent": "easy"}, "must be one of"),
@@ -188,8 +188,8 @@ def test_the_command_refuses_what_it_cannot_use(server, monkeypatch):
     assert "another server is using it" in error("--database", "play.sqlite")
     server.stop()
     with closing(sqlite3.connect("play.sqlite")) as database:
-        database.execute("PRAGMA user_version = 3")
-    assert "has format 3" in error("--database", "play.sqlite")
+        database.execute("PRAGMA user_version = 4")
+    assert "has format 4" in error("--database", "play.sqlite")
     with closing(sqlite3.connect("other.sqlite")) as database:
         database.execute("CREATE TABLE notes (text)")
     assert "another program's" in error("--database", "other.sqlite")

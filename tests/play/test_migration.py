@@ -50,6 +50,19 @@ def test_finished_games_are_listed_and_unfinished_ones_resume(serve, changed):
     assert ann.await_turn()["ply"] == 4
 
 
+def test_a_file_of_format_2_opens_whole(serve):
+    execute(DUMP.read_text())
+    with closing(sqlite3.connect("play.sqlite")) as database:
+        schema._migrate_to_format_2(database)
+    version, *rows = execute(
+        "UPDATE games SET game = json_remove(game, '$.draw_agreed', '$.seats[0].name', '$.seats[1].name')"
+    )
+    Database(Path("play.sqlite")).close()
+    assert (version, execute("")) == ((2,), [(3,), *rows])
+    server = serve()
+    assert '[White "' in Path(server.download(ANN, server.finished(ANN)[1])).read_text()
+
+
 def test_a_migration_that_fails_changes_nothing(monkeypatch):
     before, keep, kept = execute(DUMP.read_text()), schema.keep_game, []
 

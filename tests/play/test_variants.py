@@ -1,6 +1,7 @@
 """Every variant on the server: the menu, the steps of each move, and the engine as an opponent."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from random import Random
@@ -10,6 +11,7 @@ import pytest
 from harness import Game, load_variant, shipped
 from harness.drawing.boards import board_kind
 from harness.errors import InputError
+from harness.play import chess960
 from harness.play.menu import Menu
 from harness.play.steps import by_the_rules
 from harness.play.views import preview_json
@@ -26,9 +28,7 @@ def steps_in_words(game):
     def word(step):
         return kind.square_name(step) if isinstance(step, int) else step.get("pocket") or step["label"]
 
-    return {
-        move: tuple(map(word, steps)) for move, steps in zip(moves, by_the_rules(game, moves), strict=True)
-    }
+    return [(move, tuple(map(word, steps))) for move, steps in by_the_rules(game, moves).paths]
 
 
 @pytest.mark.parametrize("stride", [10, pytest.param(1, marks=pytest.mark.slow)], ids=["sample", "all"])
@@ -41,9 +41,9 @@ def test_every_variant_is_offered_and_each_move_has_steps_of_its_own(stride):
         while len(game.moves) < 12 and not game.outcome():
             game.push(rng.choice(game.legal_moves()))
         paths = steps_in_words(game)
-        beginnings = {path[:length] for path in paths.values() for length in range(len(path))}
-        assert len(set(paths.values()) - beginnings) == len(paths), name
-        assert not any(move in path for move, path in paths.items()), name
+        beginnings = {path[:length] for _, path in paths for length in range(len(path))}
+        assert len({path for _, path in paths} - beginnings) == len(paths), name
+        assert {move for move, path in paths if move not in path} == set(game.legal_moves()), name
 
 
 @pytest.mark.parametrize(
@@ -56,6 +56,8 @@ def test_every_variant_is_offered_and_each_move_has_steps_of_its_own(stride):
         ("kyotoshogi", "k4/5/5/1+P3/4K[] w", "b2b3-", ("b2", "b3")),
         ("sittuyin", "7k/8/8/8/8/P7/8/K7[] w", "a3a3f", ("a3", "Promote to fers")),
         ("chess", "4k3/8/8/8/8/8/8/4K2R w K", "e1g1", ("e1", "g1")),
+        ("chess", "4k3/8/8/8/8/8/8/4K2R w K", "e1g1", ("e1", "h1")),
+        ("fischerandom", "4k3/8/8/8/8/8/8/1K5R w H", "b1h1", ("b1", "g1")),
         ("fischerandom", "4k3/8/8/8/8/8/8/5KR1 w G", "f1g1", ("f1", "g1")),
         ("seirawan", "4k3/8/8/8/8/8/8/4K2R[H] w KEH", "e1g1", ("e1", "g1", "Castle")),
         ("seirawan", "4k3/8/8/8/8/8/8/4K2R[H] w KEH", "h1e1h", ("e1", "g1", "Bring in the archbishop on h1")),
@@ -68,7 +70,36 @@ def test_every_variant_is_offered_and_each_move_has_steps_of_its_own(stride):
 )
 def test_the_steps_of_a_move(variant, fen, move, steps):
     game = Game(load_variant(variant, write("mine.ini", WALL_OR_MOVE)), fen)
-    assert steps_in_words(game)[move] == steps
+    assert (move, steps) in steps_in_words(game)
+
+
+def test_the_kings_own_step_is_never_castling():
+    paths = steps_in_words(Game("fischerandom", "4k3/8/8/8/8/8/8/5K1R w H"))
+    assert [(move, path) for move, path in paths if path in (("f1", "g1"), ("f1", "h1"))] == [
+        ("f1g1", ("f1", "g1")),
+        ("f1h1", ("f1", "h1")),
+    ]
+
+
+def test_all_960_starts_come_up_and_no_others():
+    rng = Random(0)
+    ranks = {chess960._shuffled_fen(load_variant("fischerandom"), rng)[:8] for _ in range(9000)}
+    assert len(ranks) == 960
+    assert all(re.search("r.*k.*r", rank) and re.search("b(..)*b", rank) for rank in ranks)
+
+
+@pytest.mark.parametrize(
+    ("variant", "wish", "played"),
+    [("fischerandom", {}, "fischerandom"), ("seirawan", {"shuffle": True}, "seirawan960")],
+)
+def test_a_shuffled_game_is_played_and_replayed(server, variant, wish, played):
+    games = [server.open(variant, "engine", side="White", nodes=1, **wish) for _ in range(4)]
+    assert len({each.state["grid"] for each in games}) > 1
+    (me := games[0]).move()
+    assert (me.await_turn()["ply"], me.state["trouble"], me.state["rules"]["name"]) == (2, "", played)
+    me.resign()
+    assert run_json("replay", me.download("game.pgn"))["games"][0]["plies"] == 2
+    server.post("rooms", 400, player=me.player, variant="shogi", opponent="friend", shuffle=True)
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,12 @@
 // `design` is the JSON of a `Design` in boards.py. A grid has one character a square, row by row from the top left
 // with Red below; "." is empty. A square is its index in the grid. `pool` and `hand` are pieces, drawn in the pockets or
 // below the board. Those of the mark `offered` can be pressed, and `held` is the one that has been.
-// Arrow styles are capture, move, referee and engine.
+// Arrow styles are capture, move, referee and engine. For dragging there are the marks `lifted` and `hovered`, each a square.
+// With `slide: { from, to, since }` a piece glides to its square, from that time on, however often the board is shown meanwhile.
 const Boards = (() => {
   const SIDE = 100;
   const MARGIN = 36;
+  const SLIDE_MS = 180;
 
   function shape(tag, attributes = {}, ...children) {
     const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -114,6 +116,17 @@ const Boards = (() => {
       if (left !== undefined) yield html("span", "checks", { textContent: `${left} ${left === 1 ? "check" : "checks"} to give` });
     }
 
+    function standing(code, square, { lifted, slide }) {
+      const group = at(square, ...piece(design, code, settings.pieces));
+      if (square === lifted) group.classList.add("lifted");
+      const elapsed = square === slide?.to ? performance.now() - slide.since : SLIDE_MS;
+      if (elapsed < SLIDE_MS && !matchMedia("(prefers-reduced-motion)").matches) {
+        const transform = [slide.from, square].map((each) => `translate(${centre(each).map((n) => `${n}px`)})`);
+        group.animate({ transform }, { duration: SLIDE_MS, delay: -elapsed, easing: "ease-out" });
+      }
+      return group;
+    }
+
     function show(grid, marks = {}) {
       shown = [grid, marks];
       element.dataset.grid = grid;
@@ -127,8 +140,9 @@ const Boards = (() => {
         ...(marks.last ?? []).map((square) => at(square, patch("last"))),
         ...(marks.check ?? []).map((square) => at(square, shape("circle", { class: "check", r: 54 }))),
         ...marked("selected"),
+        ...marked("hovered"),
         ...arrows(true),
-        ...[...grid].flatMap((code, square) => (code === "." ? [] : at(square, ...piece(design, code, settings.pieces)))),
+        ...[...grid].flatMap((code, square) => (code === "." ? [] : standing(code, square, marks))),
         ...arrows(false),
         ...(marks.targets ?? []).map((square) => at(square, shape("circle", { class: "target", r: 15 }))),
         ...marked("cursor"),
@@ -144,15 +158,19 @@ const Boards = (() => {
       show(...shown);
     }
 
-    picture.addEventListener("click", (event) => {
-      const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
+    // The square under a pointer, or null.
+    function squareAt({ clientX, clientY }) {
+      const point = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
       const [file, row] = [point.x, point.y].map((n) => Math.floor(n / SIDE));
-      if (file < 0 || file >= files || row < 0 || row >= ranks) return;
-      const square = turned(row * files + file);
-      settings.onSquare?.(square, squareName(design, square));
+      return file < 0 || file >= files || row < 0 || row >= ranks ? null : turned(row * files + file);
+    }
+
+    picture.addEventListener("click", (event) => {
+      const square = squareAt(event);
+      if (square !== null) settings.onSquare?.(square, squareName(design, square));
     });
 
-    return { element, picture, settings, show, set };
+    return { element, picture, settings, show, set, squareAt, squareSize: () => picture.getScreenCTM().a * SIDE };
   }
 
   return { create, hasStyles, icon, squareName, shape };

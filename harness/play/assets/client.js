@@ -3,8 +3,7 @@ const byId = (id) => document.getElementById(id);
 const opposite = (side) => (side === "red" ? "black" : "red");
 const recordText = ({ wins, losses, draws }) => `${wins} won · ${losses} lost · ${draws} drawn`;
 const pieceStyle = () => localStorage.pieces ?? "chinese";
-// The first mover is always called Red, whatever its pieces look like.
-const colourOf = (design, side) => design.name === "chess" && side === "red" && "white pieces";
+const ownName = () => localStorage.name ?? "";
 // Only some boards have two styles of piece.
 const offerStyles = (design) => (byId("pieces").hidden = !Boards.hasStyles(design));
 
@@ -18,17 +17,17 @@ async function ask(path, body) {
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
   const passes = !answer?.error || response.status >= 500 || response.status === 429;
-  throw Object.assign(new Error(answer?.error ?? "The server cannot be reached."), { passes });
+  throw Object.assign(new Error(answer?.error ?? "The server cannot be reached."), { passes, status: response?.status });
 }
 
 // For a request without which the page cannot go on.
-async function insist(path, body) {
+async function insist(path, body, onWait = (error) => showMessage("Reconnecting…", `${error.message} Trying again.`)) {
   for (let failures = 0; ; failures++) {
     try {
       return await ask(path, body);
     } catch (error) {
       if (!error.passes) throw error;
-      showMessage("Reconnecting…", `${error.message} Trying again.`);
+      onWait(error);
       await new Promise((resolve) => setTimeout(resolve, pause(failures)));
     }
   }
@@ -36,6 +35,19 @@ async function insist(path, body) {
 
 function showMessage(headline, text, ...buttons) {
   fill(byId("view"), el("header.title", {}, el("h1", {}, headline)), el("p.lede", {}, text), el("div.actions", {}, buttons));
+}
+
+// The name is for a friend and for the downloaded game. Nobody has to give one.
+function nameField(onChange = () => {}) {
+  const input = el("input", { id: "name", value: ownName(), maxlength: DATA.max_name, autocomplete: "nickname", placeholder: "Optional", onchange: onChange });
+  input.addEventListener("input", () => (localStorage.name = input.value.trim()));
+  return el("label.field.name", {}, "Your name", input);
+}
+
+// For a room whose game has not begun, or cannot go on.
+function closeButton(room, player, label) {
+  const close = () => ask(`rooms/${room}/close`, { player }).then(() => location.assign("/"), (error) => notify(error.message));
+  return el("button", { onclick: close }, label);
 }
 
 // A click may change what lies under the pointer, so the second of a double click or tap is dropped, as is a held key.

@@ -26,7 +26,7 @@ function bothSides(design, code) {
 
 function army(design) {
   const codes = Object.keys(design.faces).filter((code) => /[A-Z]/.test(code));
-  return el("ul.army", {}, codes.map((code) => el("li", {}, bothSides(design, code), design.faces[code].name.replace(/^Red's /, ""))));
+  return el("ul.army", {}, codes.map((code) => el("li", {}, bothSides(design, code), design.faces[code].name.replace(`${design.sides.red}'s `, ""))));
 }
 
 function lesson(design, { piece, name, words, grid, moves }) {

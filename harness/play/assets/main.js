@@ -28,7 +28,7 @@ async function enter(room, player) {
     await new Promise((onclick) => showMessage("Take the free seat?", words, back, el("button.primary", { onclick }, "I am the guest")));
     ({ seat } = await insist(`rooms/${room}/seat`, { player }));
   }
-  return roomView(room, seat, design);
+  return roomView(room, player, seat, design);
 }
 
 const otherStyle = () => (pieceStyle() === "chinese" ? "western" : "chinese");
@@ -38,4 +38,8 @@ labelStyleButton();
 guardAgainstRepeats();
 // A page that the Back button brings out of the browser's cache would list games as they were.
 window.addEventListener("pageshow", (event) => event.persisted && location.reload());
-start().catch((error) => showMessage("No game here", error.message, el("a.button.primary", { href: "/" }, "New game")));
+start().catch((error) => {
+  const [, kind, id] = location.pathname.split("/");
+  const isDamaged = kind === "room" && error.status === 410;
+  showMessage("No game here", error.message, el("a.button.primary", { href: "/" }, "New game"), isDamaged && closeButton(id, localStorage.player, "Close the game"));
+});

@@ -4,21 +4,22 @@
 function situation(state, side, design) {
   const { ending, turn, legal } = state;
   const [withFriend, watching] = [state.opponent === "friend", state.seat === null];
-  const friend = state.players.find((player) => player.side !== side);
+  const [friend, { sides }] = [state.players.find((player) => player.side !== side), design];
   if (state.trouble) return ["The game is halted", state.trouble];
   if (!state.started) return ["Waiting for your friend", "Send them this link. The first to open it takes the other seat."];
   if (ending && !state.settled) return ["Checking the result", "The engine has yet to confirm the last position."];
   if (ending) {
-    const headline = !ending.winner ? "Draw" : watching ? `${capital(ending.winner)} wins` : ending.winner === side ? "You win" : "You lose";
+    const headline = !ending.winner ? "Draw" : watching ? `${sides[ending.winner]} wins` : ending.winner === side ? "You win" : "You lose";
     const score = state.score === null ? "" : ` You score ${state.score.toLocaleString("en")}${state.took_back ? ", after going back" : ""}.`;
     return [headline, `${state.ending_words}${score}${!watching && friend?.wants_rematch ? " Your friend offers a rematch." : ""}`];
   }
   if (state.waiting) return waitingWords(state, friend);
-  if (state.standing_in) return ["Time is up", `The computer finishes ${capital(turn)}'s turn.`];
-  const check = state.check.length ? `${turn === side ? "You are" : `${capital(turn)} is`} in check. ` : "";
+  if (state.warming_up) return ["Getting ready", `${withFriend ? "The bot" : "Your opponent"} is being compiled and loaded. The first time on a machine, that can take a minute or two.`];
+  if (state.standing_in) return ["Time is up", `The computer finishes ${sides[turn]}'s turn.`];
+  const check = state.check.length ? `${turn === side ? "You are" : `${sides[turn]} is`} in check. ` : "";
   if (turn !== side) {
     const other = !withFriend ? "The computer is thinking." : friend.present ? "Your friend is thinking." : "Your friend is away, and their clock is running.";
-    return [`${capital(turn)} to move`, check + (watching ? "You are watching." : other)];
+    return [`${sides[turn]} to move`, check + (watching ? "You are watching." : other)];
   }
   if (state.hand) return ["Place the piece", `It is ${design.faces[state.hand].side === turn ? "yours" : "your opponent's"}. Choose any empty square.`];
   if (legal.includes("pass")) return ["Move it, or leave it", "The piece that you placed may move at once."];
@@ -32,28 +33,31 @@ function waitingWords({ seat, may_cancel: unplayed }, friend) {
   return ["Waiting for your friend", `${rule} No clock is running. ${why}`];
 }
 
-function advice({ must_capture: mustCapture, legal, steps }) {
+function advice({ must_capture: mustCapture, legal, paths }) {
   if (mustCapture) return "You must capture. The arrows show how.";
   if (legal.includes("flip")) return "Flip a face-down piece, or move one of yours.";
-  if (steps.every(([first]) => first.label)) return "No piece can move. Choose below the board.";
-  if (steps.every(([first]) => first.pocket)) return "Drop a piece from your pocket on a marked square.";
-  return "Choose a piece to see where it can go.";
+  if (paths.every(([, [first]]) => first.label)) return "No piece can move. Choose below the board.";
+  if (paths.every(([, [first]]) => first.pocket)) return "Drop a piece from your pocket on a marked square.";
+  return "Drag a piece, or choose one to see where it can go.";
 }
 
 // It stays until the player has finished a turn of their own.
 function timeOutWarning(state) {
-  const warned = state.players[state.seat]?.time_outs === 1 && !state.ending;
-  return warned ? "Your time ran out, so the computer moved for you. If it runs out again on your next turn, you lose." : "";
+  const did = state.rules.board === "flip" ? "finished your turn" : "moved for you";
+  return state.players[state.seat]?.was_stood_in_for ? `Your time ran out, so the computer ${did}. If it runs out again on your next turn, you lose.` : "";
 }
 
-function footnote(state, side) {
+const ruleNote = ({ ending_rule: rule }) => !!rule && el("p.rule", {}, el("b", {}, "The rule: "), rule);
+
+function footnote(state, side, { sides }) {
   const notes = [];
+  if (state.players[state.seat]?.offers_draw) notes.push("You have offered a draw.");
   if (state.dice.length && state.turns.length < 2) {
     const [high, low] = [...state.dice.at(-1)].sort().reverse();
     const ties = state.dice.length > 1 ? `, after ${plural(state.dice.length - 1, "tie")}` : "";
-    notes.push(`The dice fell ${high} to ${low}${ties}${side ? `: you play ${capital(side)}` : ""}.`);
+    notes.push(`The dice fell ${high} to ${low}${ties}${side ? `: you play ${sides[side]}` : ""}.`);
   }
-  if (state.rematches && state.turns.length < 2 && side) notes.push(`This is a rematch, and you play ${capital(side)}.`);
+  if (state.rematches && state.turns.length < 2 && side) notes.push(`This is a rematch, and you play ${sides[side]}.`);
   if (state.caveat) notes.push(`Note: ${state.caveat}.`);
   if (state.rules.turn_limit && state.started) notes.push(`${state.turns.length} of ${state.rules.turn_limit} turns.`);
   return notes.join(" ");
