@@ -1,17 +1,19 @@
 """A start with the back ranks shuffled, as in Chess960, for any variant that castles as chess does.
 
->>> can_shuffle(Variant("capablanca")), can_shuffle(Variant("horde")), can_shuffle(Variant("shogi"))
+>>> can_shuffle(Variant("capablanca")), can_shuffle(Variant("horde")), can_shuffle(Variant("gustav3"))
 (True, False, False)
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
+from harness.errors import InputError
 from harness.game import Game
 from harness.rules import Side, Variant, general_referee
 from harness.rules.catalog import with_chess960
 from harness.rules.general.castling import in_order
-from harness.rules.general.geometry import EMPTY
+from harness.rules.general.geometry import EMPTY, WALL
 from harness.rules.general.position import Right
 from harness.rules.stanza.pieces import BISHOP
 
@@ -23,7 +25,11 @@ def can_shuffle(variant: Variant) -> bool:
     referee = general_referee(variant)
     start, ranks = referee.start(), referee.maker.castling.ranks
     red, black = (start.board[ranks[side].start : ranks[side].stop] for side in Side)
-    return len(start.castling) == 2 * len(Side) and red.swapcase() == black and EMPTY not in red
+    if len(start.castling) < 2 * len(Side) or red.swapcase() != black or {EMPTY, WALL} & set(red):
+        return False
+    with suppress(InputError):  # The engine cannot take every stanza in that form.
+        return bool(with_chess960(variant))
+    return False
 
 
 def shuffles_by_default(variant: Variant) -> bool:
@@ -31,8 +37,11 @@ def shuffles_by_default(variant: Variant) -> bool:
 
 
 def shuffled_game(variant: Variant, rng: Random) -> Game:
-    """Under the variant's Chess960 form."""
-    return Game(variant := with_chess960(variant), _shuffled_fen(variant, rng))
+    """Under the variant's Chess960 form. A shuffle that leaves both kings in check is redone."""
+    variant = with_chess960(variant)
+    while True:
+        with suppress(InputError):
+            return Game(variant, _shuffled_fen(variant, rng))
 
 
 def _shuffled_fen(variant: Variant, rng: Random) -> str:

@@ -93,3 +93,6 @@ def test_a_damaged_room_is_refused_and_the_lobby_still_opens(serve, damaged):
     server = serve()
     assert "damaged" in server.post(f"rooms/{'playing':0<22}/seat", 410, player=ANN)["error"]
     assert "engine:1" in [room["opponent"] for room in server.post("player", player=ANN)["unfinished"]]
+    if "c7c4" in damaged:  # Only the referee can tell, so the lobby lists it until it is closed.
+        server.post(f"rooms/{'playing':0<22}/close", player=ANN)
+    assert "playing" not in str(server.post("player", player=ANN)["unfinished"])

@@ -1,12 +1,16 @@
 """The server's limit on open files, and a proxy in front of it."""
 
+import asyncio
 import json
 import resource
 
 import pytest
 
+from harness.play import warm_up
 from harness.play.limits import Rate
 from tests.cli import refused, spawn
+from tests.play.serving import Server
+from tests.scripting import eventually
 
 
 @pytest.mark.parametrize(("proxies", "second"), [((), 429), (("127.0.0.0/8",), 200), (("10.0.0.1",), 429)])
@@ -30,3 +34,22 @@ def test_the_limit_on_files_is_raised_or_the_lower_figure_is_said(hard):
         soft = resource.prlimit(server.pid, resource.RLIMIT_NOFILE)[0]
         server.kill()
         assert (soft, "takes only 624 connections" in server.stderr.read()) == (hard, hard == 1024)
+
+
+def test_players_are_compiled_from_the_start_and_that_never_holds_up_a_stop(monkeypatch):
+    spawn_process, compilers = asyncio.create_subprocess_exec, {}
+
+    async def endless(*command, **options):
+        process = await spawn_process(command[0], "-c", "import time; time.sleep(1000)", **options)
+        compilers[command[-1].split()[-1]] = process
+        return process
+
+    monkeypatch.setattr(warm_up, "_ready", set())
+    monkeypatch.setattr(asyncio, "create_subprocess_exec", endless)
+    server = Server()
+    try:
+        assert eventually(lambda: set(compilers) == {"compile_learned()", "compile_bots()"})
+        assert server.open("flipxiangqi", "friend").state["face_down"] == 32
+    finally:
+        server.stop()
+    assert all(process.returncode for process in compilers.values())

@@ -88,6 +88,12 @@ def test_all_960_starts_come_up_and_no_others():
     assert all(re.search("r.*k.*r", rank) and re.search("b(..)*b", rank) for rank in ranks)
 
 
+def test_a_shuffle_that_is_no_position_is_redone():
+    ini = write("mine.ini", "[mine:chess]\nstartFen = rnbqkbnr/8/8/8/RNBQKBNR w KQkq - 0 1\nmaxRank = 5\n")
+    variant, rng = load_variant("mine", ini), Random(0)
+    assert len({chess960.shuffled_game(variant, rng).fen() for _ in range(30)}) > 1
+
+
 @pytest.mark.parametrize(
     ("variant", "wish", "played"),
     [("fischerandom", {}, "fischerandom"), ("seirawan", {"shuffle": True}, "seirawan960")],

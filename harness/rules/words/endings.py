@@ -30,8 +30,10 @@ def on_the_board(say: Phrases) -> Iterator[str]:
 def behind(say: Phrases, reason: str, *, fewer_pieces: bool, has_winner: bool) -> Iterator[str]:
     """The rules by which a game has ended. There are none to quote where the reason says it all."""
     match reason:
-        case Reason.EXTINCTION | Reason.GENERAL_LOST | Reason.BARE_GENERAL | Reason.KING_EXPLODED:
+        case Reason.EXTINCTION | Reason.GENERAL_LOST | Reason.BARE_GENERAL:
             yield from _extinction(say)
+        case Reason.KING_EXPLODED:
+            yield "A side loses when its king is caught in the blast of a capture."
         case Reason.FLAG | Reason.KING_ON_HILL | Reason.RACE:
             yield from _flags(say)
         case Reason.CONNECTION:
