@@ -18,7 +18,7 @@ from harness.play.server import address_of, create_server, listen
 from harness.store.sources import RuleChoice
 
 #: Long enough for the bots to compile on a busy machine.
-PATIENCE = 25
+PATIENCE = 100
 #: Tests move faster than people, and may be held up for longer.
 UNHURRIED = ServerLimits(turn_seconds=3600, messages=Rate(10_000, 10_000))
 #: In antixiangqi, Red must take the last black piece, which ends the game.
