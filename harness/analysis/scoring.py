@@ -63,6 +63,8 @@ class MatchSummary:
     repeatable: bool
     time_margin: int | None
     unchecked: dict[str, list[str]]
+    #: The hashes of the net files that each engine was given.
+    eval_files: dict[str, list[str]]
 
 
 @dataclass
@@ -119,6 +121,7 @@ def match_summary(spec: MatchSpec, games: Sequence[GameRecord]) -> MatchSummary:
     red_share, start = red.share_of_wins, Game(spec.variant).line()
     names, by_turn = distinct_names(spec.entrants), spec.variant.family.has_chance
     unchecked = (list(each.details.unchecked) for each in spec.entrants)
+    nets = (list(filter(None, each.details.nets)) if each.engine else [] for each in spec.entrants)
     return MatchSummary(
         a=names[0],
         b=names[1],
@@ -149,6 +152,7 @@ def match_summary(spec: MatchSpec, games: Sequence[GameRecord]) -> MatchSummary:
         repeatable=spec.is_repeatable,
         time_margin=spec.time_margin,
         unchecked={name: checks for name, checks in zip(names, unchecked, strict=True) if checks},
+        eval_files={name: hashes for name, hashes in zip(names, nets, strict=True) if hashes},
     )
 
 

@@ -13,6 +13,7 @@ from harness.commands.searchers import WithPlayer
 from harness.commands.shared import WithEngine, WithJobs, WithRules
 from harness.counts import format_count
 from harness.engine.agreement import Disagreement, DisagreementError
+from harness.engine.builds import file_hash
 from harness.engine.faults import fault_in_moves, line_for_engine
 from harness.engine.replies import Search, centipawns
 from harness.errors import UnsupportedError
@@ -66,6 +67,8 @@ class MoveAnalysis:
 class AnalyseResult(VariantResult):
     fen: str
     nodes: int
+    #: The hash of the net that the engine was given.
+    eval_file: str | None
     moves: list[MoveAnalysis]
     #: How the game has ended, if it has.
     outcome: str | None
@@ -104,7 +107,8 @@ class Analyse(
         moves.sort(key=lambda each: _rank(each, game), reverse=True)
         notes = list(filter(None, [why_not, self.caveat(self.rules)]))
         who = "the learned player" if self.is_learned else "the engine"
-        with_net = f", with the net {self.eval_file.name}" if self.eval_file else ""
+        net = file_hash(self.eval_file) if self.eval_file else None
+        with_net = f", with the net {net[:8]}" if net else ""
         rows = (
             [
                 each.san,
@@ -130,7 +134,14 @@ class Analyse(
         fields = variant_fields(self.rules)
         ending = str(outcome) if outcome else None
         return AnalyseResult(
-            **fields, fen=game.fen(), nodes=self._nodes, moves=moves, outcome=ending, notes=notes, text=text
+            **fields,
+            fen=game.fen(),
+            nodes=self._nodes,
+            eval_file=net,
+            moves=moves,
+            outcome=ending,
+            notes=notes,
+            text=text,
         )
 
     def _limits(self) -> tuple[SearchLimits | None, str]:

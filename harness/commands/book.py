@@ -21,6 +21,7 @@ from harness.experiments.book import PATIENCE, make_book
 from harness.experiments.setup import Setup
 from harness.report.text.layout import sentences
 from harness.rules import refuse_chance
+from harness.store.book_runs import BOOK_FILE
 from harness.store.disk import write_whole
 from harness.store.exported import as_epd, as_pgn_book
 from harness.store.protection import require_expendable
@@ -40,6 +41,7 @@ def _parse_tilt(text: str) -> int:
 class BookResult(VariantResult):
     plies: int
     nodes: int
+    eval_file: str | None
     tilt: int
     margin: int
     #: Each has `fen`, `moves`, and `score` in centipawns for Red.
@@ -93,14 +95,15 @@ class Book(WithPlayer[BookResult], Playing[BookResult]):
         book = make_book(spec, self.setup, self.count)
         if not (games := [game for _, game in book.openings]):
             raise self._too_few(0)
-        file = self.out or book.folder / "book.epd"
-        is_pgn = file.suffix.lower() == ".pgn"
-        write_whole(file, as_pgn_book(games) if is_pgn else as_epd(game.fen() for game in games))
+        write_whole(file := book.folder / BOOK_FILE, epd := as_epd(game.fen() for game in games))
+        if self.out:
+            write_whole(file := self.out, as_pgn_book(games) if self.out.suffix.lower() == ".pgn" else epd)
         summary = self._summary(spec, len(games))
         return BookResult(
             **variant_fields(self.rules),
             plies=spec.plies,
             nodes=spec.nodes,
+            eval_file=spec.eval_file,
             tilt=spec.tilt,
             margin=spec.margin,
             openings=[

@@ -41,6 +41,8 @@ def source_json(record: GameRecord, path: Path) -> dict[str, Any]:
 
 class GamesResult(VariantResult):
     stall: str
+    #: The hash of the net that the engine was given.
+    eval_file: str | None
     red: int
     black: int
     draws: int
@@ -54,7 +56,8 @@ def run_fields(run: Run[Spec]) -> dict[str, Any]:
     doubt = "" if run.evaluator.learned else engine_caveat(variant)
     notes = [*filter(None, [doubt]), *caveat_notes(game["caveat"] for game in games)]
     tally = asdict(Tally.of(run.games))
-    return {**variant_fields(variant), "stall": variant.stall, **tally, "notes": notes, "games": games}
+    settings = {"stall": variant.stall, "eval_file": run.spec.eval_file}
+    return {**variant_fields(variant), **settings, **tally, "notes": notes, "games": games}
 
 
 class PartialResult(Result):

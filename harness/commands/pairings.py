@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from random import Random
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from harness import defaults
 from harness.analysis.run import Run, with_distinct_names
@@ -16,7 +16,7 @@ from harness.analysis.scoring import SPRT_MODELS, MatchSummary
 from harness.analysis.tournament import Standing, Tournament
 from harness.arena.adjudication import DRAW_FORM, RESIGN_FORM, parse_draw, parse_resign
 from harness.commands import estimates, options
-from harness.commands.base import R, Result, VariantResult, variant_fields
+from harness.commands.base import R, Result, StudyContext, VariantResult, variant_fields
 from harness.commands.options import Type, choice, flag, option, parse_flag, program_in_plan, source
 from harness.commands.shared import Playing
 from harness.counts import MAX_GAMES, MAX_OPENING_PLIES, plural
@@ -30,7 +30,8 @@ from harness.report.text.crosstable import tournament_text
 from harness.report.text.games import caveat_notes, engine_caveat
 from harness.report.text.layout import paragraphs, sentences
 from harness.report.text.match import colour_line, elo_line, match_text, running_score, score_line
-from harness.rules import Line
+from harness.rules import Line, Variant
+from harness.store.book_runs import BOOK_FILE
 from harness.store.books import read_book
 from harness.store.replay import caveat, has_caveat, replay
 from harness.store.specs import MAX_ELO, Book, DrawRule, Entrant, MatchSpec, PlayerDetails, ResignRule
@@ -257,6 +258,13 @@ class Pairings(Playing[R]):
             )
         for player in self._players:
             player.check(self.rules)
+
+    def after(self, study: StudyContext, variant: Variant) -> Self:
+        """With no openings of its own, it plays from the study's last book."""
+        if (books := study.folders(variant, "book")) and not self.openings and self.opening_plies is None:
+            searches = all(player.searches for player in self._players)
+            return replace(self, openings=books[-1] / BOOK_FILE) if searches else self
+        return self
 
     def game_ids(self) -> Collection[int]:
         return range(self.games or (SPRT_GAMES if self.sprt else DEFAULT_GAMES))

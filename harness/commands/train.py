@@ -5,6 +5,7 @@ more --minutes or --games goes on.
 """
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +25,13 @@ from harness.players.nets import NET_FORMAT, PLAYER, Net, nnue_path, read_net
 from harness.players.player import RandomPlayer
 from harness.report.text.layout import paragraphs, sentences, wrapped
 from harness.report.text.match import elo_words
-from harness.report.text.training import curve_text, elo_of_trial, point_text
+from harness.report.text.training import curve_text, estimate, point_text
 from harness.rules import Line
 from harness.search.core.support import core_referee
 from harness.store.header import rule_differences
 from harness.store.linefile import format_lines, read_lines
 from harness.store.records import GameRecord
-from harness.store.sources import RuleChoice, read_collections
+from harness.store.sources import Collection, RuleChoice, read_collections
 from harness.store.specs import TrainSpec, short_hash
 
 DEFAULT_MINUTES = 15
@@ -67,7 +68,6 @@ class Train(Playing[TrainResult]):
 
     def run(self) -> TrainResult:
         initial, starts, borrowed = self._prepared()
-        games = repr([(each.start, each.moves) for each in borrowed])
         spec = TrainSpec(
             NET_FORMAT,
             self._nodes,
@@ -76,7 +76,6 @@ class Train(Playing[TrainResult]):
             openings=short_hash(format_lines(starts)) if self.openings else None,
             for_proofs=self.for_proofs,
             nnue=self.nnue,
-            games_from=short_hash(games) if borrowed else None,
             variant=self.rules,
         )
         engine = self.setup.vetted_engine(self.rules)
@@ -100,7 +99,7 @@ class Train(Playing[TrainResult]):
 
         trials = [point.trial for point in done.curve if point.trial]
         kept = [trial for trial in trials if trial.kept]
-        elo, path = elo_of_trial((kept or trials)[-1]), nnue_path(folder, self.rules) if kept else None
+        elo, path = estimate((kept or trials)[-1].elo), nnue_path(folder, self.rules) if kept else None
         nodes = format_count(self._nodes)
         strength = f"{elo_words(elo)} Elo against the classical evaluation, both at {nodes} nodes"
         if path:
@@ -119,7 +118,10 @@ class Train(Playing[TrainResult]):
         return TrainResult(
             **variant_fields(self.rules),
             stall=self.rules.stall,
-            **to_builtins(done),
+            games=done.games,
+            positions=done.positions,
+            seconds=done.seconds,
+            curve=to_builtins(done.curve),
             **more,
             folder=folder,
             text=paragraphs(heading, curve_text(done.curve), note),
@@ -134,7 +136,7 @@ class Train(Playing[TrainResult]):
     def _seconds(self) -> float:
         return 60 * (self.minutes or (math.inf if self.games else DEFAULT_MINUTES))
 
-    def _prepared(self) -> tuple[Net | None, list[Line], list[GameRecord]]:
+    def _prepared(self) -> tuple[Net | None, list[Line], list[Collection]]:
         if self.minutes == 0:
             raise OptionError("{minutes} must be more than 0")
         initial = self._for_the_engine() if self.nnue else self._for_the_learned_player()
@@ -142,7 +144,7 @@ class Train(Playing[TrainResult]):
         if not (starts := [line for line in lines if not Game.from_line(self.rules, line).outcome()]):
             where = f"every opening of {self.openings}" if self.openings else f"the start of {self.rules}"
             raise InputError(f"the game is over at {where}, so there is nothing to learn from")
-        return initial, starts, [game for path in self.games_from for game in self._games_in(path)]
+        return initial, starts, [each for path in self.games_from for each in self._games_in(path)]
 
     def _for_the_learned_player(self) -> Net | None:
         if self.games_from:
@@ -160,19 +162,17 @@ class Train(Playing[TrainResult]):
             return None
         return newest_and_best(read_nnue(self.init, self.rules, any_stall=True), self.rules)[0]
 
-    def _games_in(self, path: Path) -> list[GameRecord]:
-        """Those under these rules. A random player's say nothing of what a position is worth."""
+    def _games_in(self, path: Path) -> list[Collection]:
+        """Those under these rules."""
         found = read_collections(path, RuleChoice(ini=self.ini, stall=self.rules.stall))
         own = [each for each in found if each.variant == self.rules]
         if found and not own:
             why = "; ".join(rule_differences(found[0].variant, self.rules))
             raise InputError(f"the games of {path} were played under other rules: {why}")
-        games = [
-            game for each in own for game in each.games if RandomPlayer.name not in game.players.values()
-        ]
-        if not games:
+        own = [replace(each, games=list(filter(_is_instructive, each.games))) for each in own]
+        if not any(each.games for each in own):
             raise InputError(f"{path} has no games to learn from. Those of a random player do not count.")
-        return games
+        return own
 
     def check(self) -> None:
         self._prepared()
@@ -181,3 +181,8 @@ class Train(Playing[TrainResult]):
         speed = ENGINE_NODES_IN_A_GAME_SECOND if self.nnue else NODES_IN_A_GAME_SECOND
         by_games = (self.games or math.inf) * self._nodes / speed / jobs
         return f"self-play at {format_count(self._nodes)} nodes", min(self._seconds, by_games)
+
+
+def _is_instructive(game: GameRecord) -> bool:
+    """A random player's say nothing of what a position is worth."""
+    return RandomPlayer.name not in game.players.values()

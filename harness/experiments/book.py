@@ -51,7 +51,7 @@ def _extend(
     budgets = max(spec.nodes // SHORT_SHARE, 1), spec.nodes
     steering = Steering(spec, *(setup.searcher(spec.variant, nodes, keep_hash=True) for nodes in budgets))
     append, misses = appender(folder / OPENINGS_FILE), 0
-    numbers = count(max((entry.id + 1 for entry, _ in found.values()), default=0))
+    numbers = count(max((entry.walk + 1 for entry, _ in found.values()), default=0))
     with (
         progress(folder.name, "opening", wanted, len(found)) as advance,
         closing(in_order(setup.workers, steering.walk, numbers)) as walks,

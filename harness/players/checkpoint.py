@@ -18,16 +18,21 @@ from harness.store.schema import conform, read_object
 PROGRESS_FILE = "training.json"
 
 
+class Margin(Struct):
+    """In Elo, with the ends of its 95% interval."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+
 class Trial(Struct):
     """Whether a net for the engine has taken the place of the best one before it, and why."""
 
     kept: bool
-    #: Against the classical evaluation, with the ends of its 95% interval.
-    elo: float
-    low: float | None
-    high: float | None
-    #: Its share of the points against the best net, if there was one.
-    against_best: float | None
+    #: Over the classical evaluation, and over the best net if there was one.
+    elo: Margin
+    over_best: Margin | None
 
 
 class Point(Struct, omit_defaults=True):
@@ -43,6 +48,8 @@ class Progress(Struct):
     positions: int = 0
     seconds: float = 0.0
     curve: list[Point] = field(default_factory=list)
+    #: The hash of each run or file of games from elsewhere that has been learned from.
+    studied: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if len({tuple(point.scores) for point in self.curve}) > 1:

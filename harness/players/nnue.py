@@ -59,6 +59,11 @@ class HastyPlayer(EnginePlayer):
 
 
 def require_trainable(variant: Variant) -> None:
+    if variant.missing_keys:
+        raise UnsupportedError(
+            f"a net learns only from games that the referee has checked, and {variant.name} has rules "
+            f"that only the engine knows ({', '.join(variant.missing_keys)})"
+        )
     if (size := file_size(nnue_inputs(variant))) > MAX_FILE_BYTES:
         raise UnsupportedError(
             f"a net for {variant.name} would take {size // MEGABYTE} MB, and the limit is "

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from harness.analysis.run import Run, with_distinct_names
 from harness.counts import plural
+from harness.errors import UnsupportedError
 from harness.report.diffs import DiffRun, read_diff
 from harness.report.rulesets import VariantEvidence, rule_set
 from harness.report.runs import ShownRun
@@ -83,6 +84,11 @@ def read_report(folder: Path, study: StudyScope | None = None) -> ReportContents
     if left_out := len(found) - len(specs):
         note = "The report leaves out %s under other rules or settings. For them all: harness report %s"
         log.info(note, plural(left_out, "run"), folder)
+    if unshown := {spec.command for spec in specs.values() if isinstance(spec, BookSpec | TrainSpec)}:
+        words = f"a report has nothing to show of a run of {' or '.join(sorted(unshown))}"
+        if all(spec.command in unshown for spec in specs.values()):
+            raise UnsupportedError(words, "Play a match with its book or net, and report on that.")
+        log.info("Note: %s.", words)
     runs, diffs = [], []
     for path, spec in specs.items():
         key = spec.command if path == folder else path.relative_to(folder).as_posix()

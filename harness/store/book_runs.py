@@ -11,19 +11,19 @@ from harness.store.journal import read_journal
 from harness.store.schema import conform
 from harness.store.specs import BookSpec
 
-OPENINGS_FILE = "openings.jsonl"
+OPENINGS_FILE, BOOK_FILE = "openings.jsonl", "book.epd"
 
 
 class BookEntry(Struct, frozen=True):
     #: The number of the walk that found it.
-    id: int
+    walk: int
     moves: tuple[str, ...]
     #: In centipawns, for Red.
     score: int
 
     def game(self, spec: BookSpec) -> Game:
         """Played through by the referee."""
-        with located(f"opening {self.id}"):
+        with located(f"the opening of walk {self.walk}"):
             game = Game.from_line(spec.variant, Line(Game(spec.variant).fen(), self.moves))
             if len(self.moves) != spec.plies or game.outcome():
                 raise InputError(f"it is not an unfinished game of {spec.plies} plies")

@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 
 RUNS = Path("runs")
 GAMES_FILE = "games.jsonl"
+#: A training has its games in several files.
+TRAINING_GAMES = f"games-{'[0-9]' * 5}.jsonl"
 DEEPER = "deeper"
 LOCK_FILE = ".lock"
 #: How many levels below a folder its runs are looked for.
@@ -169,7 +171,8 @@ def read_games(path: Path) -> list[GameRecord]:
 
 
 def stored_games(folder: Path) -> list[GameRecord]:
-    return read_games(folder / GAMES_FILE) if (folder / GAMES_FILE).exists() else []
+    files = [*folder.glob(GAMES_FILE), *sorted(folder.glob(TRAINING_GAMES))]
+    return [game for file in files for game in read_games(file)]
 
 
 def runs_below(folder: Path) -> list[Path]:

@@ -137,5 +137,13 @@ def _differences(there: dict[str, Any], here: dict[str, Any]) -> list[str]:
 def _difference(what: str, there: object, here: object) -> str:
     if what == "openings" and isinstance(there, dict) and isinstance(here, dict):
         return "the openings are those of another file"
+    if what == "eval_file" or (
+        isinstance(there, dict) and isinstance(here, dict) and _only_nets(there, here)
+    ):
+        return "the net is another, or its file has changed"
     shown = ["not set" if value is None else quoted(value, 200) for value in (there, here)]
     return f"{what} is {shown[0]} there and {shown[1]} here"
+
+
+def _only_nets(there: dict[str, Any], here: dict[str, Any]) -> bool:
+    return there | {"nets": ()} == here | {"nets": ()}

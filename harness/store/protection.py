@@ -12,15 +12,8 @@ SUMMARY_FILE, PAGE_FILE, MARKDOWN_FILE = "summary.txt", "index.html", "report.md
 SIGNATURE = "Written by fairy-harness, which will write over this file."
 
 #: What a run folder may hold, besides certificates and what can be written again.
-_RUN_FILES = (
-    HEADER_FILE,
-    "games.jsonl",
-    "outcomes.jsonl",
-    "openings.jsonl",
-    "diff.json",
-    "disagreements.txt",
-    ".lock",
-)
+_RUN_FILES = ("disagreements.txt", ".lock")
+_RUN_SUFFIXES = (".json", ".jsonl", ".gz", ".nnue")
 _DATABASE_MAGIC = b"SQLite format 3\0"
 
 
@@ -35,7 +28,8 @@ def require_expendable(target: Path, option: str, inputs: Iterable[Path | None] 
     """Refuse a `target`, named with `option`, that writing would destroy."""
     real, remedy = target.resolve(), f"Choose another {option}."
     run = real.parent.parent if real.parent.name == "certificates" else real.parent
-    if (run / HEADER_FILE).exists() and (run != real.parent or real.name.lower() in _RUN_FILES):
+    is_stored = real.name.lower() in _RUN_FILES or real.suffix.lower() in _RUN_SUFFIXES
+    if (run / HEADER_FILE).exists() and (run != real.parent or is_stored):
         raise InputError(f"{target} is part of the run in {run.name}. {remedy}")
     if not target.exists():
         return

@@ -276,9 +276,8 @@ class TrainSpec(Spec, frozen=True):
     init: str | None = None
     openings: str | None = None
     for_proofs: bool = False
-    #: Whether the net is for the engine, and the hash of any other games that it learns from.
+    #: Whether the net is for the engine.
     nnue: bool = False
-    games_from: str | None = None
 
     def _named_settings(self) -> list[str]:
         return ["nnue" if self.nnue else ""]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from harness.store.folders import read_games
+from harness.store.folders import TRAINING_GAMES, read_games
 from harness.store.journal import appender, rewrite_journal
 from harness.store.records import GameRecord
 
@@ -21,7 +21,7 @@ def add_games(folder: Path, games: Iterable[GameRecord]) -> None:
 def newest_games(folder: Path, saved: int, plies: int) -> list[GameRecord]:
     """Enough to hold so many plies. Games past the `saved` ones were never learned from, and are deleted."""
     found: list[GameRecord] = []
-    for path in sorted(folder.glob(f"games-{'[0-9]' * 5}.jsonl"), reverse=True):
+    for path in sorted(folder.glob(TRAINING_GAMES), reverse=True):
         games = [game for game in read_games(path) if game.id < saved]
         rewrite_journal(path, games)
         found[:0] = games

@@ -79,13 +79,13 @@ def test_transpositions_count_once_and_a_short_book_is_kept_but_fails():
 def test_a_book_grows_and_is_the_same_on_any_number_of_workers():
     first = run_json("book", *CHESS, "--count", 2)
     journal_file = Path(first["folder"], "openings.jsonl")
-    journal_file.write_text(journal_file.read_text() + '{"id":7,"mov')
+    journal_file.write_text(journal_file.read_text() + '{"walk":7,"mov')
     grown = run_json("book", *CHESS, "--count", 5)
     assert grown["folder"] == first["folder"] and grown["openings"][:2] == first["openings"]
     assert run_json("book", *CHESS, "--count", 5, "--fresh", "--jobs", 2)["openings"] == grown["openings"]
     assert run("export", grown["folder"], "--format", "epd").stdout == Path(grown["file"]).read_text()
-    journal_file.write_text('{"id":0,"moves":["e2e5"],"score":0}\n')
-    assert "openings.jsonl: opening 0: e2e5 is illegal" in refused("book", *CHESS)
+    journal_file.write_text('{"walk":0,"moves":["e2e5"],"score":0}\n')
+    assert "openings.jsonl: the opening of walk 0: e2e5 is illegal" in refused("book", *CHESS)
 
 
 def test_bad_options_are_refused_before_any_work():
@@ -111,3 +111,13 @@ def test_the_positions_of_a_search_for_proofs():
     fens = run("export", folder, "--format", "epd").stdout.splitlines()
     assert len(fens) == len(journal(folder, "outcomes.jsonl")) == 2
     assert all(Game("antixiangqi", fen).fen() != Game("antixiangqi").fen() for fen in fens)
+
+
+@pytest.mark.slow
+def test_a_match_in_a_plan_plays_from_the_book_before_it():
+    steps = "- book: {count: 2, plies: 2, nodes: 300}\n- match: {a: 'engine:50', b: 'engine:60', games: 4}"
+    write("plan.yaml", f"variant: gardner\nsteps:\n{steps}")
+    book, match = run_json("study", "plan.yaml", "--jobs", 1)["steps"][1:]
+    assert [game["start"] for game in journal(match["folder"])[::2]] == [
+        each["fen"] for each in book["openings"]
+    ]

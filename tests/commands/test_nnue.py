@@ -63,7 +63,6 @@ def test_a_net_is_kept_only_if_it_beats_the_classical_evaluation_and_the_best(du
     assert [point["trial"]["kept"] for point in curve] == [False, True, False, False, True]
     assert FILE.read_bytes() != first
     assert [game["id"] for game in journal("net", "games-00000.jsonl")] == list(range(50))
-    run("replay", "net/games-00000.jsonl")
     assert str(FILE) in refused("match", "learned:1k:net", "random", *RULES)
 
 
@@ -96,9 +95,16 @@ def test_training_learns_and_survives_a_kill():
 def test_stored_games_are_learned_from_if_the_rules_are_the_same(monkeypatch):
     monkeypatch.setattr(games, "DUEL_PAIRS", 1)
     run("selfplay", *RULES, "--nodes", "100,200,300", "--jobs", 1, "--out", "games")
-    plies = sum(len(game["moves"]) for game in journal("games"))
-    result = run_json(*TRAIN, "--games", 1, "--games-from", "games")
-    assert result["positions"] > plies + len(journal("net", "games-00000.jsonl")[0]["searches"])
+    own = run_json(*TRAIN, "--games", 1, "--out", "alone")["positions"]
+    first = run_json(*TRAIN, "--games", 1, "--games-from", ".")
+    assert first["positions"] > own + 3
+    # It resumes although the folder now holds more, and learns from nothing twice.
+    again = run_json(*TRAIN, "--games", 2, "--games-from", ".")
+    assert [point["games"] for point in again["curve"]] == [1, 2]
+    assert len(json.loads(Path("net/training.json").read_text())["studied"]) == 2
+    assert len(run_json("replay", "net")["games"]) == 2
+    assert "is part of the run" in refused("export", "games", "--format", "csv", "--out", "net/weights.gz")
+    assert "nothing to show of a run of train" in refused("report", "net")
     assert "other rules: the variant is" in refused("train", "--nnue", "--games-from", "games")
     run("match", "random", "random", *RULES, "--games", 2, "--jobs", 1, "--out", "chance")
     assert "no games to learn from" in refused(*TRAIN, "--games-from", "chance")
@@ -119,6 +125,8 @@ def test_what_cannot_be_trained_is_refused_at_once():
         "big.ini", "[big:shogi]\nmaxFile = k\nmaxRank = 10\nstartFen = k10/11/11/11/11/11/11/11/11/K10[R] w\n"
     )
     assert "the limit is 256 MB" in refused("train", "--nnue", "--ini", "big.ini", "--variant", "big")
+    write("own.ini", "[own:gardner]\nreferee = engine\n")
+    assert "the referee has checked" in refused("train", "--nnue", "--ini", "own.ini", "--variant", "own")
     assert "--games-from needs --nnue" in refused("train", "--games-from", ".")
     assert "not for --nnue" in refused(*TRAIN, "--for-proofs")
     assert not Path("runs").exists()
@@ -137,7 +145,7 @@ def test_a_sweep_with_a_net_is_another_run_and_is_reported_apart():
     assert f"The engine with the net {digest[:8]}" in Path("all/report.md").read_text()
     assert "are left out" in run("table", "all").stderr
     random_net(net, load_variant(), seed=1)
-    assert "eval_file is" in refused(*with_net)
+    assert "its file has changed" in refused(*with_net)
 
 
 def test_analyse_uses_the_net_or_says_why_not():
@@ -150,3 +158,13 @@ def test_analyse_uses_the_net_or_says_why_not():
     assert "No such file" in refused(*command, "--player", "engine:option.EvalFile=Tiny-2.nnue")
     assert "takes only its nodes" in refused(*command, "--player", "engine:option.Threads=2")
     assert "did not load" in refused("play", *RULES, "--port", 0, "--net", write(net, b"no net"))
+
+
+def test_a_match_names_its_net_and_is_not_resumed_with_another():
+    variant = load_variant("Tiny", Path("my.ini"))
+    net = random_net("Tiny.nnue", variant)
+    match = "match", f"engine:20,name=new,option.EvalFile={net}", "random", *RULES, "--games", 1, "--jobs", 1
+    (digest,) = run_json(*match, "--out", "match")["eval_files"]["new"]
+    assert f"new evaluates with the net {digest[:8]}." in Path("match/summary.txt").read_text()
+    random_net("Tiny.nnue", variant, seed=1)
+    assert "its file has changed" in refused(*match, "--out", "match")

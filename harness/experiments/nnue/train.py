@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from msgspec import structs
 
+from harness.analysis.pairs import Score
 from harness.errors import EngineError, InputError
 from harness.experiments.nnue.games import CLASSICAL, Duel, Played, duel, play_itself, refereed_lessons
 from harness.experiments.nnue.teaching import Teacher
 from harness.experiments.setup import Setup
 from harness.experiments.training import Regimen, Show, Training
-from harness.players.checkpoint import Point, Progress, Trial, resume
+from harness.players.checkpoint import Margin, Point, Progress, Trial, resume
 from harness.players.nets import Net, nnue_path
 from harness.players.nnue import (
     SMALL_TABLE,
@@ -32,6 +34,8 @@ from harness.store import migrate
 from harness.store.disk import write_whole
 from harness.store.folders import claimed
 from harness.store.records import GameRecord
+from harness.store.sources import Collection
+from harness.store.specs import short_hash
 from harness.store.training_games import add_games, newest_games
 from harness.workers.compiling import compile_fitting
 from harness.workers.local import Workers, in_order
@@ -52,7 +56,7 @@ _Result = Played | Duel
 
 
 def train_nnue(
-    regimen: Regimen, setup: Setup, initial: Net | None, borrowed: Sequence[GameRecord], show: Show
+    regimen: Regimen, setup: Setup, initial: Net | None, borrowed: Sequence[Collection], show: Show
 ) -> tuple[Path, Progress]:
     """Gives the folder. `borrowed` are games from elsewhere, under the same rules."""
     _require_same_evaluation(regimen)
@@ -88,6 +92,12 @@ class _OnTrial:
     duels: list[Duel] = field(default_factory=list)
 
 
+def _margin(score: Score) -> Margin:
+    elo = score.elo()
+    assert elo
+    return Margin(elo.value, elo.low, elo.high)
+
+
 def _stand_in(tried: Net | None, curve: Sequence[Point]) -> Net | None:
     return tried if curve and curve[-1].scores.get(CLASSICAL, 0) >= NEARLY_LEVEL else None
 
@@ -107,18 +117,30 @@ class _NnueTraining(Training[_Result]):
         self._stand_in = _stand_in(newest, self.progress.curve)
         self._write_best()  # The last command may have been killed before it could.
 
-    def study(self, borrowed: Sequence[GameRecord], workers: Workers) -> None:
-        """Learn from the borrowed games, or on resuming, call to mind those that were learned from."""
-        own = newest_games(self._folder, self.progress.games, WINDOW)
-        games = [*borrowed, *own] if len(own) >= self.progress.games else own
+    def study(self, borrowed: Sequence[Collection], workers: Workers) -> None:
+        """Call to mind the games that were learned from, and learn from those that are new."""
+        done, folder = self.progress, self._folder.resolve()
+        others = {
+            short_hash(repr([(game.start, game.moves) for game in each.games])): each.games
+            for each in borrowed
+            if not each.path.resolve().is_relative_to(folder)
+        }
+        known = newest_games(self._folder, done.games, WINDOW)
+        if len(known) >= done.games:
+            known[:0] = chain(*(others[key] for key in done.studied if key in others))
+        new = [key for key in others if key not in done.studied]
+        for lessons in self._lessons(known, workers):
+            self._learner.remember(self._teacher.samples(lessons))
+        for lessons in self._lessons([*chain(*map(others.__getitem__, new))], workers):
+            self._learn(lessons)
+        done.studied += new
+
+    def _lessons(self, games: Sequence[GameRecord], workers: Workers) -> Iterator[list[Lesson]]:
         size = STORED_GAMES_IN_A_TASK
         batches = (games[at : at + size] for at in range(0, len(games), size))
         with progress("stored games", "game", len(games)) as advance:
             for lessons in in_order(workers, partial(refereed_lessons, self._variant), batches):
-                if self.progress.games:
-                    self._learner.remember(self._teacher.samples(lessons))
-                else:
-                    self._learn(lessons)
+                yield lessons
                 advance(len(lessons))
 
     def _tasks(self) -> Iterator[Callable[[], _Result]]:
@@ -161,13 +183,11 @@ class _NnueTraining(Training[_Result]):
     def _judge(self, trial: _OnTrial) -> None:
         """It must outscore the best net, and beat the classical evaluation by more than its interval."""
         scores = {each.opponent: each.score for each in trial.duels}
-        shares = {opponent: score.points / score.games for opponent, score in scores.items()}
-        against_best, elo = shares[self._best.digest] if self._best else None, scores[None].elo()
-        assert elo
-        kept = (elo.low or 0) > 0 and (against_best is None or against_best > 0.5)
+        elo, over_best = _margin(scores[None]), _margin(scores[self._best.digest]) if self._best else None
+        kept = (elo.low or 0) > 0 and (over_best is None or over_best.value > 0)
         self._best, self._on_trial = trial.net if kept else self._best, None
-        verdict = Trial(kept, elo.value, elo.low, elo.high, against_best)
-        self._note(Point(trial.games, trial.seconds, {CLASSICAL: shares[None]}, verdict))
+        share = scores[None].points / scores[None].games
+        self._note(Point(trial.games, trial.seconds, {CLASSICAL: share}, Trial(kept, elo, over_best)))
         self._stand_in = _stand_in(trial.net, self.progress.curve)
 
     def _newest(self) -> Net:

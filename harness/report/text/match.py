@@ -66,6 +66,8 @@ def condition_lines(*matches: MatchSummary) -> Iterator[str]:
         yield f"The engines' scores, and not the rules, ended {plural(adjudicated, 'game')}."
     if endings[TABLEBASE]:
         yield f"Endgame tables ended {plural(endings[TABLEBASE], 'game')}. They are computed, not proven."
+    for name, hashes in ChainMap(*(each.eval_files for each in matches)).items():
+        yield f"{name} evaluates with the net {' and '.join(each[:8] for each in hashes)}."
     for name, checks in ChainMap(*(each.unchecked for each in matches)).items():
         unchecked = f"these checks were not made: {', '.join(checks)}"
         yield f"{name} is not Fairy-Stockfish. Each of its moves was refereed, but {unchecked}."

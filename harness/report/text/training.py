@@ -4,21 +4,21 @@ from collections.abc import Sequence
 
 from harness.analysis.statistics import Estimate
 from harness.counts import plural
-from harness.players.checkpoint import Point, Trial
+from harness.players.checkpoint import Margin, Point, Trial
 from harness.report.text.layout import table
 from harness.report.text.match import elo_words
 
 BAR = 20
 
 
-def elo_of_trial(trial: Trial) -> Estimate:
-    return Estimate(trial.elo, trial.low, trial.high)
+def estimate(margin: Margin) -> Estimate:
+    return Estimate(margin.value, margin.low, margin.high)
 
 
 def point_text(point: Point) -> str:
     scores = [f"{score:.0%} against {name}" for name, score in point.scores.items()]
-    if point.trial and point.trial.against_best is not None:
-        scores.append(f"{point.trial.against_best:.0%} against the best net")
+    if point.trial and point.trial.over_best:
+        scores.append(f"{elo_words(estimate(point.trial.over_best))} Elo against the best net")
     verdict = "" if not point.trial else " It is kept." if point.trial.kept else " It is not kept."
     return f"After {plural(point.games, 'game')}: {', '.join(scores)}.{verdict}"
 
@@ -29,11 +29,11 @@ def curve_text(curve: Sequence[Point]) -> str:
     for point in curve:
         bars = (f"{each:>4.0%} {'#' * round(BAR * each):<{BAR}}" for each in point.scores.values())
         rows.append([point.games, f"{point.seconds / 60:.1f}", *bars, *_trial_cells(point.trial)])
-    return table(headings + (["Elo", "Against the best", "Kept"] if curve[-1].trial else []), rows)
+    return table(headings + (["Elo", "Elo against the best", "Kept"] if curve[-1].trial else []), rows)
 
 
 def _trial_cells(trial: Trial | None) -> list[str]:
     if not trial:
         return []
-    against_best = "" if trial.against_best is None else f"{trial.against_best:.0%}"
-    return [elo_words(elo_of_trial(trial)), against_best, "yes" if trial.kept else "no"]
+    over_best = elo_words(estimate(trial.over_best)) if trial.over_best else ""
+    return [elo_words(estimate(trial.elo)), over_best, "yes" if trial.kept else "no"]
