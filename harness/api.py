@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from harness.commands.perft import PerftResult
     from harness.commands.positions import PositionsResult
     from harness.commands.prove import ProveResult
+    from harness.commands.puzzles import PuzzlesResult
     from harness.commands.replay import ReplayResult
     from harness.commands.report import ReportResult
     from harness.commands.solve import SolveResult
@@ -58,6 +59,7 @@ if TYPE_CHECKING:
     perft: Callable[..., PerftResult]
     positions: Callable[..., PositionsResult]
     prove: Callable[..., ProveResult]
+    puzzles: Callable[..., PuzzlesResult]
     solve: Callable[..., SolveResult]
     replay: Callable[..., ReplayResult]
     report: Callable[..., ReportResult]

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 _DESIGNING = ("variants", "survey", "sweep", "endpoints", "table", "selfplay", "play", "train")
 _TESTING = ("diff", "perft", "positions", "match", "book")
-_SOLVING = ("analyse", "solve", "prove", "verify")
+_SOLVING = ("analyse", "solve", "prove", "puzzles", "verify")
 _READING = ("replay", "export", "compare", "report")
 #: By name. Each is then on the command line, in plans and in `harness.api`.
 MODULES = {name: f"{__name__}.{name}" for name in (*_DESIGNING, *_TESTING, *_SOLVING, *_READING)}

@@ -1,6 +1,7 @@
 """Check certificates, ours or published, or every position of endgame tables.
 
 PATH is a file, a run folder, or a folder of runs or of tables. With --variant, they must be for those rules.
+A puzzle's certificate must prove the puzzle's own move.
 """
 
 import math

@@ -11,6 +11,7 @@ from harness.errors import InputError, located
 from harness.proof import native, published
 from harness.proof.certificate import Certificate
 from harness.proof.outcomes import PROVEN, ProofOutcome, stored_outcomes
+from harness.proof.puzzles import checked_certificate, stored_puzzles
 from harness.proof.walking import InvalidProofError
 from harness.rules import Side, Variant
 from harness.rules.catalog import known_as, shipped_or_own
@@ -73,11 +74,14 @@ def _rules_by_name(stored: Variant, choice: RuleChoice) -> Variant:
 
 
 def run_claims(folder: Path, choice: RuleChoice) -> list[Claim]:
-    outcomes = stored_outcomes(folder)
+    outcomes, puzzles = stored_outcomes(folder), stored_puzzles(folder)
     variant = read_spec(folder).variant
-    if outcomes:
+    if outcomes or puzzles:
         variant = expected_rules(variant, choice)
-    claims = []
+    claims = [
+        Claim(str(each.certificate_path(folder)), partial(checked_certificate, folder, each, variant))
+        for each in puzzles
+    ]
     for each in outcomes:
         sizes = {None: each.size} | {attempt.attacker: attempt.size for attempt in each.attempts}
         for held in each.certificates():

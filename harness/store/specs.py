@@ -190,6 +190,19 @@ class SolveSpec(SolvingSpec, frozen=True):
     positions: Book
 
 
+class PuzzlesSpec(Spec, frozen=True):
+    #: The hash of the games that are searched.
+    games: str
+    #: In plies: one move wins within `depth`, though not in under `min_plies`, and no other does.
+    depth: Budget
+    #: The nodes for each position.
+    budget: Budget
+    min_plies: Budget = 1
+
+    def _named_settings(self) -> list[str]:
+        return [f"{self.depth}-plies"]
+
+
 class SelfplaySpec(Spec, frozen=True):
     #: One for each game.
     nodes: tuple[Budget, ...]
@@ -322,6 +335,7 @@ StoredSpec = (
     | SweepSpec
     | ProveSpec
     | SolveSpec
+    | PuzzlesSpec
     | SelfplaySpec
     | SurveySpec
     | MatchSpec
