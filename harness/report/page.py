@@ -16,10 +16,17 @@ from harness.report.templating import asset, environment
 from harness.store.specs import Spec
 
 PAGE_FILE = "index.html"
-STYLES: tuple[str | Path, ...] = ("page.css", "charts.css", "survey.css", BOARDS_STYLE, "explorers.css")
+STYLES: tuple[str | Path, ...] = (
+    "page.css",
+    "charts.css",
+    "survey.css",
+    BOARDS_STYLE,
+    "explorers.css",
+    "puzzle.css",
+)
 SCRIPTS = (
     *("dom", "address", "frames", "stage", "moves", "plot", "walk"),
-    *("chain", "game", "proof", "list", "viewer", "main"),
+    *("chain", "game", "proof", "puzzle", "list", "viewer", "main"),
 )
 #: The most bars in a histogram of game lengths.
 LENGTH_BARS = 30

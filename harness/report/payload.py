@@ -11,6 +11,7 @@ from harness.report.contents import ReportContents
 from harness.report.frames import Frames, packed
 from harness.report.games import GAMES_IN_A_BUNDLE, first_move_number
 from harness.report.openings import OpeningRow, OpeningValue
+from harness.report.puzzles import puzzles_payload
 from harness.report.rulesets import VariantEvidence
 from harness.report.runs import ShownRun
 from harness.report.strategy import Strategy
@@ -78,6 +79,7 @@ def _run(run: ShownRun[Spec], rules: VariantEvidence, design: int) -> dict[str, 
         "unit": run.unit,
         "bundles": run.index.bundles,
         "proofs": proofs,
+        "puzzles": puzzles_payload(run, rules.runs),
     }
 
 

@@ -39,6 +39,10 @@ class VariantEvidence:
     def matches(self) -> list[ShownRun[MatchSpec]]:
         return [run for run in of_kind(self.runs, MatchSpec) if run.games]
 
+    @property
+    def puzzles(self) -> list[ShownRun[Spec]]:
+        return [run for run in self.runs if run.puzzles]
+
     @cached_property
     def tournaments(self) -> list[Tournament]:
         return round_robins(self.matches)

@@ -3,16 +3,18 @@
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 from urllib.parse import quote
 
 from harness.analysis.run import Kind, Run
 from harness.counts import format_count, plural
 from harness.errors import HarnessError
+from harness.proof.puzzles import Puzzle, checked_puzzles
 from harness.report.games import GameIndex, index_games
 from harness.report.strategy import Strategy, strategy
 from harness.rules import Side
-from harness.store.specs import AnySpec, ProveSpec, SolveSpec
+from harness.store.specs import AnySpec, ProveSpec, PuzzlesSpec, SolveSpec
 
 #: A run with more moves than this takes long enough to be announced.
 MANY_MOVES = 100_000
@@ -25,6 +27,10 @@ class ShownRun(Run[Kind]):
     index: GameIndex
     #: By the name of each certificate.
     strategies: dict[str, Strategy]
+
+    @cached_property
+    def puzzles(self) -> list[Puzzle]:
+        return checked_puzzles(self.folder, self.variant) if isinstance(self.spec, PuzzlesSpec) else []
 
     @classmethod
     def of(cls, run: Run[Kind]) -> Self:
@@ -60,6 +66,8 @@ class ShownRun(Run[Kind]):
             return f"{search}: {proven:,} of {len(self.outcomes):,} proven"
         if isinstance(self.spec, SolveSpec):
             return f"Exact values: {plural(len(self.outcomes), 'position')}, {proven:,} with a proof"
+        if isinstance(self.spec, PuzzlesSpec):
+            return f"{plural(len(self.puzzles), 'puzzle')}, to {plural(self.spec.depth, 'ply', 'plies')}"
         names = {"sweep": f"Sweep at {nodes}", "selfplay": "Self-play", "match": "Match", "survey": "Survey"}
         return (
             f"{names.get(self.spec.command, 'Games')}{self.evaluator.by}: {plural(len(self.games), 'game')}"

@@ -14,6 +14,7 @@ from harness.report.surveys import Comparison
 from harness.report.terms import TERMS
 from harness.report.text.crosstable import counts, pairing_notes, pairing_table, share, tournament_title
 from harness.report.text.match import match_lines
+from harness.report.text.puzzles import meaning, task
 from harness.rules.descriptions import in_brief, in_words
 from harness.rules.protocol import RED_AND_BLACK
 
@@ -42,6 +43,8 @@ def environment(**options: Any) -> Environment:
         match_lines=match_lines,
         pairing_table=pairing_table,
         pairing_notes=pairing_notes,
+        puzzle_meaning=meaning,
+        puzzle_task=task,
         share=share,
         counts=counts,
         tournament_title=tournament_title,

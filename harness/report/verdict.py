@@ -20,7 +20,7 @@ from harness.report.text.games import engine_caveat
 from harness.report.text.layout import sentences
 from harness.report.text.match import elo_line, score_line
 from harness.rules import DRAW, Side, SideNames, Value
-from harness.store.specs import BUILT_IN, Evaluator
+from harness.store.specs import BUILT_IN, Evaluator, PuzzlesSpec
 
 #: The strengths of evidence, by the names that the style sheet knows.
 STRENGTHS = {
@@ -147,7 +147,10 @@ def _finding(rules: VariantEvidence) -> Verdict:
     if rules.surveyed:
         headline, words = verdict_alone(rules.surveyed)
         return Verdict(headline, "computed" if rules.surveyed.survey.solved else "sample", words)
-    if len(rules.runs) == 1 and (match := rules.runs[0].match) and match.a != match.b:
+    if not (runs := [run for run in rules.runs if not isinstance(run.spec, PuzzlesSpec)]):
+        words = "Each has a winning move with a checked proof. That it is the only one is the solver's word."
+        return Verdict(plural(sum(len(run.puzzles) for run in rules.runs), "puzzle"), "solver", words)
+    if len(runs) == 1 and (match := runs[0].match) and match.a != match.b:
         score = f"{match.wins + match.draws / 2:g} of {match.games:,}"
         return Verdict(f"{match.a} scores {score} against {match.b}", "sample", elo_line(match))
     if not (found := pools(rules.runs)):

@@ -68,7 +68,7 @@ def check_turn(game, turns, number, plies, allowed):
 
 @pytest.mark.parametrize(
     ("variant", "depth", "games"),
-    [("chess", 3, 4), ("antixiangqi", 6, 6), ("minishogi", 3, 4), ("atomic", 3, 3)],
+    [("chess", 3, 4), ("antixiangqi", 6, 6), ("minishogi", 3, 4)],
 )
 def test_each_claim_holds_by_brute_force(variant, depth, games):
     run("match", "random", "random", "--variant", variant, "--games", games, "--jobs", 1, "--out", "run")

@@ -1,6 +1,6 @@
 // The address is the page's one state: what a reader does changes the address, and each part of the page follows it.
 // So Back, a reload and a shared link all lead to the same view. A field with no value names a section: #games&Result=Draw
-const VIEWER_FIELDS = ["game", "proof", "run", "ply", "line", "mirror"];
+const VIEWER_FIELDS = ["game", "proof", "puzzle", "run", "ply", "line", "shown", "mirror"];
 const pageFields = new Map();
 let pendingWrite = null;
 

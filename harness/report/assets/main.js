@@ -58,6 +58,7 @@ for (const holder of document.querySelectorAll("[data-picture]")) {
 Promise.all([
   startViewer(),
   ...[...document.querySelectorAll("[data-chain]")].map((holder) => showChain(holder, DATA.chains[holder.dataset.chain])),
+  ...[...document.querySelectorAll("[data-puzzles]")].map(showPuzzleCards),
   ...[...document.querySelectorAll("#games")].map(showGameList),
 ]).then(() => {
   arrive();

@@ -1,4 +1,4 @@
-// The dialog, which shows the game or the proof that the address names.
+// The dialog, which shows the game, the proof or the puzzle that the address names.
 // A view has a title, a subtitle, a stage, a panel, and `follow`, which shows the place in it that the address names.
 const viewer = document.getElementById("viewer");
 let openView = null;
@@ -7,7 +7,7 @@ let latestRequest = 0;
 const closeViewer = () => remember(without(VIEWER_FIELDS));
 
 async function showView() {
-  const build = pageFields.has("game") ? gameView : pageFields.has("proof") ? proofView : null;
+  const build = pageFields.has("game") ? gameView : pageFields.has("proof") ? proofView : pageFields.has("puzzle") ? puzzleView : null;
   const request = ++latestRequest;
   openView = null;
   if (!build) return viewer.close();
@@ -20,7 +20,7 @@ async function showView() {
     el(
       "header",
       {},
-      el("div", {}, el("h2", { id: "viewer-title" }, view?.title ?? "This report has no such game or proof"), el("p", {}, view?.subtitle)),
+      el("div", {}, el("h2", { id: "viewer-title" }, view?.title ?? "This report has no such game, proof or puzzle"), el("p", {}, view?.subtitle)),
       el("button", { onclick: closeViewer }, "Close"),
     ),
     !!view?.stage && el("div.explorer", {}, view.stage.element, el("div.panel", {}, view.panel)),
@@ -32,7 +32,7 @@ async function showView() {
 }
 
 function startViewer() {
-  const show = whenChanged(["game", "proof", "run", "mirror"], showView);
+  const show = whenChanged(["game", "proof", "puzzle", "run", "mirror"], showView);
   document.addEventListener("address", () => show() ?? openView?.follow?.());
   document.addEventListener("keydown", (event) => {
     if (!viewer.open || event.key !== "Escape") return openView?.stage?.onKey(event);
