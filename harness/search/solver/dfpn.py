@@ -17,6 +17,7 @@ from harness.search.core.movegen import generate, mobility
 from harness.search.exact.lookup import distance, is_decisive, is_known, stored_value
 from harness.search.jit import compiled, inlined
 from harness.search.records import Array, Record, record
+from harness.search.solver.horizon import surely_goes_on
 from harness.search.solver.transpositions import INFINITE, expect, look_up, store
 
 MAX_DEPTH = 400
@@ -121,7 +122,11 @@ def _settled_by_a_table(tables: Array, search: Record, node: Record) -> bool:
 def _estimate(rules: Record, tables: Array, search: Record, node: Record, respites: int) -> None:
     """First numbers for the present position, from its mobility and from how forcing the line to it is."""
     position = search.position
-    count, compelled = mobility(rules, position, search.moves[1][:])
+    is_last = search.counts_every_ply and node.clock + 1 >= search.clock_limit
+    if is_last and surely_goes_on(rules, position, search.moves[1][:]):
+        count, compelled = 1, False
+    else:
+        count, compelled = mobility(rules, position, search.moves[1][:])
     attacking = position.turn == search.attacker
     weight = 1 << min(respites, MAX_DOUBLINGS)
     if count == 0:
