@@ -94,7 +94,9 @@ def test_the_commands_in_the_manual_have_the_options_that_they_are_given(options
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["README.md", "docs/exchange.md", "docs/proofs.md", "docs/sweeps.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/exchange.md", "docs/proofs.md", "docs/puzzles.md", "docs/sweeps.md"]
+)
 def test_a_page_shows_real_output(page):
     (session,) = blocks(page, "console")
     check_session(session)

@@ -15,6 +15,7 @@ from harness.proof.certificate import Certificate
 from harness.proof.checker import check
 from harness.proof.claims import stored_certificate
 from harness.proof.outcomes import ProofOutcome, stored_outcomes
+from harness.proof.puzzles import checked_puzzles
 from harness.rules import Line, Side, Variant
 from harness.store.book_runs import stored_openings
 from harness.store.folders import stored_games
@@ -30,6 +31,7 @@ from harness.store.specs import (
     MatchSpec,
     PlayerDetails,
     ProveSpec,
+    PuzzlesSpec,
     SolvingSpec,
     Spec,
     SurveySpec,
@@ -122,10 +124,13 @@ def load_runs(folders: Iterable[Path], kind: type[AnySpec]) -> list[Run[AnySpec]
 
 
 def openings_of(path: Path) -> dict[int, Game]:
-    """By id, those of a run that holds openings in place of games: a book, or a search for proofs."""
+    """By id, those of a run that holds openings in place of games: a book, puzzles, or proofs."""
     match spec := read_spec(path) if (path / HEADER_FILE).is_file() else None:
         case BookSpec():
             return {number: game for number, (_, game) in enumerate(stored_openings(path, spec), 1)}
+        case PuzzlesSpec():
+            puzzles = enumerate(checked_puzzles(path, spec.variant), 1)
+            return {number: Game(spec.variant, each.fen) for number, each in puzzles}
         case SolvingSpec():
             return {each.id: Game.from_line(spec.variant, each.line) for each in stored_outcomes(path)}
     return {}

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, dataclass_tr
 from msgspec import to_builtins
 
 from harness.commands.options import Option
-from harness.errors import HarnessError, InputError, OptionError, quoted, suggestion
+from harness.errors import HarnessError, InputError, OptionError, UnsupportedError, quoted, suggestion
 from harness.rules import Variant
 from harness.store.folders import write_summary
 from harness.textfile import encoding_given, printable_lines
@@ -211,6 +211,14 @@ class StudyContext:
         """Whether such a step came before, even if it was skipped."""
         steps = [run[:2] for run in self.runs] + self.skipped
         return any((step.command_name(), rules) == (name, variant) for step, rules in steps)
+
+    def last_games(self, reader: Command[Any]) -> tuple[Command[Any], Variant, Path]:
+        """The run that `reader` reads if it has no `path`."""
+        if played := [run for run in self.runs if run[0].plays_games]:
+            return played[-1]
+        if any(step.plays_games for step, _ in self.skipped):
+            raise UnsupportedError("no earlier step has played games")
+        raise InputError(f"{reader.command_name()} needs a `path`, or an earlier step that plays games")
 
     def folders(self, variant: Variant, *steps: str) -> tuple[Path, ...]:
         own = ((step.command_name(), folder) for step, rules, folder in self.runs if rules == variant)

@@ -18,12 +18,12 @@ from harness.commands.options import argument, option, source, target
 from harness.commands.shared import Running
 from harness.counts import format_count, plural
 from harness.errors import InputError, OptionError, UnsupportedError
-from harness.experiments.puzzle_search import FIRST_LOOK, Finding, SourceGame
+from harness.experiments.puzzle_search import Finding, SourceGame, first_look
 from harness.experiments.puzzles import PuzzleRun, find_puzzles
 from harness.experiments.setup import Setup
 from harness.game import Game
 from harness.notation.moves import movetext, written
-from harness.proof.puzzles import Puzzle
+from harness.proof.puzzles import MAX_DEPTH, Puzzle
 from harness.proof.support import require_provable
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
 from harness.report.text.puzzles import as_epd, as_pgn, is_ours, meaning, origin, plies_text, solved, task
@@ -40,7 +40,7 @@ from harness.textfile import printable_lines
 
 log = logging.getLogger(__name__)
 
-MAX_DEPTH, MAX_PUZZLES, MAX_LISTED = 60, 100_000, 50
+MAX_PUZZLES, MAX_LISTED = 10_000, 50
 #: The default depths. Compulsory captures leave so few moves that a search sees much further.
 DEPTH, DEPTH_WITH_FORCED_CAPTURES = 5, 9
 SECONDS_FOR_A_PUZZLE = 2
@@ -173,12 +173,7 @@ class Puzzles(Running[PuzzlesResult]):
     def after(self, study: StudyContext, variant: Variant) -> Self:
         if self.path:
             return self
-        played = [run for run in study.runs if run[0].plays_games]
-        if not played and any(step.plays_games for step, _ in study.skipped):
-            raise UnsupportedError("no earlier step has played games")
-        if not played:
-            raise InputError("puzzles needs a `path`, or an earlier step that plays games")
-        _, rules, folder = played[-1]
+        _, rules, folder = study.last_games(self)
         _require_solvable(rules)
         return replace(self, path=folder)
 
@@ -262,7 +257,7 @@ def _passed_over(run: PuzzleRun) -> str:
     spec = run.spec
     reasons = {
         Finding.NO_WIN: f"showed no win within {plies_text(spec.depth)} to a first look of "
-        f"{plural(int(FIRST_LOOK * spec.budget), 'node')}",
+        f"{plural(first_look(spec), 'node')}",
         Finding.ONE_MOVE: "had one legal move",
         Finding.NEAR_LIMIT: "came too near a draw by the clock or the count",
         Finding.SEVERAL_WINS: "had several winning moves",

@@ -16,7 +16,7 @@ from harness.commands.games import PartialResult, fault_fields, game_json, sourc
 from harness.commands.options import argument, choice, count, flag, option, source
 from harness.commands.shared import WithRules
 from harness.counts import plural
-from harness.errors import InputError, OptionError, UnsupportedError
+from harness.errors import OptionError
 from harness.game import Game
 from harness.notation.moves import NAMES, written
 from harness.report.text.games import caveat_notes, game_list, game_score, one_game, totals
@@ -126,12 +126,7 @@ class Replay(WithRules[ReplayResult]):
     def after(self, study: StudyContext, variant: Variant) -> Self:
         if self.path:
             return self
-        played = [run for run in study.runs if run[0].plays_games]
-        if not played and any(step.plays_games for step, _ in study.skipped):
-            raise UnsupportedError("no earlier step has played games")
-        if not played:
-            raise InputError("replay needs a `path`, or an earlier step that plays games")
-        step, _, folder = played[-1]
+        step, _, folder = study.last_games(self)
         if self.game is not None and self.game not in step.game_ids():
             problem = f"the {step.command_name()} before this step has no game {self.game}"
             raise OptionError.about("game", f"{problem}. Choose another, or give a `path`.")

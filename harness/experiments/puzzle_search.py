@@ -1,5 +1,6 @@
 """The search of one game for puzzles, as a task for a worker."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
@@ -13,8 +14,7 @@ from harness.proof.puzzles import Puzzle, Turn
 from harness.rules import Line, RefereedGame, Side, general_referee
 from harness.store.specs import PuzzlesSpec
 
-#: Most positions have no win, and to show that takes long. So the first look gets this share of the budget.
-FIRST_LOOK = 1 / 500
+FIRST_LOOK_SHARE = 1 / 500
 
 
 class Finding(StrEnum):
@@ -53,6 +53,11 @@ class _Solution:
     plies: int
     turns: tuple[Turn, ...]
     certificate: bytes
+
+
+def first_look(spec: PuzzlesSpec) -> int:
+    """The nodes in which a position must show a win. Most have none, and to be sure of that takes long."""
+    return math.ceil(FIRST_LOOK_SHARE * spec.budget)
 
 
 def search_game(spec: PuzzlesSpec, task: SourceGame) -> tuple[SearchedGame, list[bytes]]:
@@ -115,7 +120,7 @@ def _examine(spec: PuzzlesSpec, fen: str) -> Finding | _Solution:
     if safe_plies(general_referee(spec.variant), game.state) < spec.depth:
         return Finding.NEAR_LIMIT
     try:
-        if game.outcome() or not DepthSearch(game, spec.depth, int(FIRST_LOOK * spec.budget) + 1).wins():
+        if game.outcome() or not DepthSearch(game, spec.depth, first_look(spec)).wins():
             return Finding.NO_WIN
     except UndecidedError:
         return Finding.NO_WIN
@@ -137,6 +142,7 @@ def _solve(spec: PuzzlesSpec, game: RefereedGame) -> Finding | _Solution:
         return Finding.TOO_SHORT
     if search.has_a_second_win():
         return Finding.SEVERAL_WINS
-    turns = search.turns(plies := search.shortest())
-    certificate = quickest_proof(game, Side(game.turn), spec.budget, MEMORY, plies)
-    return _Solution(plies, turns, native.to_bytes(certificate)) if certificate else Finding.UNDECIDED
+    plies = search.shortest()
+    if not (certificate := quickest_proof(game, Side(game.turn), spec.budget, MEMORY, plies)):
+        return Finding.UNDECIDED
+    return _Solution(plies, search.turns(plies), native.to_bytes(certificate))

@@ -18,6 +18,8 @@ from harness.store.journal import read_journal
 from harness.store.schema import conform
 
 PUZZLES_FILE = "puzzles.jsonl"
+#: The most plies that a puzzle may take.
+MAX_DEPTH = 60
 Index = Annotated[int, Meta(ge=0)]
 
 
@@ -50,7 +52,7 @@ class Puzzle(Struct, frozen=True, kw_only=True):
     name: Annotated[str, Meta(pattern=r"\A[0-9]{1,9}-[0-9]{1,9}\Z")]
     fen: str
     #: Of the quickest win against the longest defence.
-    plies: Annotated[int, Meta(ge=1)]
+    plies: Annotated[int, Meta(ge=1, le=MAX_DEPTH)]
     #: Where it arose: the run or file among several, the game's id, and the plies before it.
     source: str
     game: Index

@@ -183,10 +183,10 @@ def runs_below(folder: Path) -> list[Path]:
     runs = [folder]
     if not (folder / HEADER_FILE).exists():
         patterns = ("*/" * depth + HEADER_FILE for depth in range(1, MAX_DEPTH + 1))
-        found = sorted(path.parent for pattern in patterns for path in folder.glob(pattern))
-        runs = [run for run in found if not re.search(r"\.old-\d+(/|$)", run.relative_to(folder).as_posix())]
+        runs = sorted(path.parent for pattern in patterns for path in folder.glob(pattern))
     deeper = {run: sorted(path.parent for path in run.glob(f"{DEEPER}/*/{HEADER_FILE}")) for run in runs}
-    return list(dict.fromkeys(each for run in runs for each in (run, *deeper[run])))
+    found = dict.fromkeys(each for run in runs for each in (run, *deeper[run]))
+    return [run for run in found if not re.search(r"\.old-\d+(/|$)", run.relative_to(folder).as_posix())]
 
 
 def find_runs(folder: Path) -> list[Path]:

@@ -52,7 +52,7 @@ def winning_moves(game, plies):
 
 
 def check_turn(game, turns, number, plies, allowed):
-    """The page's answers: just these moves win, each reply is the longest defence, and each refutation holds."""
+    """Just these moves win, each reply is the longest defence, and each refutation holds."""
     referee, winner, turn = game.referee, game.turn, turns[number]
     assert [answer.move for answer in turn.wins] == winning_moves(game, allowed)
     assert not wins(referee, game.state, winner, plies - 1)
@@ -100,7 +100,7 @@ def test_epd_and_pgn_are_read_by_us_and_by_python_chess():
         assert "no other move wins within 5 plies" in " ".join(text.split())
     assert [each["winner"] for each in run_json("replay", "found.pgn")["games"]] == ["red", "black"]
     proofs = run_json("prove", "--variant", "chess", "--openings", "found.epd", "--jobs", 1, "--budget", "9k")
-    assert [each["start"] for each in proofs["outcomes"]][0] == MORPHY.format(7)
+    assert proofs["outcomes"][0]["start"] == MORPHY.format(7)
 
 
 def test_a_position_counts_once_and_a_continuation_not_at_all():
@@ -170,6 +170,16 @@ def test_a_puzzle_that_has_been_changed_is_invalid(change, fault):
     write(f"{folder}/puzzles.jsonl", json.dumps(puzzle) + "\n")
     assert fault in run_json("verify", folder, code=1)["results"][0]["detail"]
     assert fault in run("report", folder, code=1).stderr
+
+
+def test_puzzles_join_the_report_of_their_run_and_leave_its_verdict():
+    run("match", "random", "random", "--variant", "atomic", "--games", 2, "--jobs", 1, "--out", "run")
+    verdicts = run_json("report", "run")["verdicts"]
+    puzzles("run", "--depth", 1, "--count", 1)
+    result = puzzles("run", "--depth", 1, "--count", 1, "--fresh")
+    assert run_json("report", "run")["verdicts"] == verdicts
+    assert Path("run/report.md").read_text().count("### Puzzles") == 1
+    assert run("export", result["folder"], "--format", "epd").stdout == f"{result['puzzles'][0]['fen']}\n"
 
 
 def test_the_users_files_are_safe():
