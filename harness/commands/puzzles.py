@@ -22,9 +22,10 @@ from harness.experiments.puzzle_search import Finding, SourceGame, first_look
 from harness.experiments.puzzles import PuzzleRun, find_puzzles
 from harness.experiments.setup import Setup
 from harness.game import Game
-from harness.notation.moves import movetext, written
+from harness.notation.moves import written
 from harness.proof.puzzles import MAX_DEPTH, Puzzle
 from harness.proof.support import require_provable
+from harness.report.text.games import line_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
 from harness.report.text.puzzles import as_epd, as_pgn, is_ours, meaning, origin, plies_text, solved, task
 from harness.rules import Variant
@@ -40,7 +41,7 @@ from harness.textfile import printable_lines
 
 log = logging.getLogger(__name__)
 
-MAX_PUZZLES, MAX_LISTED = 10_000, 50
+MAX_PUZZLES, MAX_LISTED, PLIES_LISTED = 10_000, 50, 5
 #: The default depths. Compulsory captures leave so few moves that a search sees much further.
 DEPTH, DEPTH_WITH_FORCED_CAPTURES = 5, 9
 SECONDS_FOR_A_PUZZLE = 2
@@ -237,7 +238,7 @@ def _heading(run: PuzzleRun) -> str:
 def _text(run: PuzzleRun) -> str:
     variant, more = run.spec.variant, len(run.puzzles) - MAX_LISTED
     rows = (
-        [number, task(variant, each), origin(each), _played(variant, each), movetext(solved(variant, each))]
+        [number, task(variant, each), origin(each), _played(variant, each), _solution(variant, each)]
         for number, each in enumerate(run.puzzles[:MAX_LISTED], 1)
     )
     return paragraphs(
@@ -247,6 +248,10 @@ def _text(run: PuzzleRun) -> str:
         wrapped(meaning(run.spec)) if run.puzzles else "",
         wrapped(_passed_over(run)),
     )
+
+
+def _solution(variant: Variant, puzzle: Puzzle) -> str:
+    return line_text(Game(variant, puzzle.fen), puzzle.solution(), PLIES_LISTED)
 
 
 def _played(variant: Variant, puzzle: Puzzle) -> str:

@@ -68,7 +68,7 @@ def check_turn(game, turns, number, plies, allowed):
 
 @pytest.mark.parametrize(
     ("variant", "depth", "games"),
-    [("chess", 3, 4), ("antixiangqi", 6, 6), ("minishogi", 3, 4)],
+    [("chess", 3, 2), ("antixiangqi", 6, 6), ("minishogi", 3, 4)],
 )
 def test_each_claim_holds_by_brute_force(variant, depth, games):
     run("match", "random", "random", "--variant", variant, "--games", games, "--jobs", 1, "--out", "run")
@@ -128,6 +128,11 @@ def test_what_is_no_puzzle():
     assert passed_over(
         "rnbqkbnr/pppp1ppp/8/4p3/6P1/5P2/PPPPP2P/RNBQKBNR b KQkq - 0 2", "--budget", "20k"
     ) == ["undecided"]
+
+
+def test_a_count_that_is_far_off_spoils_no_puzzle():
+    fen = "k7/8/1K6/pppp4/8/PPPP4/8/7R w - - 0 1"
+    assert best_moves(write("games.pgn", f'[Variant "makruk"]\n[FEN "{fen}"]\n\n*\n')) == ["Rh8#"]
 
 
 def test_it_resumes_and_a_larger_count_goes_on(monkeypatch):

@@ -37,6 +37,7 @@ def button(page, name):
     return page.locator("dialog").get_by_role("button", name=name, exact=True)
 
 
+@pytest.mark.parametrize("screen", ["desktop-light", "phone-dark"], indirect=True)
 def test_a_reader_errs_tries_again_and_goes_back(visit, puzzles, screen):
     page = visit(puzzles, **screen)
     status = page.locator("dialog .status")

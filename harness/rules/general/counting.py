@@ -18,7 +18,7 @@ _CAMBODIAN_PIECES = 3
 class Counting:
     def __init__(self, movement: Movement) -> None:
         self._rule, self._pieces = movement.rules.counting_rule, movement.pieces
-        self._pawns = self._pieces.both([PAWN])
+        self._pawns, self._blasts = self._pieces.both([PAWN]), movement.rules.blast_on_capture
 
     def after(
         self, before: Count | None, board: str, mover: Side, captured: str, *, promoted: bool
@@ -42,7 +42,10 @@ class Counting:
         moves = min(self._by_material(board, side, limits) or _BOARDS_HONOUR for side in Side)
         moves = min(limits.values()) if count(board, self._pawns) else moves
         pieces = 0 if self._rule == "asean" else sum(count(board, self._pieces.army[side]) for side in Side)
-        return 2 * (moves - pieces - (self._rule == "cambodian"))
+        # Only a bare king's count can be short, and without blasts a move takes one piece at most.
+        to_take = min(count(board, self._pieces.army[side]) for side in Side) - 1
+        until_bare = 0 if self._blasts else min(2 * to_take - 1, _BOARDS_HONOUR)
+        return max(2 * (moves - pieces - (self._rule == "cambodian")), until_bare)
 
     def _limit(self, board: str, side: Side) -> int:
         """In moves, if `side` may begin to count, and otherwise 0."""
