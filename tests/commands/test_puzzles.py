@@ -132,7 +132,8 @@ def test_what_is_no_puzzle():
 
 def test_a_count_that_is_far_off_spoils_no_puzzle():
     fen = "k7/8/1K6/pppp4/8/PPPP4/8/7R w - - 0 1"
-    assert best_moves(write("games.pgn", f'[Variant "makruk"]\n[FEN "{fen}"]\n\n*\n')) == ["Rh8#"]
+    games = write("games.pgn", f'[Variant "makruk"]\n[FEN "{fen}"]\n\n*\n')
+    assert best_moves(games, "--depth", 1) == ["Rh8#"]
 
 
 def test_it_resumes_and_a_larger_count_goes_on(monkeypatch):
