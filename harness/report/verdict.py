@@ -148,8 +148,10 @@ def _finding(rules: VariantEvidence) -> Verdict:
         headline, words = verdict_alone(rules.surveyed)
         return Verdict(headline, "computed" if rules.surveyed.survey.solved else "sample", words)
     if not (runs := [run for run in rules.runs if not isinstance(run.spec, PuzzlesSpec)]):
+        if not (found_puzzles := sum(len(run.puzzles) for run in rules.runs)):
+            return Verdict("No puzzles", "open", "The search has found none, or has not finished.")
         words = "Each has a winning move with a checked proof. That it is the only one is the solver's word."
-        return Verdict(plural(sum(len(run.puzzles) for run in rules.runs), "puzzle"), "solver", words)
+        return Verdict(plural(found_puzzles, "puzzle"), "solver", words)
     if len(runs) == 1 and (match := runs[0].match) and match.a != match.b:
         score = f"{match.wins + match.draws / 2:g} of {match.games:,}"
         return Verdict(f"{match.a} scores {score} against {match.b}", "sample", elo_line(match))

@@ -87,5 +87,6 @@ def _pgn(spec: PuzzlesSpec, number: int, puzzle: Puzzle) -> str:
 
 def is_ours(content: bytes) -> bool:
     """Whether a file holds puzzles that were written here, and nothing else."""
-    entries = content.count(b"[Event ") or sum(1 for line in content.splitlines() if line.strip())
-    return content.count(MARK.encode()) >= entries
+    lines = [line for line in content.splitlines() if line.strip()]
+    games = [line for line in lines if line.startswith(b"[Event ")]
+    return sum(MARK.encode() in line for line in lines) >= len(games or lines)
