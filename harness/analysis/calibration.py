@@ -42,4 +42,5 @@ class Calibration:
 
 
 def _columns(centipawns: Floats, fullness: Floats) -> Floats:
-    return (centipawns / USUAL).clip(-LARGEST, LARGEST)[:, None] * np.stack([1 - fullness, fullness], axis=1)
+    scaled: Floats = (centipawns / USUAL).clip(-LARGEST, LARGEST)
+    return scaled[:, None] * np.stack([1 - fullness, fullness], axis=1)

@@ -68,7 +68,10 @@ def seeded_games(variant):
         game = Game(variant)
         while not game.outcome():
             game.push(RandomPlayer().choose(game, rng)[0])
-        games.append([game.moves, game.fen(), game.legal_moves(), str(game.outcome())])
+        # The releases called the first player Red in every game.
+        games.append(
+            [game.moves, game.fen(), game.legal_moves(), str(game.outcome()).replace("White", "Red")]
+        )
     return digest(games)
 
 
