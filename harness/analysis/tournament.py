@@ -87,6 +87,18 @@ class Tournament:
         others = sorted(margins.keys() - LEVELS.keys(), key=lambda name: (margins[name], name))
         return [*others, *(name for name in LEVELS if name in margins)]
 
+    @property
+    def same_winner(self) -> tuple[int, int]:
+        """Of the game numbers that every match has: how many one side won in all of them, and their count.
+
+        The matches share a seed, so games with one number share their opening and their luck.
+        """
+        winners = defaultdict(list)
+        for game in (game for run in self.runs for game in run.games):
+            winners[game.id].append(game.winner)
+        shared = [set(each) for each in winners.values() if len(each) == len(self.runs)]
+        return sum(len(each) == 1 and None not in each for each in shared), len(shared)
+
     def result(self, player: str, opponent: str) -> Score:
         """It has no games if they did not meet. Where a player meets itself, it is Red's."""
         if pairing := self._pairings.get((player, opponent)):

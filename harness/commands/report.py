@@ -1,4 +1,4 @@
-"""Write report.md and index.html into FOLDER, a run folder or a folder of runs.
+"""Write report.md and index.html for FOLDER: a run folder, a folder of runs, or a file or folder of games.
 
 The page needs no server and no network. Every game is refereed again, and every certificate checked.
 """
@@ -7,17 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from harness.commands.base import Command, Result, StudyContext
-from harness.commands.options import argument, source
+from harness.commands.base import Result, StudyContext
+from harness.commands.options import argument, option, source, target
+from harness.commands.shared import WithRules
 from harness.errors import InputError, UnsupportedError
-from harness.report.contents import ReportContents, StudyScope, read_report
+from harness.report.contents import ReportContents, StudyScope, games_report, read_report
 from harness.report.markdown import markdown
 from harness.report.page import page
 from harness.report.payload import proof_files
 from harness.report.text.layout import paragraphs, wrapped
 from harness.rules import Variant
 from harness.store.disk import write_whole
+from harness.store.folders import runs_below
+from harness.store.imported import game_files
 from harness.store.protection import MARKDOWN_FILE, PAGE_FILE, SIGNATURE, require_written_by_us
+from harness.store.sources import RuleChoice, read_collections
 
 REPORT_FILES = (PAGE_FILE, MARKDOWN_FILE)
 
@@ -35,20 +39,28 @@ class ReportResult(Result):
     page: Path
     markdown: Path
     verdicts: list[dict[str, Any]]
+    opening_trees: list[dict[str, Any]]
 
 
-class Report(Command[ReportResult]):
+class Report(WithRules[ReportResult]):
     has_rules = False
 
-    folder: Path = argument(source("DIR"), from_study=True)
+    folder: Path = argument(source("PATH"), from_study=True)
+    out: Path | None = option(
+        target("DIR"), "The folder to write into.  [default: the folder itself, or NAME-report beside a file]"
+    )
     scope: StudyScope | None = None
 
     def run(self) -> ReportResult:
-        if not self.folder.is_dir():
-            raise InputError(f"{self.folder} is not a folder. Name a run folder, or a folder of runs.")
-        require_written_by_us(self.folder, REPORT_FILES)
-        report = read_report(self.folder, self.scope)
-        html, text = write_report(report, self.folder)
+        if not self.folder.exists():
+            raise InputError(
+                f"{self.folder} is not a folder or a file. Name a run, a folder of runs, or games."
+            )
+        beside = self.folder.parent / f"{Path(self.folder.name.removesuffix('.gz')).stem}-report"
+        out = self.out or (self.folder if self.folder.is_dir() else beside)
+        require_written_by_us(out, REPORT_FILES)
+        report = self._read()
+        html, text = write_report(report, out)
         judged = list(zip(report.rule_sets, report.verdicts, strict=True))
         verdicts = [
             {"variant": rules.name, **rules.variant.standing_json()}
@@ -57,8 +69,28 @@ class Report(Command[ReportResult]):
         ]
         named = [(report.subject, report.verdict), *((rules.name, each) for rules, each in judged[1:])]
         lines = (wrapped(f"{name}: {each.headline}. {each.strength_words}.") for name, each in named)
-        summary = paragraphs("\n".join(lines), f"The report is {html}, with {MARKDOWN_FILE} beside it.")
-        return ReportResult(page=html, markdown=text, verdicts=verdicts, text=summary)
+        trees = [
+            {"variant": rules.name, **each.to_json()} for rules in report.rule_sets for each in rules.trees
+        ]
+        first_moves = (
+            wrapped(f"First moves in {rules.name} ({each.title}). {each.finding}")
+            for rules in report.rule_sets
+            for each in rules.trees[:1]
+        )
+        place = f"The report is {html}, with {MARKDOWN_FILE} beside it."
+        summary = paragraphs("\n".join(lines), *first_moves, place)
+        return ReportResult(page=html, markdown=text, verdicts=verdicts, opening_trees=trees, text=summary)
+
+    def _read(self) -> ReportContents:
+        path = self.folder
+        if path.is_dir() and (runs_below(path) or not game_files(path)):
+            if self.choice != RuleChoice():
+                self.console.remark("Note: runs have their own rules, so those that you name do not count.")
+            return read_report(path, self.scope)
+        collections = [each for each in read_collections(path, self.choice) if each.games]
+        if not collections:
+            raise InputError(f"{path} holds no games")
+        return games_report(collections)
 
     def after(self, study: StudyContext, variant: Variant) -> Self:
         if self.folder:

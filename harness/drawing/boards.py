@@ -109,7 +109,7 @@ class RuleSetBoard(BoardKind):
         return Picture(grid, state.hand, "", state.checks, self._reader.endings.stalls.is_dead(state))
 
     def label(self, referee: Referee[Any], state: Any, move: str, after: Any = None) -> str:
-        return san(cast(GeneralReferee, referee), state, move, after)
+        return san(cast(GeneralReferee, referee), state, move, after, as_on_board=True)
 
 
 class FlipBoard(BoardKind):

@@ -79,17 +79,21 @@ def write_move(variant: Variant, referee: Referee[Any], state: Any, move: str) -
     return _notation(variant, None).write(referee, state, move)
 
 
-def written(game: RefereedGame, notation: str | None = None) -> list[str]:
-    """The text of each move."""
+def written(game: RefereedGame, notation: str | None = None, *, as_on_board: bool = False) -> list[str]:
+    """The text of each move. `as_on_board` is as for `san`."""
     write, referee = _notation(game.variant, notation).write, game.referee
     plies = zip(game.states, game.moves, game.states[1:], strict=False)
     if write is san.san:
-        return [san.san(cast(GeneralReferee, referee), *ply) for ply in plies]
+        return [san.san(cast(GeneralReferee, referee), *ply, as_on_board) for ply in plies]
     return [write(referee, state, move) for state, move, _ in plies]
 
 
 def movetext(
-    game: RefereedGame, notation: str | None = None, comments: Mapping[int, str] | None = None
+    game: RefereedGame,
+    notation: str | None = None,
+    comments: Mapping[int, str] | None = None,
+    *,
+    as_on_board: bool = False,
 ) -> str:
     """The game on one line: `1. Cxb10 Cxh1 2. ...`, or `7... Cxh1 8. ...` when Black starts.
 
@@ -98,7 +102,9 @@ def movetext(
     if game.variant.family.unit == "turns":
         return " ".join(written(game, notation)) if notation else flip.turns_text(game.states, game.moves)
     words: list[str] = []
-    for ply, (state, text) in enumerate(zip(game.states, written(game, notation), strict=False), 1):
+    for ply, (state, text) in enumerate(
+        zip(game.states, written(game, notation, as_on_board=as_on_board), strict=False), 1
+    ):
         if state.turn is Side.RED:
             words.append(f"{state.fullmove}.")
         elif not words:

@@ -2,8 +2,8 @@
 
 Every piece but the pawn has a letter, and xiangqi's horse and elephant are H and E. A drop is `N@f3`, any
 promotion `=Q`, a gated piece `/H` and a wall `,d5`. A pass is a move to the piece's own square.
-Also read are a piece's FEN letter, `+P` for a promoted piece, `+` for a promotion where it can be no check,
-`e.p.`, castling as the king's move, a null move for a pass, and any kind of pawn without its letter.
+Also read are a piece's FEN letter, `+P` for a promoted piece, `=+P` or `+` for a promotion where it can be no
+check, `e.p.`, castling as the king's move, a null move for a pass, and any kind of pawn without its letter.
 WinBoard's xiangqi also counts the ranks from 0.
 
 >>> from harness import Game
@@ -28,7 +28,7 @@ NULL_MOVES = ("--", "Z0", "0000", "@@@@", "pass")
 PATTERN = re.compile(
     rf"(?:(?P<passing>{'|'.join(NULL_MOVES)})|(?P<castling>O-O(?:-O)?|0-0(?:-0)?|o-o(?:-o)?)"
     r"|(?P<piece>\+?[A-Z])?(?P<file>[a-l])?(?P<rank>10|[0-9])?(?P<mark>[-x:@*])?"
-    rf"(?P<target>{_SQUARE})(?:=?(?P<promoted>[A-Z])|(?P<declined>=))?)"
+    rf"(?P<target>{_SQUARE})(?:=?(?P<promoted>(?:(?<==)\+)?[A-Z])|(?P<declined>=))?)"
     rf"(?:/(?P<gated>[A-Z])(?P<gate>{_SQUARE})?)?(?:,(?P<wall>{_SQUARE}))?"
     r"(?P<marks>[+#]*)(?P<en_passant> ?e\.?p\.?[+#]*)?"
 )
@@ -39,18 +39,32 @@ _LETTERLESS = (PAWN, SOLDIER, SHOGI_PAWN)
 Spelled = tuple[str, Move]
 
 
-def san(referee: GeneralReferee, state: Position, text: str, after: Position | None = None) -> str:
-    """A legal move in SAN: `Cxb10`, `exd8=Q+`, `O-O/He1`, `Qd4,g7`. `after` spares making it again."""
+def san(
+    referee: GeneralReferee,
+    state: Position,
+    text: str,
+    after: Position | None = None,
+    as_on_board: bool = False,
+) -> str:
+    """A legal move in SAN: `Cxb10`, `exd8=Q+`, `O-O/He1`, `Qd4,g7`. `after` spares making it again.
+
+    The engine calls a piece that is promoted as in shogi by what it moves like, `G`. `as_on_board` has `+P`.
+    """
     move, names = referee.decode(state, text), referee.geometry.names
     gated = f"/{move.gated[0].upper()}" if move.gated else ""
     if move.action is CASTLING:
         body = _wing(move) + gated + (names[move.gated[1]] if move.gated else "")
     elif move.action is DROP:
-        body = f"{_dropped(referee, state, move)}@{names[move.target]}"
+        is_turned_over = as_on_board and move.letter.startswith("+")
+        letter = move.letter.upper() if is_turned_over else _dropped(referee, state, move)
+        body = f"{letter}@{names[move.target]}"
     else:
-        kind, promoted = referee.pieces[state.board[move.origin]].kind, _promoted(referee, state, move)
-        captures = referee.maker.is_capture(state, move)
+        piece = referee.pieces[state.board[move.origin]]
+        promoted = _promoted(referee, state, move, as_on_board)
+        kind, captures = piece.kind, referee.maker.is_capture(state, move)
         letter = "" if kind == PAWN else _letters(referee, kind)[0]
+        if as_on_board and piece.unpromoted:
+            letter = piece.fen.upper()
         hint = _origin_hint(referee, state, move, kind, captures=captures)
         mark = "x" if captures else ""
         body = letter + hint + mark + names[move.target] + (promoted and f"={promoted}") + gated
@@ -131,7 +145,8 @@ def _by_promotion(
     referee: GeneralReferee, state: Position, match: re.Match[str], moves: list[Spelled]
 ) -> list[Spelled]:
     """Those that promote as written. A `+` turns the piece over, if it cannot stand for a check."""
-    written = [each for each in moves if _promoted(referee, state, each[1]) == (match["promoted"] or "")]
+    letter = match["promoted"] or ""
+    written = [each for each in moves if _promoted(referee, state, each[1], letter.startswith("+")) == letter]
     if not match["marks"].startswith("+") or match["promoted"] or match["declined"]:
         return written
     if not (turning := [each for each in moves if each[1].action is Action.TURN_OVER]):
@@ -190,11 +205,12 @@ def _letters(referee: GeneralReferee, kind: str) -> list[str]:
     return [letters[kind].upper() for letters in (rules.synonyms, rules.letters) if kind in letters]
 
 
-def _promoted(referee: GeneralReferee, state: Position, move: Move) -> str:
+def _promoted(referee: GeneralReferee, state: Position, move: Move, as_on_board: bool = False) -> str:
     """The letter of what the piece becomes, if it changes."""
     if move.action not in _PROMOTIONS:
         return ""
-    return referee.pieces.plain(referee.maker.landing_piece(state, move)).upper()
+    pieces, code = referee.pieces, referee.maker.landing_piece(state, move)
+    return (pieces[code].fen if as_on_board and pieces[code].unpromoted else pieces.plain(code)).upper()
 
 
 def _dropped(referee: GeneralReferee, state: Position, move: Move) -> str:

@@ -12,6 +12,7 @@ from harness.game import Game
 from harness.report.frames import Frames, packed
 from harness.report.text.games import caveat_notes, clipped, opening_text
 from harness.rules import DRAW, Side, Value, Variant
+from harness.rules.flip.state import FlipState
 from harness.rules.lazy import Lazy
 from harness.rules.words.results import why_it_ended
 from harness.store.records import UNFINISHED, GameRecord
@@ -45,7 +46,8 @@ def game_length(game: Game) -> int:
 
 
 def first_move_number(state: Any) -> int:
-    return getattr(state, "fullmove", 1)
+    """Where lengths are counted in turns, each turn has a number."""
+    return int(state.turns + 1 if isinstance(state, FlipState) else state.fullmove)
 
 
 def index_games(variant: Variant, records: Sequence[GameRecord]) -> GameIndex:

@@ -2,9 +2,11 @@
 
 import re
 
+from harness.game import Game
 from harness.report.contents import ReportContents
 from harness.report.templating import environment
 from harness.report.text.chain import chain_table
+from harness.rules import Variant
 from harness.textfile import printable
 
 #: Markup, and what some renderers would turn into a link.
@@ -17,8 +19,13 @@ class _Verbatim(str):
 
 def markdown(report: ReportContents) -> str:
     templates = environment(finalize=_escaped)
-    templates.filters.update(chain_table=chain_table, code_block=_code_block)
+    templates.filters.update(chain_table=chain_table, code_block=_code_block, start_diagram=_start_diagram)
     return templates.get_template("report.md.jinja").render(report=report)
+
+
+def _start_diagram(variant: Variant) -> str:
+    game = Game(variant)
+    return game.referee.diagram(game.state)
 
 
 def _escaped(value: object) -> str:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from harness.drawing.artwork import BOARDS_STYLE, CREDIT, boards_script
 from harness.report.contents import ReportContents
 from harness.report.games import game_value
-from harness.report.payload import payload
+from harness.report.payload import Shelf, payload
 from harness.report.runs import ShownRun
 from harness.report.templating import asset, environment
 from harness.store.specs import Spec
@@ -26,7 +26,7 @@ STYLES: tuple[str | Path, ...] = (
 )
 SCRIPTS = (
     *("dom", "address", "frames", "stage", "moves", "plot", "walk"),
-    *("chain", "game", "proof", "puzzle", "list", "viewer", "main"),
+    *("chain", "tree", "game", "proof", "puzzle", "list", "viewer", "main"),
 )
 #: The most bars in a histogram of game lengths.
 LENGTH_BARS = 30
@@ -38,9 +38,11 @@ def page(report: ReportContents, opens_at: str = "") -> str:
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.filters.update(lengths=_lengths, game_value=game_value)
     script = "\n".join(['"use strict";', boards_script(), *(asset(f"{name}.js") for name in SCRIPTS)])
+    shelf = Shelf()
     return templates.get_template("page.html.jinja").render(
         report=report,
-        data=payload(report, opens_at),
+        data=payload(report, opens_at, shelf),
+        shelf=shelf,
         style=Markup("\n".join(map(asset, STYLES))),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -7,6 +7,7 @@ import msgspec
 
 from harness.analysis.chain_values import ChainValues
 from harness.drawing.boards import board_kind
+from harness.game import Game
 from harness.report.contents import ReportContents
 from harness.report.frames import Frames, packed
 from harness.report.games import GAMES_IN_A_BUNDLE, first_move_number
@@ -15,8 +16,10 @@ from harness.report.puzzles import puzzles_payload
 from harness.report.rulesets import VariantEvidence
 from harness.report.runs import ShownRun
 from harness.report.strategy import Strategy
-from harness.report.terms import FLIP_MOVES
+from harness.report.terms import board_legend
 from harness.report.text.games import opening_text
+from harness.report.tree_payload import packed_tree
+from harness.rules import Variant
 from harness.store.specs import Spec
 
 #: The most endpoints of best play that get a shortcut.
@@ -24,25 +27,35 @@ MAX_SURVIVORS = 6
 #: A proof that takes more characters than this goes into a file beside the page.
 MAX_BUNDLE = 1_000_000
 PROOF_FOLDER = "proof-data"
-#: By a family's kind of board: what a reader needs to be told of its moves and its picture.
-LEGENDS = {
-    "rules": "",
-    "flip": "Below the board lies the pool: the face-down pieces, which the players cannot see. "
-    + FLIP_MOVES,
-}
 
 
-def payload(report: ReportContents, opens_at: str) -> dict[str, Any]:
+class Shelf(list[str]):
+    """The bundles of games and proofs. They come last in the file, so the page is drawn without them."""
+
+    def put(self, bundle: str) -> int:
+        self.append(bundle)
+        return len(self) - 1
+
+
+def payload(report: ReportContents, opens_at: str, shelf: Shelf) -> dict[str, Any]:
     return {
         "opensAt": opens_at,
         "gamesInBundle": GAMES_IN_A_BUNDLE,
         "runs": [
-            _run(run, rules, index) for index, rules in enumerate(report.rule_sets) for run in rules.runs
+            _run(run, rules, index, shelf)
+            for index, rules in enumerate(report.rule_sets)
+            for run in rules.runs
         ],
         "designs": [msgspec.to_builtins(board_kind(rules.variant).design) for rules in report.rule_sets],
+        "starts": [_start(rules.variant) for rules in report.rule_sets],
         "games": packed([run.index.rows for run in report.runs]),
+        "trees": [list(map(packed_tree, rules.trees)) for rules in report.rule_sets],
         "chains": [rules.table and _chain(rules, rules.table) for rules in report.rule_sets],
     }
+
+
+def _start(variant: Variant) -> dict[str, Any]:
+    return board_kind(variant).picture(Game(variant).state)._asdict()
 
 
 def _file_of(strategy: Strategy) -> str | None:
@@ -58,26 +71,27 @@ def proof_files(report: ReportContents) -> dict[str, str]:
     return {file: f'window.proofBundle = "{bundle}";\n' for file, bundle in files if file}
 
 
-def _strategy(strategy: Strategy) -> dict[str, Any]:
-    return vars(strategy) | ({"bundle": None, "file": file} if (file := _file_of(strategy)) else {})
+def _strategy(strategy: Strategy, shelf: Shelf) -> dict[str, Any]:
+    place = {"file": file} if (file := _file_of(strategy)) else {"bundle": shelf.put(strategy.bundle)}
+    return {"size": strategy.size, "plies": strategy.plies, **place}
 
 
-def _run(run: ShownRun[Spec], rules: VariantEvidence, design: int) -> dict[str, Any]:
+def _run(run: ShownRun[Spec], rules: VariantEvidence, design: int, shelf: Shelf) -> dict[str, Any]:
     proofs = {}
     for outcome in run.outcomes:
         for held in outcome.certificates():
             name, opening = outcome.certificate_name(held), opening_text(run.variant, outcome.line)
             claim = {"attacker": held or outcome.attacker, "wins": not held, "opening": opening}
             twin = outcome.certificate_name(held.other) if held and held.other in outcome.held else None
-            proofs[name] = _strategy(run.strategies[name]) | claim | {"twin": twin}
+            proofs[name] = _strategy(run.strategies[name], shelf) | claim | {"twin": twin}
     return {
         "key": run.key,
         "rules": rules.name,
         "design": design,
         "note": run.variant.refereeing_note,
-        "legend": LEGENDS[run.variant.family.board],
+        "legend": board_legend(run.variant),
         "unit": run.unit,
-        "bundles": run.index.bundles,
+        "bundles": list(map(shelf.put, run.index.bundles)),
         "proofs": proofs,
         "puzzles": puzzles_payload(run, rules.runs),
     }

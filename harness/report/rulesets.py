@@ -11,6 +11,7 @@ from harness.errors import UnsupportedError
 from harness.report.openings import OpeningTable, tabulate
 from harness.report.runs import ShownRun, of_kind
 from harness.report.surveys import Surveyed, surveyed
+from harness.report.trees import ShownTree, opening_trees
 from harness.rules import Variant
 from harness.store.specs import BUILT_IN, Evaluator, MatchSpec, SelfplaySpec, Spec, SweepSpec
 
@@ -30,6 +31,10 @@ class VariantEvidence:
     @cached_property
     def surveyed(self) -> Surveyed | None:
         return surveyed(self.name, self.runs)
+
+    @cached_property
+    def trees(self) -> list[ShownTree]:
+        return opening_trees(self.variant, self.runs, self.table)
 
     @property
     def selfplay(self) -> list[ShownRun[SelfplaySpec]]:

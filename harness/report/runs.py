@@ -10,6 +10,7 @@ from urllib.parse import quote
 from harness.analysis.run import Kind, Run
 from harness.counts import format_count, plural
 from harness.errors import HarnessError
+from harness.proof.certificate import Certificate
 from harness.proof.puzzles import Puzzle, checked_puzzles
 from harness.report.games import GameIndex, index_games
 from harness.report.strategy import Strategy, strategy
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 class ShownRun(Run[Kind]):
     index: GameIndex
     #: By the name of each certificate.
+    certificates: dict[str, Certificate]
     strategies: dict[str, Strategy]
 
     @cached_property
@@ -41,12 +43,21 @@ class ShownRun(Run[Kind]):
             index = index_games(run.variant, run.games)
         except HarnessError as error:
             raise error.within(run.folder) from None
-        strategies = {
-            outcome.certificate_name(held): strategy(run.certificate(outcome, held))
+        certificates = {
+            outcome.certificate_name(held): run.certificate(outcome, held)
             for outcome in run.outcomes
             for held in outcome.certificates()
         }
-        return cls(run.folder, run.spec, run.games, run.key, index=index, strategies=strategies)
+        strategies = {name: strategy(each) for name, each in certificates.items()}
+        return cls(
+            run.folder,
+            run.spec,
+            run.games,
+            run.key,
+            index=index,
+            certificates=certificates,
+            strategies=strategies,
+        )
 
     @property
     def unit(self) -> str:

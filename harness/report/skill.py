@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from harness.analysis.pairs import Score
 from harness.analysis.tournament import Tournament
+from harness.counts import plural
 from harness.report.text.crosstable import share
 from harness.report.text.match import lengths
 
@@ -37,6 +38,7 @@ def skill_grounds(tournaments: Sequence[Tournament]) -> Iterator[tuple[str, str]
     """The first tournament gives the verdict, and the others are set beside it."""
     first, *others = tournaments
     yield "Level by level", _levels(first)
+    yield "Luck", luck(first)
     yield "Draws", _draws(first)
     if all(match.from_start for match in first.matches):
         of_red = sum((each.of_red for each in first.pairings), Score())
@@ -56,6 +58,20 @@ def _levels(tournament: Tournament) -> str:
     return f"Wins and losses: {'; '.join(steps)}."
 
 
+def luck(tournament: Tournament) -> str:
+    alike, deals = tournament.same_winner
+    words = (
+        f"Every pairing met the same {plural(deals, 'order')} of the face-down pieces. "
+        f"In {alike:,} of them, the same side won whoever played it."
+    )
+    is_decisive = alike > deals / 2
+    return (
+        f"{words} So the pairings are no separate samples, but much the same games again."
+        if is_decisive
+        else words
+    )
+
+
 def _draws(tournament: Tournament) -> str:
     matches = tournament.matches
     games, draws = sum(match.games for match in matches), sum(match.draws for match in matches)
@@ -63,5 +79,5 @@ def _draws(tournament: Tournament) -> str:
         sum(lengths(match)[unit]["mean"] * match.games for match in matches) / games
         for unit in ("Turns", "Flips")
     )
-    average = f"{flips:.0f} flips in {turns:.0f} turns"
+    average = f"{flips:.0f} flips in {turns:.0f} turns, counting both players'"
     return f"{draws / games:.0%} of {games:,} games were drawn. The average game had {average}."

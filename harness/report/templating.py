@@ -11,12 +11,13 @@ from harness.report.survey.figures import THIN_NOTE
 from harness.report.survey.findings import findings
 from harness.report.survey.tables import details, effect_tables, figure_tables
 from harness.report.surveys import Comparison
-from harness.report.terms import TERMS
+from harness.report.terms import terms
 from harness.report.text.crosstable import counts, pairing_notes, pairing_table, share, tournament_title
 from harness.report.text.match import match_lines
 from harness.report.text.puzzles import meaning, task
-from harness.rules.descriptions import in_brief, in_words
-from harness.rules.protocol import RED_AND_BLACK
+from harness.report.trees import TREE_NOTE
+from harness.rules import DRAW
+from harness.rules.brief import in_brief, with_drawn_start
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -38,8 +39,9 @@ def environment(**options: Any) -> Environment:
     made.filters.update(
         count="{:,}".format,
         plural=plural,
-        in_words=in_words,
+        in_words=with_drawn_start,
         in_brief=in_brief,
+        terms=terms,
         match_lines=match_lines,
         pairing_table=pairing_table,
         pairing_notes=pairing_notes,
@@ -54,8 +56,10 @@ def environment(**options: Any) -> Environment:
         effect_tables=effect_tables,
         survey_details=details,
         findings=findings,
-        value_text=lambda value: RED_AND_BLACK.value(value).capitalize(),
-        value_word=lambda value: (value or "unknown").capitalize(),
+        value_text=lambda value, sides: sides.value(value).capitalize(),
+        value_word=lambda value, sides: (
+            sides[value] if value not in (DRAW, None) else (value or "unknown").title()
+        ),
     )
-    made.globals.update(thin_note=THIN_NOTE, terms=TERMS)
+    made.globals.update(thin_note=THIN_NOTE, tree_note=TREE_NOTE)
     return made

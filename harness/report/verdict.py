@@ -20,7 +20,7 @@ from harness.report.text.games import engine_caveat
 from harness.report.text.layout import sentences
 from harness.report.text.match import elo_line, score_line
 from harness.rules import DRAW, Side, SideNames, Value
-from harness.store.specs import BUILT_IN, Evaluator, PuzzlesSpec
+from harness.store.specs import BUILT_IN, Evaluator, PuzzlesSpec, SelfplaySpec
 
 #: The strengths of evidence, by the names that the style sheet knows.
 STRENGTHS = {
@@ -157,17 +157,29 @@ def _finding(rules: VariantEvidence) -> Verdict:
         return Verdict(f"{match.a} scores {score} against {match.b}", "sample", elo_line(match))
     if not (found := pools(rules.runs)):
         return Verdict("No result yet", "open", "No game or proof search has finished.")
-    largest = max(found, key=lambda pool: len(pool.games))
+    return _verdict_of_games(found, rules.variant.sides)
+
+
+def _verdict_of_games(found: Sequence[Pool], sides: SideNames) -> Verdict:
+    """The headline counts every game, but adds up only results that were reached under the same settings."""
+    total, copies = sum(len(pool.games) for pool in found), sum(pool.copies for pool in found)
+    largest, *others = sorted(found, key=lambda pool: -len(pool.games))
     words = sentences(
         "These games show how their players fare. They do not say who wins with best play.",
-        f"{plural(largest.copies, 'copy', 'copies')} of a game did not count." if largest.copies else "",
+        f"{plural(copies, 'copy', 'copies')} of a game did not count." if copies else "",
         *(
-            f"Apart from them: {_pool_line(pool, rules.variant.sides)}."
-            for pool in found
-            if pool is not largest
+            f"Apart from them: {plural(len(pool.games), 'game')} of {pool.name}: {_results(pool, sides)}."
+            for pool in others
         ),
     )
-    return Verdict(_pool_line(largest, rules.variant.sides, named=len(found) > 1), "sample", words)
+    games = (
+        f"{len(largest.games):,} of {total:,} games, those of {largest.name}"
+        if others
+        else plural(total, "game")
+    )
+    if not others and isinstance(largest.runs[0].spec, SelfplaySpec):
+        games += " of self-play"
+    return Verdict(f"{games}: {_results(largest, sides)}", "sample", words)
 
 
 def _headline(value: Value, sides: SideNames) -> str:
@@ -185,10 +197,8 @@ def _strength(openings: OpeningTable) -> str:
     return "computed" if all(row.best and row.best.is_computed for row in openings.unproven) else "solver"
 
 
-def _pool_line(pool: Pool, sides: SideNames, *, named: bool = True) -> str:
-    counts = Counter(map(game_value, pool.games))
-    players = f" of {pool.name}" if named else ""
-    return f"{plural(len(pool.games), 'game')}{players}: {_split(counts, sides, 'unfinished')}"
+def _results(pool: Pool, sides: SideNames) -> str:
+    return _split(Counter(map(game_value, pool.games)), sides, "unfinished")
 
 
 def _chain_verdict(table: ChainValues) -> Verdict:
@@ -278,9 +288,8 @@ def _games(rules: VariantEvidence, evaluator: Evaluator) -> str:
         )
     said += _reliability(rules.openings, evaluator)
     if selfplay := pools(run for run in rules.selfplay if run.evaluator == evaluator):
-        results = (
-            f"{game.result(rules.variant.sides)} with {pool.name}" for pool in selfplay for game in pool.games
-        )
+        games = (game for pool in selfplay for game in pool.games)
+        results = (f"{game.result(rules.variant.sides)} with {game.players[Side.RED]}" for game in games)
         said.append(f"Self-play: {'; '.join(results)}.")
     return sentences(*said)
 

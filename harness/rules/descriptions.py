@@ -1,6 +1,5 @@
 """Every variant in a catalog, with its rules in words and what is wrong with it."""
 
-import re
 from dataclasses import dataclass, field
 
 from harness.errors import InputError
@@ -9,9 +8,7 @@ from harness.rules.flip.referee import PLACE, STEP, STRIKE
 from harness.rules.variant import FEWER_PIECES, Variant, general_referee
 from harness.rules.words import describe
 
-#: The most sentences, of each of the two sorts, in a brief description.
-BRIEF = 3
-_AFTER_PLACING = {
+AFTER_PLACING = {
     PLACE: "A piece that has just been placed does nothing more that turn.",
     STEP: "A piece of your own that you have just placed may make one move that does not capture.",
     STRIKE: "A piece of your own that you have just placed may make one move, captures included.",
@@ -44,14 +41,6 @@ def description(catalog: Catalog, name: str) -> Description:
     return Description(name, source, parent, in_words(variant), variant.stanza, catalog.warnings(name))
 
 
-def in_brief(variant: Variant) -> list[str]:
-    """How the game is won and what it is, in a few of the sentences of `in_words`."""
-    words = in_words(variant)
-    goals = [each for each in words if re.search(r"\b(wins|loses)\b", each)][:BRIEF]
-    first = [each for each in words if each not in goals][:BRIEF]
-    return goals + first
-
-
 def in_words(variant: Variant) -> list[str]:
     if variant.family.has_chance:
         return _of_flip_xiangqi(variant)
@@ -64,7 +53,8 @@ def _of_flip_xiangqi(variant: Variant) -> list[str]:
     return [
         "The 32 pieces lie face down in a pool, beside an empty field of 8 by 4 squares.",
         "A turn flips a piece and places it anywhere, or moves one of your own.",
-        _AFTER_PLACING[variant.flip_rule],
+        AFTER_PLACING[variant.flip_rule],
         f"Capturing the general wins, and it is a draw after turn {variant.turn_limit}.",
+        "Both players' turns are counted.",
         "The engine and the solver cannot take it; the bots easy, normal and hard play it.",
     ]

@@ -8,12 +8,16 @@ from collections import Counter
 from functools import cache
 from random import Random
 
+from harness.analysis.opening_tree import Branch, Counted
 from harness.analysis.pairs import DRAW, LOSS, WIN, Score
 from harness.analysis.piece_values import ELO_PER_LOGIT, Sample, fit_piece_values
 from harness.analysis.scoring import SPRT_MODELS
 from harness.analysis.sprt import SPRT_BOUND
 from harness.analysis.statistics import PAIR_SCORES, Z_AFTER_SPRT, elo, elo_of, score_of, share
 from harness.analysis.survey import _ratio
+from harness.proof.outcomes import UNSOLVED
+from harness.rules import Side
+from harness.store.records import GameRecord
 
 
 def holds(estimate, truth):
@@ -85,6 +89,22 @@ def share_over_pairings(results, size, trials):
     return share_of_wins(results, size, trials, games=12)
 
 
+def tree_score(results, size, trials):
+    """A first move of the opening tree, where each opening was played by one to three pairs."""
+    winners = {WIN: Side.RED, DRAW: None, LOSS: Side.BLACK}
+
+    def trial(rng):
+        pairs = [rng.randint(1, 3) for _ in range(size)]
+        games = [
+            Counted(GameRecord(0, "", {}, ("", str(opening)), (), winners[points], ""), "", number // 2)
+            for number, (opening, points) in enumerate(simulated_score(rng, results, size, 6).results)
+            if number % 6 < 2 * pairs[opening]
+        ]
+        return holds(Branch(("",), None, Side.RED, games, UNSOLVED).score, mean_score(results))
+
+    return rate(trial, trials)
+
+
 def _survey_share(points_of, truth, results, size, trials):
     remembered = cache(lambda groups: share(dict(groups), 1))
 
@@ -104,7 +124,7 @@ def survey_draws(results, size, trials):
     return _survey_share(lambda points: points == DRAW, RESULTS[results][0][1], results, size, trials)
 
 
-FIGURES = match_elo, standings_elo, share_of_wins, share_over_pairings, survey_score, survey_draws
+FIGURES = match_elo, standings_elo, share_of_wins, share_over_pairings, survey_score, survey_draws, tree_score
 
 
 def _moves(rng):

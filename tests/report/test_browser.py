@@ -206,7 +206,7 @@ def test_the_first_screen_has_the_game_and_tab_passes_the_lists(visit, study):
     expect(page.locator(".game")).to_contain_text("A side wins when it has no piece left")
     expect(page.locator("h1")).to_be_in_viewport(ratio=1)
     stops = "[...document.querySelectorAll('a[href], button')].filter((each) => each.tabIndex >= 0).length"
-    assert page.evaluate(stops) < 25
+    assert page.evaluate(stops) < 35
     page.locator("#games tbody a").first.focus()
     page.keyboard.press("ArrowDown")
     expect(page.locator("#games tbody a").nth(1)).to_be_focused()

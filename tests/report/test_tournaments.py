@@ -9,7 +9,7 @@ from harness import load_variant
 from harness.analysis.pairs import DRAW, LOSS, WIN
 from harness.analysis.run import Run
 from harness.analysis.tournament import round_robins
-from harness.report.skill import skill_headline
+from harness.report.skill import luck, skill_headline
 from harness.report.text.crosstable import counts
 from harness.store.specs import MatchSpec
 from tests.analysis.games import game_of
@@ -36,6 +36,17 @@ def test_a_crosstable_is_square_and_goes_by_level():
     [table] = round_robins([match("easy", "hard", 2, 9), match("normal", "easy"), match("hard", "normal")])
     assert table.players == ["easy", "normal", "hard"]
     assert [counts(table.result("hard", name)) for name in table.players] == ["9-2-7", "1-0-7", ""]
+
+
+def test_pairings_that_luck_decides_alike_are_not_passed_off_as_separate_samples():
+    [table] = round_robins(
+        [match(a, b, 10, 10) for a, b in (("easy", "hard"), ("easy", "easy"), ("hard", "hard"))]
+    )
+    assert table.same_winner == (20, 27)
+    assert "no separate samples" in luck(table)
+    [table] = round_robins([match("easy", "hard", 10, 10), match("easy", "easy", 0), match("hard", "hard")])
+    assert table.same_winner == (0, 7)
+    assert "no separate samples" not in luck(table)
 
 
 def test_a_ladder_or_a_repeated_pairing_has_no_crosstable():

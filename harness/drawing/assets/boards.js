@@ -6,7 +6,7 @@
 //   board.set({ flipped: true, pieces: "chinese" });
 //
 // `design` is the JSON of a `Design` in boards.py. A grid has one character a square, row by row from the top left
-// with Red below; "." is empty. A square is its index in the grid. `pool` and `hand` are pieces, drawn in the pockets or
+// with the first side below; "." is empty. A square is its index in the grid. `pool` and `hand` are pieces, drawn in the pockets or
 // below the board. Those of the mark `offered` can be pressed, and `held` is the one that has been.
 // Arrow styles are capture, move, referee and engine. For dragging there are the marks `lifted` and `hovered`, each a square.
 // With `slide: { from, to, since }` a piece glides to its square, from that time on, however often the board is shown meanwhile.

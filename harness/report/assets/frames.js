@@ -1,5 +1,7 @@
 // Reading what the referee decided. frames.py describes the format.
 const FIRST_SQUARE = 35;
+// In flip xiangqi each player's turn has a number of its own, as the lengths of its games have it.
+const numbersTurns = (design) => design.name === "flip";
 const ACTORS = { r: "red", b: "black", c: "chance", "-": null };
 
 function unpack(text) {
@@ -7,6 +9,13 @@ function unpack(text) {
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+// The text of a bundle from the end of the file, once the browser has read that far.
+async function shelved(number) {
+  const holder = () => document.getElementById(`bundle-${number}`);
+  while (!holder()?.nextSibling && document.readyState === "loading") await new Promise((resolve) => setTimeout(resolve, 4));
+  return holder().textContent;
 }
 
 class Frames {
@@ -30,6 +39,7 @@ class Frames {
     const mover = before?.turn;
     // Chance acts within a side's turn, and a side may act several times running.
     const side = turn === "chance" ? before?.side : turn;
+    const isNewNumber = side && side !== before?.side && (side === "red" || numbersTurns(this.design));
     return {
       design: this.design,
       grid: grid.join(""),
@@ -43,7 +53,7 @@ class Frames {
       side,
       mover,
       before,
-      number: before ? before.number + Number(before.side === "black" && side === "red") : this.firstNumber,
+      number: before ? before.number + Number(Boolean(isNewNumber)) : this.firstNumber,
       forced: frame.flags.includes("f"),
       capturing: frame.flags.includes("m"),
       dead: frame.flags.includes("d"),
@@ -58,7 +68,8 @@ class Frames {
   }
 }
 
-const numbered = (position) => `${position.before.number}${position.before.side === "red" ? "." : "…"} ${position.label}`;
+const isReply = ({ before, design }) => before.side === "black" && !numbersTurns(design);
+const numbered = (position) => `${position.before.number}${isReply(position) ? "…" : "."} ${position.label}`;
 
 function situation(position) {
   if (!position.turn) return "The game is over.";

@@ -20,7 +20,7 @@ const mirrorNote = (fields) =>
 async function gameView(run, fields) {
   const game = (await allGames).find((each) => each.run === run && String(each.id) === fields.get("game"));
   if (!game) return null;
-  const bundle = await unpack(run.bundles[Math.floor(game.place / DATA.gamesInBundle)]);
+  const bundle = await unpack(await shelved(run.bundles[Math.floor(game.place / DATA.gamesInBundle)]));
   const { first, number, given, scores, caveat, tags, why } = bundle.games[game.place % DATA.gamesInBundle];
   const positions = new Frames(designOf(run), bundle.frames, number).line(first, game.length);
   let ply = 0;
@@ -47,6 +47,7 @@ async function gameView(run, fields) {
     ply = within(Number.parseInt(pageFields.get("ply"), 10) || 0);
     const position = positions[ply];
     const here = { game: game.id, run: run.key, ply, ...mirrorField(fields) };
+    const progress = run.unit === "turns" ? `Turn ${position.before?.number ?? number - 1} of ${game.span}` : `Ply ${ply} of ${game.length}`;
     stage.show(position);
     moves.select(ply);
     plot.select(ply);
@@ -54,7 +55,7 @@ async function gameView(run, fields) {
       status,
       ply === game.length ? `${resultText(game)}. ${why}` : situation(position),
       position.dead && " The position is dead: the armies can never meet.",
-      el("small", {}, el("a", { href: address(here), title: "A link that opens at this ply" }, `Ply ${ply} of ${game.length}`)),
+      el("small", {}, el("a", { href: address(here), title: "A link that opens here" }, progress)),
     );
   }
 

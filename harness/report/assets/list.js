@@ -89,6 +89,7 @@ async function showGameList(section) {
     if (hadFocus) (enabled.find((each) => each.textContent === hadFocus) ?? enabled[0])?.focus({ preventScroll: true });
   }
 
-  section.append(el("div.filters", {}, filters.map(({ element }) => element)), selection, list, pager);
+  const turns = units.includes("turns") && el("p.note", {}, "Turns are counted for both players together.");
+  section.append(el("div.filters", {}, filters.map(({ element }) => element)), selection, list, pager, turns || "");
   followAddress(whenChanged(LIST_FIELDS, render));
 }

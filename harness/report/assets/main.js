@@ -55,10 +55,19 @@ for (const holder of document.querySelectorAll("[data-picture]")) {
   holder.append(stage.element);
 }
 
+for (const holder of document.querySelectorAll("[data-start]")) {
+  const { grid, ...marks } = DATA.starts[holder.dataset.start];
+  const board = Boards.create(DATA.designs[holder.dataset.start]);
+  board.show(grid, marks);
+  holder.prepend(board.element);
+  followAddress(whenChanged(["pieces"], () => board.set({ pieces: pieceStyle() })));
+}
+
 Promise.all([
   startViewer(),
   ...[...document.querySelectorAll("[data-chain]")].map((holder) => showChain(holder, DATA.chains[holder.dataset.chain])),
   ...[...document.querySelectorAll("[data-puzzles]")].map(showPuzzleCards),
+  ...[...document.querySelectorAll("section.tree")].map(showTrees),
   ...[...document.querySelectorAll("#games")].map(showGameList),
 ]).then(() => {
   arrive();

@@ -4,7 +4,7 @@ function moveList(positions, current, goTo, given = 0) {
   positions.slice(1).forEach((position, index) => {
     const { before } = position;
     if (!index || before.number !== before.before.number) turns.push(el("li", {}, el("span", {}, `${before.number}.`)));
-    if (!index && before.side === "black") turns[0].append(el("i", {}, "…"));
+    if (!index && isReply(position)) turns[0].append(el("i", {}, "…"));
     const marks = [
       index < given && ["given", "part of the opening"],
       before.forced ? ["forced", "the only legal move"] : before.capturing && ["capturing", "one of several compulsory captures"],

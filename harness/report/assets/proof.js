@@ -17,9 +17,10 @@ function readStrategy({ walked, links, given }, wins) {
 // A very large proof lies in a script beside the page, since a page that is a file may fetch nothing.
 function bundleOf(proof) {
   return new Promise((resolve) => {
-    if (proof.bundle) return resolve(proof.bundle);
+    if (!proof.file) return resolve(shelved(proof.bundle));
+    if (proof.text) return resolve(proof.text);
     window.proofBundle = null;
-    document.head.append(el("script", { src: proof.file, onload: () => resolve((proof.bundle = window.proofBundle)), onerror: () => resolve(null) }));
+    document.head.append(el("script", { src: proof.file, onload: () => resolve((proof.text = window.proofBundle)), onerror: () => resolve(null) }));
   });
 }
 

@@ -44,11 +44,14 @@ function createWalk(container, { design, number, frames: columns, nodes }, { des
     // The step at the end of these nodes.
     along: (route) => route.reduce(stepTo, start),
     moves: () => path.length > 1 && moveList(path.map((step) => step.position), path.length - 1, (ply) => goTo(path[ply])).element,
+    // Returns a function that ends the walk, so that another can take its place.
     begin() {
+      const onAddress = whenChanged([field], follow);
       pickOnBoard(stage, options);
-      container.addEventListener("keydown", stage.onKey);
+      container.onkeydown = stage.onKey;
       fill(container, stage.element, panel);
-      followAddress(whenChanged([field], follow));
+      followAddress(onAddress);
+      return () => document.removeEventListener("address", onAddress);
     },
   };
 }

@@ -6,6 +6,7 @@ from harness.analysis.pairs import Score
 from harness.analysis.statistics import Estimate
 from harness.analysis.tournament import Pairing, Tournament
 from harness.counts import plural
+from harness.report.terms import TURNS
 from harness.report.text.games import engine_caveat
 from harness.report.text.layout import paragraphs, table, wrapped
 from harness.report.text.match import (
@@ -88,6 +89,7 @@ def pairing_table(pairings: Sequence[Pairing]) -> tuple[list[str], list[list[str
 def pairing_notes(pairings: Sequence[Pairing]) -> str:
     notes = [
         "Shares are of the decided games, with 95% intervals. Lengths are medians.",
+        TURNS if pairings[0].match.turns else "",
         repeats_note(pairings),
     ]
     for match in (each.match for each in pairings):

@@ -24,7 +24,10 @@ def opening_text(variant: Variant, line: Line) -> str:
         return line.name
     game = Game.from_line(variant, line)
     own_start = game.start_fen != Game(variant).start_fen
-    return " ".join(filter(None, [game.start_fen * own_start, movetext(game)])) or "(the start)"
+    return (
+        " ".join(filter(None, [game.start_fen * own_start, movetext(game, as_on_board=True)]))
+        or "(the start)"
+    )
 
 
 def line_text(game: Game, moves: Sequence[str], most: int | None = None) -> str:

@@ -8,6 +8,7 @@ from harness.analysis.scoring import MatchSummary, PairCount, SprtState
 from harness.analysis.sprt import SPRT_BOUND
 from harness.analysis.statistics import Estimate, elo
 from harness.counts import plural
+from harness.report.terms import TURNS
 from harness.report.text.layout import wrapped
 from harness.rules import SideNames
 from harness.store.records import ADJUDICATED_DRAW, ADJUDICATED_WIN, CRASH, TABLEBASE, TIME_OUT, GameRecord
@@ -134,6 +135,7 @@ def match_lines(summary: MatchSummary, sides: SideNames) -> list[str]:
             "{}: median {median:g}, from {min} to {max}.".format(unit, **spread)
             for unit, spread in lengths(summary).items()
         ),
+        *([TURNS] if summary.turns else []),
         f"Endings: {', '.join(f'{reason} {count:,}' for reason, count in summary.endings.items())}.",
     ]
 

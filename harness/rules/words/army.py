@@ -12,6 +12,7 @@ from harness.rules.words.phrases import Phrases, listed, sentence
 from harness.rules.words.strides import in_words
 from harness.rules.xiangqi import START_FEN, XIANGQI
 
+STARTS_FROM = "Play starts from"
 _OF_CHESS = {PAWN: "fmWfcF", KNIGHT: "N", BISHOP: "B", ROOK: "R", "queen": "Q", KING: "K"}
 
 
@@ -21,7 +22,7 @@ def sentences(say: Phrases) -> Iterator[str]:
     if not familiar:
         yield f"The board has {rules.files} files and {rules.ranks} ranks."
     if start != (START_FEN if familiar else CHESS_FEN):
-        yield f"Play starts from {start}."
+        yield f"{STARTS_FROM} {start}."
     yield from ["The board and the pieces are xiangqi's."] if familiar else _pieces(say)
     usual_rank = built_in_rules(XIANGQI).soldier_promotion_rank if familiar else 1
     if SOLDIER in rules.letters and rules.soldier_promotion_rank != usual_rank:
@@ -44,10 +45,23 @@ def _pieces(say: Phrases) -> Iterator[str]:
         yield sentence(f"{names} move as in chess")
     for kind in kinds:
         if kind not in orthodox:
-            name, letter, moves = say.name(kind), rules.letters[kind].upper(), rules.moves_of(kind)
+            name, letter, moves = say.name(kind), _mark(say, kind), rules.moves_of(kind)
             called = name if name.endswith(letter) else f"{name} ({letter})"
             notation = f" (Betza: {moves})" if kind in rules.betza and moves else ""
             yield f"The {called} {in_words(moves)}{notation}."
+
+
+def _mark(say: Phrases, kind: str) -> str:
+    """As on the board, where a kind that only arises by promotion goes by the piece that it was: `+R`."""
+    rules, start = say.rules, say.referee.start()
+    lower = [each for each in say.in_order(rules.letters) if rules.promoted_types.get(each) == kind]
+    is_in_the_set = rules.letters[kind] in (start.board + start.hand).lower()
+    marks = (
+        [f"+{rules.letters[each]}" for each in lower]
+        if lower and not is_in_the_set
+        else [rules.letters[kind]]
+    )
+    return ", ".join(marks).upper()
 
 
 def _leader(say: Phrases) -> Iterator[str]:
