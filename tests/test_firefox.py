@@ -1,4 +1,4 @@
-"""A smoke test of both pages in a stock Firefox, driven over WebDriver BiDi."""
+"""The main path of both pages in a stock Firefox, driven over WebDriver BiDi."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from websockets.sync.client import connect
 from tests.cli import child
 from tests.play.conftest import serve  # noqa: F401
 from tests.play.serving import PATIENCE
+from tests.play.test_browser import PICTURE
 from tests.report.conftest import study  # noqa: F401
 from tests.scripting import eventually
 
@@ -21,6 +22,8 @@ pytestmark = pytest.mark.slow
 
 #: The browser looks up no name, so it reaches nothing but the test's own server.
 PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0}
+#: WebDriver's codes for these keys.
+ESCAPE, END = "\ue00c", "\ue010"
 
 
 class Firefox:
@@ -37,6 +40,7 @@ class Firefox:
         while (message := json.loads(self._socket.recv(PATIENCE))).get("id") != number:
             if message["params"].get("level") == "error":
                 self.errors.append(message["params"]["text"])
+        assert message["type"] == "success" or method == "script.evaluate", message
         return message.get("result", {})
 
     def open(self, url):
@@ -52,6 +56,36 @@ class Firefox:
         element = f"document.querySelector({json.dumps(selector)})"
         assert eventually(lambda: self.run(f"!!{element}"), PATIENCE), (selector, self.errors)
         return self.run(element + then)
+
+    def shows(self, selector, text):
+        found = f"document.querySelector({json.dumps(selector)})?.textContent"
+        assert eventually(lambda: text in (self.run(found) or ""), PATIENCE), (selector, self.run(found))
+
+    def place(self, selector, across=0.5, down=0.5):
+        """A point within the element, which is first scrolled into view."""
+        self.find(selector, ".scrollIntoView({block: 'nearest', behavior: 'instant'})")
+        box = json.loads(
+            self.run(
+                f"JSON.stringify(document.querySelector({json.dumps(selector)}).getBoundingClientRect())"
+            )
+        )
+        return {"x": round(box["x"] + across * box["width"]), "y": round(box["y"] + down * box["height"])}
+
+    def drag(self, *places):
+        """With a real mouse. At one place, it is a click."""
+        first, *others = ({"type": "pointerMove", **place} for place in places)
+        steps = [first, {"type": "pointerDown", "button": 0}, *others, {"type": "pointerUp", "button": 0}]
+        self._perform("pointer", steps)
+
+    def click(self, selector):
+        self.drag(self.place(selector))
+
+    def press(self, key):
+        self._perform("key", [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")])
+
+    def _perform(self, kind, steps):
+        actions = [{"type": kind, "id": kind, "actions": steps}]
+        self._ask("input.performActions", context=self._context, actions=actions)
 
 
 @pytest.fixture
@@ -69,12 +103,50 @@ def firefox(tmp_path):
 
 
 def test_both_pages(firefox, study, serve):
+    """One test, since Firefox is slow to start."""
+    read_a_report(firefox, study)
+    play_the_computer(firefox, server := serve())
+    mate_a_friend_and_review_the_game(firefox, server)
+    assert firefox.errors == []
+
+
+def read_a_report(firefox, study):
     firefox.open((study / "index.html").as_uri() + "#proof=2&run=proofs")
-    firefox.find("dialog [aria-label=End]", ".click()")
-    assert "has won" in firefox.find("dialog .status", ".textContent")
-    assert "23 games" in firefox.find(".pager span", ".textContent")
-    firefox.open(serve().address)
-    firefox.find("#begin", ".click()")
+    firefox.click("dialog [aria-label=End]")
+    firefox.shows("dialog .status", "has won")
+    firefox.press(ESCAPE)
+    firefox.shows(".pager span", "23 games")
+    firefox.click("#games tbody a")
+    start = firefox.find("dialog[open] .board", ".dataset.grid")
+    firefox.press(END)
+    assert eventually(lambda: firefox.find("dialog .board", ".dataset.grid") != start)
+    firefox.run("history.back()")
+    firefox.find("body:not(:has(dialog[open])) #games")
+
+
+def play_the_computer(firefox, server):
+    firefox.open(server.address)
+    firefox.click("#begin")
     firefox.find(".legal button", ".click()")
     assert firefox.find("body[data-ply='2'][data-phase=move] .play .board", ".dataset.grid")
-    assert firefox.errors == []
+
+
+def mate_a_friend_and_review_the_game(firefox, server):
+    def square(name):
+        """For White, on a board of 800 units with a margin of 36."""
+        file, row = ord(name[0]) - ord("a"), 8 - int(name[1])
+        return firefox.place(PICTURE, (86 + 100 * file) / 872, (86 + 100 * row) / 872)
+
+    white, black = server.friends("chess", fen="6k1/5ppp/8/8/8/8/8/R3K3 w Q - 0 1")
+    firefox.run(f"localStorage.player = '{white.player}'")
+    firefox.open(f"{server.address}room/{white.room}")
+    firefox.find("body[data-phase=move]")
+    firefox.drag(square("e1"), square("c1"), square("a1"))
+    black.move("g8h8")
+    firefox.find("body[data-ply='2'][data-phase=move]")
+    for name in ("d1", "d8"):
+        firefox.drag(square(name))
+    firefox.shows(".status", "heckmate")
+    assert server.rooms.live(white.room).room.game.moves == ("e1c1", "g8h8", "d1d8")
+    firefox.click("a[href^='/game/']")
+    firefox.shows(".review .finding", "Kh8")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
+from harness.arena.chess960 import shuffled_game, shuffles_by_default
 from harness.engine.replies import centipawns
 from harness.game import Game
 from harness.players.engine import EnginePlayer
@@ -30,8 +31,8 @@ class Steering:
 
     def walk(self, number: int) -> BookEntry | None:
         """None if the walk has not ended within the margin."""
-        spec, game = self.spec, Game(self.spec.variant)
-        rng = Random(f"{spec.seed} book {number}")
+        spec, rng = self.spec, Random(f"{self.spec.seed} book {number}")
+        game = shuffled_game(spec.variant, rng) if shuffles_by_default(spec.variant) else Game(spec.variant)
         self.short.begin(game)
         for ply in range(1, spec.plies):
             if not (move := self._step(game, rng, aim=spec.tilt * ply // spec.plies)):
@@ -43,7 +44,7 @@ class Steering:
             if abs(_score(self.short, game, rng) - spec.tilt) <= spec.margin:
                 if abs((score := _score(self.full, game, rng)) - spec.tilt) <= spec.margin:
                     self.full.confirm(game)
-                    return BookEntry(number, game.moves, score)
+                    return BookEntry(number, game.start_fen, game.moves, score)
                 if (searches := searches + 1) == FULL_SEARCHES:
                     break
             game.pop()

@@ -44,7 +44,7 @@ class BookResult(VariantResult):
     eval_file: str | None
     tilt: int
     margin: int
-    #: Each has `fen`, `moves`, and `score` in centipawns for Red.
+    #: Each has `fen`, `start`, `moves`, and `score` in centipawns for Red.
     openings: list[dict[str, Any]]
     file: Path
 
@@ -107,7 +107,7 @@ class Book(WithPlayer[BookResult], Playing[BookResult]):
             tilt=spec.tilt,
             margin=spec.margin,
             openings=[
-                {"fen": game.fen(), "moves": entry.moves, "score": entry.score}
+                {"fen": game.fen(), "start": entry.start, "moves": entry.moves, "score": entry.score}
                 for entry, game in book.openings
             ],
             file=file,

@@ -8,10 +8,10 @@ from random import SystemRandom
 from typing import Any
 
 from harness.analysis.chain import walk_chain
+from harness.arena.chess960 import can_shuffle, shuffled_game, shuffles_by_default
 from harness.counts import format_count
 from harness.errors import InputError, UnsupportedError, quoted, suggestion
 from harness.game import Game
-from harness.play.chess960 import can_shuffle, shuffled_game, shuffles_by_default
 from harness.play.limits import Refusal
 from harness.play.messages import NewRoom
 from harness.play.modes import ENGINE, mode_of

@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
+from harness.arena.chess960 import can_shuffle, shuffled_game, shuffles_by_default
 from harness.drawing.boards import board_kind
 from harness.game import Game
-from harness.play.chess960 import can_shuffle, shuffled_game, shuffles_by_default
 from harness.play.database import GameSummary
 from harness.play.modes import mode_of
 from harness.play.room import Room

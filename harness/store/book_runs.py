@@ -17,6 +17,7 @@ OPENINGS_FILE, BOOK_FILE = "openings.jsonl", "book.epd"
 class BookEntry(Struct, frozen=True):
     #: The number of the walk that found it.
     walk: int
+    start: str
     moves: tuple[str, ...]
     #: In centipawns, for Red.
     score: int
@@ -24,7 +25,7 @@ class BookEntry(Struct, frozen=True):
     def game(self, spec: BookSpec) -> Game:
         """Played through by the referee."""
         with located(f"the opening of walk {self.walk}"):
-            game = Game.from_line(spec.variant, Line(Game(spec.variant).fen(), self.moves))
+            game = Game.from_line(spec.variant, Line(self.start, self.moves))
             if len(self.moves) != spec.plies or game.outcome():
                 raise InputError(f"it is not an unfinished game of {spec.plies} plies")
         return game

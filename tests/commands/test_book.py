@@ -1,5 +1,6 @@
 """`harness book`, and the positions of a run as EPD."""
 
+import json
 from itertools import permutations
 from pathlib import Path
 
@@ -84,8 +85,19 @@ def test_a_book_grows_and_is_the_same_on_any_number_of_workers():
     assert grown["folder"] == first["folder"] and grown["openings"][:2] == first["openings"]
     assert run_json("book", *CHESS, "--count", 5, "--fresh", "--jobs", 2)["openings"] == grown["openings"]
     assert run("export", grown["folder"], "--format", "epd").stdout == Path(grown["file"]).read_text()
-    journal_file.write_text('{"walk":0,"moves":["e2e5"],"score":0}\n')
+    journal_file.write_text(
+        json.dumps({"walk": 0, "start": chess.STARTING_FEN, "moves": ["e2e5"], "score": 0})
+    )
     assert "openings.jsonl: the opening of walk 0: e2e5 is illegal" in refused("book", *CHESS)
+
+
+def test_a_book_for_chess960_has_shuffled_starts():
+    options = "--variant", "fischerandom", "--plies", 2, "--count", 3, *QUICK
+    openings = run_json("book", *options, "--out", "book.pgn")["openings"]
+    assert len({each["start"] for each in openings}) == 3
+    assert [game["fen"] for game in run_json("replay", "book.pgn")["games"]] == [
+        each["fen"] for each in openings
+    ]
 
 
 def test_bad_options_are_refused_before_any_work():

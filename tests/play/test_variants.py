@@ -9,9 +9,9 @@ from random import Random
 import pytest
 
 from harness import Game, load_variant, shipped
+from harness.arena import chess960
 from harness.drawing.boards import board_kind
 from harness.errors import InputError
-from harness.play import chess960
 from harness.play.menu import Menu
 from harness.play.steps import by_the_rules
 from harness.play.views import preview_json
