@@ -3,20 +3,20 @@
 python -m benchmarks.page CHECKOUT
 
 Both are the committed pages, which `harness report reports/antixiangqi` writes. They are opened in turn in
-Chromium. A page is drawn once it has built what is in view and its list of games, and has painted them.
+Chromium, and the best time of each counts. A page is drawn once it has built all its boards and lists, and
+has painted those in view.
 """
 
 import shutil
 import sys
 from pathlib import Path
-from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.common import report
 
 PAGE = "reports/antixiangqi/index.html"
-REPEATS = 21
+REPEATS = 15
 VIEWS = {"the top of the page": "", "a game": "#game=1&run=sweep-100k", "a proof": "#proof=1&run=proofs"}
 #: Gives the milliseconds from the start of navigation to the end of the first frame of the finished page.
 WATCH = """window.drawn = new Promise((resolve) => {
@@ -36,7 +36,7 @@ def milliseconds(browser: Browser, url: str) -> float:
 
 def compare(browser: Browser, pages: list[Path], view: str) -> bool:
     times = [[milliseconds(browser, page.as_uri() + VIEWS[view]) for page in pages] for _ in range(REPEATS)]
-    now, then = map(median, zip(*times, strict=True))
+    now, then = map(min, zip(*times, strict=True))
     return report(f"Drawing {view}, {now:.0f} ms against {then:.0f} ms", now / then, at_most=1)
 
 

@@ -167,19 +167,12 @@ def _verdict_of_games(found: Sequence[Pool], sides: SideNames) -> Verdict:
     words = sentences(
         "These games show how their players fare. They do not say who wins with best play.",
         f"{plural(copies, 'copy', 'copies')} of a game did not count." if copies else "",
-        *(
-            f"Apart from them: {plural(len(pool.games), 'game')} of {pool.name}: {_results(pool, sides)}."
-            for pool in others
-        ),
+        *(f"Apart from them: {_pool_line(pool, sides)}." for pool in others),
     )
-    games = (
-        f"{len(largest.games):,} of {total:,} games, those of {largest.name}"
-        if others
-        else plural(total, "game")
-    )
-    if not others and isinstance(largest.runs[0].spec, SelfplaySpec):
-        games += " of self-play"
-    return Verdict(f"{games}: {_results(largest, sides)}", "sample", words)
+    if others:
+        return Verdict(f"{_pool_line(largest, sides)} ({total:,} games in all)", "sample", words)
+    is_selfplay = isinstance(largest.runs[0].spec, SelfplaySpec)
+    return Verdict(_pool_line(largest, sides, named=is_selfplay), "sample", words)
 
 
 def _headline(value: Value, sides: SideNames) -> str:
@@ -197,8 +190,10 @@ def _strength(openings: OpeningTable) -> str:
     return "computed" if all(row.best and row.best.is_computed for row in openings.unproven) else "solver"
 
 
-def _results(pool: Pool, sides: SideNames) -> str:
-    return _split(Counter(map(game_value, pool.games)), sides, "unfinished")
+def _pool_line(pool: Pool, sides: SideNames, *, named: bool = True) -> str:
+    counts = Counter(map(game_value, pool.games))
+    players = f" of {pool.name}" if named else ""
+    return f"{plural(len(pool.games), 'game')}{players}: {_split(counts, sides, 'unfinished')}"
 
 
 def _chain_verdict(table: ChainValues) -> Verdict:

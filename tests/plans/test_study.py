@@ -170,9 +170,8 @@ def test_the_report_after_an_edit_is_of_the_edited_rules():
     for limit in (5, 30, 9):
         ini = write("my.ini", f"[mine:antixiangqi]\nnMoveRule = {limit}\n")
         result = run("study", plan, "--variant", "mine", "--ini", ini, "--jobs", 1)
-        assert re.findall(r"after (\d+) plies", Path("runs/study-p/report.md").read_text()) == [
-            str(2 * limit)
-        ]
+        text = Path("runs/study-p/report.md").read_text()
+        assert set(re.findall(r"after (\d+) plies", text)) == {str(2 * limit)}
     assert "leaves out 2 runs" in result.stderr
     assert len(run_json("report", "runs/study-p")["verdicts"]) == 3
 

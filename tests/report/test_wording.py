@@ -127,7 +127,7 @@ def test_self_play_is_there_once_and_the_headline_counts_it_all(visit, pages, sc
 def test_a_headline_counts_the_games_that_it_does_not_add_up():
     copy_run("selfplay", Path("runs/selfplay"), "games.jsonl", range(3))
     copy_run("random", Path("runs/random"), "games.jsonl", range(4))
-    assert "antixiangqi: 4 of 7 games, those of random:" in run("report", "runs").stdout
+    assert re.match(r"antixiangqi: 4 games of random: .* \(7 games in all\)", run("report", "runs").stdout)
 
 
 @pytest.mark.slow
