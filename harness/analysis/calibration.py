@@ -38,7 +38,8 @@ class Calibration:
         logits: Floats = np.where(
             np.isinf(centipawns), centipawns, _columns(centipawns, fullness) @ self._slopes
         )
-        return expit(logits)
+        scores: Floats = expit(logits)
+        return scores
 
 
 def _columns(centipawns: Floats, fullness: Floats) -> Floats:

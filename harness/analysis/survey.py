@@ -125,13 +125,12 @@ def survey_of(
     )
 
 
-def contender_of(variant: Variant, games: Sequence[GameRecord], solved: SolvedStart | None) -> Contender:
-    """From the games between equals alone, while a survey is under way."""
+def contender_of(variant: Variant, games: Sequence[GameRecord]) -> Contender:
+    """Of a rule set that is not solved, from the games between equals alone, while a survey is under way."""
     equal = [record for record, _ in different([(record, replay(record, variant)) for record in games])]
-    solved = solved if any(record.winner for record in games) else unwinnable_start(variant) or solved
     estimates = {key: figure.estimate for key, figure in _results(equal, "").items()}
     estimates["plies"] = _ratio([(len(record.moves), 1) for record in equal]).estimate
-    return Contender(Tally.of(equal), len(games), find_faults(solved, estimates, len(equal), len(games)))
+    return Contender(Tally.of(equal), len(games), find_faults(None, estimates, len(equal), len(games)))
 
 
 def _ids(games: Iterable[GameRecord]) -> list[int]:

@@ -1,13 +1,13 @@
 """A survey: each rule set's start is solved if it can be, and then its four runs are played."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
 
 from msgspec import structs
 
-from harness.analysis.faults import SolvedStart, solved_start
+from harness.analysis.faults import solved_start, unwinnable_start
 from harness.analysis.ranking import clear_losers
 from harness.analysis.run import Run, load_runs
 from harness.analysis.survey import EQUAL, EQUAL_LOW, ODDS, ODDS_PER_GAME, SKILL, contender_of, low_budget
@@ -26,37 +26,39 @@ from harness.store.surveys import SurveyEntry, write_entries
 
 #: A survey looks for clear losers after so many games between equals, and whenever they have doubled.
 FIRST_LOOK = 40
+#: A solved rule set gets no more than these, beside one that is not solved.
+GAMES_WHEN_SOLVED = 10
 
 log = logging.getLogger(__name__)
 
 
 def survey(rule_sets: Mapping[SurveySpec, SurveyEntry], setup: Setup, games: int) -> list[Path]:
     """Each spec is that of the games between equals at the higher budget. Returns every run's folder."""
-    entries, folders, solved = dict(rule_sets), [], {}
+    entries, folders, solved = dict(rule_sets), [], []
     for spec in rule_sets:
         folder, line = solve_start(spec.variant, setup)
         own = [folder] if folder else []
         folders += own
-        solved[spec] = solved_start(spec.variant, load_runs(own, SolveSpec), line)
+        if solved_start(spec.variant, load_runs(own, SolveSpec), line) or unwinnable_start(spec.variant):
+            solved.append(spec)
         entries[spec] = structs.replace(entries[spec], line=tuple(line))
     write_entries(setup.destination.parent, list(entries.values()))
-    for spec, own_games in _games_deserved(solved, setup, games).items():
-        runs = list(_four_runs(spec, setup, own_games))
+    deserved = _games_deserved([spec for spec in rule_sets if spec not in solved], setup, games)
+    when_solved = min(games, GAMES_WHEN_SOLVED) if deserved else games
+    for spec in rule_sets:
+        runs = list(_four_runs(spec, setup, deserved.get(spec, when_solved)))
         folders += [run.folder for run in runs]
         entries[spec] = structs.replace(entries[spec], dropped=len(runs[0].games) < games)
     write_entries(setup.destination.parent, list(entries.values()))
     return folders
 
 
-def _games_deserved(
-    solved: Mapping[SurveySpec, SolvedStart | None], setup: Setup, games: int
-) -> dict[SurveySpec, int]:
+def _games_deserved(rule_sets: Sequence[SurveySpec], setup: Setup, games: int) -> dict[SurveySpec, int]:
     """Play between equals in stages. Only a stage's own games decide, so a resumed survey drops the same."""
-    deserved, left, stage = dict.fromkeys(solved, games), list(solved), FIRST_LOOK
+    deserved, left, stage = dict.fromkeys(rule_sets, games), list(rule_sets), FIRST_LOOK
     while stage < games and len(left) > 1:
         contenders = [
-            contender_of(spec.variant, _between_equals(spec, setup, stage).games[:stage], solved[spec])
-            for spec in left
+            contender_of(spec.variant, _between_equals(spec, setup, stage).games[:stage]) for spec in left
         ]
         for spec in (left[place] for place in sorted(clear_losers(contenders))):
             log.info("%s is a clear loser after %d games, and gets no more.", spec.variant, stage)

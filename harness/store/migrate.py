@@ -216,5 +216,5 @@ _UNSIGNED_MARKDOWN = re.compile(rb"^\| Run \| Rules \| Holds \| Engine \|", re.M
 
 def is_unsigned(path: Path) -> bool:
     """Whether a report or a summary is one that a release wrote before such files were signed."""
-    pattern = {".html": _UNSIGNED_PAGE, ".md": _UNSIGNED_MARKDOWN, ".txt": _UNSIGNED_SUMMARY}[path.suffix]
-    return bool(pattern.search(path.read_bytes()))
+    pattern = {".html": _UNSIGNED_PAGE, ".md": _UNSIGNED_MARKDOWN, ".txt": _UNSIGNED_SUMMARY}.get(path.suffix)
+    return bool(pattern and pattern.search(path.read_bytes()))

@@ -4,10 +4,15 @@ import json
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from harness import Game, load_variant
+from harness.analysis.ranking import Contender
+from harness.analysis.tally import Tally
+from harness.experiments import survey
+from harness.store.specs import SurveySpec
 from tests.cli import CASES, REPORTS, journal, refused, run, run_json, write
 
 pytestmark = pytest.mark.usefixtures("shared_engines")
@@ -28,7 +33,7 @@ nMoveRule = 3
 @pytest.mark.slow
 @pytest.mark.usefixtures("ungated")
 def test_the_verdict_names_a_forced_win_and_a_game_without_wins_and_drops_them(monkeypatch):
-    monkeypatch.setattr("harness.experiments.survey.FIRST_LOOK", 2)
+    monkeypatch.setattr(survey, "GAMES_WHEN_SOLVED", 2)
     names, ini = ["hurried", "peaceful", "gardner"], write("my.ini", CHILDREN)
     result = run_json("survey", *names, "--ini", ini, *SMALL, "--games", 4, "--out", "run")
     hurried, peaceful, gardner = found = result["variants"]
@@ -54,6 +59,25 @@ def test_the_verdict_names_a_forced_win_and_a_game_without_wins_and_drops_them(m
     assert "## gardner is the best of 3 rule sets" in report
     assert report.count("It was dropped after 2 games.") == 2
     assert re.findall(r"^\| (\w+) \| \d \|", report, re.MULTILINE) == names
+
+
+def test_a_long_survey_stops_playing_a_clear_loser(monkeypatch):
+    """The games are made up: one rule set is even, one nearly so, and in one the same side always wins."""
+    tallies = {"even": (1, 1), "close": (1.1, 0.9), "lopsided": (2, 0)}
+    played = []
+
+    def between_equals(spec, setup, games):
+        played.append((spec.variant, games))
+        return SimpleNamespace(games=range(games))
+
+    def contender(variant, games):
+        return Contender(Tally(*(round(len(games) * each / 2) for each in tallies[variant]), 0), len(games))
+
+    monkeypatch.setattr(survey, "_between_equals", between_equals)
+    monkeypatch.setattr(survey, "contender_of", contender)
+    specs = [SurveySpec("equal", 100, 0, variant=name) for name in tallies]
+    assert list(survey._games_deserved(specs, None, 200).values()) == [200, 200, 40]
+    assert [games for name, games in played if name == "close"] == [40, 80, 160]
 
 
 @pytest.mark.slow

@@ -70,13 +70,17 @@ def _headline(comparison: Comparison) -> str:
         return f"None of the {total} looks playable{closest}"
     if len(best) == 1:
         return f"{best[0].name} is the best of {total}"
+    if len(best) == len(comparison.rule_sets) > NAMED:
+        return f"All {total} tie for the best"
     names = _names(best) if len(best) <= NAMED else f"{best[0].name} and {len(best) - 1} others"
     return f"{names} tie for the best of {total}"
 
 
 def _playable(comparison: Comparison) -> Iterator[str]:
     playable, first = comparison.playable, comparison.ranked[0]
-    if playable:
+    if len(playable) == len(comparison.rule_sets):
+        yield "Each is playable, with no fault that the games show."
+    elif playable:
         yield f"Playable, with no fault that the games show: {_names(playable)}."
     if not first.survey.solved:
         yield (

@@ -108,7 +108,8 @@ def misplayed(survey: "SurveyFigures") -> Iterator[str]:
     if not survey.solved:
         return
     tally = survey.contender.tally
-    right = {Side.RED: tally.red, Side.BLACK: tally.black, DRAW: tally.draws}[survey.solved.value]
+    wins = tally.red if survey.solved.value == Side.RED else tally.black
+    right = tally.draws if survey.solved.value == DRAW else wins
     if 2 * right < tally.games:
         games = plural(tally.games, "different game")
         yield f"The players miss the solution: {right} of their {games} had its result."
