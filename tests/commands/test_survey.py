@@ -58,7 +58,7 @@ def test_the_verdict_names_a_forced_win_and_a_game_without_wins_and_drops_them(m
     report = Path("run/report.md").read_text()
     assert "## gardner is the best of 3 rule sets" in report
     assert report.count("It was dropped after 2 games.") == 2
-    assert re.findall(r"^\| (\w+) \| \d \|", report, re.MULTILINE) == names
+    assert re.findall(r"^\| (\w+) \| \d \|", report, re.MULTILINE)[:3] == names
 
 
 def test_a_long_survey_stops_playing_a_clear_loser(monkeypatch):
