@@ -95,7 +95,8 @@ def test_the_commands_in_the_manual_have_the_options_that_they_are_given(options
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/exchange.md", "docs/proofs.md", "docs/puzzles.md", "docs/sweeps.md"]
+    "page",
+    ["README.md", "docs/exchange.md", "docs/books.md", "docs/proofs.md", "docs/puzzles.md", "docs/sweeps.md"],
 )
 def test_a_page_shows_real_output(page):
     (session,) = blocks(page, "console")
@@ -108,6 +109,7 @@ def test_the_tutorial_runs_and_shows_real_output():
         Path(file.splitlines()[0].removeprefix("# ")).write_text(file)
     for session in blocks("docs/tutorial.md", "console"):
         check_session(session)
+    assert Path("game.gif").read_bytes().startswith(b"GIF")
     (playtest,) = blocks("docs/tutorial.md", "sh")
     with shell(f"exec {playtest.strip()} --port 0") as server:
         try:

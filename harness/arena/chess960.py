@@ -1,6 +1,6 @@
 """A start with the back ranks shuffled, as in Chess960, for any variant that castles as chess does.
 
->>> can_shuffle(Variant("capablanca")), can_shuffle(Variant("horde")), can_shuffle(Variant("gustav3"))
+>>> can_shuffle(Variant("capablanca")), can_shuffle(Variant("horde")), can_shuffle(Variant("shatranj"))
 (True, False, False)
 """
 

@@ -16,7 +16,7 @@ from harness.store.specs import BookSpec
 Judge = EnginePlayer | LearnedPlayer
 #: The moves that are looked at in one position, and the full searches that one walk may ask for.
 MOVES_TRIED, FULL_SEARCHES = 24, 3
-#: On the way, a score may stray by so many margins.
+#: In a short search, a score may stray by so many margins.
 LEEWAY = 2
 
 
@@ -41,7 +41,7 @@ class Steering:
         searches = 0
         for move in self._some_moves(game, rng):
             game.push(move)
-            if abs(_score(self.short, game, rng) - spec.tilt) <= spec.margin:
+            if abs(_score(self.short, game, rng) - spec.tilt) <= LEEWAY * spec.margin:
                 if abs((score := _score(self.full, game, rng)) - spec.tilt) <= spec.margin:
                     self.full.confirm(game)
                     return BookEntry(number, game.start_fen, game.moves, score)
