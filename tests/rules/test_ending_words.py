@@ -4,6 +4,7 @@ import pytest
 
 from harness import Game, load_variant
 from harness.rules.words.results import rule_behind, why_it_ended
+from tests.cli import write
 
 
 @pytest.mark.parametrize(
@@ -31,8 +32,23 @@ from harness.rules.words.results import rule_behind, why_it_ended
         ),
         (
             *("armageddon", "draw", "k7/8/8/1Q6/8/8/8/K7 w", "b5b6"),
-            "Black has no move",
+            "Black has no move, and Black has draw odds.",
             "A side that is stalemated draws. A game that would be drawn goes to Black.",
+        ),
+        (
+            *("suicide", "draw", "8/8/8/8/p7/8/P6P/8 w", "a2a3"),
+            "Black has no move, and Black wins on the count of pieces.",
+            "the side with fewer pieces wins",
+        ),
+        (
+            *("shatar", "draw", "4k3/8/8/8/8/8/r7/R3K3 w", "a1a2"),
+            "Black has only 1 piece left.",
+            "A side draws when",
+        ),
+        (
+            *("racingkings", "draw", "8/k7/8/8/8/8/8/7K b", "a7a8"),
+            "Black reached the last rank.",
+            "For Black, a side wins by bringing a king to rank 8.",
         ),
     ],
 )
@@ -42,3 +58,22 @@ def test_the_cause_and_the_rule(name, stall, fen, move, cause, rule):
     outcome = game.outcome()
     assert why_it_ended(variant, outcome.winner, outcome.reason, game.turn, game.state).startswith(cause)
     assert rule in rule_behind(variant, outcome.winner, outcome.reason)
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ("connectN = 3", "White has completed a line of pieces."),
+        (
+            "connectN = 3\nconnectValue = loss",
+            "White has completed a line of pieces, and in this game that loses.",
+        ),
+        ("connectNxN = 2", "White has completed a square of pieces."),
+    ],
+)
+def test_a_connection_is_told_by_its_shape_and_its_maker(keys, words):
+    ini = write("mine.ini", f"[mine:chess]\n{keys}\nstartFen = 7k/8/8/8/8/1P6/PP6/K1R5 w - - 0 1\n")
+    game = Game(variant := load_variant("mine", ini))
+    game.push("c1b1")
+    outcome = game.outcome()
+    assert why_it_ended(variant, outcome.winner, outcome.reason, game.turn) == words

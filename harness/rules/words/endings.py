@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from harness.counts import plural
 from harness.rules.general.endings.stalls import ENDLESS_PLIES, FREE_CHECKS
 from harness.rules.protocol import Reason, Side
-from harness.rules.stanza.pieces import ANY
+from harness.rules.stanza.pieces import ANY, KING
 from harness.rules.stanza.values import Value
 from harness.rules.words.phrases import VERBS, Phrases, listed
 
@@ -19,7 +19,7 @@ _WINGS = {"K": "{red} kingside", "Q": "{red} queenside", "k": "{black} kingside"
 _NO_LIMIT = f"The rules set no limit to a game, so the harness draws it after {ENDLESS_PLIES:,} plies."
 _FEWER_PIECES = "A stalled game goes to the side with fewer pieces, and equal armies draw."
 #: These have a winner only by a count of material.
-_COUNTED_OUT = (Reason.BIKJANG, Reason.DOUBLE_PASS, Reason.FULL_BOARD)
+COUNTED_OUT = (Reason.BIKJANG, Reason.DOUBLE_PASS, Reason.FULL_BOARD)
 
 
 def on_the_board(say: Phrases) -> Iterator[str]:
@@ -58,7 +58,7 @@ def behind(say: Phrases, reason: str, *, fewer_pieces: bool, has_winner: bool) -
     is_a_stalemate = reason == Reason.STALEMATE and say.rules.stalemate_value is Value.DRAW
     if fewer_pieces and is_a_stall:
         yield _FEWER_PIECES
-    elif has_winner and (is_a_stall or is_a_stalemate or reason in _COUNTED_OUT):
+    elif has_winner and (is_a_stall or is_a_stalemate or reason in COUNTED_OUT):
         yield from _tie_break(say)
 
 
@@ -120,13 +120,25 @@ def _flag(say: Phrases, side: Side) -> str:
         return ""
     number = rules.flag_piece_count
     runners = say.one_of([kind]) if number == 1 else f"{number} {say.plural(kind)}"
+    # In a race of kings only the side that starts second may still draw level.
+    is_a_race = rules.flag_piece[side.other] == KING
+    has_a_reply = rules.flag_move and (side is Side.RED if is_a_race else not rules.flag_piece_safe)
     provisos = [
         ", out of attack" if rules.flag_piece_safe else "",
         ", or one if other pieces fill the rest" if rules.flag_piece_blocked_win else "",
-        ", after which the other side has a last move" if rules.flag_move else "",
+        ", after which the other side has a last move" if has_a_reply else "",
     ]
-    goal = say.squares(side, rules.flag_region[side])
-    return f"a side wins by bringing {runners} to {goal}{''.join(provisos)}"
+    return f"a side wins by bringing {runners} to {_goal(say, side)}{''.join(provisos)}"
+
+
+def _goal(say: Phrases, side: Side) -> str:
+    """Ranks that both sides make for go by their numbers, since one's last rank is the other's first."""
+    geometry, regions = say.geometry, say.rules.flag_region
+    area = geometry.area(regions[side])
+    ranks = sorted({geometry.rank(Side.RED, square) for square in area})
+    if area == geometry.area(regions[side.other]) and len(area) == len(ranks) * geometry.files:
+        return f"{'ranks' if len(ranks) > 1 else 'rank'} {listed(list(map(str, ranks)))}"
+    return say.squares(side, regions[side])
 
 
 def _connections(say: Phrases) -> Iterator[str]:

@@ -11,10 +11,11 @@ from harness.rules.general.pieces import count
 from harness.rules.general.position import Position
 from harness.rules.protocol import Reason, Side
 from harness.rules.stanza.pieces import ANY
+from harness.rules.stanza.ruleset import RuleSet
 from harness.rules.stanza.values import Value
 from harness.rules.variant import FEWER_PIECES, Variant, general_referee
 from harness.rules.words import endings
-from harness.rules.words.phrases import Phrases, listed
+from harness.rules.words.phrases import VERBS, Phrases, listed
 
 #: `mover` is the side whose turn it would be, and `sufferer` the one that has run out of pieces.
 _SENTENCES = {
@@ -53,6 +54,7 @@ _SENTENCES = {
     "crash": "{loser}'s engine has crashed",
     "time-out": "{loser} has run out of time",
 }
+_EDGES = {"janggi": "has more points", "unweighted": "has more pieces"}
 
 
 def why_it_ended(
@@ -62,30 +64,68 @@ def why_it_ended(
     template = _SENTENCES.get(reason, f"It has ended by {reason}")
     rules = None if variant.family.has_chance else variant.rules
     sufferer = winner if rules and rules.extinction_value is Value.WIN else winner and winner.other
+    if reason == Reason.EXTINCTION and last and not winner:
+        sufferer = next(
+            (side for side in (last.turn.other, last.turn) if _run_out(variant, side, last)), None
+        )
     sides = {"mover": turn, "sufferer": sufferer, "winner": winner, "loser": winner and winner.other}
     names = {role: variant.sides[side] if side else "Both sides have" for role, side in sides.items()}
     names |= {role: "A side" for role in ("sufferer", "loser") if not sides[role]}
+    if rules and reason == Reason.CONNECTION:
+        return _connection(rules, Side(turn).other)
     lost = _shortage(variant, sufferer, last) if reason == Reason.EXTINCTION else ""
     text = template.format(**names, lost=lost)
+    if rules and winner and (edge := _edge(rules, reason)):
+        return f"{text}, and {names['winner']} {edge}."
     is_reversed = any(
         template.startswith(f"{{{role}}}") and sides[role] == winner for role in ("mover", "sufferer")
     )
     return f"{text}, and in this game that wins." if winner and is_reversed else f"{text}."
 
 
+def _edge(rules: RuleSet, reason: str) -> str:
+    """What the winner has, where the ending itself favours nobody."""
+    is_a_stalemate = reason == Reason.STALEMATE
+    if is_a_stalemate and rules.stalemate_value is not Value.DRAW:
+        return "wins on the count of pieces" if rules.stalemate_piece_count else ""
+    if rules.material_counting and (is_a_stalemate or reason in endings.COUNTED_OUT):
+        return _EDGES.get(rules.material_counting, "has draw odds")
+    return ""
+
+
+def _connection(rules: RuleSet, side: Side) -> str:
+    shapes = {
+        "line": rules.connect_n or rules.collinear_n,
+        "square": rules.connect_nxn,
+        "chain": rules.connect_region1[side],
+    }
+    shape = listed([name for name, counts in shapes.items() if counts], "or")
+    twist = (
+        "" if rules.connect_value is Value.WIN else f", and in this game that {VERBS[rules.connect_value]}"
+    )
+    return f"{rules.sides[side]} has completed a {shape} of pieces{twist}."
+
+
+def _vital_kinds(say: Phrases) -> list[str]:
+    vital = say.rules.extinction_piece_types
+    return [*say.in_order(vital), *{ANY} & vital]
+
+
+def _run_out(variant: Variant, side: Side, last: Position) -> str:
+    """What is left of the first sort of piece that the side has too few of, if there is one."""
+    say = Phrases(referee := general_referee(variant))
+    for kind in _vital_kinds(say):
+        left = count(last.board + last.hand, referee.pieces.of(side, [kind]))
+        if left <= variant.rules.extinction_piece_count:
+            return f"only {say.so_many(left, kind)} left" if left else f"no {say.name(kind)} left"
+    return ""
+
+
 def _shortage(variant: Variant, side: Side | None, last: Position | None) -> str:
-    say, rules = Phrases(referee := general_referee(variant)), variant.rules
-    most, vital = rules.extinction_piece_count, rules.extinction_piece_types
-    kinds = [*say.in_order(vital), *{ANY} & vital]
-    if side and last:
-        left = {kind: count(last.board + last.hand, referee.pieces.of(side, [kind])) for kind in kinds}
-        for kind in kinds:
-            if left[kind] <= most:
-                return (
-                    f"only {say.so_many(left[kind], kind)} left"
-                    if left[kind]
-                    else f"no {say.name(kind)} left"
-                )
+    if side and last and (words := _run_out(variant, side, last)):
+        return words
+    say = Phrases(general_referee(variant))
+    most, kinds = variant.rules.extinction_piece_count, _vital_kinds(say)
     if most:
         return f"at most {listed([say.so_many(most, kind) for kind in kinds], 'or')} left"
     return f"no {listed(list(map(say.name, kinds)), 'or')} left"
