@@ -19,6 +19,7 @@ from harness.play.steps import Ways
 from harness.report.games import first_move_number
 from harness.rules import Variant
 from harness.rules.words.results import rule_behind, why_it_ended
+from harness.store.records import TIME_OUT
 from harness.store.replay import caveat
 
 
@@ -78,6 +79,7 @@ def finished_view(summary: GameSummary, room: Room) -> dict[str, Any]:
     outcome = game.outcome()
     view = asdict(summary) | _story(room) | {"names": names, "opening": room.opening}
     view["winner"] = room.ending[0] if room.ending and summary.result else None
+    view["lost_on_time"] = bool(room.forfeit and room.forfeit[1] == TIME_OUT)
     view["final_value"] = outcome.value if outcome else None
     if not summary.result:
         view |= {"ending_words": None, "ending_rule": None}

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from harness import Game, load_variant
 from harness.play.exact import exact_value
 from harness.play.review import Reviewer
+from harness.store.records import TIME_OUT
 from tests.cli import run
 from tests.play.serving import PATIENCE
 from tests.play.test_accidents import seated, status
@@ -113,3 +114,29 @@ def test_the_page_names_the_rule_and_then_the_move_that_lost(serve, visit):
         return losingMove(game, leads, judgeMoves(game, leads)).ply;
     }"""
     assert page.evaluate(late) == 0
+
+    # A move that keeps a proven win is no mistake, though the next position has only a lukewarm score.
+    kept = """() => {
+        const game = { first: "red", opening: 0, winner: "red", turns: ["a", "b"] };
+        const scores = [100, 100, 100].map((cp) => ({ cp, best: { text: "x" } }));
+        const leads = outlooks(game, scores, [{ value: "red", best: { text: "a" } }]);
+        return judgeMoves(game, leads).map(({ mark }) => mark);
+    }"""
+    assert page.evaluate(kept) == ["", ""]
+
+    # A mate that the engine sees at once is told of that position, and not of the last.
+    at_once = """() => {
+        const game = { first: "red", opening: 0, winner: "black", turns: ["a", "b"] };
+        const scores = [{ cp: 0, best: { text: "x" } }, { mate: -1, best: { text: "b" } }];
+        return outlooks(game, scores, [null, null, { value: "black" }])[1].from;
+    }"""
+    assert page.evaluate(at_once) == 1
+
+    red, _ = play_out(server, "chess", "f2f3 e7e5 g2g4 a7a6")
+    room = server.rooms.live(red.room).room
+    room.forfeit = room.game.turn, TIME_OUT
+    red.send(type="name", name="Slow")
+    game = red.until(lambda state: state["settled"])["game"]
+    page.evaluate("player => (localStorage.player = player)", red.player)
+    page.goto(f"{server.address}game/{game}")
+    expect(finding).to_contain_text("White lost on time.", timeout=PATIENCE * 1000)

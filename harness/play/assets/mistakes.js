@@ -6,15 +6,26 @@ const leadOfScore = ({ cp, mate }) => (cp === undefined ? Math.sign(mate) : Math
 const leadOfValue = ({ value }) => ({ red: 1, draw: 0, black: -1 })[value];
 const signOf = (side) => (side === "red" ? 1 : -1);
 
+// An exact value also holds after the move that keeps it, and after any move of a side that is lost.
+function carriedOn(game, values) {
+  const held = [...values];
+  game.turns.forEach((move, n) => {
+    const isKept = held[n] && (held[n].best?.text === move || held[n].value === opposite(moverOf(game, n)));
+    if (isKept) held[n + 1] ??= { value: held[n].value };
+  });
+  return held;
+}
+
 // For each position: its lead, and the position that it is known from. The engine often sees a loss only some moves
 // after it is certain, so a later lead holds here too if the move between was the engine's own, or was better.
-function outlooks(game, scores, values) {
-  const found = [];
+function outlooks(game, scores, exact) {
+  const [found, values] = [[], carriedOn(game, exact)];
   for (let n = game.turns.length; n >= 0; n--) {
     const later = found[n + 1];
     const own = values[n] ? leadOfValue(values[n]) : scores[n] && leadOfScore(scores[n]);
     const isOverruled = later && !values[n] && (own === null || scores[n].best.text === game.turns[n] || signOf(moverOf(game, n)) * (later.lead - own) > 0);
-    found[n] = isOverruled ? later : { lead: own ?? 0, from: n };
+    const isSeenHere = !isOverruled || (own !== null && Math.abs(later.lead - own) < 0.1);
+    found[n] = { lead: isOverruled ? later.lead : (own ?? 0), from: isSeenHere ? n : later.from };
   }
   return found;
 }

@@ -64,7 +64,7 @@ function createReview(player, game, go, onChange) {
   function conclude() {
     const leads = outlooks(game, scores, values);
     const moves = judgeMoves(game, leads);
-    const { hope, ply = null } = game.winner ? losingMove(game, leads, moves) : {};
+    const { hope, ply = null } = game.winner && !game.lost_on_time ? losingMove(game, leads, moves) : {};
     [marks, culprit] = [moves.map(({ mark }) => mark), ply];
     fill(verdict, ply === null ? noCulprit(hope) : blame(ply, leads[ply + 1].from));
     onChange();
@@ -80,6 +80,7 @@ function createReview(player, game, go, onChange) {
   function noCulprit(hope) {
     if (!game.winner) return "Nobody lost. Any mistakes are marked among the moves.";
     const loser = sides[opposite(game.winner)];
+    if (game.lost_on_time) return `${loser} lost on time. Any mistakes are marked among the moves.`;
     if (values[game.opening]?.value === game.winner) return `${loser} was lost from the start: ${known(game.opening)}.`;
     return hope === last ? `${loser} did not seem lost at the end: ${known(last)}.` : `No one move of ${loser}'s stands out as the one that lost.`;
   }
