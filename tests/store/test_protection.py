@@ -53,7 +53,7 @@ def test_a_report_replaces_its_own_files_and_no_others(name):
 
 @pytest.mark.slow
 def test_a_report_of_an_earlier_release_is_ours():
-    shutil.copytree(REPORTS / "survey-anti", "old", ignore=shutil.ignore_patterns("survey-*"))
+    shutil.copytree(REPORTS / "survey-anti", "old", ignore=shutil.ignore_patterns("survey*", "solve-*"))
     for path in Path("old").iterdir():
         path.write_text(path.read_text().replace("Written by fairy-harness", ""))
     run(*SURVEY, "--out", "old")
