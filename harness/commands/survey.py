@@ -67,7 +67,7 @@ class Survey(WithPlayer[SurveyResult], Playing[SurveyResult]):
     )
     games: int = option(
         count(2, MAX_GAMES // ODDS_PER_GAME),
-        "Games at each budget, and between the two. Solved rule sets and clear losers get fewer.",
+        "Games at each budget, and between the two. Clear losers give some of theirs to the rest.",
         "40",
     )
     vary: tuple[tuple[str, list[str]], ...] = option(

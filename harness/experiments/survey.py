@@ -13,6 +13,7 @@ from harness.analysis.run import Run, load_runs
 from harness.analysis.survey import EQUAL, EQUAL_LOW, ODDS, ODDS_PER_GAME, SKILL, contender_of, low_budget
 from harness.arena.books import Opening, SoundOpening, pair_seed
 from harness.arena.loop import ScheduledGame
+from harness.counts import MAX_GAMES
 from harness.diff.editing import removable, without
 from harness.errors import InputError
 from harness.experiments.games import play_run
@@ -54,7 +55,10 @@ def survey(rule_sets: Mapping[SurveySpec, SurveyEntry], setup: Setup, games: int
 
 
 def _games_deserved(rule_sets: Sequence[SurveySpec], setup: Setup, games: int) -> dict[SurveySpec, int]:
-    """Play between equals in stages. Only a stage's own games decide, so a resumed survey drops the same."""
+    """Play between equals in stages. Only a stage's own games decide, so a resumed survey drops the same.
+
+    The games that the losers give up are shared by the rest, unless one alone is left and has won.
+    """
     deserved, left, stage = dict.fromkeys(rule_sets, games), list(rule_sets), FIRST_LOOK
     while stage < games and len(left) > 1:
         contenders = [
@@ -64,6 +68,10 @@ def _games_deserved(rule_sets: Sequence[SurveySpec], setup: Setup, games: int) -
             log.info("%s is a clear loser after %d games, and gets no more.", spec.variant, stage)
             deserved[spec] = stage
         left, stage = [spec for spec in left if deserved[spec] == games], 2 * stage
+    if len(left) > 1 and (extra := sum(games - each for each in deserved.values()) // len(left)):
+        share = min(games + extra, MAX_GAMES // ODDS_PER_GAME)
+        log.info("The other %d rule sets share those games, and get %d each.", len(left), share)
+        deserved |= dict.fromkeys(left, share)
     return deserved
 
 

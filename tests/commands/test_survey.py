@@ -61,7 +61,7 @@ def test_the_verdict_names_a_forced_win_and_a_game_without_wins_and_drops_them(m
     assert re.findall(r"^\| (\w+) \| \d \|", report, re.MULTILINE)[:3] == names
 
 
-def test_a_long_survey_stops_playing_a_clear_loser(monkeypatch):
+def test_a_long_survey_gives_a_clear_losers_games_to_the_rest(monkeypatch):
     """The games are made up: one rule set is even, one nearly so, and in one the same side always wins."""
     tallies = {"even": (1, 1), "close": (1.1, 0.9), "lopsided": (2, 0)}
     played = []
@@ -76,8 +76,9 @@ def test_a_long_survey_stops_playing_a_clear_loser(monkeypatch):
     monkeypatch.setattr(survey, "_between_equals", between_equals)
     monkeypatch.setattr(survey, "contender_of", contender)
     specs = [SurveySpec("equal", 100, 0, variant=name) for name in tallies]
-    assert list(survey._games_deserved(specs, None, 200).values()) == [200, 200, 40]
+    assert list(survey._games_deserved(specs, None, 200).values()) == [280, 280, 40]
     assert [games for name, games in played if name == "close"] == [40, 80, 160]
+    assert list(survey._games_deserved(specs[::2], None, 200).values()) == [200, 40]
 
 
 @pytest.mark.slow
