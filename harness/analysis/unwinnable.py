@@ -25,6 +25,7 @@ _BY_HISTORY = {
     Reason.PERPETUAL_CHASE,
     Reason.MOVE_REPETITION,
     Reason.KNIGHT_MATE,
+    Reason.PAWN_DROP_MATE,
 }
 
 
@@ -36,7 +37,10 @@ def why_unwinnable(variant: Variant) -> str | None:
     referee = general_referee(variant)
     if not (decisive := _decisive_endings(referee)):
         return BY_THE_RULES
-    return COMPUTED if decisive.isdisjoint(_BY_HISTORY) and _reaches_no_win(referee) else None
+    # Under bikjang, the same position ends the game or goes on, by how it arose.
+    if decisive & _BY_HISTORY or variant.rules.bikjang_rule:
+        return None
+    return COMPUTED if _reaches_no_win(referee) else None
 
 
 def _decisive_endings(referee: GeneralReferee) -> set[Reason]:

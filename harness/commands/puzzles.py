@@ -6,7 +6,9 @@ PATH is anything that replay reads. The move gets a checked proof, and the solve
 
 import logging
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,7 +29,7 @@ from harness.proof.puzzles import MAX_DEPTH, Puzzle
 from harness.proof.support import require_provable
 from harness.report.text.games import line_text
 from harness.report.text.layout import paragraphs, sentences, table, wrapped
-from harness.report.text.puzzles import as_epd, as_pgn, is_ours, meaning, origin, plies_text, solved, task
+from harness.report.text.puzzles import as_epd, as_pgn, is_ours, meaning, moment, plies_text, solved, task
 from harness.rules import Variant
 from harness.search.core.support import core_referee
 from harness.store.disk import write_whole
@@ -37,7 +39,7 @@ from harness.store.imported import game_files
 from harness.store.protection import require_expendable
 from harness.store.refereed import StoredGames
 from harness.store.specs import PuzzlesSpec, short_hash
-from harness.textfile import printable_lines
+from harness.textfile import printable, printable_lines
 
 log = logging.getLogger(__name__)
 
@@ -236,18 +238,25 @@ def _heading(run: PuzzleRun) -> str:
 
 
 def _text(run: PuzzleRun) -> str:
-    variant, more = run.spec.variant, len(run.puzzles) - MAX_LISTED
-    rows = (
-        [number, task(variant, each), origin(each), _played(variant, each), _solution(variant, each)]
-        for number, each in enumerate(run.puzzles[:MAX_LISTED], 1)
-    )
+    more = len(run.puzzles) - MAX_LISTED
     return paragraphs(
         _heading(run),
-        table(["Id", "Puzzle", "From", "Played", "Solution"], rows) if run.puzzles else "",
+        *_tables(run.spec.variant, run.puzzles[:MAX_LISTED]),
         f"... and {more:,} more, which --json lists" if more > 0 else "",
         wrapped(meaning(run.spec)) if run.puzzles else "",
         wrapped(_passed_over(run)),
     )
+
+
+def _tables(variant: Variant, puzzles: Sequence[Puzzle]) -> Iterator[str]:
+    """One for each run or file, under its name, which would make every row too long."""
+    for name, own in groupby(enumerate(puzzles, 1), lambda numbered: numbered[1].source):
+        rows = (
+            [number, task(variant, each), moment(each), _played(variant, each), _solution(variant, each)]
+            for number, each in own
+        )
+        listing = table(["Id", "Puzzle", "From", "Played", "Solution"], rows)
+        yield f"In {printable(name)}:\n{listing}" if name else listing
 
 
 def _solution(variant: Variant, puzzle: Puzzle) -> str:

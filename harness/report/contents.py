@@ -19,7 +19,7 @@ from harness.rules import Variant
 from harness.store.folders import find_runs, stored_games
 from harness.store.header import read_spec
 from harness.store.sources import Collection
-from harness.store.specs import BookSpec, DiffSpec, MatchSpec, Spec, TrainSpec
+from harness.store.specs import BookSpec, DiffSpec, MatchSpec, Spec, SurveySpec, TrainSpec
 
 log = logging.getLogger(__name__)
 
@@ -30,11 +30,11 @@ class StudyScope:
 
     title: str
     variants: tuple[Variant, ...]
-    #: If it has any, the only runs to cover.
+    #: If it has any, the only runs of a survey to cover.
     folders: frozenset[Path] = frozenset()
 
     def covers(self, folder: Path, spec: Spec) -> bool:
-        if self.folders:
+        if self.folders and isinstance(spec, SurveySpec):
             return folder in self.folders
         if isinstance(spec, DiffSpec):
             return any(spec.variant == variant.as_the_engine_knows_it for variant in self.variants)

@@ -54,6 +54,14 @@ def test_the_verdict_names_a_forced_win_and_a_game_without_wins_and_drops_them(m
     assert [each["dropped"] for each in found] == [True, True, False]
     assert [len(journal(f"run/survey-{name}-equal")) for name in names] == [2, 2, 4]
     assert Path("run/summary.txt").read_text().startswith("gardner is the best of 3 rule sets.")
+
+    listing = run("puzzles", "run", "--depth", 1, "--count", 1, "--jobs", 1).stdout
+    assert re.search(
+        r"^In survey-hurried-\S+:\nId .*\n 1 .* move +game \d+, after ply", listing, re.MULTILINE
+    )
+    run("survey", *names, "--ini", ini, *SMALL, "--games", 4, "--out", "run")
+    assert 'class="puzzle-cards"' in Path("run/index.html").read_text()
+
     run("report", "run")
     report = Path("run/report.md").read_text()
     assert "## gardner is the best of 3 rule sets" in report

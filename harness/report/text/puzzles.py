@@ -34,8 +34,12 @@ def task(variant: Variant, puzzle: Puzzle) -> str:
     return f"{variant.sides[Game(variant, puzzle.fen).turn]} wins in {plural(puzzle.moves, 'move')}"
 
 
+def moment(puzzle: Puzzle) -> str:
+    return f"game {puzzle.game}, after ply {puzzle.ply}"
+
+
 def origin(puzzle: Puzzle) -> str:
-    return ", ".join(filter(None, [puzzle.source, f"game {puzzle.game}", f"after ply {puzzle.ply}"]))
+    return ", ".join(filter(None, [puzzle.source, moment(puzzle)]))
 
 
 def meaning(spec: PuzzlesSpec) -> str:
