@@ -113,6 +113,7 @@ def effect_tables(comparison: Comparison) -> list[Table]:
     ]
     if together:
         note = "This is what the two changes do together, beyond the sum of what each does alone."
+        note += f" {_clear_effects(comparison.interactions, words)}"
         tables.append(Table("Keys that act together", "Changes", together, note))
     return tables
 
@@ -161,7 +162,7 @@ def _label_words(comparison: Comparison) -> dict[str, str]:
     return {
         "red": listed([f"{name}'s" for name in names], "or"),
         "high": "each one's own nodes" if other_budgets else f"{format_count(budget)} nodes",
-        "low": "a tenth" if other_budgets else format_count(budget // 10),
+        "low": "a tenth" if other_budgets else f"{format_count(budget // 10)} nodes",
     }
 
 
