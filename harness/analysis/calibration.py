@@ -44,4 +44,5 @@ class Calibration:
 
 def _columns(centipawns: Floats, fullness: Floats) -> Floats:
     scaled: Floats = (centipawns / USUAL).clip(-LARGEST, LARGEST)
-    return scaled[:, None] * np.stack([1 - fullness, fullness], axis=1)
+    columns: Floats = scaled[:, None] * np.stack([1 - fullness, fullness], axis=1)
+    return columns

@@ -61,7 +61,7 @@ def test_the_words_follow_the_stanza(parent, lines, sentence):
         ("horde", "flyingGeneral = true", 2, "flyingGeneral does nothing"),
         ("anti", "mobilityRegionWhiteKing = e1", 2, "Write mobilityRegionWhiteWazir"),
         ("plain", "mobilityRegionBlackWazir = e10", 2, "Write mobilityRegionBlackKing"),
-        ("horde", "mobilityRegionWhiteRook = *1", 2, "White starts with no chariot"),
+        ("horde", "mobilityRegionWhiteRook = *1", 2, "Red starts with no chariot"),
         ("plain", f"{WAZIR}flyingGeneral = no\nmobilityRegionWhiteWazir = -", 3, "Black's general may leave"),
         ("plain", "extinctionPieceTypes = r", 2, "without an extinctionValue"),
         ("plain", "extinctionPieceCount = 2", 2, "without an extinctionValue"),
