@@ -56,7 +56,8 @@ class Budget:
     """One sweep's column."""
 
     key: str
-    label: str
+    #: As written. The run's key follows, if the evaluator has several sweeps at this budget.
+    nodes: str
     values: Counter[Value]
     #: Its games from proven openings, and those of them that ended otherwise than the proof.
     proven: int
@@ -64,6 +65,10 @@ class Budget:
     #: The digest of the learned player's.
     net: str | None
     evaluator: Evaluator
+
+    @property
+    def label(self) -> str:
+        return f"{self.evaluator.label} {self.nodes}".strip()
 
 
 @dataclass(frozen=True)
@@ -155,10 +160,10 @@ def tabulate(variant: Variant, runs: Sequence[ShownRun[Spec]], chain: Chain | No
 
 def _budget(run: ShownRun[Spec], rows: list[OpeningRow], ambiguous: bool) -> Budget:
     played = [row for row in rows if run.key in row.games]
-    label = f"{run.evaluator.label} {format_count(run.budget)}".strip()
+    nodes = format_count(run.budget)
     return Budget(
         run.key,
-        f"{label} ({run.key})" if ambiguous else label,
+        f"{nodes} ({run.key})" if ambiguous else nodes,
         Counter(row.games[run.key].value for row in played),
         sum(row.proof is not None for row in played),
         [row for row in played if row.proof and row.proof.value != row.games[run.key].value],

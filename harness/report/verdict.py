@@ -310,7 +310,7 @@ def _other_games(rules: VariantEvidence, evaluator: Evaluator) -> str:
     table = next((each for each in rules.other_tables if each.evaluator == evaluator), None)
     return sentences(
         _games(rules, evaluator),
-        f"It differs from {usual} at {differences}."
+        f"With both at their highest budgets, it differs from {usual} at {differences}."
         if differences
         else (f"It agrees with {usual} on each." if both else ""),
         f"By its games, the start is: {sides.value(table.value)}." if table and table.value else "",
@@ -321,10 +321,10 @@ def _reliability(openings: OpeningTable, evaluator: Evaluator) -> Iterator[str]:
     if tested := [budget for budget in openings.budgets if budget.proven and budget.evaluator == evaluator]:
         best = tested[-1]
         share = f"{len(best.overruled)} of {plural(best.proven, 'game')}"
-        yield f"Where there is a proof, it overrules {share} at {best.label} nodes."
+        yield f"Where there is a proof, it overrules {share} at {best.nodes} nodes."
     for change in (each for each in openings.changes if each.low.evaluator == evaluator):
         yield (
-            f"From {change.low.label} to {change.high.label} nodes"
+            f"From {change.low.nodes} to {change.high.nodes} nodes"
             f"{'' if change.low.net == change.high.net else ' and another net'}, "
             f"{len(change.rows)} of {plural(change.compared, 'result')} changed."
         )

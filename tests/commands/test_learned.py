@@ -103,7 +103,7 @@ def test_its_games_are_kept_apart_from_the_engines():
     run("selfplay", "--player", "learned", "--nodes", "1k", *ONE, "--out", "runs/self")
     run("report", "runs")
     text = Path("runs/report.md").read_text()
-    assert "It differs from the engine at endpoint" in text and "learned 20k" in text
+    assert "highest budgets, it differs from the engine at endpoint" in text and "learned 20k" in text
 
 
 def test_it_analyses_and_surveys():
