@@ -20,7 +20,7 @@ from typing import Self, TypeVar
 from harness.engine import replies
 from harness.engine.builds import running_code
 from harness.engine.handshake import Greeting, shake_hands
-from harness.engine.nnue import nets_renamed
+from harness.engine.nnue import NetHashes, nets_renamed, require_unchanged
 from harness.engine.options import Settings, require_nets, setting_commands, wanted_nets
 from harness.engine.process import EngineFailure, EngineTimeout, Process
 from harness.engine.replies import Search, Snapshot, Thoughts, View
@@ -68,6 +68,7 @@ class Engine:
         self._searches: list[tuple[str, str, float]] = []
         self._searched_by: Process | None = None
         self._settings: Settings = ()
+        self._hashes: NetHashes = ()
         self._has_played = False
         #: The position that was last sent. Reading a long history takes the engine as long as a small search.
         self._position = ""
@@ -108,12 +109,12 @@ class Engine:
         self._ask(request)
         self._has_played = True
 
-    def configure(self, settings: Settings) -> None:
+    def configure(self, settings: Settings, hashes: NetHashes = ()) -> None:
         """Set these options, now and after any restart. Raises InputError unless the engine takes them."""
-        self._ask(lambda process: self._set_options(process, settings))
-        self._settings = settings
+        self._ask(lambda process: self._set_options(process, settings, hashes))
+        self._settings, self._hashes = settings, hashes
 
-    def _set_options(self, process: Process, settings: Settings) -> None:
+    def _set_options(self, process: Process, settings: Settings, hashes: NetHashes = ()) -> None:
         with nets_renamed(settings, self.variant, self.options) as sent:
             process.send(*setting_commands(sent, self.options, self.name), "ucinewgame")
             if nets := wanted_nets(settings):
@@ -122,6 +123,7 @@ class Engine:
                 lines = process.lines(self.spec.timeout, "move", until_exit=True)
                 said = list(takewhile(lambda line: not line.startswith("bestmove"), lines))
                 require_nets(nets, said, self.name, self.variant.name)
+        require_unchanged(hashes)
 
     def view(self, line: Line) -> View:
         """The engine's board and legal moves at the end of `line`."""
@@ -292,7 +294,7 @@ class Engine:
         self.name, self.start_fen, self.options = greeting.name, greeting.start_fen, greeting.options
         self._position = ""
         if self._settings:
-            self._set_options(process, self._settings)
+            self._set_options(process, self._settings, self._hashes)
         return process
 
     def _require_same_build(self, process: Process, greeting: Greeting) -> None:

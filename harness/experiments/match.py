@@ -101,7 +101,7 @@ def _openings(spec: MatchSpec, setup: Setup, lineup: Lineup) -> Iterator[Opening
         case int(plies):
             return random_openings(spec.variant, spec.seed, plies, distinct=spec.both_search)
     engines = (each.engine for each in (lineup.a, lineup.b) if isinstance(each, EnginePlayer))
-    fairies = (replace(engine, settings=()) for engine in engines if not engine.dialect)
+    fairies = (replace(engine, settings=(), hashes=()) for engine in engines if not engine.dialect)
     judge = next(fairies, None) or setup.vetted_engine(spec.variant)
     by_last_score = spec.balanced_by == "last score"
     return (BalancedOpening(judge, pair_seed(spec.seed, pair), by_last_score) for pair in count())

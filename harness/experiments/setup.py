@@ -8,6 +8,7 @@ from typing import TypedDict
 from harness.defaults import FLIP_BONUS
 from harness.engine.builds import file_hash
 from harness.engine.handshake import NotFairyError
+from harness.engine.nnue import net_hashes
 from harness.engine.other import OtherEngine
 from harness.engine.spec import EngineSpec
 from harness.engine.vetting import EngineIdentity, build_of, vet
@@ -44,7 +45,8 @@ def _vet_once(spec: EngineSpec, variant: Variant, version: object) -> EngineIden
 
 def _with_options(engine: VettedEngine, spec: PlayerSpec, variant: Variant) -> VettedEngine:
     """Once it has shown that it takes them."""
-    engine = replace(engine, settings=spec.found_from(Path()).settings)
+    settings = spec.found_from(Path()).settings
+    engine = replace(engine, settings=settings, hashes=net_hashes(settings))
     with located(f"player {quoted(spec.name)}"):
         engine.start(variant).close()
     return engine

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
+from harness.engine.nnue import NetHashes
 from harness.engine.options import Settings
 from harness.engine.other import Dialect, OtherEngine
 from harness.engine.spec import EngineSpec
@@ -25,6 +26,8 @@ class VettedEngine:
     settings: Settings = ()
     #: Only for one that is not Fairy-Stockfish.
     dialect: Dialect | None = None
+    #: What the nets in `settings` must be, wherever and whenever it starts.
+    hashes: NetHashes = ()
 
     def running(self, variant: Variant, seat: int = 0) -> Engine:
         """This thread's process. Players in different seats have different ones, and so different tables."""
@@ -37,8 +40,9 @@ class VettedEngine:
 
     def start(self, variant: Variant) -> Engine:
         if self.dialect:
-            return _made_ready(OtherEngine(self.spec, variant, self.dialect), None, self.settings)
-        return start_engine(Engine, self.spec, variant, self.identity, self.settings)
+            other = OtherEngine(self.spec, variant, self.dialect)
+            return _made_ready(other, None, self.settings, self.hashes)
+        return start_engine(Engine, self.spec, variant, self.identity, self.settings, self.hashes)
 
 
 class Closable(Protocol):
@@ -89,11 +93,14 @@ def start_engine(
     variant: Variant,
     identity: EngineIdentity | None,
     settings: Settings = (),
+    hashes: NetHashes = (),
 ) -> AnyEngine:
-    return _made_ready(kind(on_this_worker(spec), variant), identity, settings)
+    return _made_ready(kind(on_this_worker(spec), variant), identity, settings, hashes)
 
 
-def _made_ready(engine: AnyEngine, identity: EngineIdentity | None, settings: Settings) -> AnyEngine:
+def _made_ready(
+    engine: AnyEngine, identity: EngineIdentity | None, settings: Settings, hashes: NetHashes
+) -> AnyEngine:
     try:
         if identity and identify(engine).fingerprint != identity.fingerprint:
             raise EngineError(
@@ -101,7 +108,7 @@ def _made_ready(engine: AnyEngine, identity: EngineIdentity | None, settings: Se
                 "Give every worker the same engine, and one that repeats its searches exactly."
             )
         if settings:
-            engine.configure(settings)
+            engine.configure(settings, hashes)
     except BaseException:
         engine.close()
         raise

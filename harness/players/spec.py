@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.counts import MAX_COUNT, format_count, parse_count
-from harness.engine.builds import file_hash
-from harness.engine.options import Settings, names_a_file, wanted_nets
+from harness.engine.options import Settings, names_a_file
 from harness.engine.spec import EngineSpec, runnable
 from harness.errors import InputError, UnsupportedError, located, quoted, suggestion
 from harness.players.clocks import TimeControl
@@ -127,16 +126,11 @@ class PlayerSpec:
         is_free = engine.dialect or any(name.lower() not in _STEADY for name, _ in self.settings)
         details = PlayerDetails(
             plays="" if is_plain else replace(self, label="").name,
-            nets=tuple(_digest(value) for name, value in engine.settings if wanted_nets(((name, value),))),
+            nets=tuple(digest for _, digest in engine.hashes),
             repeatable=not (self.limits.is_timed or self.threads > 1 or is_free),
             unchecked=tuple(engine.dialect.unchecked) if engine.dialect else (),
         )
         return Entrant(self.name, details, engine.identity)
-
-
-def _digest(path: str) -> str:
-    """A net that is trained anew under the same name is another player. One inside the engine has no file."""
-    return file_hash(Path(path)) if Path(path).is_file() else ""
 
 
 def _with_settings(text: str) -> PlayerSpec:

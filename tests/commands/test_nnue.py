@@ -9,10 +9,13 @@ import pytest
 
 from harness import load_variant
 from harness.analysis.pairs import DRAW, LOSS, WIN, Score
+from harness.errors import EngineError
 from harness.experiments.nnue import games, train
 from harness.experiments.nnue.games import Duel
+from harness.experiments.setup import Setup
 from harness.players.nets import Net
 from harness.players.nnue import nnue_file
+from harness.players.spec import PlayerSpec
 from harness.search.nnue.inputs import nnue_inputs
 from harness.search.nnue.weights import random_weights
 from tests.cli import journal, refused, run, run_json, spawn, write
@@ -158,6 +161,20 @@ def test_analyse_uses_the_net_or_says_why_not():
     assert "No such file" in refused(*command, "--player", "engine:option.EvalFile=Tiny-2.nnue")
     assert "takes only its nodes" in refused(*command, "--player", "engine:option.Threads=2")
     assert "did not load" in refused("play", *RULES, "--port", 0, "--net", write(net, b"no net"))
+
+
+def test_a_net_that_is_replaced_during_a_run_is_never_played_with():
+    variant = load_variant("Tiny", Path("my.ini"))
+    net = random_net("Tiny.nnue", variant)
+    vetted = Setup().player(PlayerSpec.parse(f"engine:20,option.EvalFile={net}"), variant).engine
+    with vetted.start(variant) as running:
+        running.get_ready(fresh_process=False)
+        random_net("Tiny.nnue", variant, seed=1)
+        for start in (lambda: running.get_ready(fresh_process=True), lambda: vetted.start(variant)):
+            with pytest.raises(EngineError, match="not the one that this run began with"):
+                start()
+        random_net("Tiny.nnue", variant)
+        running.get_ready(fresh_process=True)
 
 
 def test_a_match_names_its_net_and_is_not_resumed_with_another():
