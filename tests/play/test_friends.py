@@ -110,3 +110,16 @@ def test_the_computer_is_not_said_to_have_moved_if_it_could_not(serve, visit, tm
     page = seated(visit, server.address, red.room, red.player)
     expect(status(page)).to_contain_text("halted")
     expect(page.locator(".warning")).to_be_empty()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("width", "height"), [(320, 640), (640, 320)])
+def test_an_offer_on_a_phone_hides_neither_board_nor_clock(server, visit, width, height):
+    me, friend = server.friends("shogi")
+    page = seated(visit, server.address, me.room, me.player, viewport={"width": width, "height": height})
+    friend.send(type="offer-draw")
+    expect(page.get_by_text("Accept")).to_be_in_viewport(ratio=1)
+    offer = page.locator(".offer").bounding_box()
+    for selector in (".play > .board > svg", ".player.top", ".player.bottom"):
+        box = page.locator(selector).bounding_box()
+        assert box["y"] >= offer["y"] + offer["height"] or box["x"] + box["width"] <= offer["x"]
