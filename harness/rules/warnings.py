@@ -9,7 +9,7 @@ from harness.rules.general.referee import GeneralReferee
 from harness.rules.protocol import Side
 from harness.rules.stanza import betza
 from harness.rules.stanza.ini import Entry, Stanza
-from harness.rules.stanza.pieces import KINDS, KING, WAZIR
+from harness.rules.stanza.pieces import COMMONER, KINDS, KING, WAZIR
 from harness.rules.stanza.resolve import KEY_NAMES, region_key
 from harness.rules.stanza.ruleset import KEYS, RuleSet
 from harness.rules.stanza.values import FILE, FILE_LETTERS, REGION, Value
@@ -158,7 +158,7 @@ def _extinction(rules: RuleSet) -> Iterator[Doubt]:
     if rules.extinction_value and not rules.extinction_piece_types:
         yield "extinctionValue", "extinctionValue does nothing without extinctionPieceTypes."
     elif rules.extinction_value and KING in rules.extinction_piece_types and not rules.extinction_piece_count:
-        name, ordinary = ("general", WAZIR) if rules.has_generals else (KING, "commoner")
+        name, ordinary = ("general", WAZIR) if rules.has_generals else (KING, COMMONER)
         letter = rules.letters.get(KING, "k")
         message = (
             f"A royal {name} is never captured, so {letter} in extinctionPieceTypes ends no game. "

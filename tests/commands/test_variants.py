@@ -27,6 +27,11 @@ def test_every_variant_is_described_and_none_has_a_warning():
     assert alike == ["chess", "normal", "minishogi", "mini"]
 
 
+@pytest.mark.parametrize(("variant", "words"), [("duck", "king (K)"), ("dobutsu", "commoner (L)")])
+def test_a_king_that_is_not_royal_is_still_called_a_king(variant, words):
+    assert words in " ".join(run("variants", variant).stdout.split())
+
+
 def test_one_variant_is_shown_with_its_stanza():
     text = run("variants", "codrusxiangqi").stdout
     assert text.startswith("codrusxiangqi (shipped, from antixiangqi)\n  Captures are compulsory.")

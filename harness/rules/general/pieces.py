@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from harness.rules.protocol import Side
-from harness.rules.stanza.pieces import ANY, BERS, KINDS, KING, ROOK
+from harness.rules.stanza.pieces import ANY, BERS, COMMONER, KINDS, KING, ROOK
 from harness.rules.stanza.ruleset import RuleSet
 
 _TURNED_OVER, _ONCE_A_PAWN = 0x80, 0x100
@@ -37,6 +37,8 @@ def kind_name(rules: RuleSet, kind: str) -> str:
         return f"piece {letter.upper()}"
     if rules.has_generals and (letter == "k" or kind in _XIANGQI_NAMES):
         return _XIANGQI_NAMES.get(kind, "general")
+    if kind == COMMONER and letter == "k":
+        return "king"
     if kind == BERS and rules.promoted_types.get(ROOK) == BERS:
         return "dragon king"
     return "".join(f" {char.lower()}" if char.isupper() else char for char in kind)

@@ -2,7 +2,8 @@
 
 PAWN, KNIGHT, BISHOP, ROOK, FERS, SILVER, BERS = "pawn", "knight", "bishop", "rook", "fers", "silver", "bers"
 SHOGI_PAWN, SOLDIER, HORSE, ELEPHANT, CANNON = "shogiPawn", "soldier", "horse", "elephant", "cannon"
-JANGGI_CANNON, JANGGI_ELEPHANT, WAZIR, KING = "janggiCannon", "janggiElephant", "wazir", "king"
+JANGGI_CANNON, JANGGI_ELEPHANT, WAZIR = "janggiCannon", "janggiElephant", "wazir"
+KING, COMMONER = "king", "commoner"
 #: Stands for every kind, in the keys that take it.
 ANY = "*"
 

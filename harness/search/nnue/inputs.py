@@ -18,14 +18,13 @@ from harness.rules.general.geometry import EMPTY, WALL
 from harness.rules.general.position import Position
 from harness.rules.general.referee import GeneralReferee
 from harness.rules.general.symmetry import moves_are_symmetric
-from harness.rules.stanza.pieces import KINDS, KING
+from harness.rules.stanza.pieces import COMMONER, KINDS, KING
 from harness.rules.stanza.ruleset import RuleSet
 from harness.search.core.layout import PIECES, SQUARES
 from harness.search.learned.samples import SAMPLE, UNSEEN, Design
 from harness.search.learned.weights import HIDDEN
 from harness.search.records import Array
 
-COMMONER = "commoner"
 #: The engine's room for inputs, and for those that are on at once.
 MOST_INPUTS, MOST_ACTIVE = 19 * SQUARES * SQUARES, 128
 #: The engine picks one of so many stacks of layers, by the number of pieces on the board.
