@@ -8,7 +8,7 @@ run: .venv/installed-base
 	$(BIN)/harness study sweeps/quick.yaml
 
 test: .venv/installed-test
-	$(BIN)/pytest -n auto $(PYTEST_ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(PYTEST_ARGS)
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

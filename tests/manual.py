@@ -18,7 +18,8 @@ def blocks(page, language):
 
 
 def shell(script, **options):
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "COLUMNS": "100"}
     return subprocess.Popen(
         ["bash", "-ec", script], stdout=subprocess.PIPE, text=True, env=environment, **options
     )

@@ -1,6 +1,7 @@
 """The command line, a plan and `harness.api` are three doors to one command."""
 
 import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -132,4 +133,4 @@ def test_a_study_prints_the_chain_once_and_a_report_only_what_was_asked():
     assert run("study", plan, "--jobs", 1).stdout.count("Captures (* keeps the value)") == 1
     api.prove(only=[82], out="one", jobs=1)
     assert api.report("one").verdicts[0]["headline"].endswith("Red wins")
-    assert len(Path("one/report.md").read_text().splitlines()) < 40
+    assert re.findall(r"^\| (\d+) \|", Path("one/report.md").read_text(), re.MULTILINE) == ["82"]

@@ -50,7 +50,7 @@ def test_bad_nets_and_rules_are_refused_by_name():
     copy = shutil.copytree(NET, "copy")
     write("copy/weights.gz", (NET / "weights.gz").read_bytes()[:999])
     assert "damaged" in refused("match", f"learned:1k:{copy}", "random")
-    assert "none of engine, learned" in refused("sweep", "--player", "egnine")
+    assert "'egnine' is none of engine," in refused("sweep", "--player", "egnine")
     assert "begin it with ./" in refused("sweep", "--player", "learned:2nd")
     assert "one rule set" in refused("survey", "--player", "learned", "--vary", "nMoveRule=20,30")
 
@@ -97,7 +97,7 @@ def test_its_games_are_kept_apart_from_the_engines():
     assert learned["games"][0]["players"]["red"] == "learned:20k"
     assert [game["winner"] for game in engine["games"]] != [game["winner"] for game in learned["games"]]
     assert {row["basis"] for row in run_json("table", "runs")["positions"]} <= {"", "engine at 1"}
-    assert "sweeps are left out" in run("table", "runs").stderr
+    assert "by the learned player are left out" in run("table", "runs").stderr
     proved = run("prove", "--only", 0, "--budget", 1, "--sweep", "runs/learned", *ONE, "--out", "proofs")
     assert "3 of the 83 endpoints have a value" in proved.stdout
     run("selfplay", "--player", "learned", "--nodes", "1k", *ONE, "--out", "runs/self")

@@ -64,5 +64,6 @@ def test_a_play_database_keeps_its_results_when_its_rooms_are_stored_again():
             assert [caveat(room.record(), room.game) for room in rooms] == CAVEATS
             for room in rooms:
                 database.save(room, None)
-        kept = [database.finished_game(player, game.id) for game in database.finished(player)["games"][::-1]]
+        listed = reversed(database.finished(player)["games"])
+        kept = [database.finished_game(player, game["id"]) for game in listed]
     assert [refereed(room, game.value).ending for game, room in kept] == RESULTS
