@@ -3,6 +3,7 @@
     python -m benchmarks.making_books
 
 The engine's time is the sum of what it reports for its searches. It is read from a copy of all that it says.
+The matches are between unequal players. Between equal ones, both games of a pair go alike from any opening.
 """
 
 import re
@@ -38,35 +39,19 @@ def searching_seconds(folder: Path) -> float:
 @click.option("--count", default=1000)
 @click.option("--plies", default=8)
 @click.option("--pairs", default=200)
-@click.option("--nodes", default="5k", help="For each move of the matches.")
-def main(variant: str, count: int, plies: int, pairs: int, nodes: str) -> None:
+@click.option("--players", default=("engine:10k", "engine:3k"), type=(str, str))
+def main(variant: str, count: int, plies: int, pairs: int, players: tuple[str, str]) -> None:
     with TemporaryDirectory() as name, chdir(name):
         folder, rules = Path(name), ("--variant", variant)
-        options = (
-            "--count",
-            count,
-            "--plies",
-            plies,
-            "--engine",
-            overheard_engine(folder),
-            "--out",
-            "book.epd",
-        )
-        _, seconds = timed(lambda: harness("book", *rules, *options))
+        book = "--count", count, "--plies", plies, "--out", "book.epd"
+        _, seconds = timed(lambda: harness("book", *rules, *book, "--engine", overheard_engine(folder)))
         searching, cores = searching_seconds(folder), all_cores()
         print(f"{seconds:.0f} s on {cores} cores, and {searching:.0f} s of searches")
         met = [report("time, against the engine's own", seconds * cores / searching, at_most=2)]
         games = [Game(variant, fen) for fen in Path("book.epd").read_text().splitlines()]
         sound = {without_counters(game.fen()) for game in games if not game.outcome()}
         met.append(report("different, unfinished positions", len(sound), at_least=count))
-        match = (
-            "match",
-            f"engine:{nodes},name=a",
-            f"engine:{nodes},name=b",
-            "--games",
-            2 * pairs,
-            "--keep-hash",
-        )
+        match = "match", *players, "--games", 2 * pairs, "--keep-hash"
         decided = {
             kind: harness(*match, *rules, *openings)["decided_by_opening"]
             for kind, openings in (
