@@ -1,6 +1,5 @@
 """Settings for the whole suite: the `--slow` switch, repeatable Hypothesis runs and a scratch folder."""
 
-import gc
 import signal
 
 import pytest
@@ -34,12 +33,6 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             if item.get_closest_marker("slow"):
                 item.add_marker(pytest.mark.skip(reason="slow: run with --slow"))
-
-
-def pytest_runtest_logfinish():
-    """The cached move tables of all variants are large, and each full collection would walk them again."""
-    gc.collect()
-    gc.freeze()
 
 
 @pytest.fixture(scope="module")
